@@ -1,0 +1,24 @@
+package dev.dovetail.core.error;
+
+import org.jspecify.annotations.Nullable;
+
+/** A flag that any thread may raise, and that planning and every operator poll. */
+public final class Cancellation {
+  private volatile @Nullable String reason;
+
+  public void cancel(String why) {
+    reason = why;
+  }
+
+  public boolean isCancelled() {
+    return reason != null;
+  }
+
+  /** Throws if the statement was cancelled. Cheap enough to call once per batch. */
+  public void check() {
+    String why = reason;
+    if (why != null) {
+      throw new SqlException(ErrorCode.CANCELLED, why);
+    }
+  }
+}

@@ -1,0 +1,31 @@
+package dev.dovetail.core.plan;
+
+import dev.dovetail.core.expr.Column;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * One row per distinct key, NULLs being equal; with no keys, exactly one row. The keys are input
+ * columns passed through. With no calls, this is DISTINCT.
+ */
+public record Aggregate(Plan input, List<Column> keys, List<AggregateCall> calls) implements Plan {
+  public Aggregate {
+    keys = List.copyOf(keys);
+    calls = List.copyOf(calls);
+  }
+
+  @Override
+  public List<Column> output() {
+    return Stream.concat(keys.stream(), calls.stream().map(AggregateCall::column)).toList();
+  }
+
+  @Override
+  public List<Plan> inputs() {
+    return List.of(input);
+  }
+
+  @Override
+  public Plan withInputs(List<Plan> inputs) {
+    return new Aggregate(inputs.getFirst(), keys, calls);
+  }
+}

@@ -1,0 +1,12 @@
+package dev.dovetail.core.settings;
+
+/** How the order of joins is chosen. */
+public enum JoinOrder {
+  /** Exact while that is affordable, then greedy. */
+  AUTO,
+  /** DPsub up to its limit, then greedy. */
+  DPSUB,
+  GREEDY,
+  /** As the query has it. */
+  WRITTEN
+}

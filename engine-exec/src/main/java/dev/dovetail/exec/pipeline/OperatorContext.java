@@ -1,0 +1,35 @@
+package dev.dovetail.exec.pipeline;
+
+import dev.dovetail.core.error.Cancellation;
+import dev.dovetail.core.settings.Settings;
+import dev.dovetail.exec.memory.MemoryAccount;
+import dev.dovetail.exec.profile.Counters;
+
+/**
+ * What one operator gets from its query: settings, threads, its memory account and its counters.
+ */
+public record OperatorContext(
+    Settings settings, Workers workers, MemoryAccount memory, Counters counters) {
+  /** A context outside any query, with no memory limit. */
+  public static OperatorContext standalone(Settings settings) {
+    return new OperatorContext(
+        settings,
+        new Workers(settings.threads(), new Cancellation()),
+        MemoryAccount.unlimited(),
+        new Counters());
+  }
+
+  public int batchSize() {
+    return settings.batchSize();
+  }
+
+  /** Rows per morsel of materialized data. */
+  public int morselSize() {
+    return 8 * batchSize();
+  }
+
+  /** For loops that may run long without passing a batch on. */
+  public void checkCancelled() {
+    workers.cancellation().check();
+  }
+}

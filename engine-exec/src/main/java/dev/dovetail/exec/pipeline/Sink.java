@@ -1,0 +1,15 @@
+package dev.dovetail.exec.pipeline;
+
+/** The end of a pipeline. Several pipelines may feed one sink, one after another. */
+public interface Sink {
+  /** Called once per thread and pipeline, from that thread. */
+  BatchConsumer open(Lane lane);
+
+  /** Whether morsels not yet begun can be skipped, as after a LIMIT is met. */
+  default boolean isSatisfied() {
+    return false;
+  }
+
+  /** Called once, after all input. It may use {@link Workers} to finish in parallel. */
+  void finish();
+}
