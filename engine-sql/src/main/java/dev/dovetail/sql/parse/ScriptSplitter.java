@@ -1,0 +1,41 @@
+package dev.dovetail.sql.parse;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** Finds the statements of a script. Semicolons in strings, names and comments do not count. */
+public final class ScriptSplitter {
+  private ScriptSplitter() {}
+
+  /** The statements in order, leaving out empty ones. Malformed text is left for the parser. */
+  public static List<StatementText> split(String script) {
+    List<StatementText> statements = new ArrayList<>();
+    Lexer lexer = new Lexer(StatementText.of(script));
+    int start = -1;
+    int end = -1;
+    while (true) {
+      Lexeme token = lexer.next();
+      boolean last = token.kind() == Lexeme.Kind.END;
+      if (!last && !token.is(";")) {
+        start = start < 0 ? token.start() : start;
+        end = token.end();
+      } else if (start >= 0) {
+        statements.add(new StatementText(script, start, end));
+        start = -1;
+      }
+      if (last) {
+        return statements;
+      }
+    }
+  }
+
+  /** Whether a shell can stop reading: the text ends in a semicolon, or holds no token at all. */
+  public static boolean isComplete(String script) {
+    Lexer lexer = new Lexer(StatementText.of(script));
+    boolean complete = true;
+    for (Lexeme token = lexer.next(); token.kind() != Lexeme.Kind.END; token = lexer.next()) {
+      complete = token.is(";");
+    }
+    return complete;
+  }
+}
