@@ -105,6 +105,11 @@ public final class StringPool {
     return size++;
   }
 
+  /** Takes strings whose bytes and offsets were both written after {@link #ensureRoom}. */
+  public void commitAll(int strings) {
+    size += strings;
+  }
+
   public void clear() {
     assert !frozen;
     size = 0;

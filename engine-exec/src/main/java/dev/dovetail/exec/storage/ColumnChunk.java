@@ -1,0 +1,129 @@
+package dev.dovetail.exec.storage;
+
+import dev.dovetail.exec.vector.Vector;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.vector.FieldVector;
+
+/**
+ * One column of one chunk: an immutable Arrow vector, read through memory segments because the JIT
+ * compiler vectorizes loops over those and not over Arrow's getters. It may be used only while its
+ * table is retained.
+ */
+public abstract sealed class ColumnChunk permits IntegerChunk, DoubleChunk, WideChunk, TextChunk {
+  private final FieldVector vector;
+  private final MemorySegment validity;
+  private final int nullCount;
+  private final AtomicInteger references = new AtomicInteger(1);
+
+  /** The values, or for text their bytes. */
+  final MemorySegment data;
+
+  ColumnChunk(FieldVector vector, int nullCount) {
+    this.vector = vector;
+    this.nullCount = nullCount;
+    this.validity = segmentOf(vector.getValidityBuffer());
+    this.data = segmentOf(vector.getDataBuffer());
+  }
+
+  static MemorySegment segmentOf(ArrowBuf buffer) {
+    return buffer.capacity() == 0
+        ? MemorySegment.NULL
+        : MemorySegment.ofBuffer(buffer.nioBuffer(0, Math.toIntExact(buffer.capacity())));
+  }
+
+  /** Makes {@code out} hold {@code count} consecutive rows. */
+  public final void read(int from, int count, Vector out) {
+    readValues(from, count, out);
+    if (nullCount > 0) {
+      readNulls(from, count, out);
+    }
+  }
+
+  /** Makes {@code out} hold the given rows, which may repeat and come in any order. */
+  public final void gather(int[] rows, int count, Vector out) {
+    gatherValues(rows, count, out);
+    if (nullCount > 0) {
+      gatherNulls(validity, rows, count, out.writableNulls(count));
+    }
+  }
+
+  abstract void readValues(int from, int count, Vector out);
+
+  abstract void gatherValues(int[] rows, int count, Vector out);
+
+  /** Bytes per value if {@link #data()} holds signed integers or dictionary codes, or else 0. */
+  public int width() {
+    return 0;
+  }
+
+  /** The values, in native byte order. A NULL's slot holds a value from min() to max(). */
+  public final MemorySegment data() {
+    return data;
+  }
+
+  /** Arrow's bitmap, in which a row's bit is clear if it is NULL. */
+  public final MemorySegment validity() {
+    return validity;
+  }
+
+  /** The smallest value or code, if {@link #width()} is not 0. It is 0 if all rows are NULL. */
+  public long min() {
+    return Long.MIN_VALUE;
+  }
+
+  /** The largest value or code, if {@link #width()} is not 0. It is 0 if all rows are NULL. */
+  public long max() {
+    return Long.MAX_VALUE;
+  }
+
+  public final int nullCount() {
+    return nullCount;
+  }
+
+  final int rowCount() {
+    return vector.getValueCount();
+  }
+
+  final FieldVector vector() {
+    return vector;
+  }
+
+  long byteSize() {
+    return validity.byteSize() + data.byteSize();
+  }
+
+  final ColumnChunk retain() {
+    references.incrementAndGet();
+    return this;
+  }
+
+  final void release() {
+    if (references.decrementAndGet() == 0) {
+      vector.close();
+    }
+  }
+
+  /** Visits only the clear bits, a word at a time, since NULLs are usually few. */
+  private void readNulls(int from, int count, Vector out) {
+    boolean[] nulls = null;
+    int end = from + count;
+    for (int first = from & -Long.SIZE; first < end; first += Long.SIZE) {
+      long missing = ~validity.get(ValueLayout.JAVA_LONG_UNALIGNED, first >>> 3);
+      missing &= first < from ? -1L << from : -1L;
+      missing &= end - first < Long.SIZE ? (1L << end) - 1 : -1L;
+      for (; missing != 0; missing &= missing - 1) {
+        nulls = nulls == null ? out.writableNulls(count) : nulls;
+        nulls[first + Long.numberOfTrailingZeros(missing) - from] = true;
+      }
+    }
+  }
+
+  private static void gatherNulls(MemorySegment validity, int[] rows, int count, boolean[] nulls) {
+    for (int i = 0; i < count; i++) {
+      nulls[i] = (validity.get(ValueLayout.JAVA_BYTE, rows[i] >>> 3) >> (rows[i] & 7) & 1) == 0;
+    }
+  }
+}

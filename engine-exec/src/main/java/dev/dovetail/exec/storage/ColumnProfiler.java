@@ -1,0 +1,139 @@
+package dev.dovetail.exec.storage;
+
+import dev.dovetail.core.catalog.ColumnStatistics;
+import dev.dovetail.core.error.Cancellation;
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.SqlException;
+import dev.dovetail.core.type.SqlType;
+import dev.dovetail.exec.memory.MemoryAccount;
+import dev.dovetail.exec.memory.MemoryPool;
+import dev.dovetail.exec.vector.ColumnShape;
+import dev.dovetail.exec.vector.Doubles;
+import dev.dovetail.exec.vector.Vector;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Works out the statistics of one column from its encoded chunks. */
+final class ColumnProfiler {
+  /** The widest range of integers that is counted exactly, with a bit for each. */
+  private static final long MAX_BITMAP_BITS = 1L << 27;
+
+  /** Below this share of the rows, an estimated distinct count rules out uniqueness. */
+  private static final double PERHAPS_UNIQUE = 0.95;
+
+  private final StoredTable table;
+  private final int ordinal;
+  private final ColumnShape shape;
+  private final Vector vector = new Vector();
+  private boolean sorted;
+  private long runs;
+
+  ColumnProfiler(StoredTable table, int ordinal) {
+    this.table = table;
+    this.ordinal = ordinal;
+    this.shape = table.shape(ordinal);
+  }
+
+  ColumnStatistics profile(MemoryPool pool, Cancellation cancellation) {
+    long rows = table.rowCount();
+    long nullCount =
+        table.chunks().stream().mapToLong(chunk -> chunk.column(ordinal).nullCount()).sum();
+    ColumnStatistics.Range range =
+        nullCount == rows || shape.type().isText() ? null : shape.range();
+    sorted = nullCount == 0 && countAscendingRuns();
+    long exact = nullCount == rows ? 0 : sorted ? runs : countExactly(range);
+    if (exact >= 0) {
+      return new ColumnStatistics(nullCount, exact, range, exact == rows, sorted);
+    }
+    double estimate =
+        DistinctSketch.estimate(table.schema(), table.chunks(), List.of(ordinal))
+            - Long.signum(nullCount);
+    boolean unique =
+        nullCount == 0 && estimate >= PERHAPS_UNIQUE * rows - 2 && isUnique(pool, cancellation);
+    return new ColumnStatistics(
+        nullCount, unique ? rows : Math.clamp(estimate, 1, rows - nullCount), range, unique, false);
+  }
+
+  /** Counts the runs of equal values, and gives up with false at the first descent. */
+  private boolean countAscendingRuns() {
+    Vector previous = new Vector();
+    for (Chunk chunk : table.chunks()) {
+      ColumnChunk column = chunk.column(ordinal);
+      column.read(0, chunk.rowCount(), vector);
+      int order = runs == 0 ? -1 : compare(previous, 0, vector, 0, shape.type());
+      for (int row = 1; order <= 0; row++) {
+        runs += order < 0 ? 1 : 0;
+        if (row == chunk.rowCount()) {
+          break;
+        }
+        order = compare(vector, row - 1, vector, row, shape.type());
+      }
+      if (order > 0) {
+        return false;
+      }
+      column.read(chunk.rowCount() - 1, 1, previous);
+    }
+    return true;
+  }
+
+  /** The number of distinct values if it is cheap to know, or else -1. */
+  private long countExactly(ColumnStatistics.@Nullable Range range) {
+    if (shape.dictionary() != null) {
+      return shape.dictionary().size();
+    }
+    long affordable = Math.min(MAX_BITMAP_BITS, 64 * table.rowCount() + 65_536);
+    if (range == null || Long.compareUnsigned(range.max() - range.min(), affordable) > 0) {
+      return -1;
+    }
+    long[] seen = new long[(int) ((range.max() - range.min()) / Long.SIZE) + 1];
+    for (Chunk chunk : table.chunks()) {
+      // Unless all are NULL, the slot of a NULL repeats one of the chunk's values.
+      if (chunk.column(ordinal).nullCount() < chunk.rowCount()) {
+        chunk.column(ordinal).read(0, chunk.rowCount(), vector);
+        mark(vector.values(), chunk.rowCount(), range.min(), seen);
+      }
+    }
+    return Arrays.stream(seen).map(Long::bitCount).sum();
+  }
+
+  private static void mark(long[] values, int count, long min, long[] seen) {
+    for (int i = 0; i < count; i++) {
+      long bit = values[i] - min;
+      seen[(int) (bit >>> 6)] |= 1L << bit;
+    }
+  }
+
+  private boolean isUnique(MemoryPool pool, Cancellation cancellation) {
+    if (table.schema().primaryKey().equals(List.of(ordinal))) {
+      return true;
+    }
+    try (MemoryAccount memory = pool.open("statistics")) {
+      return new DuplicateFinder(table.schema(), table.chunks(), List.of(ordinal))
+              .find(0, memory, cancellation)
+          == null;
+    } catch (SqlException e) {
+      if (e.code() != ErrorCode.OUT_OF_MEMORY) {
+        throw e;
+      }
+      return false; // Plans are still right without the guarantee.
+    }
+  }
+
+  /** SQL's order of two values that are not NULL. */
+  static int compare(Vector a, int rowA, Vector b, int rowB, SqlType type) {
+    long x = a.values()[rowA];
+    long y = b.values()[rowB];
+    if (type.isText()) {
+      return a.strings().compare((int) x, b.strings(), (int) y);
+    }
+    if (type.isFloating()) {
+      return Long.compare(Doubles.sortable(x), Doubles.sortable(y));
+    }
+    if (type.isWideDecimal()) {
+      int upper = Long.compare(a.highAt(rowA), b.highAt(rowB));
+      return upper != 0 ? upper : Long.compareUnsigned(x, y);
+    }
+    return Long.compare(x, y);
+  }
+}

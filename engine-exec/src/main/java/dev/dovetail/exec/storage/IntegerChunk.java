@@ -1,0 +1,54 @@
+package dev.dovetail.exec.storage;
+
+import dev.dovetail.exec.vector.Vector;
+import org.apache.arrow.vector.BaseFixedWidthVector;
+import org.apache.arrow.vector.FieldVector;
+import org.jspecify.annotations.Nullable;
+
+/** Integers, decimals, dates, timestamps, booleans or dictionary codes, in 1, 2, 4 or 8 bytes. */
+final class IntegerChunk extends ColumnChunk {
+  private final int width;
+  private final long min;
+  private final long max;
+  private final @Nullable Dictionary dictionary;
+
+  IntegerChunk(
+      FieldVector vector, int nullCount, long min, long max, @Nullable Dictionary dictionary) {
+    super(vector, nullCount);
+    this.width = ((BaseFixedWidthVector) vector).getTypeWidth();
+    this.min = min;
+    this.max = max;
+    this.dictionary = dictionary;
+  }
+
+  @Override
+  public int width() {
+    return width;
+  }
+
+  @Override
+  public long min() {
+    return min;
+  }
+
+  @Override
+  public long max() {
+    return max;
+  }
+
+  @Override
+  void readValues(int from, int count, Vector out) {
+    NarrowIntegers.read(data, width, from, count, out.reset(count));
+    if (dictionary != null) {
+      out.useStrings(dictionary.strings());
+    }
+  }
+
+  @Override
+  void gatherValues(int[] rows, int count, Vector out) {
+    NarrowIntegers.gather(data, width, rows, count, out.reset(count));
+    if (dictionary != null) {
+      out.useStrings(dictionary.strings());
+    }
+  }
+}

@@ -1,0 +1,226 @@
+package dev.dovetail.exec.storage;
+
+import dev.dovetail.core.catalog.ColumnStatistics;
+import dev.dovetail.core.catalog.Table;
+import dev.dovetail.core.catalog.TableSchema;
+import dev.dovetail.core.error.Cancellation;
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.SqlException;
+import dev.dovetail.core.type.SqlType;
+import dev.dovetail.exec.memory.MemoryAccount;
+import dev.dovetail.exec.memory.MemoryPool;
+import dev.dovetail.exec.pipeline.Workers;
+import dev.dovetail.exec.vector.ColumnShape;
+import dev.dovetail.exec.vector.Rows;
+import dev.dovetail.exec.vector.RowsBuilder;
+import dev.dovetail.exec.vector.Vector;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One immutable version of a table. Its memory lies outside the heap and is freed when the last
+ * holder closes it, so whoever reads it must {@link #retain} it first. Thread-safe.
+ *
+ * <pre>
+ *                 id            price          colour                  remark
+ *   chunk 0       int16         int32          int8 codes --+          offsets, bytes
+ *   chunk 1       int32         int32          int8 codes --+          offsets, bytes
+ *                 (min, max and NULL count in each)         +-- one dictionary
+ * </pre>
+ */
+public final class StoredTable implements Table, AutoCloseable {
+  private static final int SAMPLE_ROWS = 2048;
+  private static final long SAMPLE_SEED = 1;
+
+  private final TableSchema schema;
+  private final List<Chunk> chunks;
+  private final long rowCount;
+  private final long dictionaryBytes;
+  private final List<ColumnShape> shapes = new ArrayList<>();
+  private final MemoryPool pool;
+  private final MemoryAccount memory;
+  private final AtomicInteger references = new AtomicInteger(1);
+  private final AtomicReferenceArray<@Nullable ColumnStatistics> statistics;
+  private final Map<Set<Integer>, Double> distinctCounts = new ConcurrentHashMap<>();
+  private @Nullable Rows sample;
+
+  /** Takes over the chunks, unless it fails. */
+  StoredTable(
+      TableSchema schema,
+      List<Chunk> chunks,
+      Map<Integer, Dictionary> dictionaries,
+      MemoryPool pool) {
+    this.schema = schema;
+    this.chunks = List.copyOf(chunks);
+    this.rowCount = chunks.stream().mapToLong(Chunk::rowCount).sum();
+    this.pool = pool;
+    this.statistics = new AtomicReferenceArray<>(schema.fields().size());
+    for (int i = 0; i < schema.fields().size(); i++) {
+      shapes.add(findShape(i, dictionaries.get(i)));
+    }
+    this.dictionaryBytes = dictionaries.values().stream().mapToLong(Dictionary::byteSize).sum();
+    this.memory = pool.open("table " + schema.name());
+    memory.reserve(dictionaryBytes);
+  }
+
+  @Override
+  public TableSchema schema() {
+    return schema;
+  }
+
+  @Override
+  public long rowCount() {
+    return rowCount;
+  }
+
+  /** The rows in the order of their insertion. No chunk is empty, and any may be partial. */
+  public List<Chunk> chunks() {
+    return chunks;
+  }
+
+  public ColumnShape shape(int ordinal) {
+    return shapes.get(ordinal);
+  }
+
+  public long byteSize() {
+    return dictionaryBytes + chunks.stream().mapToLong(Chunk::byteSize).sum();
+  }
+
+  @Override
+  public ColumnStatistics statistics(int ordinal) {
+    ColumnStatistics known = statistics.get(ordinal);
+    return known != null ? known : profile(ordinal, new Cancellation());
+  }
+
+  void computeStatistics(Workers workers) {
+    workers.forEach(shapes.size(), ordinal -> profile(ordinal, workers.cancellation()));
+  }
+
+  void setStatistics(int ordinal, ColumnStatistics known) {
+    statistics.set(ordinal, known);
+  }
+
+  private ColumnStatistics profile(int ordinal, Cancellation cancellation) {
+    try (StoredTable held = retain()) {
+      ColumnStatistics found = new ColumnProfiler(held, ordinal).profile(pool, cancellation);
+      setStatistics(ordinal, found);
+      return found;
+    }
+  }
+
+  @Override
+  public double distinctCount(List<Integer> ordinals) {
+    Set<Integer> columns = new TreeSet<>(ordinals);
+    if (columns.size() == 1) {
+      return statistics(ordinals.getFirst()).distinctCount();
+    }
+    if (rowCount == 0
+        || (!schema.primaryKey().isEmpty() && columns.containsAll(schema.primaryKey()))
+        || columns.stream().anyMatch(ordinal -> statistics(ordinal).unique())) {
+      return rowCount;
+    }
+    return distinctCounts.computeIfAbsent(
+        columns,
+        key -> {
+          try (StoredTable held = retain()) {
+            return Math.clamp(
+                DistinctSketch.estimate(schema, held.chunks, List.copyOf(key)),
+                1,
+                (double) rowCount);
+          }
+        });
+  }
+
+  /**
+   * About 2,048 rows, or all of a smaller table, the same each time. One is drawn from each equal
+   * stretch of the table, so that every row is equally likely and clustered values are met.
+   */
+  public synchronized Rows sample() {
+    if (sample == null) {
+      try (StoredTable held = retain()) {
+        sample = held.drawSample((int) Math.min(rowCount, SAMPLE_ROWS));
+      }
+    }
+    return sample;
+  }
+
+  private Rows drawSample(int size) {
+    SplittableRandom random = new SplittableRandom(SAMPLE_SEED);
+    long[] picks = new long[size];
+    Arrays.setAll(picks, i -> random.nextLong(i * rowCount / size, (i + 1) * rowCount / size));
+    RowsBuilder drawn = new RowsBuilder(ColumnShape.typesOf(shapes), memory);
+    List<Vector> vectors = Stream.generate(Vector::new).limit(shapes.size()).toList();
+    int[] rows = new int[size];
+    int next = 0;
+    long first = 0;
+    for (Chunk chunk : chunks) {
+      int count = 0;
+      while (next < size && picks[next] < first + chunk.rowCount()) {
+        rows[count++] = (int) (picks[next++] - first);
+      }
+      for (int i = 0; i < vectors.size(); i++) {
+        chunk.column(i).gather(rows, count, vectors.get(i));
+      }
+      drawn.append(new Rows(vectors, count));
+      first += chunk.rowCount();
+    }
+    return drawn.finish();
+  }
+
+  private ColumnShape findShape(int ordinal, @Nullable Dictionary dictionary) {
+    SqlType type = schema.fields().get(ordinal).type();
+    boolean nullable = false;
+    boolean integers =
+        type.isText()
+            ? dictionary != null
+            : !type.isFloating() && type.kind() != SqlType.Kind.INTERVAL;
+    long min = Long.MAX_VALUE;
+    long max = Long.MIN_VALUE;
+    for (Chunk chunk : chunks) {
+      ColumnChunk column = chunk.column(ordinal);
+      nullable |= column.nullCount() > 0;
+      integers &= column.width() > 0;
+      if (column.nullCount() < chunk.rowCount()) {
+        min = Math.min(min, column.min());
+        max = Math.max(max, column.max());
+      }
+    }
+    ColumnStatistics.Range range =
+        min > max ? new ColumnStatistics.Range(0, 0) : new ColumnStatistics.Range(min, max);
+    return new ColumnShape(
+        type, nullable, integers ? range : null, dictionary == null ? null : dictionary.strings());
+  }
+
+  /** Keeps this version's memory until one more call of {@link #close}. */
+  public StoredTable retain() {
+    if (references.getAndUpdate(count -> count == 0 ? 0 : count + 1) == 0) {
+      throw new SqlException(ErrorCode.CLOSED, "table \"" + schema.name() + "\" is no longer open");
+    }
+    return this;
+  }
+
+  @Override
+  public void close() {
+    int remaining = references.getAndUpdate(count -> Math.max(0, count - 1)) - 1;
+    assert remaining >= 0 : "table " + schema.name() + " was closed more often than retained";
+    if (remaining == 0) {
+      chunks.forEach(Chunk::release);
+      memory.close();
+    }
+  }
+
+  @Override
+  public String toString() {
+    return schema.name();
+  }
+}
