@@ -1,0 +1,193 @@
+package dev.dovetail.core.estimate;
+
+import dev.dovetail.core.expr.Column;
+import dev.dovetail.core.expr.Comparison;
+import dev.dovetail.core.expr.Expr;
+import dev.dovetail.core.expr.Is;
+import dev.dovetail.core.expr.Literal;
+import dev.dovetail.core.plan.Plan;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The selectivity of any subset of a list of join conditions. It depends on the subset alone, and
+ * not on the order of application, which is what makes dynamic programming over joins exact.
+ *
+ * <p>Multiplying the conditions' selectivities would be wrong in two ways. Of {@code a = b}, {@code
+ * b = c} and {@code a = c}, any two imply the third, so only a spanning forest of the equalities
+ * counts. And two equalities between the same two tables are usually one composite key: a line item
+ * matches one row of partsupp, not one in 2,500.
+ *
+ * <p>Holds scratch space, so an instance serves one thread.
+ */
+public final class Conjunction {
+  /** A condition that equates two operands, numbered for union-find. */
+  private record Equality(
+      int condition,
+      int left,
+      int right,
+      ColumnEstimate leftValues,
+      ColumnEstimate rightValues,
+      double logSelectivity) {
+
+    Equality flipped() {
+      return new Equality(condition, right, left, rightValues, leftValues, logSelectivity);
+    }
+  }
+
+  /** The equalities between two relations, which together are no more selective than this. */
+  private static final class Key {
+    private final List<Equality> parts = new ArrayList<>(2);
+    private double logSelectivity;
+  }
+
+  private final Map<Expr, Integer> operands = new HashMap<>();
+  private final double[] logOfOthers;
+  private final List<Key> keys = new ArrayList<>();
+  private final int[] classesInInputs;
+  private final int[] classes;
+
+  /**
+   * @param known equalities that already hold in the inputs
+   */
+  Conjunction(
+      List<Expr> conditions,
+      List<Comparison> known,
+      Function<Column, ColumnEstimate> columns,
+      KeyMatch match) {
+    logOfOthers = new double[conditions.size()];
+    Map<Plan, Integer> relations = new IdentityHashMap<>();
+    Map<List<Integer>, Key> keysByRelations = new HashMap<>();
+    for (int i = 0; i < conditions.size(); i++) {
+      Comparison comparison = asEquality(conditions.get(i));
+      if (comparison == null) {
+        logOfOthers[i] = Math.log(new Selectivity(columns).apply(List.of(conditions.get(i))));
+        continue;
+      }
+      Equality equality = equality(i, comparison, columns, match);
+      int left = number(equality.leftValues(), relations);
+      int right = number(equality.rightValues(), relations);
+      Key key =
+          left < 0 || right < 0 || left == right
+              ? new Key()
+              : keysByRelations.computeIfAbsent(
+                  List.of(Math.min(left, right), Math.max(left, right)), _ -> new Key());
+      if (key.parts.isEmpty()) {
+        keys.add(key);
+      }
+      key.parts.add(left <= right ? equality : equality.flipped());
+    }
+    keys.forEach(key -> key.logSelectivity = logSelectivityOf(key.parts, match));
+    // Composite keys first, to keep them whole. Then the weakest: three columns are all equal with
+    // a chance of one in the product of the two larger domains.
+    keys.sort(
+        Comparator.<Key>comparingInt(key -> -key.parts.size())
+            .thenComparingDouble(key -> -key.logSelectivity));
+
+    for (Comparison equality : known) {
+      number(equality.left());
+      number(equality.right());
+    }
+    classes = new int[operands.size()];
+    Arrays.setAll(classes, operand -> operand);
+    known.forEach(equality -> unite(number(equality.left()), number(equality.right())));
+    classesInInputs = classes.clone();
+  }
+
+  /** The equality of two non-constant operands that a condition tests, NOT IN's included. */
+  static @Nullable Comparison asEquality(Expr condition) {
+    Expr test =
+        condition instanceof Is is && is.test() == Is.Test.NOT_FALSE ? is.operand() : condition;
+    return test instanceof Comparison comparison
+            && (comparison.operator() == Comparison.Operator.EQUAL
+                || comparison.operator() == Comparison.Operator.NOT_DISTINCT)
+            && !(comparison.left() instanceof Literal)
+            && !(comparison.right() instanceof Literal)
+        ? comparison
+        : null;
+  }
+
+  /** The natural logarithm of the share of rows that pass the conditions marked as applied. */
+  public double logSelectivity(boolean[] applied) {
+    double total = 0;
+    for (int i = 0; i < logOfOthers.length; i++) {
+      total += applied[i] ? logOfOthers[i] : 0;
+    }
+    System.arraycopy(classesInInputs, 0, classes, 0, classes.length);
+    for (int k = 0; k < keys.size(); k++) {
+      Key key = keys.get(k);
+      double ifIndependent = 0;
+      for (int p = 0; p < key.parts.size(); p++) {
+        Equality part = key.parts.get(p);
+        if (applied[part.condition()] && unite(part.left(), part.right())) {
+          ifIndependent += part.logSelectivity();
+        }
+      }
+      total += Math.max(ifIndependent, key.logSelectivity);
+    }
+    return total;
+  }
+
+  /** The share of rows that pass all the conditions. */
+  double selectivity() {
+    boolean[] all = new boolean[logOfOthers.length];
+    Arrays.fill(all, true);
+    return Math.exp(logSelectivity(all));
+  }
+
+  private Equality equality(
+      int index, Comparison comparison, Function<Column, ColumnEstimate> columns, KeyMatch match) {
+    ColumnEstimate left = ComputedValues.of(comparison.left(), columns);
+    ColumnEstimate right = ComputedValues.of(comparison.right(), columns);
+    double neitherNull =
+        comparison.operator().isNullSafe() ? 1 : (1 - left.nullShare()) * (1 - right.nullShare());
+    double share = match.ofColumns(left, right) * Math.max(neitherNull, 1e-6);
+    return new Equality(
+        index, number(comparison.left()), number(comparison.right()), left, right, Math.log(share));
+  }
+
+  private static double logSelectivityOf(List<Equality> key, KeyMatch match) {
+    if (key.size() == 1) {
+      return key.getFirst().logSelectivity();
+    }
+    return Math.log(
+        match.ofComposite(
+            key.stream().map(Equality::leftValues).toList(),
+            key.stream().map(Equality::rightValues).toList()));
+  }
+
+  private int number(Expr operand) {
+    return operands.computeIfAbsent(operand, _ -> operands.size());
+  }
+
+  private static int number(ColumnEstimate values, Map<Plan, Integer> relations) {
+    ColumnEstimate.Origin origin = values.origin();
+    return origin == null
+        ? -1
+        : relations.computeIfAbsent(origin.relation(), _ -> relations.size());
+  }
+
+  /** Puts two operands in one class; false if they already were. */
+  private boolean unite(int a, int b) {
+    int rootOfA = root(a);
+    int rootOfB = root(b);
+    classes[rootOfA] = rootOfB;
+    return rootOfA != rootOfB;
+  }
+
+  private int root(int operand) {
+    int at = operand;
+    while (classes[at] != at) {
+      classes[at] = classes[classes[at]];
+      at = classes[at];
+    }
+    return at;
+  }
+}
