@@ -1,0 +1,119 @@
+package dev.dovetail.exec.accumulate;
+
+import dev.dovetail.core.plan.AggregateCall;
+import dev.dovetail.exec.vector.Batch;
+import dev.dovetail.exec.vector.Layout;
+import dev.dovetail.exec.vector.Vector;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * The state of every call of an {@link Aggregates}, for any number of groups. One thread adds rows;
+ * merging and reading results may be shared out as their methods say.
+ */
+public final class AggregateStates {
+  private final List<AggregateCall> calls;
+  private final List<Aggregates.Output> outputs;
+  private final Layout input;
+  private final SumTable sums;
+  private final Accumulator[] accumulators;
+  private int groupCount;
+  private boolean sawRows;
+  private int[] zeros = {};
+
+  AggregateStates(
+      List<AggregateCall> calls,
+      List<Aggregates.Output> outputs,
+      Layout input,
+      SumTable sums,
+      List<Accumulator> accumulators) {
+    this.calls = calls;
+    this.outputs = outputs;
+    this.input = input;
+    this.sums = sums;
+    this.accumulators = accumulators.toArray(Accumulator[]::new);
+  }
+
+  /** Makes the group ids below {@code groups} usable. Room grows by doubling. */
+  public void ensureGroups(int groups) {
+    if (groups > groupCount) {
+      sums.grow(groups);
+      for (Accumulator accumulator : accumulators) {
+        accumulator.grow(groups);
+      }
+      groupCount = groups;
+    }
+  }
+
+  /** Adds each row to its group, for which {@link #ensureGroups} has made room. */
+  public void add(Batch batch, int[] groupOfRow) {
+    sawRows |= batch.rowCount() > 0;
+    sums.add(batch, groupOfRow);
+    for (Accumulator accumulator : accumulators) {
+      accumulator.add(batch, groupOfRow);
+    }
+  }
+
+  /** Adds every row to group 0. */
+  public void addToOneGroup(Batch batch) {
+    ensureGroups(1);
+    sawRows |= batch.rowCount() > 0;
+    if (zeros.length < batch.rowCount()) {
+      zeros = new int[Math.max(batch.rowCount(), 2 * zeros.length)];
+    }
+    sums.addToOneGroup(batch, zeros);
+    for (Accumulator accumulator : accumulators) {
+      accumulator.addToOneGroup(batch, zeros);
+    }
+  }
+
+  /**
+   * Folds group {@code otherGroups[i]} of {@code other}, which is only read, into {@code
+   * ownGroups[i]}. Once room is made, threads may merge into disjoint groups at the same time,
+   * whatever the functions.
+   */
+  public void merge(AggregateStates other, int[] otherGroups, int[] ownGroups, int count) {
+    if (!other.sawRows) {
+      return;
+    }
+    sawRows = true;
+    sums.merge(other.sums, otherGroups, ownGroups, count);
+    for (int i = 0; i < accumulators.length; i++) {
+      accumulators[i].merge(other.accumulators[i], otherGroups, ownGroups, count);
+    }
+  }
+
+  /** Writes one call's value for each of the given groups. Any number of threads may ask. */
+  public void result(int call, int[] groups, int count, Vector out) {
+    AggregateCall asked = calls.get(call);
+    if (!sawRows) {
+      resultOfNothing(asked, count, out);
+      return;
+    }
+    switch (outputs.get(call)) {
+      case Aggregates.FromSums slots -> sums.result(asked, slots, groups, count, out);
+      case Aggregates.FromAccumulator(int index) ->
+          accumulators[index].result(asked.function(), groups, count, out);
+    }
+  }
+
+  /** Forgets all rows, and keeps the room. It costs time in proportion to that room. */
+  public void clear() {
+    sawRows = false;
+    sums.clear(groupCount);
+    for (Accumulator accumulator : accumulators) {
+      accumulator.clear(groupCount);
+    }
+  }
+
+  private void resultOfNothing(AggregateCall call, int count, Vector out) {
+    if (call.function().isCount()) {
+      Arrays.fill(out.reset(count), 0, count, 0);
+    } else {
+      out.fillWithNulls(
+          count,
+          Aggregates.resultShape(call.function(), Argument.of(call).shape(input), 1, true)
+              .poolForNulls());
+    }
+  }
+}

@@ -1,0 +1,9 @@
+/**
+ * The running state of aggregate functions. Grouping is decided elsewhere: an accumulator sees only
+ * a dense group id for each row. Depends on vectors and row order. Start at {@link Aggregates},
+ * then {@link SumTable}.
+ */
+@NullMarked
+package dev.dovetail.exec.accumulate;
+
+import org.jspecify.annotations.NullMarked;
