@@ -1,0 +1,52 @@
+package dev.dovetail.sql.parse;
+
+import java.util.Collections;
+import java.util.Iterator;
+import net.sf.jsqlparser.parser.CCJSqlParser;
+import net.sf.jsqlparser.parser.CCJSqlParserConstants;
+import net.sf.jsqlparser.parser.CCJSqlParserTokenManager;
+import net.sf.jsqlparser.parser.ParseException;
+import net.sf.jsqlparser.parser.Token;
+
+/** Runs a rule of JSqlParser's grammar over our tokens, bypassing its own lexer. */
+final class Grammar {
+  /** A rule of the grammar. */
+  interface Rule<T> {
+    T parse(CCJSqlParser parser) throws ParseException;
+  }
+
+  private static final class Feed extends CCJSqlParserTokenManager {
+    private Iterator<Spelling.Piece> pieces = Collections.emptyIterator();
+    private int end;
+
+    Feed() {
+      super(null);
+    }
+
+    @Override
+    public Token getNextToken() {
+      return pieces.hasNext()
+          ? pieces.next()
+          : new Spelling.Piece(CCJSqlParserConstants.EOF, "", end, end);
+    }
+  }
+
+  private final Feed feed = new Feed();
+
+  /** Parses all of the spelling; {@code end} is the index of the statement's token after it. */
+  <T> T parse(Spelling spelling, int end, Rule<T> rule) {
+    feed.pieces = spelling.toList().iterator();
+    feed.end = end;
+    // Complex parsing is what backtracks, and the parentheses of the spelling make it needless.
+    CCJSqlParser parser = new CCJSqlParser(feed).withAllowComplexParsing(false);
+    try {
+      T tree = rule.parse(parser);
+      if (parser.getToken(1).kind == CCJSqlParserConstants.EOF) {
+        return tree;
+      }
+    } catch (ParseException | IllegalArgumentException rejected) {
+      throw spelling.unexpected(parser.getToken(1));
+    }
+    throw spelling.unexpected(parser.getToken(1));
+  }
+}

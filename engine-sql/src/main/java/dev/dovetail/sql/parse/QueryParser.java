@@ -1,0 +1,171 @@
+package dev.dovetail.sql.parse;
+
+import dev.dovetail.core.expr.Literal;
+import dev.dovetail.core.type.SqlType;
+import dev.dovetail.sql.parse.ast.ExprNode;
+import dev.dovetail.sql.parse.ast.OrderItem;
+import dev.dovetail.sql.parse.ast.QueryNode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import net.sf.jsqlparser.parser.CCJSqlParser;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Parses the queries and expressions of one statement. Each passes three stages: {@link Respeller},
+ * JSqlParser's {@link Grammar}, and translation of its tree into ours.
+ */
+final class QueryParser {
+  /** The clauses that end a query. JSqlParser would give them to the last branch of a UNION. */
+  record Ending(List<OrderItem> order, @Nullable ExprNode limit, @Nullable ExprNode offset) {}
+
+  private static final Set<String> SORT_KEY_ENDS = Keywords.words(", ASC DESC LIMIT OFFSET FETCH");
+
+  private final Tokens tokens;
+  private final Operands operands;
+  private final WindowClauses windows;
+  private @Nullable Grammar grammar;
+
+  QueryParser(Tokens tokens) {
+    this.tokens = tokens;
+    operands = new Operands(this, tokens);
+    windows = new WindowClauses(this);
+  }
+
+  Operands operands() {
+    return operands;
+  }
+
+  WindowClauses windows() {
+    return windows;
+  }
+
+  /** Parses all that remains as a query. */
+  QueryNode query(Cursor in) {
+    if (!in.seesQuery()) {
+      throw in.expected("a query");
+    }
+    int at = in.offset();
+    if (in.sees("VALUES") && isOnlyRows(in.copy())) {
+      return values(in);
+    }
+    Cursor body = in.until("ORDER", "LIMIT", "OFFSET", "FETCH");
+    Spelling spelling = new Spelling(tokens);
+    Respeller respeller = new Respeller(this, spelling);
+    respeller.respell(body);
+    var tree = grammar().parse(spelling, body.index(), CCJSqlParser::Select);
+    QueryNode query =
+        new QueryTranslator(spelling, respeller.selects().iterator())
+            .translate(tree, ending(in), at);
+    spelling.checkAllRead();
+    return query;
+  }
+
+  /** Parses all that remains as an expression. */
+  ExprNode expression(Cursor in) {
+    if (in.atEnd()) {
+      throw in.expected("an expression");
+    }
+    Spelling spelling = new Spelling(tokens);
+    new Respeller(this, spelling).respell(in);
+    // A lone constant is what a long INSERT is made of.
+    if (spelling.soleMeaning() instanceof ExprNode operand) {
+      return operand;
+    }
+    var tree = grammar().parse(spelling, in.index(), CCJSqlParser::Expression);
+    ExprNode expression = new ExpressionTranslator(spelling).translate(tree);
+    spelling.checkAllRead();
+    return expression;
+  }
+
+  /** Parses all that remains as expressions with commas between them. The list may be changed. */
+  List<ExprNode> expressions(Cursor in) {
+    return in.wholeList(item -> expression(item.until(",")));
+  }
+
+  QueryNode values(Cursor in) {
+    int at = in.take().start();
+    List<List<ExprNode>> rows = new ArrayList<>();
+    do {
+      rows.add(expressions(in.group()));
+    } while (in.accept(","));
+    boolean ends = in.atEnd() || in.sees("UNION") || in.sees("INTERSECT") || in.sees("EXCEPT");
+    if (!ends) {
+      throw in.unexpected();
+    }
+    return new QueryNode.Rows(rows, at);
+  }
+
+  private static boolean isOnlyRows(Cursor values) {
+    values.take();
+    values.until(rest -> !rest.sees("(") && !rest.sees(","));
+    return values.atEnd();
+  }
+
+  List<OrderItem> optionalOrderBy(Cursor in) {
+    if (!in.accept("ORDER")) {
+      return List.of();
+    }
+    in.expect("BY");
+    if (in.sees("ALL")) {
+      throw in.unsupported("ORDER BY ALL");
+    }
+    return in.list(this::orderItem);
+  }
+
+  OrderItem orderItem(Cursor in) {
+    ExprNode key = expression(in.until(QueryParser::endsSortKey));
+    boolean descending = !in.accept("ASC") && in.accept("DESC");
+    boolean nullsFirst = in.accept("NULLS", "FIRST") || (!in.accept("NULLS", "LAST") && descending);
+    return new OrderItem(key, descending, nullsFirst);
+  }
+
+  private static boolean endsSortKey(Cursor in) {
+    return SORT_KEY_ENDS.contains(in.peek().key())
+        || in.sees("NULLS", "FIRST")
+        || in.sees("NULLS", "LAST");
+  }
+
+  private Ending ending(Cursor in) {
+    List<OrderItem> order = optionalOrderBy(in);
+    ExprNode limit = null;
+    ExprNode offset = null;
+    while (!in.atEnd()) {
+      int at = in.offset();
+      if (limit == null && in.accept("LIMIT")) {
+        limit =
+            in.accept("ALL")
+                ? new ExprNode.Constant(Literal.nullOf(SqlType.NULL), at)
+                : expression(in.until("OFFSET", "PERCENT"));
+        in.refuse("PERCENT");
+      } else if (offset == null && in.accept("OFFSET")) {
+        offset = expression(in.until("LIMIT", "FETCH", "ROW", "ROWS"));
+        acceptRows(in);
+      } else if (limit == null && (in.accept("FETCH", "FIRST") || in.accept("FETCH", "NEXT"))) {
+        Cursor count = in.until("ROW", "ROWS", "PERCENT");
+        limit = count.atEnd() ? new ExprNode.Constant(Literal.integer(1), at) : expression(count);
+        in.refuse("PERCENT");
+        acceptRows(in);
+        in.refuse("WITH", "TIES");
+        in.expect("ONLY");
+      } else {
+        throw in.unexpected();
+      }
+    }
+    return new Ending(order, limit, offset);
+  }
+
+  private static void acceptRows(Cursor in) {
+    if (!in.accept("ROWS")) {
+      in.accept("ROW");
+    }
+  }
+
+  /** Made on demand, because loading JSqlParser is slow and many statements need none of it. */
+  private Grammar grammar() {
+    if (grammar == null) {
+      grammar = new Grammar();
+    }
+    return grammar;
+  }
+}

@@ -1,0 +1,477 @@
+package dev.dovetail.sql.parse;
+
+import dev.dovetail.core.plan.JoinKind;
+import dev.dovetail.sql.parse.PredicateBrackets.Precedence;
+import dev.dovetail.sql.parse.ast.ExprNode;
+import dev.dovetail.sql.parse.ast.FromNode;
+import dev.dovetail.sql.parse.ast.OrderItem;
+import dev.dovetail.sql.parse.ast.QueryNode;
+import dev.dovetail.sql.parse.ast.WindowNode;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The step in front of JSqlParser, which accepts dozens of dialects and silently misreads parts of
+ * ours. It is therefore shown only a {@link Spelling}:
+ *
+ * <pre>
+ * SELECT "a.b", - - 1.10 * year FROM t ANTI JOIN u ON x > y IS TRUE
+ * SELECT n1   , + n4     * n6   FROM n8 JOIN n10  ON (n12 > n14) IS TRUE
+ * </pre>
+ *
+ * <p>No keyword reaches it unless it is listed here, so no clause can be parsed and then ignored.
+ * Subqueries are parsed on their own, which keeps its recursion and its lookahead short.
+ */
+final class Respeller {
+  /** The meaning of a query's placeholder, which is spelled {@code SELECT n7}. */
+  record ParsedQuery(QueryNode query, boolean lateral) {}
+
+  /** The meaning of the placeholder for {@code ANY (query)} or {@code ALL (query)}. */
+  record Quantifier(QueryNode query, boolean all) {}
+
+  /** The parts of one SELECT that JSqlParser is not shown. */
+  static final class SelectOptions {
+    boolean distinct;
+    @Nullable ExprNode top;
+    final Map<String, WindowNode> windows = new HashMap<>();
+  }
+
+  private static final Set<String> JOIN_WORDS =
+      Keywords.words("JOIN NATURAL CROSS INNER LEFT RIGHT FULL");
+
+  private final QueryParser parser;
+  private final Spelling out;
+  private final List<SelectOptions> selects = new ArrayList<>();
+  private PredicateBrackets predicates;
+
+  /** Whether an operand has just ended, so that a name is an alias and a minus is binary. */
+  private boolean afterOperand;
+
+  private boolean betweenAwaitsAnd;
+
+  Respeller(QueryParser parser, Spelling out) {
+    this.parser = parser;
+    this.out = out;
+    predicates = new PredicateBrackets(out);
+  }
+
+  /** The options of each SELECT met so far, leaving out those of subqueries. */
+  List<SelectOptions> selects() {
+    return selects;
+  }
+
+  /** Respells one level of nesting. */
+  void respell(Cursor in) {
+    PredicateBrackets outerPredicates = predicates;
+    boolean outerBetween = betweenAwaitsAnd;
+    predicates = new PredicateBrackets(out);
+    betweenAwaitsAnd = false;
+    afterOperand = false;
+    boolean empty = in.atEnd();
+    while (!in.atEnd()) {
+      if (afterOperand) {
+        continuation(in);
+      } else {
+        operand(in);
+      }
+    }
+    if (!afterOperand && !empty) {
+      throw in.unexpected();
+    }
+    predicates.end();
+    predicates = outerPredicates;
+    betweenAwaitsAnd = outerBetween;
+    afterOperand = true;
+  }
+
+  /** Reads what may stand where an operand is due. */
+  private void operand(Cursor in) {
+    int first = in.index();
+    switch (in.peek().key()) {
+      case "SELECT" -> select(in);
+      case "WITH" -> {
+        separator(in);
+        if (in.sees("RECURSIVE") && in.peek(1).isWordOrName() && !in.peek(1).is("AS")) {
+          throw in.unsupported("WITH RECURSIVE");
+        }
+      }
+      case "+", "-" -> signs(in);
+      case "NOT" -> {
+        predicates.not();
+        operator(in);
+      }
+      case "(" -> parentheses(in);
+      case "CASE" -> choice(in);
+      case "LATERAL" -> {
+        in.take();
+        if (!in.seesQuery()) {
+          throw in.expected("a query in parentheses");
+        }
+        subquery(in, true);
+      }
+      default -> {
+        Object meaning;
+        if (in.sees("VALUES", "(")) {
+          out.keyword("SELECT", first);
+          meaning = new ParsedQuery(parser.values(in), false);
+        } else {
+          meaning = parser.operands().read(in);
+        }
+        if (meaning == null) {
+          call(in);
+        } else {
+          out.placeholder(meaning, first, in.index() - 1);
+        }
+        afterOperand = true;
+      }
+    }
+  }
+
+  /** Reads what may follow an operand. */
+  private void continuation(Cursor in) {
+    switch (in.peek().key()) {
+      case "+", "-", "*", "/", "%", "||" -> {
+        copy(in);
+        afterOperand = false;
+      }
+      case "::" -> {
+        copy(in);
+        int first = in.index();
+        out.placeholder(TypeNames.read(in), first, in.index() - 1);
+      }
+      case "=", "<>", "<", "<=", ">", ">=" -> {
+        predicates.operator(Precedence.COMPARISON, false);
+        operator(in);
+      }
+      case "IS", "ISNULL", "NOTNULL" -> is(in);
+      case "NOT", "IN", "BETWEEN", "LIKE", "ILIKE" -> membership(in);
+      case "AND" -> {
+        if (betweenAwaitsAnd) {
+          betweenAwaitsAnd = false;
+          operator(in);
+        } else {
+          separator(in);
+        }
+      }
+      case ",", "OR", "FROM", "WHERE", "HAVING", "ON" -> separator(in);
+      case "GROUP" -> {
+        separator(in);
+        require(in, "BY");
+        separator(in);
+        if (in.sees("ALL") || in.sees("DISTINCT")) {
+          throw in.unsupported("GROUP BY " + in.peek().key());
+        }
+      }
+      case "USING" -> {
+        in.refuse("USING", "SAMPLE");
+        separator(in);
+        require(in, "(");
+      }
+      case "UNION", "INTERSECT", "EXCEPT" -> setOperator(in);
+      case "AS" -> as(in);
+      case "SELECT", "(", "VALUES" -> {
+        // The body of a WITH follows its last definition; anywhere else JSqlParser will object.
+        predicates.end();
+        if (in.sees("VALUES") ? !in.sees("VALUES", "(") : in.sees("(") && !in.seesQuery()) {
+          alias(in);
+        } else {
+          afterOperand = false;
+        }
+      }
+      default -> wordAfterOperand(in);
+    }
+  }
+
+  private void wordAfterOperand(Cursor in) {
+    Lexeme word = in.peek();
+    Lexeme next = in.peek(1);
+    in.refuse("AT", "TIME", "ZONE");
+    in.refuse("WITH", "ROLLUP");
+    in.refuse("ANY", "JOIN");
+    if (JOIN_WORDS.contains(word.key()) || in.sees("SEMI", "JOIN") || in.sees("ANTI", "JOIN")) {
+      join(in);
+    } else if (word.is("ESCAPE")
+        && (next.kind() == Lexeme.Kind.STRING
+            || next.kind() == Lexeme.Kind.PARAMETER
+            || next.is("NULL"))) {
+      copy(in);
+      int first = in.index();
+      out.quotedPlaceholder(Objects.requireNonNull(parser.operands().read(in)), first, first);
+    } else if (word.is("WINDOW") && in.peek(2).is("AS") && !selects.isEmpty()) {
+      parser.windows().readDefinitions(in, selects.getLast().windows);
+    } else if (Keywords.UNSUPPORTED.contains(word.key())
+        && next.kind() != Lexeme.Kind.END
+        && !next.is(",")
+        && !next.is("FROM")) {
+      throw in.unexpected();
+    } else {
+      predicates.end();
+      alias(in);
+    }
+  }
+
+  private void select(Cursor in) {
+    separator(in);
+    SelectOptions options = new SelectOptions();
+    selects.add(options);
+    in.refuse("DISTINCT", "ON");
+    options.distinct = !in.accept("ALL") && in.accept("DISTINCT");
+    Lexeme count = in.peek(1);
+    if (in.sees("TOP")
+        && (count.kind() == Lexeme.Kind.NUMBER
+            || count.kind() == Lexeme.Kind.PARAMETER
+            || count.is("("))) {
+      in.take();
+      options.top =
+          in.sees("(") ? parser.expression(in.group()) : (ExprNode) parser.operands().read(in);
+      in.refuse("PERCENT");
+      in.refuse("WITH", "TIES");
+    }
+  }
+
+  private void setOperator(Cursor in) {
+    separator(in);
+    in.refuse("BY", "NAME");
+    if (!in.accept("DISTINCT") && in.sees("ALL")) {
+      separator(in);
+    }
+    in.refuse("BY", "NAME");
+    if (!in.seesQuery() || in.sees("WITH")) {
+      throw in.expected("a query");
+    }
+  }
+
+  /** AS comes before an alias, or before the query of a common table expression. */
+  private void as(Cursor in) {
+    separator(in);
+    // The optimizer decides what to materialize; the answer is the same either way.
+    if (in.sees("MATERIALIZED", "(")) {
+      in.take();
+    } else {
+      in.accept("NOT", "MATERIALIZED");
+    }
+    if (in.sees("(") && in.seesQuery()) {
+      subquery(in, false);
+    } else {
+      alias(in);
+    }
+  }
+
+  private void alias(Cursor in) {
+    if (!in.seesName()) {
+      throw in.unexpected();
+    }
+    int first = in.index();
+    out.placeholder(in.name(), first, first);
+    if (in.sees("(")) {
+      parenthesized(in);
+    }
+    afterOperand = true;
+  }
+
+  /** JSqlParser allows one sign, so a run of them is reduced to one. */
+  private void signs(Cursor in) {
+    int first = in.index();
+    boolean negative = false;
+    while (in.sees("+") || in.sees("-")) {
+      negative ^= in.take().is("-");
+    }
+    if (negative && in.peek().kind() == Lexeme.Kind.NUMBER && !in.peek(1).is("::")) {
+      out.placeholder(Operands.number(in, true), first, in.index() - 1);
+      afterOperand = true;
+    } else {
+      out.keyword(negative ? "-" : "+", first);
+    }
+  }
+
+  private void is(Cursor in) {
+    int first = in.index();
+    boolean binary = in.sees("IS", "DISTINCT") || in.sees("IS", "NOT", "DISTINCT");
+    predicates.operator(Precedence.IS, !binary);
+    Lexeme word = in.take();
+    out.keyword("IS", first);
+    if (word.is("NOTNULL") || (word.is("IS") && in.accept("NOT"))) {
+      out.keyword("NOT", first);
+    }
+    if (!word.is("IS")) {
+      out.keyword("NULL", first);
+    } else if (binary) {
+      copy(in);
+      require(in, "FROM");
+      operator(in);
+    } else if (in.sees("NULL") || in.sees("TRUE") || in.sees("FALSE") || in.sees("UNKNOWN")) {
+      copy(in);
+    } else {
+      throw in.expected("NULL, TRUE, FALSE, UNKNOWN or DISTINCT FROM");
+    }
+  }
+
+  private void membership(Cursor in) {
+    predicates.operator(Precedence.MEMBERSHIP, in.sees("IN") || in.sees("NOT", "IN"));
+    if (in.sees("NOT")) {
+      copy(in);
+    }
+    switch (in.peek().key()) {
+      case "IN" -> {
+        copy(in);
+        require(in, "(");
+        parentheses(in);
+      }
+      case "BETWEEN" -> {
+        operator(in);
+        in.refuse("SYMMETRIC");
+        betweenAwaitsAnd = true;
+      }
+      case "LIKE", "ILIKE" -> operator(in);
+      default -> throw in.expected("IN, BETWEEN or LIKE");
+    }
+  }
+
+  private void join(Cursor in) {
+    predicates.end();
+    int first = in.index();
+    boolean natural = in.accept("NATURAL");
+    boolean cross = !natural && in.accept("CROSS");
+    boolean mirrored = in.sees("RIGHT");
+    JoinKind kind = JoinKind.INNER;
+    if (!cross && !in.accept("INNER")) {
+      if (in.accept("FULL")) {
+        kind = JoinKind.FULL;
+      } else if (in.accept("LEFT") || in.accept("RIGHT")) {
+        kind = JoinKind.LEFT;
+      }
+      boolean outer = kind != JoinKind.INNER && (in.accept("OUTER") || kind == JoinKind.FULL);
+      if (!outer && (in.sees("SEMI") || in.sees("ANTI"))) {
+        kind = JoinKind.valueOf(in.take().key());
+      }
+    }
+    in.expect("JOIN");
+    out.keyword("JOIN", first).meaning =
+        new FromNode.JoinType(kind, mirrored && kind != JoinKind.INNER, natural, cross);
+    predicates.operandFollows();
+    afterOperand = false;
+  }
+
+  /** Each part goes in parentheses, which cures {@code CASE - 5 WHEN} and {@code ELSE a > b}. */
+  private void choice(Cursor in) {
+    out.keyword("CASE", in.index());
+    Cursor parts = in.inside();
+    boolean sawWhen = false;
+    if (!parts.sees("WHEN")) {
+      casePart(parts);
+    }
+    while (!sawWhen || parts.sees("WHEN")) {
+      sawWhen = true;
+      require(parts, "WHEN");
+      copy(parts);
+      casePart(parts);
+      require(parts, "THEN");
+      copy(parts);
+      casePart(parts);
+    }
+    if (parts.sees("ELSE")) {
+      copy(parts);
+      casePart(parts);
+    }
+    parts.expectEnd();
+    out.keyword("END", parts.index());
+  }
+
+  private void casePart(Cursor parts) {
+    Cursor part = parts.until("WHEN", "THEN", "ELSE");
+    if (part.atEnd()) {
+      throw part.expected("an expression");
+    }
+    int start = out.size();
+    respell(part);
+    out.bracketFrom(start);
+  }
+
+  /** The placeholder means the call without its arguments, which JSqlParser supplies. */
+  private void call(Cursor in) {
+    int first = in.index();
+    int at = in.offset();
+    String name =
+        in.accept("GROUPING", "SETS") ? "grouping sets" : in.take().text().toLowerCase(Locale.ROOT);
+    Spelling.Piece function = out.placeholder(null, first, first);
+    out.keyword("(", in.index());
+    Cursor inside = in.group();
+    boolean distinct = !inside.accept("ALL") && inside.accept("DISTINCT");
+    if (inside.seesQuery() && !inside.sees("(")) {
+      throw inside.expected("an argument; a subquery needs parentheses of its own");
+    }
+    respell(inside.until("ORDER"));
+    List<OrderItem> order = parser.optionalOrderBy(inside);
+    inside.expectEnd();
+    Spelling.Piece closer = out.keyword(")", inside.index());
+    ExprNode filter = null;
+    if (in.sees("FILTER", "(", "WHERE")) {
+      in.take();
+      Cursor condition = in.group();
+      condition.take();
+      filter = parser.expression(condition);
+    }
+    WindowNode window = in.accept("OVER") ? parser.windows().readOver(in) : null;
+    closer.last = in.index() - 1;
+    function.meaning =
+        new ExprNode.FunctionCall(
+            name, List.of(), new ExprNode.Modifiers(distinct, order, filter, window), at);
+  }
+
+  private void parentheses(Cursor in) {
+    if (in.seesQuery()) {
+      subquery(in, false);
+    } else {
+      parenthesized(in);
+    }
+  }
+
+  private void parenthesized(Cursor in) {
+    out.keyword("(", in.index());
+    respell(in.group());
+    out.keyword(")", in.index() - 1);
+  }
+
+  private void subquery(Cursor in, boolean lateral) {
+    int first = in.index();
+    QueryNode query = parser.query(in.group());
+    out.keyword("(", first);
+    out.keyword("SELECT", first);
+    out.placeholder(new ParsedQuery(query, lateral), first, first);
+    out.keyword(")", in.index() - 1);
+    afterOperand = true;
+  }
+
+  /** Copies a token that ends one predicate and comes before another. */
+  private void separator(Cursor in) {
+    if (betweenAwaitsAnd) {
+      throw in.expected("AND");
+    }
+    predicates.end();
+    operator(in);
+  }
+
+  /** Copies a token that a predicate's operand follows. */
+  private void operator(Cursor in) {
+    copy(in);
+    predicates.operandFollows();
+    afterOperand = false;
+  }
+
+  private void copy(Cursor in) {
+    int index = in.index();
+    out.keyword(in.take().key(), index);
+  }
+
+  private static void require(Cursor in, String key) {
+    if (!in.sees(key)) {
+      throw in.expected(key.length() == 1 ? "\"" + key + "\"" : key);
+    }
+  }
+}

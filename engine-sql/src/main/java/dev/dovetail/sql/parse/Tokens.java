@@ -1,0 +1,189 @@
+package dev.dovetail.sql.parse;
+
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.SqlException;
+import dev.dovetail.core.error.Suggestions;
+import dev.dovetail.sql.parse.Lexeme.Kind;
+import dev.dovetail.sql.parse.ast.Identifier;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+
+/** All tokens of one statement, with each parenthesis and CASE matched to its end. */
+final class Tokens {
+  /** How deep parentheses and CASE may nest. */
+  static final int MAX_NESTING = 128;
+
+  private static final Set<String> KEYWORDS_AFTER_AS = Keywords.words("SELECT WITH NOT FROM");
+
+  private final StatementText source;
+  private final List<Lexeme> lexemes = new ArrayList<>();
+  private final Map<Integer, Integer> parameterAt = new HashMap<>();
+  private final int[] closers;
+
+  Tokens(StatementText source) {
+    this.source = source;
+    read();
+    closers = new int[lexemes.size()];
+    matchBrackets();
+  }
+
+  StatementText source() {
+    return source;
+  }
+
+  Lexeme get(int index) {
+    return lexemes.get(index);
+  }
+
+  /** The index of the token that closes this one; the index itself, if it opens nothing. */
+  int closerOf(int index) {
+    return closers[index];
+  }
+
+  int parameterCount() {
+    return parameterAt.size();
+  }
+
+  int parameterIndex(Lexeme parameter) {
+    return Objects.requireNonNull(parameterAt.get(parameter.start()));
+  }
+
+  Cursor cursor() {
+    return new Cursor(this, 0, lexemes.size() - 1);
+  }
+
+  /** There is one schema, which goes by the names that DuckDB and PostgreSQL give theirs. */
+  void checkSchema(Identifier schema) {
+    if (!schema.matches("main") && !schema.matches("public")) {
+      throw source.error(
+          ErrorCode.UNKNOWN_TABLE, "there is no schema \"" + schema.text() + "\"", schema.at());
+    }
+  }
+
+  /** The error for a token that cannot stand where it does; {@code hint} ends the message. */
+  SqlException unexpected(int index, String hint) {
+    Lexeme token = get(index);
+    if (Keywords.UNSUPPORTED.contains(token.key())) {
+      return unsupported(token.key(), token);
+    }
+    if (token.kind() == Kind.END) {
+      return syntax("syntax error at the end of the statement" + hint, token);
+    }
+    String written =
+        source.script().substring(token.start(), Math.min(token.end(), token.start() + 40));
+    return syntax(
+        "syntax error at \"" + written + "\"" + (hint.isEmpty() ? spellingHint(index) : hint),
+        token);
+  }
+
+  SqlException unsupported(String feature, Lexeme place) {
+    return source.error(ErrorCode.UNSUPPORTED, feature + " is not supported", place.start());
+  }
+
+  SqlException syntax(String message, Lexeme place) {
+    return source.error(ErrorCode.SYNTAX, message, place.start());
+  }
+
+  /** A misspelt keyword passes for an alias, so the fault may lie one token back. */
+  private String spellingHint(int index) {
+    for (int i = index; i >= Math.max(0, index - 1); i--) {
+      Lexeme word = get(i);
+      if (word.kind() == Kind.WORD
+          && word.text().length() > 3
+          && !Keywords.RESERVED.contains(word.key())
+          && !word.is("VALUES")) {
+        String hint = Suggestions.didYouMean(word.text(), Keywords.OFTEN_MISTYPED);
+        if (!hint.isEmpty()) {
+          return hint;
+        }
+      }
+    }
+    return "";
+  }
+
+  private void read() {
+    Lexer lexer = new Lexer(source);
+    Lexeme previous = new Lexeme(Kind.END, "", "", source.start(), source.start());
+    Lexeme token = lexer.next();
+    while (token.kind() != Kind.END && !token.is(";")) {
+      Lexeme next = lexer.next();
+      check(token, next);
+      if (token.kind() == Kind.PARAMETER) {
+        parameterAt.put(token.start(), parameterAt.size());
+      }
+      if (token.kind() == Kind.WORD && isSurelyName(previous, token, next)) {
+        token = new Lexeme(Kind.QUOTED_NAME, token.text(), "", token.start(), token.end());
+      }
+      lexemes.add(token);
+      previous = token;
+      token = next;
+    }
+    lexemes.add(new Lexeme(Kind.END, "", "", previous.end(), previous.end()));
+    for (; token.kind() != Kind.END; token = lexer.next()) {
+      if (!token.is(";")) {
+        throw syntax("expected one statement, but another follows the semicolon", token);
+      }
+    }
+  }
+
+  private void check(Lexeme token, Lexeme next) {
+    if (token.kind() == Kind.UNTERMINATED) {
+      throw syntax(token.text(), token);
+    }
+    if (token.kind() == Kind.QUOTED_NAME && token.text().isEmpty()) {
+      throw syntax("a quoted name cannot be empty", token);
+    }
+    // Otherwise 0x1F and 1_000 would be numbers with aliases.
+    if (token.kind() == Kind.NUMBER
+        && next.kind() == Kind.WORD
+        && next.start() == token.end()
+        && !Keywords.RESERVED.contains(next.key())) {
+      throw syntax("\"" + token.text() + next.text() + "\" is not a number", token);
+    }
+  }
+
+  private static boolean isSurelyName(Lexeme previous, Lexeme word, Lexeme next) {
+    return previous.is(".")
+        || next.is(".")
+        || (previous.is("AS")
+            && Keywords.RESERVED.contains(word.key())
+            && !KEYWORDS_AFTER_AS.contains(word.key()));
+  }
+
+  private void matchBrackets() {
+    Deque<Integer> open = new ArrayDeque<>();
+    for (int i = 0; i < closers.length; i++) {
+      Lexeme token = get(i);
+      closers[i] = i;
+      if (token.is("(") || token.is("CASE")) {
+        open.push(i);
+        if (open.size() > MAX_NESTING) {
+          throw source.error(
+              ErrorCode.TOO_COMPLEX,
+              "parentheses and CASE may nest at most " + MAX_NESTING + " deep",
+              token.start());
+        }
+      } else if (token.is(")") || token.is("END")) {
+        if (open.isEmpty()) {
+          throw unexpected(i, "");
+        }
+        boolean inCase = get(open.element()).is("CASE");
+        if (inCase != token.is("END")) {
+          throw unexpected(i, inCase ? "; expected END" : "");
+        }
+        closers[open.pop()] = i;
+      }
+    }
+    if (!open.isEmpty()) {
+      Lexeme opener = get(open.element());
+      throw syntax(
+          opener.is("(") ? "this parenthesis is never closed" : "this CASE has no END", opener);
+    }
+  }
+}

@@ -1,0 +1,108 @@
+package dev.dovetail.sql.parse;
+
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.Suggestions;
+import dev.dovetail.core.type.SqlType;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** Reads the name of a type. */
+final class TypeNames {
+  private static final Map<String, SqlType> TYPES = new TreeMap<>();
+  private static final Set<String> UNSUPPORTED =
+      Keywords.words(
+          "TIME TIMETZ TIMESTAMPTZ BLOB BYTEA BINARY VARBINARY BIT UUID JSON JSONB ARRAY STRUCT MAP ENUM SERIAL BIGSERIAL");
+
+  static {
+    name(SqlType.BOOLEAN, "BOOLEAN BOOL");
+    name(SqlType.SMALLINT, "SMALLINT INT2 TINYINT");
+    name(SqlType.INTEGER, "INTEGER INT INT4");
+    name(SqlType.BIGINT, "BIGINT INT8");
+    name(SqlType.decimal(18, 3), "DECIMAL NUMERIC DEC");
+    name(SqlType.decimal(SqlType.MAX_PRECISION, 0), "HUGEINT");
+    name(SqlType.REAL, "REAL FLOAT4");
+    name(SqlType.DOUBLE, "DOUBLE FLOAT FLOAT8");
+    name(SqlType.VARCHAR, "VARCHAR CHAR CHARACTER TEXT STRING BPCHAR NVARCHAR");
+    name(SqlType.DATE, "DATE");
+    name(SqlType.TIMESTAMP, "TIMESTAMP DATETIME");
+    name(SqlType.INTERVAL, "INTERVAL");
+  }
+
+  private TypeNames() {}
+
+  /** Whether the word names a type, be it one that is not supported. */
+  static boolean isType(Lexeme word) {
+    return TYPES.containsKey(word.key()) || UNSUPPORTED.contains(word.key());
+  }
+
+  static SqlType read(Cursor in) {
+    Lexeme word = in.peek();
+    SqlType type = TYPES.get(word.key());
+    if (type == null) {
+      if (!word.isWordOrName()) {
+        throw in.expected("a type");
+      }
+      throw UNSUPPORTED.contains(word.key())
+          ? in.unsupported("the type " + word.key())
+          : in.error(
+              ErrorCode.UNSUPPORTED,
+              "there is no type \""
+                  + word.text()
+                  + "\""
+                  + Suggestions.didYouMean(word.text(), TYPES.keySet()));
+    }
+    in.take();
+    if (word.is("DOUBLE")) {
+      in.accept("PRECISION");
+    } else if (type.isText()) {
+      in.accept("VARYING");
+    }
+    if (in.sees("(")
+        && (type.isText() || type.kind() == SqlType.Kind.DECIMAL || word.is("FLOAT"))) {
+      type = sized(type, in.group());
+    }
+    if (type.equals(SqlType.TIMESTAMP)) {
+      if (in.sees("(") && in.peek(1).text().equals("6")) {
+        in.group();
+      }
+      in.refuse("WITH", "TIME", "ZONE");
+      in.accept("WITHOUT", "TIME", "ZONE");
+    }
+    if (in.sees("[")) {
+      throw in.unsupported("an array type");
+    }
+    return type;
+  }
+
+  /** A text's length is read and not enforced. */
+  private static SqlType sized(SqlType type, Cursor in) {
+    boolean decimal = type.kind() == SqlType.Kind.DECIMAL;
+    int precision =
+        size(in, 1, decimal ? SqlType.MAX_PRECISION : type.isText() ? Integer.MAX_VALUE : 53);
+    int scale = decimal && in.accept(",") ? size(in, 0, precision) : 0;
+    in.expectEnd();
+    if (decimal) {
+      return SqlType.decimal(precision, scale);
+    }
+    return type.isFloating() && precision <= 24 ? SqlType.REAL : type;
+  }
+
+  private static int size(Cursor in, int least, int most) {
+    Lexeme number = in.peek();
+    long size =
+        number.kind() == Lexeme.Kind.NUMBER && number.text().matches("\\d{1,10}")
+            ? Long.parseLong(number.text())
+            : -1;
+    if (size < least || size > most) {
+      throw in.error(
+          ErrorCode.OUT_OF_RANGE, "expected a whole number from " + least + " to " + most);
+    }
+    in.take();
+    return (int) size;
+  }
+
+  private static void name(SqlType type, String names) {
+    Keywords.words(names).forEach(name -> TYPES.put(name, type));
+  }
+}
