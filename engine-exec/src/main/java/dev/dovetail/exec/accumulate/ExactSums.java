@@ -31,9 +31,9 @@ public final class ExactSums {
     return carry * 0x1p64 + (double) low;
   }
 
-  /** Gives a row of {@code out}, whose low halves are all written, the upper half it needs. */
+  /** Gives a row of {@code out}, whose low half is written, the upper half it needs. */
   public static void widen(Vector out, int row, int count, long carry, SqlType type) {
-    if (carry == 0) {
+    if (carry == 0 && out.high() == null) {
       return;
     }
     long low = out.values()[row];

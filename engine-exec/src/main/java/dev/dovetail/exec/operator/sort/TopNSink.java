@@ -1,0 +1,85 @@
+package dev.dovetail.exec.operator.sort;
+
+import dev.dovetail.core.plan.SortKey;
+import dev.dovetail.core.type.SqlType;
+import dev.dovetail.exec.order.OrderKey;
+import dev.dovetail.exec.order.RowSorter;
+import dev.dovetail.exec.order.ValueOrder;
+import dev.dovetail.exec.pipeline.BatchConsumer;
+import dev.dovetail.exec.pipeline.Breaker;
+import dev.dovetail.exec.pipeline.Lane;
+import dev.dovetail.exec.pipeline.OperatorContext;
+import dev.dovetail.exec.pipeline.Source;
+import dev.dovetail.exec.vector.Layout;
+import dev.dovetail.exec.vector.Rows;
+import dev.dovetail.exec.vector.RowsBuilder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * ORDER BY with LIMIT. At most {@code count} rows out, and none before all are in. Each thread
+ * holds a small multiple of {@code k = offset + count} rows, and once it has k of them most input
+ * costs one comparison on the first key, without any other column being fetched. The result is that
+ * of a {@link SortSink} and a {@link LimitSink}, ties included.
+ */
+public final class TopNSink implements Breaker {
+  private final List<SqlType> types;
+  private final List<OrderKey> keys;
+  private final RowSpan span;
+  private final OperatorContext context;
+  private final Queue<Candidates> candidates = new ConcurrentLinkedQueue<>();
+  private @Nullable Source result;
+
+  public TopNSink(
+      Layout input, List<SortKey> keys, long count, long offset, OperatorContext context) {
+    this.types = input.types();
+    this.keys = OrderKey.resolve(keys, input);
+    this.span = new RowSpan(count, offset);
+    this.context = context;
+  }
+
+  @Override
+  public BatchConsumer open(Lane lane) {
+    if (isSatisfied()) {
+      return batch -> false;
+    }
+    Candidates own = new Candidates(types, keys, span.needed(), context);
+    candidates.add(own);
+    return batch -> {
+      own.offer(batch, lane.position());
+      return true;
+    };
+  }
+
+  @Override
+  public boolean isSatisfied() {
+    return span.needed() == 0;
+  }
+
+  @Override
+  public void finish() {
+    RowsBuilder all = new RowsBuilder(Candidates.withPosition(types), context.memory());
+    for (Candidates own : candidates) {
+      own.moveTo(all);
+    }
+    candidates.clear();
+    Rows rows = all.finish();
+    List<OrderKey> thenPosition = new ArrayList<>(keys);
+    thenPosition.add(new OrderKey(types.size(), ValueOrder.LONG, false, false));
+    int[] order =
+        RowSorter.sort(
+                rows, thenPosition, 0, context.settings(), context.workers(), context.memory())
+            .order();
+    result =
+        span.of(new Rows(rows.columns().subList(0, types.size()), rows.rowCount()), order, context);
+  }
+
+  @Override
+  public Source result() {
+    return Objects.requireNonNull(result);
+  }
+}

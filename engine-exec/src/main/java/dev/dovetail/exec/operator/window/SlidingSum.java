@@ -1,0 +1,110 @@
+package dev.dovetail.exec.operator.window;
+
+import dev.dovetail.core.plan.AggregateFunction;
+import dev.dovetail.core.type.SqlType;
+import dev.dovetail.exec.accumulate.ExactSums;
+import dev.dovetail.exec.vector.Vector;
+
+/**
+ * COUNT, and SUM and AVG of exact numbers: rows are added as they enter the frame and subtracted as
+ * they leave.
+ */
+final class SlidingSum {
+  private final Vector argument;
+  private final SqlType resultType;
+  private long low;
+  private long carry;
+  private int terms;
+
+  private SlidingSum(Vector argument, SqlType resultType) {
+    this.argument = argument;
+    this.resultType = resultType;
+  }
+
+  static Vector count(Slab slab, Frames frames, Vector argument) {
+    Vector out = slab.newVector();
+    long[] counts = out.values();
+    for (int row = 0; row < slab.size(); row++) {
+      counts[row] = frames.end(row) - frames.start(row);
+    }
+    if (argument.nulls() != null) {
+      int[] nullsBefore = slab.memory().newInts(slab.size() + 1L);
+      for (int row = 0; row < slab.size(); row++) {
+        nullsBefore[row + 1] = nullsBefore[row] + (argument.isNull(row) ? 1 : 0);
+      }
+      for (int row = 0; row < slab.size(); row++) {
+        counts[row] -= nullsBefore[frames.end(row)] - nullsBefore[frames.start(row)];
+      }
+    }
+    return out;
+  }
+
+  static Vector sum(
+      Slab slab, Frames frames, Vector argument, SqlType type, AggregateFunction function) {
+    SlidingSum sum = new SlidingSum(argument, AggregateFunction.SUM.resultType(type));
+    Vector out = slab.newVector();
+    long[] values = out.values();
+    double unit = Math.pow(10, type.scale());
+    int start = 0;
+    int end = 0;
+    for (int row = 0; row < slab.size(); row++) {
+      if (frames.start(row) >= end || frames.stepsBack(row)) {
+        sum.clear();
+        start = frames.start(row);
+        end = start;
+      }
+      for (; start < frames.start(row); start++) {
+        sum.subtract(start);
+      }
+      for (; end < frames.end(row); end++) {
+        sum.add(end);
+      }
+      if (sum.terms == 0) {
+        out.writableNulls(slab.size())[row] = true;
+      } else if (function == AggregateFunction.AVG) {
+        values[row] =
+            Double.doubleToRawLongBits(ExactSums.toDouble(sum.low, sum.carry) / (sum.terms * unit));
+      } else {
+        values[row] = sum.low;
+        ExactSums.widen(out, row, slab.size(), sum.carry, sum.resultType);
+      }
+    }
+    return out;
+  }
+
+  private void clear() {
+    low = 0;
+    carry = 0;
+    terms = 0;
+  }
+
+  private void add(int row) {
+    if (!argument.isNull(row)) {
+      long value = argument.values()[row];
+      addCarry(
+          ExactSums.carryOf(argument, row)
+              + (ExactSums.overflows(low, value) ? Long.signum(value) : 0));
+      low += value;
+      terms++;
+    }
+  }
+
+  /** Undoes an addition, which overflowed exactly if adding the value back would. */
+  private void subtract(int row) {
+    if (!argument.isNull(row)) {
+      long value = argument.values()[row];
+      low -= value;
+      addCarry(
+          -ExactSums.carryOf(argument, row)
+              - (ExactSums.overflows(low, value) ? Long.signum(value) : 0));
+      terms--;
+    }
+  }
+
+  private void addCarry(long amount) {
+    if (ExactSums.overflows(carry, amount)) {
+      throw ExactSums.outOfRange(resultType);
+    }
+    carry += amount;
+  }
+}

@@ -1,0 +1,85 @@
+package dev.dovetail.exec.operator.window;
+
+import dev.dovetail.core.catalog.ColumnStatistics;
+import dev.dovetail.core.plan.AggregateFunction;
+import dev.dovetail.core.plan.WindowCall;
+import dev.dovetail.core.type.SqlType;
+import dev.dovetail.exec.accumulate.Aggregates;
+import dev.dovetail.exec.memory.MemoryAccount;
+import dev.dovetail.exec.order.ValueOrder;
+import dev.dovetail.exec.vector.ColumnShape;
+import dev.dovetail.exec.vector.Layout;
+import dev.dovetail.exec.vector.Vector;
+import java.util.List;
+import java.util.Objects;
+
+/** Sends each call to the code that evaluates it. */
+final class WindowFunctions {
+  private static final ColumnStatistics.Range POSITIONS =
+      new ColumnStatistics.Range(1, MemoryAccount.MAX_ARRAY_LENGTH);
+
+  private WindowFunctions() {}
+
+  static ColumnShape shape(WindowCall call, Layout input) {
+    SqlType type = call.column().type();
+    List<ColumnShape> arguments = call.arguments().stream().map(input::shapeOf).toList();
+    return switch (call.kind()) {
+      case ROW_NUMBER, RANK, DENSE_RANK -> new ColumnShape(type, false, POSITIONS, null);
+      case PERCENT_RANK, CUME_DIST -> ColumnShape.of(type).withNullable(false);
+      case NTILE -> new ColumnShape(type, arguments.getFirst().nullable(), POSITIONS, null);
+      case LAG, LEAD -> arguments.getFirst().union(arguments.get(2)).withNullable(true);
+      case FIRST_VALUE, LAST_VALUE, NTH_VALUE -> arguments.getFirst().withNullable(true);
+      case AGGREGATE ->
+          Aggregates.resultShape(
+              Objects.requireNonNull(call.aggregate()),
+              arguments.isEmpty() ? ColumnShape.of(type) : arguments.getFirst(),
+              MemoryAccount.MAX_ARRAY_LENGTH,
+              true);
+    };
+  }
+
+  static Vector evaluate(WindowCall call, Slab slab) {
+    List<Vector> arguments = call.arguments().stream().map(slab::column).toList();
+    return switch (call.kind()) {
+      case ROW_NUMBER -> Ranking.rowNumber(slab);
+      case RANK -> Ranking.rank(slab);
+      case DENSE_RANK -> Ranking.denseRank(slab);
+      case PERCENT_RANK -> Ranking.percentRank(slab);
+      case CUME_DIST -> Ranking.cumulativeDistribution(slab);
+      case NTILE -> Ranking.ntile(slab, arguments.getFirst());
+      case LAG -> Navigation.shift(slab, arguments, -1, call.column().type());
+      case LEAD -> Navigation.shift(slab, arguments, 1, call.column().type());
+      case FIRST_VALUE ->
+          Navigation.edge(slab, slab.frames(call.frame()), arguments.getFirst(), false);
+      case LAST_VALUE ->
+          Navigation.edge(slab, slab.frames(call.frame()), arguments.getFirst(), true);
+      case NTH_VALUE ->
+          Navigation.nth(slab, slab.frames(call.frame()), arguments.getFirst(), arguments.get(1));
+      case AGGREGATE -> aggregate(call, slab, arguments);
+    };
+  }
+
+  private static Vector aggregate(WindowCall call, Slab slab, List<Vector> arguments) {
+    AggregateFunction function = Objects.requireNonNull(call.aggregate());
+    Frames frames = slab.frames(call.frame());
+    // count(*) counts a column that has no NULL.
+    Vector argument = arguments.isEmpty() ? new Vector() : arguments.getFirst();
+    SqlType type = arguments.isEmpty() ? SqlType.NULL : call.arguments().getFirst().type();
+    return switch (function) {
+      case COUNT_ROWS, COUNT -> SlidingSum.count(slab, frames, argument);
+      case SUM, AVG ->
+          type.isExact()
+              ? SlidingSum.sum(slab, frames, argument, type, function)
+              : TwoStacks.evaluate(slab, frames, argument, function);
+      case VAR_SAMP, VAR_POP, STDDEV_SAMP, STDDEV_POP ->
+          TwoStacks.evaluate(slab, frames, argument, function);
+      case MIN, BOOL_AND ->
+          SlidingExtreme.evaluate(slab, frames, argument, ValueOrder.of(type), false);
+      case MAX, BOOL_OR ->
+          SlidingExtreme.evaluate(slab, frames, argument, ValueOrder.of(type), true);
+      case ANY_VALUE -> Navigation.firstPresent(slab, frames, argument);
+      case MEDIAN -> SlidingMedian.evaluate(slab, frames, argument);
+      case STRING_AGG -> Navigation.join(slab, frames, argument, arguments.get(1));
+    };
+  }
+}

@@ -1,0 +1,9 @@
+/**
+ * Window functions. Rows are sorted by partition and order, then cut into {@link Slab}s of whole
+ * partitions, which threads evaluate independently. Depends on row order, on the arithmetic of the
+ * accumulators, and on pipelines. Start at {@link WindowSink}.
+ */
+@NullMarked
+package dev.dovetail.exec.operator.window;
+
+import org.jspecify.annotations.NullMarked;
