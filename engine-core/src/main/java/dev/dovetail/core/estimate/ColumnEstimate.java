@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * <p>There are two counts. Keeping a tenth of the orders by date leaves a tenth of the order keys
  * ({@code distinct}), which is what grouping needs to know. But they are still drawn from all the
  * order keys ({@code domain}), which sets the chance that one equals some line item's key. Only a
- * condition on the column itself narrows its domain, so no join order can change it.
+ * condition on the column itself narrows its domain, or equality with a narrower column.
  *
  * @param origin null for computed values
  */
@@ -46,6 +46,12 @@ record ColumnEstimate(
 
   ColumnEstimate withSpread(Spread changed) {
     return new ColumnEstimate(origin, domain, distinct, nullShare, changed);
+  }
+
+  /** After a join has kept only the values that the other column has too. */
+  ColumnEstimate equatedWith(ColumnEstimate other) {
+    return new ColumnEstimate(
+        origin, Math.min(domain, other.domain), Math.min(distinct, other.distinct), 0, spread);
   }
 
   /** After an outer join has added NULLs to this share of the rows. */

@@ -152,8 +152,7 @@ final class ColumnEstimator {
         Comparison equality = Conjunction.asEquality(condition);
         if (equality != null && equality.children().contains(column)) {
           Expr partner = equality.left().equals(column) ? equality.right() : equality.left();
-          estimate =
-              estimate.withDistinctAtMost(ComputedValues.of(partner, in(join.inputs())).distinct());
+          estimate = estimate.equatedWith(ComputedValues.of(partner, in(join.inputs())));
         }
       }
     }

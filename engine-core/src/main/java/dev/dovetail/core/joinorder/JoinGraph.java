@@ -1,0 +1,164 @@
+package dev.dovetail.core.joinorder;
+
+import dev.dovetail.core.error.Cancellation;
+import dev.dovetail.core.expr.Expr;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The relations of a written tree and the edges between them. Answers the one question that every
+ * search asks: {@link #mayJoin}.
+ *
+ * <p>An inner join is taken apart. Each of its conditions is an edge, applied at the lowest join
+ * that holds its required relations. Its bare cross product becomes an edge only if the graph would
+ * otherwise fall apart, so {@code FROM part, supplier, lineitem} never has to multiply the first
+ * two.
+ */
+final class JoinGraph {
+  private final WrittenTree written;
+  private final List<Edge> edges = new ArrayList<>();
+  private final List<Edge> nonInner = new ArrayList<>();
+
+  /** Each connecting edge, under the first relation of each of its sides. */
+  private final List<List<Edge>> edgesAt = new ArrayList<>();
+
+  private boolean plain = true;
+
+  JoinGraph(WrittenTree written, Cancellation cancellation) {
+    this.written = written;
+    written.relations().forEach(_ -> edgesAt.add(new ArrayList<>()));
+    List<JoinOperator> operators = written.operators();
+    List<Edge> crossProducts = new ArrayList<>();
+    for (int i = 0; i < operators.size(); i++) {
+      cancellation.check();
+      JoinOperator operator = operators.get(i);
+      List<Conflict> conflicts = ConflictDetector.conflictsOf(operator, operators.subList(0, i));
+      if (!operator.isInner()) {
+        RelationSet needed = operator.neededLeft().union(operator.neededRight());
+        add(Edge.of(operator, operator.conditions(), needed, conflicts));
+        continue;
+      }
+      // No semi join hides an input's first relation, so that one can stand for the input.
+      RelationSet anchor = RelationSet.of(operator.left().first());
+      for (Expr condition : operator.conditions()) {
+        RelationSet named = written.relationsOf(List.of(condition));
+        add(Edge.of(operator, List.of(condition), named.isEmpty() ? anchor : named, conflicts));
+      }
+      if (!operator.isFilter()) {
+        RelationSet anchors = anchor.union(RelationSet.of(operator.right().first()));
+        crossProducts.add(Edge.of(operator, List.of(), anchors, conflicts));
+      }
+    }
+    connectWith(crossProducts);
+  }
+
+  int size() {
+    return edgesAt.size();
+  }
+
+  WrittenTree written() {
+    return written;
+  }
+
+  /** In written order, cross products last. */
+  List<Edge> edges() {
+    return edges;
+  }
+
+  /** Whether all joins are inner and all edges simple, so that any adjacent sets may be joined. */
+  boolean isPlain() {
+    return plain;
+  }
+
+  /**
+   * Whether two disjoint sets, each of which has a plan, may be joined. Some edge must fit. And as
+   * a join that is not inner can neither be put off nor share its place with another, at most one
+   * may fall due, and it must fit too. Allocates nothing.
+   */
+  boolean mayJoin(RelationSet a, RelationSet b) {
+    if (!(a.size() <= b.size() ? anyEdgeFits(a, b) : anyEdgeFits(b, a))) {
+      return false;
+    }
+    boolean taken = false;
+    for (int i = 0; i < nonInner.size(); i++) {
+      Edge edge = nonInner.get(i);
+      if (edge.isDueAt(a, b)) {
+        if (taken || !edge.fits(a, b)) {
+          return false;
+        }
+        taken = true;
+      }
+    }
+    return true;
+  }
+
+  /** The operator that joins two sets, or null if an inner join does. */
+  @Nullable Edge nonInnerJoinOf(RelationSet a, RelationSet b) {
+    for (Edge edge : nonInner) {
+      if (edge.isDueAt(a, b)) {
+        return edge;
+      }
+    }
+    return null;
+  }
+
+  private boolean anyEdgeFits(RelationSet a, RelationSet b) {
+    for (int relation = a.first(); relation >= 0; relation = a.next(relation + 1)) {
+      List<Edge> incident = edgesAt.get(relation);
+      for (int i = 0; i < incident.size(); i++) {
+        if (incident.get(i).fits(a, b)) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  private void add(Edge edge) {
+    edges.add(edge);
+    if (!edge.isInner()) {
+      nonInner.add(edge);
+    }
+    if (edge.connects()) {
+      edgesAt.get(edge.left().first()).add(edge);
+      edgesAt.get(edge.right().first()).add(edge);
+      plain &= edge.isInner() && edge.isSimple();
+    }
+  }
+
+  /** Joins whatever may be joined, and adds a written cross product each time that stalls. */
+  private void connectWith(List<Edge> crossProducts) {
+    RelationSet[] components = new RelationSet[size()];
+    Arrays.setAll(components, RelationSet::of);
+    mergeAll(components);
+    for (Edge product : crossProducts) {
+      if (!product.required().isWithin(components[product.left().first()])) {
+        add(product);
+        mergeAll(components);
+      }
+    }
+  }
+
+  private void mergeAll(RelationSet[] components) {
+    boolean merged = true;
+    while (merged) {
+      merged = false;
+      for (Edge edge : edges) {
+        if (!edge.connects()) {
+          continue;
+        }
+        RelationSet a = components[edge.left().first()];
+        RelationSet b = components[edge.right().first()];
+        if (!a.overlaps(b) && mayJoin(a, b)) {
+          RelationSet both = a.union(b);
+          for (int relation = both.first(); relation >= 0; relation = both.next(relation + 1)) {
+            components[relation] = both;
+          }
+          merged = true;
+        }
+      }
+    }
+  }
+}

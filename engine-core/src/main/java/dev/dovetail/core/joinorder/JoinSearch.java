@@ -1,0 +1,181 @@
+package dev.dovetail.core.joinorder;
+
+import dev.dovetail.core.error.Cancellation;
+import dev.dovetail.core.plan.JoinKind;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How the order of one tree of joins was chosen. The explanations ({@link #refusals}, {@link
+ * #table}, {@link #greedySteps}) are worked out afresh on request, so that a query that nobody
+ * explains pays nothing for them. Not thread-safe.
+ */
+public final class JoinSearch {
+  /** {@link #table} is empty for more relations than this. */
+  public static final int MOST_TABULATED = 12;
+
+  /** The ways of choosing. */
+  public enum Algorithm {
+    DPSUB("DPsub"),
+    DPHYP("DPhyp"),
+    GREEDY("greedy"),
+    WRITTEN("written");
+
+    private final String title;
+
+    Algorithm(String title) {
+      this.title = title;
+    }
+
+    public String title() {
+      return title;
+    }
+
+    /** Whether it is sure to find the cheapest plan. */
+    public boolean isExact() {
+      return this == DPSUB || this == DPHYP;
+    }
+  }
+
+  /**
+   * An edge of the join graph, with the relations that it requires on each side. One side is empty
+   * for a condition that only filters.
+   */
+  public record Link(JoinKind kind, String condition, RelationSet left, RelationSet right) {}
+
+  /**
+   * A reordering that would change the result.
+   *
+   * @param needsStrictness whether the property would hold for conditions that reject NULLs
+   */
+  public record Refusal(
+      String upperJoin,
+      String lowerJoin,
+      String property,
+      boolean needsStrictness,
+      String ifAny,
+      String thenAll) {
+
+    public String rule() {
+      return ifAny + " -> " + thenAll;
+    }
+
+    /** Two sentences that name the joins, the property and the rule. */
+    public String describe() {
+      return "The %s cannot run before the %s: %s %s. Rule %s: inputs that hold any of %s must hold all of %s."
+          .formatted(
+              upperJoin,
+              lowerJoin,
+              property,
+              needsStrictness
+                  ? "holds only for conditions that reject NULLs on the shared input"
+                  : "does not hold",
+              rule(),
+              ifAny,
+              thenAll);
+    }
+  }
+
+  /** Two sets that a condition connects, but that a conflict keeps from being joined. */
+  public record RefusedSplit(RelationSet left, RelationSet right, Refusal reason) {}
+
+  /**
+   * A row of the dynamic programming table.
+   *
+   * @param winner the cheapest plan; null if every split was refused
+   */
+  public record Subset(
+      RelationSet relations,
+      @Nullable JoinTree winner,
+      int legalSplits,
+      List<RefusedSplit> refused) {}
+
+  private final JoinGraph graph;
+  private final CostModel model;
+  private final Algorithm algorithm;
+  private final JoinTree tree;
+  private final long plansConsidered;
+  private final long nanos;
+
+  JoinSearch(
+      JoinGraph graph,
+      CostModel model,
+      Algorithm algorithm,
+      JoinTree tree,
+      long plansConsidered,
+      long nanos) {
+    this.graph = graph;
+    this.model = model;
+    this.algorithm = algorithm;
+    this.tree = tree;
+    this.plansConsidered = plansConsidered;
+    this.nanos = nanos;
+  }
+
+  public Algorithm algorithm() {
+    return algorithm;
+  }
+
+  /** The chosen order. */
+  public JoinTree tree() {
+    return tree;
+  }
+
+  public double cost() {
+    return tree.cost();
+  }
+
+  /** The joins of two subplans that were costed, a join and its mirror image counting as one. */
+  public long plansConsidered() {
+    return plansConsidered;
+  }
+
+  /** The time taken to build the graph, estimate it and search it. */
+  public long nanos() {
+    return nanos;
+  }
+
+  /** A distinct name for each relation, by its number. */
+  public List<String> relationNames() {
+    return wording().names();
+  }
+
+  /** A tree on one line, such as {@code (orders join customer) semi lineitem}. */
+  public String describe(JoinTree order) {
+    return wording().of(order);
+  }
+
+  public List<Link> links() {
+    return graph.edges().stream()
+        .map(edge ->
+            new Link(
+                edge.operator().kind(), Wording.of(edge.conditions()), edge.left(), edge.right()))
+        .toList();
+  }
+
+  /** The conflicts that make a join wait for relations whose columns it does not read. */
+  public List<Refusal> refusals() {
+    Wording wording = wording();
+    return graph.edges().stream()
+        .flatMap(edge -> edge.widenedBy().stream())
+        .map(wording::of)
+        .distinct()
+        .toList();
+  }
+
+  /** What greedy joins, step by step, whichever algorithm chose the order. */
+  public List<JoinTree.Branch> greedySteps() {
+    return Greedy.search(graph, model, new Cancellation()).steps();
+  }
+
+  /** DPsub's table, smaller sets first, whichever algorithm chose the order. */
+  public List<Subset> table() {
+    return graph.size() > MOST_TABULATED
+        ? List.of()
+        : new TableReport(graph, model, wording()).subsets();
+  }
+
+  private Wording wording() {
+    return new Wording(graph.written().relations());
+  }
+}

@@ -1,0 +1,135 @@
+package dev.dovetail.core.joinorder;
+
+import dev.dovetail.core.expr.And;
+import dev.dovetail.core.expr.Column;
+import dev.dovetail.core.expr.Expr;
+import dev.dovetail.core.expr.NullRejection;
+import dev.dovetail.core.plan.Filter;
+import dev.dovetail.core.plan.Join;
+import dev.dovetail.core.plan.JoinKind;
+import dev.dovetail.core.plan.Plan;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/**
+ * The joins that can be reordered together, as the query has them. The tree's leaves are its
+ * relations: whatever is not a join, and the joins that must stay where they are.
+ */
+final class WrittenTree {
+  private final boolean innerOnly;
+  private final UnaryOperator<Plan> prepareRelation;
+  private final List<Plan> relations = new ArrayList<>();
+  private final List<JoinOperator> operators = new ArrayList<>();
+  private final Map<Column, Integer> owners = new HashMap<>();
+
+  /**
+   * @param innerOnly makes every other kind of join a barrier
+   * @param prepareRelation is applied to each leaf, to reorder the joins within it
+   */
+  WrittenTree(Plan root, boolean innerOnly, UnaryOperator<Plan> prepareRelation) {
+    this.innerOnly = innerOnly;
+    this.prepareRelation = prepareRelation;
+    add(root);
+  }
+
+  /**
+   * Whether a node is a join that may move, or a filter on one. A volatile condition must see the
+   * very rows that it was written for, and so must a scalar subquery's check for a second match.
+   */
+  static boolean isMovable(Plan plan, boolean innerOnly) {
+    return switch (plan) {
+      case Join join ->
+          (innerOnly ? join.kind() == JoinKind.INNER : join.kind() != JoinKind.SINGLE)
+              && expressionsOf(join).stream().noneMatch(Expr::isVolatile);
+      case Filter filter ->
+          isMovable(filter.input(), innerOnly)
+              && filter.conditions().stream().noneMatch(Expr::isVolatile);
+      default -> false;
+    };
+  }
+
+  List<Plan> relations() {
+    return relations;
+  }
+
+  /** Each operator comes after all those beneath it. */
+  List<JoinOperator> operators() {
+    return operators;
+  }
+
+  /** The relations whose columns some expressions read. */
+  RelationSet relationsOf(List<Expr> expressions) {
+    RelationSet named = RelationSet.EMPTY;
+    for (Column column : columnsOf(expressions)) {
+      Integer owner = owners.get(column);
+      if (owner != null) {
+        named = named.union(RelationSet.of(owner));
+      }
+    }
+    return named;
+  }
+
+  private RelationSet add(Plan plan) {
+    if (!isMovable(plan, innerOnly)) {
+      int relation = relations.size();
+      relations.add(prepareRelation.apply(plan));
+      plan.output().forEach(column -> owners.put(column, relation));
+      return RelationSet.of(relation);
+    }
+    RelationSet left = add(plan.inputs().getFirst());
+    if (!(plan instanceof Join join)) {
+      List<Expr> conditions = ((Filter) plan).conditions();
+      RelationSet named = relationsOf(conditions);
+      operators.add(
+          new JoinOperator(
+              plan, JoinKind.INNER, conditions, left, RelationSet.EMPTY, named, false, false));
+      return left;
+    }
+    RelationSet right = add(join.right());
+    if (join.mark() != null) {
+      // Whatever reads the mark then waits for its join, like a reader of a left join's right side.
+      owners.put(join.mark().column(), right.first());
+    }
+    RelationSet named = relationsOf(expressionsOf(join));
+    operators.add(
+        new JoinOperator(
+            join,
+            join.kind(),
+            join.conditions(),
+            left,
+            right,
+            named,
+            isStrict(join, left),
+            isStrict(join, right)));
+    return left.union(right);
+  }
+
+  /** Only the properties of outer joins depend on this, so it is not worked out for others. */
+  private boolean isStrict(Join join, RelationSet input) {
+    if (!join.kind().padsRight()) {
+      return false;
+    }
+    Set<Column> allNull = columnsOf(join.conditions());
+    allNull.removeIf(column -> !relationsOf(List.of(column)).overlaps(input));
+    return NullRejection.isStrict(And.of(join.conditions()), allNull);
+  }
+
+  private static List<Expr> expressionsOf(Join join) {
+    Join.Mark mark = join.mark();
+    return mark == null
+        ? join.conditions()
+        : Stream.concat(join.conditions().stream(), Stream.of(mark.test())).toList();
+  }
+
+  private static Set<Column> columnsOf(List<Expr> expressions) {
+    Set<Column> columns = new HashSet<>();
+    expressions.forEach(expression -> expression.collectColumns(columns));
+    return columns;
+  }
+}
