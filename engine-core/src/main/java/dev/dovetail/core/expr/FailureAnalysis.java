@@ -6,6 +6,7 @@ import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -16,12 +17,18 @@ import org.jspecify.annotations.Nullable;
  */
 public final class FailureAnalysis {
   /** Knows no more of a column than its type. */
-  public static final FailureAnalysis BY_TYPES = new FailureAnalysis(column -> null);
+  public static final FailureAnalysis BY_TYPES = new FailureAnalysis(_ -> null, _ -> false);
 
   private final Function<Column, @Nullable BigDecimal> knownMagnitude;
+  private final Predicate<Column> neverZero;
 
-  /** Takes a bound on the absolute value of exact columns, which gives null where it has none. */
-  public FailureAnalysis(Function<Column, @Nullable BigDecimal> knownMagnitude) {
+  /**
+   * Takes what is known of exact columns: a bound on the absolute value (or null), and whether zero
+   * is absent.
+   */
+  public FailureAnalysis(
+      Function<Column, @Nullable BigDecimal> knownMagnitude, Predicate<Column> neverZero) {
+    this.neverZero = neverZero;
     this.knownMagnitude = knownMagnitude;
   }
 
@@ -95,10 +102,13 @@ public final class FailureAnalysis {
     return uncheckedMagnitude(expr).compareTo(largest(expr.type())) > 0;
   }
 
-  private static boolean isNonZero(Expr divisor, List<Expr> holding) {
+  private boolean isNonZero(Expr divisor, List<Expr> holding) {
     Expr value = withoutWidening(divisor);
     if (value instanceof Literal literal) {
       return literal.isNull() || signOf(literal) != 0;
+    }
+    if (value instanceof Column column && neverZero.test(column)) {
+      return true;
     }
     if (value instanceof Case nullIf && nullIf.branches().size() == 1) {
       Case.When branch = nullIf.branches().getFirst();

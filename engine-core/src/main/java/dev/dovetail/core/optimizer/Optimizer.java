@@ -1,0 +1,181 @@
+package dev.dovetail.core.optimizer;
+
+import dev.dovetail.core.error.Cancellation;
+import dev.dovetail.core.estimate.CardinalityEstimator;
+import dev.dovetail.core.estimate.FilterSampler;
+import dev.dovetail.core.expr.ConstantEvaluator;
+import dev.dovetail.core.expr.IdAllocator;
+import dev.dovetail.core.joinorder.JoinReorderer;
+import dev.dovetail.core.plan.Plan;
+import dev.dovetail.core.plan.PlanPrinter;
+import dev.dovetail.core.plan.PlanVerifier;
+import dev.dovetail.core.plan.Query;
+import dev.dovetail.core.rewrite.ConvertMarkJoins;
+import dev.dovetail.core.rewrite.Decorrelate;
+import dev.dovetail.core.rewrite.DeferCostlyFilters;
+import dev.dovetail.core.rewrite.DeriveFilters;
+import dev.dovetail.core.rewrite.FactorDisjunctions;
+import dev.dovetail.core.rewrite.FilterSharedPlans;
+import dev.dovetail.core.rewrite.FoldConstants;
+import dev.dovetail.core.rewrite.InlineCtes;
+import dev.dovetail.core.rewrite.MergeAggregateCalls;
+import dev.dovetail.core.rewrite.OrderConditions;
+import dev.dovetail.core.rewrite.PropagateEmpty;
+import dev.dovetail.core.rewrite.PropagateEqualities;
+import dev.dovetail.core.rewrite.PruneColumns;
+import dev.dovetail.core.rewrite.PullUpProjections;
+import dev.dovetail.core.rewrite.PushAggregates;
+import dev.dovetail.core.rewrite.PushFilters;
+import dev.dovetail.core.rewrite.PushLimits;
+import dev.dovetail.core.rewrite.ReduceGroupingKeys;
+import dev.dovetail.core.rewrite.RemoveImpliedEqualities;
+import dev.dovetail.core.rewrite.RemoveKeyedGrouping;
+import dev.dovetail.core.rewrite.RemoveNullChecks;
+import dev.dovetail.core.rewrite.RewriteContext;
+import dev.dovetail.core.rewrite.ShareSubplans;
+import dev.dovetail.core.rewrite.SimplifyExpressions;
+import dev.dovetail.core.rewrite.SimplifyOuterJoins;
+import dev.dovetail.core.rewrite.SimplifySingleJoins;
+import dev.dovetail.core.settings.Settings;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+
+/**
+ * Turns a bound query into the plan that runs, by one fixed list of passes. Each has a name, by
+ * which it is timed and, unless the executor needs it, switched off. With assertions on, the plan
+ * is verified after every pass. An instance serves one statement.
+ */
+public final class Optimizer {
+  private interface Rule {
+    Plan apply(Plan plan, Optimizer optimizer, RewriteContext context);
+  }
+
+  private record Pass(String name, boolean optional, Rule rule) {}
+
+  private static final Pass PRUNE_COLUMNS = optional("prune_columns", PruneColumns::apply);
+  private static final Pass FOLD_CONSTANTS = optional("fold_constants", FoldConstants::apply);
+  private static final Pass SIMPLIFY_EXPRESSIONS =
+      optional("simplify_expressions", SimplifyExpressions::apply);
+  private static final Pass PUSH_FILTERS = optional("push_filters", PushFilters::apply);
+  private static final Pass PULL_UP_PROJECTIONS =
+      optional("pull_up_projections", PullUpProjections::apply);
+
+  private static final List<Pass> PASSES =
+      List.of(
+          // Tidy up. Filters go down now, so that a subquery is run only for the rows that pass
+          // them.
+          PRUNE_COLUMNS,
+          FOLD_CONSTANTS,
+          SIMPLIFY_EXPRESSIONS,
+          optional("factor_disjunctions", FactorDisjunctions::apply),
+          PUSH_FILTERS,
+          // Turn subqueries into joins, and each join into the simplest kind that will do.
+          new Pass("decorrelate", false, (plan, _, context) -> Decorrelate.apply(plan, context)),
+          optional("inline_ctes", InlineCtes::apply),
+          PUSH_FILTERS,
+          optional("convert_mark_joins", ConvertMarkJoins::apply),
+          optional("simplify_single_joins", SimplifySingleJoins::apply),
+          optional("simplify_outer_joins", SimplifyOuterJoins::apply),
+          optional("remove_null_checks", RemoveNullChecks::apply),
+          // Filter as early as possible. Conditions that passed projections may have become
+          // constant.
+          optional("derive_filters", DeriveFilters::apply),
+          PUSH_FILTERS,
+          optional("filter_shared_plans", FilterSharedPlans::apply),
+          FOLD_CONSTANTS,
+          SIMPLIFY_EXPRESSIONS,
+          optional("propagate_empty", PropagateEmpty::apply),
+          // Make the join graphs whole, and order them.
+          optional("merge_aggregate_calls", MergeAggregateCalls::apply),
+          optional("remove_keyed_grouping", RemoveKeyedGrouping::apply),
+          PRUNE_COLUMNS,
+          PULL_UP_PROJECTIONS,
+          PUSH_FILTERS,
+          optional("propagate_equalities", PropagateEqualities::apply),
+          new Pass(
+              "reorder_joins",
+              false,
+              (plan, optimizer, context) -> optimizer.reorderJoins(plan, context)),
+          optional("remove_implied_equalities", RemoveImpliedEqualities::apply),
+          // Place the remaining work, now that the size of each join can be estimated.
+          optional("defer_costly_filters", DeferCostlyFilters::apply),
+          optional("reduce_grouping_keys", ReduceGroupingKeys::apply),
+          optional("push_aggregates", PushAggregates::apply),
+          optional("share_subplans", ShareSubplans::apply),
+          PULL_UP_PROJECTIONS,
+          optional("push_limits", PushLimits::apply),
+          PRUNE_COLUMNS,
+          optional("order_conditions", OrderConditions::apply));
+
+  private final Settings settings;
+  private final ConstantEvaluator constants;
+  private final IdAllocator ids;
+  private final Cancellation cancellation;
+  private final CardinalityEstimator estimator;
+  private final JoinReorderer reorderer;
+
+  public Optimizer(
+      Settings settings,
+      ConstantEvaluator constants,
+      FilterSampler sampler,
+      IdAllocator ids,
+      Cancellation cancellation) {
+    this.settings = settings;
+    this.constants = constants;
+    this.ids = ids;
+    this.cancellation = cancellation;
+    estimator = new CardinalityEstimator(sampler);
+    reorderer = new JoinReorderer(settings, estimator, cancellation);
+  }
+
+  /** The names that {@code disabled_rewrites} accepts, in the order in which they first run. */
+  public static List<String> optionalPasses() {
+    return PASSES.stream().filter(Pass::optional).map(Pass::name).distinct().toList();
+  }
+
+  /** The result has no {@link DependentJoin}, and still outputs the query's columns. */
+  public OptimizedQuery optimize(Query query) {
+    RewriteContext context =
+        new RewriteContext(query.columns(), ids, constants, estimator, cancellation);
+    List<OptimizedQuery.PassResult> results = new ArrayList<>();
+    Map<String, Plan> lastOutput = new HashMap<>();
+    Plan plan = query.plan();
+    assert isValid(query, "binding");
+    for (Pass pass : PASSES) {
+      boolean disabled = pass.optional() && settings.disabledRewrites().contains(pass.name());
+      if (disabled || lastOutput.get(pass.name()) == plan) {
+        continue;
+      }
+      cancellation.check();
+      long start = System.nanoTime();
+      Plan before = plan;
+      plan = pass.rule().apply(plan, this, context);
+      results.add(new OptimizedQuery.PassResult(pass.name(), System.nanoTime() - start, plan));
+      lastOutput.put(pass.name(), plan);
+      assert plan == before || isValid(query.withPlan(plan), pass.name());
+    }
+    return new OptimizedQuery(
+        query.withPlan(plan), context.estimatorFor(plan), reorderer.searches(), results);
+  }
+
+  private Plan reorderJoins(Plan plan, RewriteContext context) {
+    context.estimatorFor(plan);
+    return reorderer.reorder(plan);
+  }
+
+  private static boolean isValid(Query query, String step) {
+    List<String> problems = PlanVerifier.problems(query);
+    if (!problems.isEmpty()) {
+      throw new AssertionError(
+          "after " + step + ": " + problems + "\n" + PlanPrinter.print(query.plan()));
+    }
+    return true;
+  }
+
+  private static Pass optional(String name, BiFunction<Plan, RewriteContext, Plan> rule) {
+    return new Pass(name, true, (plan, _, context) -> rule.apply(plan, context));
+  }
+}

@@ -1,0 +1,45 @@
+package dev.dovetail.core.plan;
+
+import dev.dovetail.core.expr.Column;
+import dev.dovetail.core.expr.IdAllocator;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Copies a plan with fresh ids, so that the copy and the original can stand in one statement. */
+public final class PlanCopier {
+  private final IdAllocator ids;
+  private final Map<Column, Column> columns = new HashMap<>();
+  private final Map<Integer, Integer> sharedIds = new HashMap<>();
+  private final ColumnRenaming renaming = new ColumnRenaming(columns);
+
+  public PlanCopier(IdAllocator ids) {
+    this.ids = ids;
+  }
+
+  /** What the plan reads from outside itself, the copy reads too. */
+  public Plan copy(Plan plan) {
+    if (plan instanceof With with) {
+      int id = ids.nextId();
+      sharedIds.put(with.id(), id);
+      return new With(id, with.name(), copy(with.definition()), copy(with.body()));
+    }
+    Plan node = plan.mapInputs(this::copy);
+    if (node instanceof SharedScan scan) {
+      node =
+          new SharedScan(
+              sharedIds.getOrDefault(scan.id(), scan.id()),
+              scan.name(),
+              scan.output(),
+              scan.sources());
+    }
+    for (Column column : NodeExpressions.columnsDefined(node)) {
+      columns.put(column, ids.copyOf(column));
+    }
+    return renaming.of(node);
+  }
+
+  /** The column of the copy that stands for one of the original. */
+  public Column copyOf(Column original) {
+    return renaming.of(original);
+  }
+}
