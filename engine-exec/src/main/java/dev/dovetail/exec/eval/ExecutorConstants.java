@@ -1,0 +1,26 @@
+package dev.dovetail.exec.eval;
+
+import dev.dovetail.core.expr.ConstantEvaluator;
+import dev.dovetail.core.expr.Expr;
+import dev.dovetail.core.expr.Literal;
+import dev.dovetail.exec.vector.Batch;
+import dev.dovetail.exec.vector.Boxing;
+import dev.dovetail.exec.vector.Layout;
+import dev.dovetail.exec.vector.Rows;
+import dev.dovetail.exec.vector.Vector;
+import java.util.List;
+
+/** Folds constants by running them, on one row with no columns. */
+public final class ExecutorConstants implements ConstantEvaluator {
+  private static final Batch ONE_ROW = new Rows(List.of(), 1);
+
+  @Override
+  public Literal evaluate(Expr constant) {
+    if (constant instanceof Literal literal) {
+      return literal;
+    }
+    Vector result =
+        new NodeCompiler(Layout.EMPTY, true).compile(constant).newEvaluator().evaluate(ONE_ROW);
+    return new Literal(constant.type(), Boxing.get(result, 0, constant.type()));
+  }
+}

@@ -1,0 +1,142 @@
+package dev.dovetail.exec.eval;
+
+import dev.dovetail.core.expr.And;
+import dev.dovetail.core.expr.Arithmetic;
+import dev.dovetail.core.expr.Call;
+import dev.dovetail.core.expr.Case;
+import dev.dovetail.core.expr.Cast;
+import dev.dovetail.core.expr.Coalesce;
+import dev.dovetail.core.expr.Column;
+import dev.dovetail.core.expr.Comparison;
+import dev.dovetail.core.expr.Expr;
+import dev.dovetail.core.expr.InList;
+import dev.dovetail.core.expr.Is;
+import dev.dovetail.core.expr.Literal;
+import dev.dovetail.core.expr.Not;
+import dev.dovetail.core.expr.Or;
+import dev.dovetail.exec.vector.ColumnShape;
+import dev.dovetail.exec.vector.Layout;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Walks an expression, and hands each kind of node to the class that knows it. */
+final class NodeCompiler {
+  /** A function that costs more than this is not run on rows that do not need it. */
+  private static final double HARMLESS_COST = 5;
+
+  private final Layout input;
+  private final boolean fastPaths;
+  private final Set<Expr> repeated;
+  private final Map<Expr, CompiledExpr> readersOfShared = new HashMap<>();
+  private final List<CompiledExpr> shared = new ArrayList<>();
+
+  NodeCompiler(Layout input, boolean fastPaths) {
+    this(input, fastPaths, Set.of());
+  }
+
+  /** The repeated expressions become the extra columns of a {@link SharedBatch}. */
+  NodeCompiler(Layout input, boolean fastPaths, Set<Expr> repeated) {
+    this.input = input;
+    this.fastPaths = fastPaths;
+    this.repeated = repeated;
+  }
+
+  boolean fastPaths() {
+    return fastPaths;
+  }
+
+  /** What the extra columns compute, as far as compiling has got. */
+  List<CompiledExpr> shared() {
+    return shared;
+  }
+
+  List<CompiledExpr> compileAll(List<Expr> exprs) {
+    List<CompiledExpr> compiled = new ArrayList<>(exprs.size());
+    for (Expr expr : exprs) {
+      compiled.add(compile(expr));
+    }
+    return compiled;
+  }
+
+  CompiledExpr compile(Expr expr) {
+    if (repeated.isEmpty() || !RepeatedExprs.computesValue(expr) || !repeated.contains(expr)) {
+      return compileNode(expr);
+    }
+    CompiledExpr reader = readersOfShared.get(expr);
+    if (reader == null) {
+      CompiledExpr compiled = compileNode(expr);
+      reader = read(input.size() + shared.size(), compiled.shape(), compiled.harmless());
+      shared.add(compiled);
+      readersOfShared.put(expr, reader);
+    }
+    return reader;
+  }
+
+  /** The expression as a function of one dictionary's entries, if it is one. */
+  @Nullable DictionaryExpr overDictionary(Expr expr) {
+    return fastPaths && !(expr instanceof Column) ? DictionaryExpr.of(expr, input) : null;
+  }
+
+  private CompiledExpr compileNode(Expr expr) {
+    DictionaryExpr overDictionary = overDictionary(expr);
+    if (overDictionary != null) {
+      return overDictionary.compile(compile(overDictionary.column()));
+    }
+    return switch (expr) {
+      case Column column -> read(input.indexOf(column), input.shapeOf(column), true);
+      case Literal literal -> CompiledExpr.of(literal);
+      case Comparison c ->
+          Comparisons.compile(c.operator(), compile(c.left()), compile(c.right()), fastPaths);
+      case And and -> Connective.and(compileAll(and.children()), fastPaths);
+      case Or or -> Connective.or(compileAll(termsOf(or)), fastPaths);
+      case Not not -> TruthTests.not(compile(not.operand()));
+      case Is is -> TruthTests.is(compile(is.operand()), is.test());
+      case InList in -> Membership.compile(compile(in.operand()), in.values(), fastPaths);
+      case Arithmetic a ->
+          a.type().isFloating()
+              ? FloatingArithmetic.compile(
+                  a.operator(), compile(a.left()), compile(a.right()), a.type())
+              : ExactArithmetic.compile(
+                  a.operator(), compile(a.left()), compile(a.right()), a.type(), fastPaths);
+      case Cast cast ->
+          Casts.compile(compile(cast.operand()), cast.type(), cast.lenient(), fastPaths);
+      case Case choice -> compileCase(choice);
+      case Coalesce coalesce -> Choices.coalesce(compileAll(coalesce.children()), coalesce.type());
+      case Call call -> compileCall(call);
+    };
+  }
+
+  List<Expr> termsOf(Or or) {
+    return fastPaths ? Membership.mergeEqualities(or.children()) : or.children();
+  }
+
+  private CompiledExpr compileCase(Case choice) {
+    List<Expr> conditions = new ArrayList<>();
+    List<CompiledExpr> results = new ArrayList<>();
+    for (Case.When branch : choice.branches()) {
+      conditions.add(branch.condition());
+      results.add(compile(branch.result()));
+    }
+    results.add(compile(choice.otherwise()));
+    return Choices.searchedCase(compileAll(conditions), results, choice.type(), fastPaths);
+  }
+
+  private CompiledExpr compileCall(Call call) {
+    VectorFunction function = (VectorFunction) call.function();
+    CompiledExpr compiled =
+        function.compile(
+            new VectorFunction.Site(compileAll(call.children()), call.type(), fastPaths));
+    boolean harmless =
+        compiled.harmless() && function.isDeterministic() && function.cost() <= HARMLESS_COST;
+    return new CompiledExpr(compiled.shape(), harmless, compiled.evaluators());
+  }
+
+  private static CompiledExpr read(int index, ColumnShape shape, boolean harmless) {
+    Evaluator reader = batch -> batch.column(index);
+    return new CompiledExpr(shape, harmless, () -> reader);
+  }
+}

@@ -1,0 +1,122 @@
+package dev.dovetail.exec.eval;
+
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.SqlException;
+import dev.dovetail.core.type.SqlType;
+import dev.dovetail.exec.kernel.Int128;
+import dev.dovetail.exec.vector.Boxing;
+import dev.dovetail.exec.vector.Vector;
+import java.time.DateTimeException;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A kernel made from a function of one row's boxed values: the general path of casts, and the plain
+ * way to write a function whose own work outweighs the boxing. Rows that are already NULL are
+ * skipped, and a null result is NULL.
+ */
+public final class RowKernel implements Kernel {
+  /** The most text that one function may produce for one batch. */
+  private static final long MOST_TEXT_BYTES = 256L << 20;
+
+  /** Computes one row's result, of the class that a {@link Literal} of the type would hold. */
+  @FunctionalInterface
+  public interface Body {
+    @Nullable Object apply(Row row);
+  }
+
+  /** One row's arguments, by position. */
+  public static final class Row {
+    private final List<CompiledExpr> compiled;
+    private Vector[] arguments = {};
+    private int index;
+
+    private Row(List<CompiledExpr> compiled) {
+      this.compiled = compiled;
+    }
+
+    public int size() {
+      return arguments.length;
+    }
+
+    public boolean isNull(int argument) {
+      return arguments[argument].isNull(index);
+    }
+
+    /** An integer, a date's day number or a timestamp's microseconds. */
+    public long slot(int argument) {
+      return arguments[argument].values()[index];
+    }
+
+    public double floating(int argument) {
+      return arguments[argument].doubleAt(index);
+    }
+
+    public String text(int argument) {
+      return arguments[argument].strings().get((int) slot(argument));
+    }
+
+    public Object value(int argument) {
+      return Objects.requireNonNull(
+          Boxing.get(arguments[argument], index, compiled.get(argument).type()));
+    }
+  }
+
+  private final Row row;
+  private final SqlType type;
+  private final Body body;
+
+  public RowKernel(List<CompiledExpr> arguments, SqlType type, Body body) {
+    this.row = new Row(arguments);
+    this.type = type;
+    this.body = body;
+  }
+
+  /** Refuses text before it is built, rather than let it exhaust the heap. */
+  public static void checkTextSize(double bytes) {
+    if (bytes > MOST_TEXT_BYTES) {
+      throw new SqlException(
+          ErrorCode.OUT_OF_RANGE,
+          "text result is too large: a function may produce at most "
+              + (MOST_TEXT_BYTES >> 20)
+              + " MB for one batch of rows");
+    }
+  }
+
+  @Override
+  public void apply(Vector[] arguments, int count, Vector out) {
+    if (type.isText()) {
+      out.resetStrings();
+    }
+    row.arguments = arguments;
+    try {
+      for (int i = 0; i < count; i++) {
+        if (!out.isNull(i)) {
+          row.index = i;
+          store(body.apply(row), i, count, out);
+        }
+      }
+    } catch (ArithmeticException | DateTimeException e) {
+      throw ExactArithmetic.outOfRange(type);
+    }
+  }
+
+  private static void store(@Nullable Object value, int index, int count, Vector out) {
+    if (value == null) {
+      out.writableNulls(count)[index] = true;
+    } else if (value instanceof String text) {
+      checkTextSize((double) out.strings().byteCount() + text.length());
+      out.values()[index] = out.strings().add(text);
+    } else {
+      long low =
+          value instanceof LocalDate date ? Math.toIntExact(date.toEpochDay()) : Boxing.low(value);
+      long high = Boxing.high(value);
+      out.values()[index] = low;
+      if (out.high() != null || !Int128.fitsLong(high, low)) {
+        out.writableHigh(count)[index] = high;
+      }
+    }
+  }
+}

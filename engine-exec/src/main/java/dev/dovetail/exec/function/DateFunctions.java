@@ -1,0 +1,277 @@
+package dev.dovetail.exec.function;
+
+import static dev.dovetail.core.type.SqlType.BIGINT;
+import static dev.dovetail.core.type.SqlType.DATE;
+import static dev.dovetail.core.type.SqlType.DOUBLE;
+import static dev.dovetail.core.type.SqlType.INTERVAL;
+import static dev.dovetail.core.type.SqlType.TIMESTAMP;
+import static dev.dovetail.core.type.SqlType.VARCHAR;
+
+import dev.dovetail.core.catalog.ColumnStatistics.Range;
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.SqlException;
+import dev.dovetail.core.expr.Expr;
+import dev.dovetail.core.expr.Literal;
+import dev.dovetail.core.type.Interval;
+import dev.dovetail.core.type.SqlType;
+import dev.dovetail.exec.eval.Casts;
+import dev.dovetail.exec.eval.CompiledExpr;
+import dev.dovetail.exec.eval.ExactArithmetic;
+import dev.dovetail.exec.eval.RowKernel;
+import dev.dovetail.exec.eval.ValueCast;
+import dev.dovetail.exec.eval.VectorFunction;
+import dev.dovetail.exec.kernel.CivilDates;
+import java.time.DateTimeException;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.temporal.ChronoUnit;
+import java.time.temporal.TemporalAdjusters;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Functions of dates, timestamps and intervals. A part or unit is named by a constant. */
+final class DateFunctions {
+  private static final double PART_COST = 5;
+  private static final LocalDateTime EPOCH = LocalDate.EPOCH.atStartOfDay();
+  private static final List<String> PARTS_THAT_ARE_FUNCTIONS =
+      List.of(
+          "year",
+          "quarter",
+          "month",
+          "week",
+          "day",
+          "dayofmonth",
+          "dayofweek",
+          "isodow",
+          "dayofyear",
+          "hour",
+          "minute",
+          "second",
+          "epoch");
+
+  private DateFunctions() {}
+
+  static void define(Library library) {
+    for (SqlType type : List.of(DATE, TIMESTAMP, INTERVAL)) {
+      library
+          .function("date_part", "datepart")
+          .takes(VARCHAR, type)
+          .returns(arguments -> checkedPart(arguments).type())
+          .cost(PART_COST)
+          .compiled(site -> extract(partOf(site), site.argument(1), site.fastPaths()));
+    }
+    for (String name : PARTS_THAT_ARE_FUNCTIONS) {
+      for (SqlType type : List.of(DATE, TIMESTAMP, INTERVAL)) {
+        library
+            .function(name)
+            .takes(type)
+            .means(arguments ->
+                Overload.choose(
+                    name,
+                    library.overloads("date_part"),
+                    List.of(Literal.text(name), arguments.getFirst())));
+      }
+    }
+    library
+        .function("date_trunc", "datetrunc")
+        .takes(VARCHAR, TIMESTAMP)
+        .returns(arguments -> withUnit(arguments, TIMESTAMP))
+        .mayFail()
+        .cost(30)
+        .compiled(site -> {
+          DatePart unit = partOf(site);
+          return byRows(site.arguments(), TIMESTAMP, row -> unit.truncate(time(row, 1)));
+        });
+    library
+        .function("date_diff", "datediff")
+        .takes(VARCHAR, TIMESTAMP, TIMESTAMP)
+        .returns(arguments -> withUnit(arguments, BIGINT))
+        .mayFail()
+        .cost(30)
+        .compiled(site -> {
+          DatePart unit = partOf(site);
+          return byRows(
+              site.arguments(), BIGINT, row -> unit.difference(time(row, 1), time(row, 2)));
+        });
+    library
+        .function("make_date")
+        .takes(BIGINT, BIGINT, BIGINT)
+        .returns(DATE)
+        .mayFail()
+        .rows(DateFunctions::makeDate);
+    library
+        .function("make_timestamp")
+        .takes(BIGINT, BIGINT, BIGINT, BIGINT, BIGINT, DOUBLE)
+        .returns(TIMESTAMP)
+        .mayFail()
+        .rows(DateFunctions::makeTimestamp);
+    library
+        .function("to_timestamp")
+        .takes(DOUBLE)
+        .returns(TIMESTAMP)
+        .mayFail()
+        .rows(row -> EPOCH.plus(micros(row.floating(0)), ChronoUnit.MICROS));
+    library
+        .function("last_day")
+        .takes(TIMESTAMP)
+        .returns(DATE)
+        .rows(row -> time(row, 0).toLocalDate().with(TemporalAdjusters.lastDayOfMonth()));
+    library
+        .function("dayname")
+        .takes(TIMESTAMP)
+        .returns(VARCHAR)
+        .rows(row -> TimeFormat.format(time(row, 0), "%A"));
+    library
+        .function("monthname")
+        .takes(TIMESTAMP)
+        .returns(VARCHAR)
+        .rows(row -> TimeFormat.format(time(row, 0), "%B"));
+    library
+        .function("strftime")
+        .takes(TIMESTAMP, VARCHAR)
+        .returns(VARCHAR)
+        .mayFail()
+        .rows(row -> TimeFormat.format(time(row, 0), row.text(1)));
+    library
+        .function("strftime")
+        .takes(VARCHAR, TIMESTAMP)
+        .returns(VARCHAR)
+        .mayFail()
+        .rows(row -> TimeFormat.format(time(row, 1), row.text(0)));
+  }
+
+  /** Tries the part on a sample value, so that a wrong one is refused before the query runs. */
+  private static DatePart checkedPart(List<Expr> arguments) {
+    DatePart part = namedPart(arguments);
+    if (arguments.get(1).type().equals(INTERVAL)) {
+      part.of(new Interval(0, 0, 0));
+    }
+    return part;
+  }
+
+  private static SqlType withUnit(List<Expr> arguments, SqlType result) {
+    namedPart(arguments).truncate(EPOCH);
+    return result;
+  }
+
+  private static DatePart namedPart(List<Expr> arguments) {
+    if (arguments.getFirst() instanceof Literal(_, String name)) {
+      return DatePart.named(name);
+    }
+    throw new SqlException(
+        ErrorCode.INVALID_ARGUMENT,
+        "the part of a date must be named by a constant, such as 'year'");
+  }
+
+  private static DatePart partOf(VectorFunction.Site site) {
+    return DatePart.named((String) Objects.requireNonNull(site.argument(0).constantValue()));
+  }
+
+  private static CompiledExpr extract(DatePart part, CompiledExpr source, boolean fastPaths) {
+    if (source.type().equals(INTERVAL)) {
+      return byRows(List.of(source), part.type(), row -> part.of((Interval) row.value(0)));
+    }
+    CompiledExpr fromDays =
+        fastPaths ? extractFromDays(part, Casts.compile(source, DATE, false, true)) : null;
+    if (fromDays != null) {
+      return fromDays;
+    }
+    List<CompiledExpr> arguments = List.of(source);
+    return CompiledExpr.strict(
+        part.type(),
+        rangeOf(part),
+        false,
+        arguments,
+        () -> new RowKernel(arguments, part.type(), row -> part.of(time(row, 0))));
+  }
+
+  private static @Nullable CompiledExpr extractFromDays(DatePart part, CompiledExpr date) {
+    return switch (part) {
+      case YEAR -> {
+        Range days =
+            Objects.requireNonNullElse(
+                date.range(), new Range(Integer.MIN_VALUE, Integer.MAX_VALUE));
+        Range years =
+            new Range(
+                DatePart.skippingZero(CivilDates.year(days.min())),
+                DatePart.skippingZero(CivilDates.year(days.max())));
+        yield date.map(
+            BIGINT, years, years.min() > 0 ? CivilDates::years : DateFunctions::yearsOfEitherEra);
+      }
+      case MONTH -> date.map(BIGINT, rangeOf(part), CivilDates::months);
+      case DAY -> date.map(BIGINT, rangeOf(part), CivilDates::daysOfMonth);
+      default -> null;
+    };
+  }
+
+  private static void yearsOfEitherEra(long[] days, int count, long[] out) {
+    for (int i = 0; i < count; i++) {
+      out[i] = DatePart.skippingZero(CivilDates.year(days[i]));
+    }
+  }
+
+  private static @Nullable Range rangeOf(DatePart part) {
+    return switch (part) {
+      case QUARTER -> new Range(1, 4);
+      case MONTH -> new Range(1, 12);
+      case WEEK -> new Range(1, 53);
+      case DAY -> new Range(1, 31);
+      case DOW, ISODOW -> new Range(0, 7);
+      case DOY -> new Range(1, 366);
+      case HOUR, MINUTE -> new Range(0, 59);
+      default -> null;
+    };
+  }
+
+  private static LocalDate makeDate(RowKernel.Row row) {
+    long year = row.slot(0);
+    try {
+      if (year != 0) {
+        return LocalDate.of(
+            Math.toIntExact(year < 0 ? year + 1 : year),
+            Math.toIntExact(row.slot(1)),
+            Math.toIntExact(row.slot(2)));
+      }
+    } catch (DateTimeException e) {
+      throw noSuchDate(row);
+    }
+    throw noSuchDate(row);
+  }
+
+  private static SqlException noSuchDate(RowKernel.Row row) {
+    return new SqlException(
+        ErrorCode.OUT_OF_RANGE,
+        "there is no date with year "
+            + row.slot(0)
+            + ", month "
+            + row.slot(1)
+            + " and day "
+            + row.slot(2));
+  }
+
+  private static LocalDateTime makeTimestamp(RowKernel.Row row) {
+    double seconds = row.floating(5);
+    if (seconds < 0 || seconds > 60) {
+      throw ExactArithmetic.outOfRange(TIMESTAMP);
+    }
+    return makeDate(row)
+        .atTime(Math.toIntExact(row.slot(3)), Math.toIntExact(row.slot(4)))
+        .plus(micros(seconds), ChronoUnit.MICROS);
+  }
+
+  private static long micros(double seconds) {
+    return (Long) ValueCast.convert(seconds * 1e6, DOUBLE, BIGINT);
+  }
+
+  private static LocalDateTime time(RowKernel.Row row, int argument) {
+    Object value = row.value(argument);
+    return value instanceof LocalDate date ? date.atStartOfDay() : (LocalDateTime) value;
+  }
+
+  private static CompiledExpr byRows(
+      List<CompiledExpr> arguments, SqlType type, RowKernel.Body body) {
+    return CompiledExpr.strict(
+        type, null, false, arguments, () -> new RowKernel(arguments, type, body));
+  }
+}

@@ -1,0 +1,194 @@
+package dev.dovetail.exec.function;
+
+import static dev.dovetail.core.type.SqlType.BIGINT;
+import static dev.dovetail.core.type.SqlType.DATE;
+import static dev.dovetail.core.type.SqlType.DOUBLE;
+import static dev.dovetail.core.type.SqlType.INTEGER;
+import static dev.dovetail.core.type.SqlType.INTERVAL;
+import static dev.dovetail.core.type.SqlType.TIMESTAMP;
+
+import dev.dovetail.core.expr.Arithmetic.Operator;
+import dev.dovetail.core.expr.Literal;
+import dev.dovetail.core.type.Interval;
+import dev.dovetail.exec.eval.CompiledExpr;
+import dev.dovetail.exec.eval.ExactArithmetic;
+import dev.dovetail.exec.eval.RowKernel;
+import dev.dovetail.exec.eval.VectorFunction;
+import dev.dovetail.exec.kernel.LongArithmetic;
+import java.time.LocalDateTime;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+
+/** Negation, and arithmetic on dates, timestamps and intervals. */
+final class Operators {
+  private static final int DAYS_PER_MONTH = 30;
+
+  private Operators() {}
+
+  static void define(Library library) {
+    library
+        .function("-")
+        .takes("number", NumberFunctions::oneNumber)
+        .mayFail()
+        .compiled(Operators::negate);
+    library.function("+").takes("number", NumberFunctions::oneNumber).means(List::getFirst);
+
+    library
+        .function("+")
+        .takes(DATE, BIGINT)
+        .mayFail()
+        .compiled(site -> onSlots(Operator.ADD, site));
+    library
+        .function("+")
+        .takes(BIGINT, DATE)
+        .returns(DATE)
+        .mayFail()
+        .compiled(site -> onSlots(Operator.ADD, site));
+    library
+        .function("-")
+        .takes(DATE, BIGINT)
+        .mayFail()
+        .compiled(site -> onSlots(Operator.SUBTRACT, site));
+    library
+        .function("-")
+        .takes(DATE, DATE)
+        .returns(INTEGER)
+        .mayFail()
+        .compiled(site -> onSlots(Operator.SUBTRACT, site));
+
+    library
+        .function("+")
+        .takes(TIMESTAMP, INTERVAL)
+        .mayFail()
+        .compiled(site -> shift(site.argument(0), site.argument(1), 1, site.fastPaths()));
+    library
+        .function("+")
+        .takes(INTERVAL, TIMESTAMP)
+        .returns(TIMESTAMP)
+        .mayFail()
+        .compiled(site -> shift(site.argument(1), site.argument(0), 1, site.fastPaths()));
+    library
+        .function("-")
+        .takes(TIMESTAMP, INTERVAL)
+        .mayFail()
+        .compiled(site -> shift(site.argument(0), site.argument(1), -1, site.fastPaths()));
+    library
+        .function("-")
+        .takes(TIMESTAMP, TIMESTAMP)
+        .returns(INTERVAL)
+        .mayFail()
+        .rows(row -> span(Math.subtractExact(row.slot(0), row.slot(1))));
+
+    library.function("-").takes(INTERVAL).mayFail().rows(row -> negated((Interval) row.value(0)));
+    library
+        .function("+")
+        .takes(INTERVAL, INTERVAL)
+        .mayFail()
+        .rows(row -> sum((Interval) row.value(0), (Interval) row.value(1)));
+    library
+        .function("-")
+        .takes(INTERVAL, INTERVAL)
+        .mayFail()
+        .rows(row -> sum((Interval) row.value(0), negated((Interval) row.value(1))));
+    library
+        .function("*")
+        .takes(INTERVAL, DOUBLE)
+        .mayFail()
+        .rows(row -> scaled((Interval) row.value(0), row.floating(1), 1));
+    library
+        .function("*")
+        .takes(DOUBLE, INTERVAL)
+        .returns(INTERVAL)
+        .mayFail()
+        .rows(row -> scaled((Interval) row.value(1), row.floating(0), 1));
+    library
+        .function("/")
+        .takes(INTERVAL, DOUBLE)
+        .mayFail()
+        .rows(row -> scaled((Interval) row.value(0), 1, row.floating(1)));
+  }
+
+  private static CompiledExpr negate(VectorFunction.Site site) {
+    if (site.type().isFloating()) {
+      return site.argument(0)
+          .map(
+              site.type(),
+              null,
+              (bits, count, out) -> LongArithmetic.xor(bits, Long.MIN_VALUE, count, out));
+    }
+    return ExactArithmetic.compile(
+        Operator.SUBTRACT,
+        CompiledExpr.of(Literal.bigint(0)),
+        site.argument(0),
+        site.type(),
+        site.fastPaths());
+  }
+
+  private static CompiledExpr onSlots(Operator operator, VectorFunction.Site site) {
+    return ExactArithmetic.compile(
+        operator, site.argument(0), site.argument(1), site.type(), site.fastPaths());
+  }
+
+  private static CompiledExpr shift(
+      CompiledExpr time, CompiledExpr interval, int sign, boolean fastPaths) {
+    if (fastPaths && interval.constantValue() instanceof Interval fixed && fixed.months() == 0) {
+      CompiledExpr micros = CompiledExpr.of(Literal.bigint(fixed.totalMicros()));
+      return ExactArithmetic.compile(
+          sign > 0 ? Operator.ADD : Operator.SUBTRACT, time, micros, TIMESTAMP, true);
+    }
+    List<CompiledExpr> arguments = List.of(time, interval);
+    return CompiledExpr.strict(
+        TIMESTAMP,
+        null,
+        false,
+        arguments,
+        () ->
+            new RowKernel(
+                arguments,
+                TIMESTAMP,
+                row -> {
+                  Interval by = (Interval) row.value(1);
+                  return ((LocalDateTime) row.value(0))
+                      .plusMonths((long) sign * by.months())
+                      .plusDays((long) sign * by.days())
+                      .plus(Math.multiplyExact(by.micros(), sign), ChronoUnit.MICROS);
+                }));
+  }
+
+  private static Interval span(long micros) {
+    return new Interval(
+        0, (int) (micros / Interval.MICROS_PER_DAY), micros % Interval.MICROS_PER_DAY);
+  }
+
+  private static Interval negated(Interval interval) {
+    return new Interval(
+        Math.negateExact(interval.months()),
+        Math.negateExact(interval.days()),
+        Math.negateExact(interval.micros()));
+  }
+
+  private static Interval sum(Interval left, Interval right) {
+    return new Interval(
+        Math.addExact(left.months(), right.months()),
+        Math.addExact(left.days(), right.days()),
+        Math.addExact(left.micros(), right.micros()));
+  }
+
+  /** Fractions of months spill into days, and fractions of days into the time. */
+  private static Interval scaled(Interval interval, double factor, double divisor) {
+    if (divisor == 0) {
+      throw ExactArithmetic.divisionByZero();
+    }
+    double months = interval.months() * factor / divisor;
+    // Rounded, so that a third of a month is 10 days and not a hair less.
+    double days =
+        interval.days() * factor / divisor + Math.rint(months % 1 * DAYS_PER_MONTH * 1e6) / 1e6;
+    double micros =
+        Math.rint(interval.micros() * factor / divisor + days % 1 * Interval.MICROS_PER_DAY);
+    if (!(Math.abs(micros) < 0x1p63)) {
+      throw ExactArithmetic.outOfRange(INTERVAL);
+    }
+    return new Interval(
+        Math.toIntExact((long) months), Math.toIntExact((long) days), (long) micros);
+  }
+}

@@ -1,0 +1,241 @@
+package dev.dovetail.exec.function;
+
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.SqlException;
+import dev.dovetail.exec.eval.RowKernel;
+import dev.dovetail.exec.kernel.ByteSearch;
+import dev.dovetail.exec.kernel.Utf8;
+import dev.dovetail.exec.vector.StringPool;
+import dev.dovetail.exec.vector.Vector;
+import java.util.Arrays;
+import java.util.function.IntUnaryOperator;
+
+/** The text functions that are common enough to work on UTF-8 bytes, with no String per row. */
+final class TextKernels {
+  private static final int ASCII_CASE_BIT = 0x20;
+  private static final int LETTERS = 26;
+
+  /** Longer than any text, and small enough that sums of positions cannot overflow. */
+  private static final long FAR = Integer.MAX_VALUE;
+
+  private TextKernels() {}
+
+  /** A start before 1 uses up part of the length, as in the standard. */
+  static void substring(Vector[] arguments, int count, Vector out) {
+    StringPool source = arguments[0].strings();
+    StringPool target = out.resetStrings();
+    for (int i = 0; i < count; i++) {
+      if (out.isNull(i)) {
+        continue;
+      }
+      int code = (int) arguments[0].values()[i];
+      long start = arguments[1].values()[i];
+      int to = source.end(code);
+      int from = Utf8.forward(source.bytes(), source.start(code), to, Math.max(start, 1) - 1);
+      if (arguments.length > 2) {
+        long length = arguments[2].values()[i];
+        if (length < 0) {
+          throw new SqlException(
+              ErrorCode.INVALID_ARGUMENT, "a substring's length must not be negative");
+        }
+        to =
+            Utf8.forward(
+                source.bytes(),
+                from,
+                to,
+                Math.max(0, length + Math.min(start, 0)) - (start < 1 ? 1 : 0));
+      }
+      out.values()[i] = target.add(source.bytes(), from, to - from);
+    }
+  }
+
+  /** The left or right end. A negative length is the number to leave off the other end. */
+  static void end(Vector[] arguments, boolean left, int count, Vector out) {
+    StringPool source = arguments[0].strings();
+    StringPool target = out.resetStrings();
+    for (int i = 0; i < count; i++) {
+      if (out.isNull(i)) {
+        continue;
+      }
+      int from = source.start((int) arguments[0].values()[i]);
+      int to = source.end((int) arguments[0].values()[i]);
+      long length = Math.clamp(arguments[1].values()[i], -FAR, FAR);
+      int cut =
+          left == (length >= 0)
+              ? Utf8.forward(source.bytes(), from, to, Math.abs(length))
+              : Utf8.backward(source.bytes(), from, to, Math.abs(length));
+      out.values()[i] =
+          left
+              ? target.add(source.bytes(), from, cut - from)
+              : target.add(source.bytes(), cut, to - cut);
+    }
+  }
+
+  static void length(Vector[] arguments, int count, Vector out) {
+    StringPool pool = arguments[0].strings();
+    for (int i = 0; i < count; i++) {
+      int code = (int) arguments[0].values()[i];
+      out.values()[i] =
+          out.isNull(i) ? 0 : Utf8.length(pool.bytes(), pool.start(code), pool.end(code));
+    }
+  }
+
+  static void byteLength(Vector[] arguments, int count, Vector out) {
+    StringPool pool = arguments[0].strings();
+    for (int i = 0; i < count; i++) {
+      out.values()[i] = out.isNull(i) ? 0 : pool.length((int) arguments[0].values()[i]);
+    }
+  }
+
+  static void upper(Vector[] arguments, int count, Vector out) {
+    changeCase(arguments[0], 'a', Character::toUpperCase, count, out);
+  }
+
+  static void lower(Vector[] arguments, int count, Vector out) {
+    changeCase(arguments[0], 'A', Character::toLowerCase, count, out);
+  }
+
+  static String mapCodePoints(String text, IntUnaryOperator change) {
+    int[] changed = text.codePoints().map(change).toArray();
+    return new String(changed, 0, changed.length);
+  }
+
+  private static void changeCase(
+      Vector text, char firstChanged, IntUnaryOperator change, int count, Vector out) {
+    StringPool source = text.strings();
+    StringPool target = out.resetStrings();
+    for (int i = 0; i < count; i++) {
+      if (out.isNull(i)) {
+        continue;
+      }
+      int code = (int) text.values()[i];
+      if (Utf8.isAscii(source.bytes(), source.start(code), source.end(code))) {
+        int added = target.add(source, code);
+        flipAsciiCase(target.bytes(), target.start(added), target.end(added), firstChanged);
+        out.values()[i] = added;
+      } else {
+        out.values()[i] = target.add(mapCodePoints(source.get(code), change));
+      }
+    }
+  }
+
+  private static void flipAsciiCase(byte[] bytes, int from, int to, char first) {
+    for (int i = from; i < to; i++) {
+      int letter = bytes[i] - first;
+      bytes[i] ^= (byte) (((~letter & (letter - LETTERS)) >> 31) & ASCII_CASE_BIT);
+    }
+  }
+
+  /** Strips any of the second argument's characters, or else spaces. */
+  static void trim(Vector[] arguments, boolean leading, boolean trailing, int count, Vector out) {
+    StringPool source = arguments[0].strings();
+    StringPool target = out.resetStrings();
+    byte[] bytes = source.bytes();
+    for (int i = 0; i < count; i++) {
+      if (out.isNull(i)) {
+        continue;
+      }
+      int from = source.start((int) arguments[0].values()[i]);
+      int to = source.end((int) arguments[0].values()[i]);
+      while (leading
+          && from < to
+          && isStripped(bytes, from, Utf8.forward(bytes, from, to, 1), arguments, i)) {
+        from = Utf8.forward(bytes, from, to, 1);
+      }
+      while (trailing
+          && from < to
+          && isStripped(bytes, Utf8.backward(bytes, from, to, 1), to, arguments, i)) {
+        to = Utf8.backward(bytes, from, to, 1);
+      }
+      out.values()[i] = target.add(bytes, from, to - from);
+    }
+  }
+
+  private static boolean isStripped(byte[] bytes, int from, int to, Vector[] arguments, int row) {
+    if (arguments.length == 1) {
+      return bytes[from] == ' ';
+    }
+    StringPool set = arguments[1].strings();
+    int code = (int) arguments[1].values()[row];
+    for (int at = set.start(code); at + to - from <= set.end(code); at++) {
+      if (Arrays.equals(bytes, from, to, set.bytes(), at, at + to - from)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Where the second argument first lies in the first, or just whether it does; else 0. */
+  static void search(Vector[] arguments, boolean position, int count, Vector out) {
+    StringPool pool = arguments[0].strings();
+    StringPool needles = arguments[1].strings();
+    byte[] needle = {};
+    int needleCode = -1;
+    for (int i = 0; i < count; i++) {
+      if (out.isNull(i)) {
+        continue;
+      }
+      if (arguments[1].values()[i] != needleCode) {
+        needleCode = (int) arguments[1].values()[i];
+        needle =
+            Arrays.copyOfRange(needles.bytes(), needles.start(needleCode), needles.end(needleCode));
+      }
+      int code = (int) arguments[0].values()[i];
+      int found = ByteSearch.indexOf(pool.bytes(), pool.start(code), pool.end(code), needle);
+      out.values()[i] =
+          found < 0 ? 0 : position ? Utf8.length(pool.bytes(), pool.start(code), found) + 1 : 1;
+    }
+  }
+
+  /** Whether the first argument starts, or else ends, with the second. */
+  static void hasEnd(Vector[] arguments, boolean atStart, int count, Vector out) {
+    StringPool pool = arguments[0].strings();
+    StringPool ends = arguments[1].strings();
+    for (int i = 0; i < count; i++) {
+      if (out.isNull(i)) {
+        continue;
+      }
+      int code = (int) arguments[0].values()[i];
+      int endCode = (int) arguments[1].values()[i];
+      int length = ends.length(endCode);
+      int from = atStart ? pool.start(code) : pool.end(code) - length;
+      boolean has =
+          length <= pool.length(code)
+              && Arrays.equals(
+                  pool.bytes(),
+                  from,
+                  from + length,
+                  ends.bytes(),
+                  ends.start(endCode),
+                  ends.end(endCode));
+      out.values()[i] = has ? 1 : 0;
+    }
+  }
+
+  /** Joins the arguments that are not NULL, in the rows that are not NULL already. */
+  static void concatenate(Vector[] arguments, int count, Vector out) {
+    StringPool target = out.resetStrings();
+    for (int i = 0; i < count; i++) {
+      if (out.isNull(i)) {
+        continue;
+      }
+      long length = 0;
+      for (Vector part : arguments) {
+        length += part.isNull(i) ? 0 : part.strings().length((int) part.values()[i]);
+      }
+      RowKernel.checkTextSize((double) (target.byteCount() + length));
+      target.ensureRoom(1, length);
+      int position = target.byteCount();
+      for (Vector part : arguments) {
+        if (!part.isNull(i)) {
+          StringPool pool = part.strings();
+          int code = (int) part.values()[i];
+          System.arraycopy(
+              pool.bytes(), pool.start(code), target.bytes(), position, pool.length(code));
+          position += pool.length(code);
+        }
+      }
+      out.values()[i] = target.commit((int) length);
+    }
+  }
+}
