@@ -136,7 +136,18 @@ final class ArrowEncoder {
     }
   }
 
-  FieldVector integerVector(int width) {
+  /** An empty vector of the Arrow type that such a column is stored in. */
+  FieldVector newVector(SqlType type, boolean coded, int width) {
+    if (type.isText() && !coded) {
+      return textVector();
+    }
+    if (type.isFloating()) {
+      return doubleVector();
+    }
+    return width == WideChunk.WIDTH ? wideVector() : integerVector(width);
+  }
+
+  private FieldVector integerVector(int width) {
     return switch (width) {
       case 1 -> new TinyIntVector("", allocator);
       case 2 -> new SmallIntVector("", allocator);
@@ -145,15 +156,15 @@ final class ArrowEncoder {
     };
   }
 
-  FieldVector doubleVector() {
+  private FieldVector doubleVector() {
     return new Float8Vector("", allocator);
   }
 
-  FieldVector wideVector() {
+  private FieldVector wideVector() {
     return new FixedSizeBinaryVector("", allocator, WideChunk.WIDTH);
   }
 
-  FieldVector textVector() {
+  private FieldVector textVector() {
     return new VarCharVector("", allocator);
   }
 

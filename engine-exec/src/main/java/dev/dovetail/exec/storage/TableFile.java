@@ -1,0 +1,80 @@
+package dev.dovetail.exec.storage;
+
+import dev.dovetail.core.catalog.TableSchema;
+import dev.dovetail.exec.pipeline.Workers;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.UUID;
+
+/**
+ * Saves a table in its stored encodings and maps it back without copying. {@code t.arrow} is an
+ * ordinary Arrow IPC file with a record batch for each chunk. {@code t.stats} beside it is its
+ * {@link TableManifest}. Nothing in the Arrow file is believed until its checksum agrees.
+ */
+public final class TableFile {
+  private TableFile() {}
+
+  /**
+   * Both files appear by a rename, so a process that has mapped their predecessors is undisturbed.
+   *
+   * @param origin says how the rows were made; {@link #map} must be given the same
+   */
+  public static void write(
+      StoredTable table, String origin, Path folder, Storage storage, Workers workers)
+      throws IOException {
+    String name = table.schema().name();
+    Path data = folder.resolve(UUID.randomUUID() + ".tmp");
+    Path manifest = folder.resolve(UUID.randomUUID() + ".tmp");
+    try {
+      TableFileWriter.write(table, data, storage.allocator(), workers.cancellation());
+      try (Arena arena = Arena.ofShared()) {
+        long checksum = TableManifest.checksum(mapWhole(data, arena), workers);
+        Files.write(manifest, TableManifest.of(table, checksum).toBytes(table.schema(), origin));
+      }
+      Files.move(data, folder.resolve(name + ".arrow"), StandardCopyOption.ATOMIC_MOVE);
+      Files.move(manifest, folder.resolve(name + ".stats"), StandardCopyOption.ATOMIC_MOVE);
+    } finally {
+      Files.deleteIfExists(data);
+      Files.deleteIfExists(manifest);
+    }
+  }
+
+  /**
+   * Maps a table that {@link #write} saved.
+   *
+   * @throws IOException if it is missing, damaged, or of another schema, origin or format
+   */
+  public static StoredTable map(
+      TableSchema schema, String origin, Path folder, Storage storage, Workers workers)
+      throws IOException {
+    TableManifest manifest =
+        TableManifest.parse(
+            Files.readAllBytes(folder.resolve(schema.name() + ".stats")), schema, origin);
+    Arena arena = Arena.ofShared();
+    MappedTableReader reader;
+    try {
+      MemorySegment file = mapWhole(folder.resolve(schema.name() + ".arrow"), arena);
+      if (TableManifest.checksum(file, workers) != manifest.checksum()) {
+        throw new IOException("the checksum of " + schema.name() + ".arrow is wrong");
+      }
+      reader = new MappedTableReader(file, arena, storage);
+    } catch (IOException | RuntimeException | Error e) {
+      arena.close();
+      throw e;
+    }
+    try (reader) {
+      return reader.read(schema, manifest);
+    }
+  }
+
+  private static MemorySegment mapWhole(Path path, Arena arena) throws IOException {
+    try (FileChannel channel = FileChannel.open(path)) {
+      return channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size(), arena);
+    }
+  }
+}
