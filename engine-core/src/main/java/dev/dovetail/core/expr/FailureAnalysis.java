@@ -1,9 +1,11 @@
 package dev.dovetail.core.expr;
 
+import dev.dovetail.core.type.Interval;
 import dev.dovetail.core.type.SqlType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -19,12 +21,15 @@ public final class FailureAnalysis {
   /** Knows no more of a column than its type. */
   public static final FailureAnalysis BY_TYPES = new FailureAnalysis(_ -> null, _ -> false);
 
+  /** Dates this near to 1970, on either side, are all valid. */
+  private static final double ORDINARY_DAYS = 700_000;
+
   private final Function<Column, @Nullable BigDecimal> knownMagnitude;
   private final Predicate<Column> neverZero;
 
   /**
-   * Takes what is known of exact columns: a bound on the absolute value (or null), and whether zero
-   * is absent.
+   * Takes what is known of exact columns and of dates, in days: a bound on the absolute value (or
+   * null), and whether zero is absent.
    */
   public FailureAnalysis(
       Function<Column, @Nullable BigDecimal> knownMagnitude, Predicate<Column> neverZero) {
@@ -66,7 +71,7 @@ public final class FailureAnalysis {
     return switch (expr) {
       case Arithmetic arithmetic -> arithmeticCanFail(arithmetic, holding);
       case Cast cast -> !cast.lenient() && castCanFail(cast);
-      case Call call -> call.function().canFail();
+      case Call call -> call.function().canFail() && !isSafeOperator(call);
       default -> false;
     };
   }
@@ -82,6 +87,39 @@ public final class FailureAnalysis {
       return true;
     }
     return arithmetic.type().isExact() && overflows(arithmetic);
+  }
+
+  /**
+   * Whether this negates a number that has a negative, or moves a date that stays in the calendar.
+   */
+  private boolean isSafeOperator(Call call) {
+    String name = call.function().name();
+    if (!name.equals("+") && !name.equals("-")) {
+      return false;
+    }
+    if (call.children().size() == 1) {
+      return call.type().isFloating()
+          || (call.type().isExact() && !overflows(call.children().getFirst()));
+    }
+    return daysFromEpoch(call.children().getFirst()) + daysFromEpoch(call.children().getLast())
+        < ORDINARY_DAYS;
+  }
+
+  private double daysFromEpoch(Expr expr) {
+    return switch (expr) {
+      case Cast cast when cast.type().equals(SqlType.TIMESTAMP) -> daysFromEpoch(cast.operand());
+      case Column column
+          when column.type().equals(SqlType.DATE)
+              && knownMagnitude.apply(column) instanceof BigDecimal days ->
+          days.doubleValue();
+      case Literal(_, Long days) -> Math.abs((double) days);
+      case Literal(_, LocalDate date) -> Math.abs((double) date.toEpochDay());
+      case Literal(_, Interval span) ->
+          Math.abs(span.months() * 31.0)
+              + Math.abs((double) span.days())
+              + Math.abs((double) span.micros()) / Interval.MICROS_PER_DAY;
+      default -> Double.POSITIVE_INFINITY;
+    };
   }
 
   private boolean castCanFail(Cast cast) {

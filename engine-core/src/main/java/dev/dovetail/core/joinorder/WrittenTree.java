@@ -3,6 +3,7 @@ package dev.dovetail.core.joinorder;
 import dev.dovetail.core.expr.And;
 import dev.dovetail.core.expr.Column;
 import dev.dovetail.core.expr.Expr;
+import dev.dovetail.core.expr.ExprCost;
 import dev.dovetail.core.expr.NullRejection;
 import dev.dovetail.core.plan.Filter;
 import dev.dovetail.core.plan.Join;
@@ -40,7 +41,8 @@ final class WrittenTree {
 
   /**
    * Whether a node is a join that may move, or a filter on one. A volatile condition must see the
-   * very rows that it was written for, and so must a scalar subquery's check for a second match.
+   * very rows that it was written for, and so must a filter that can fail, and a scalar subquery's
+   * check for a second match.
    */
   static boolean isMovable(Plan plan, boolean innerOnly) {
     return switch (plan) {
@@ -49,7 +51,8 @@ final class WrittenTree {
               && expressionsOf(join).stream().noneMatch(Expr::isVolatile);
       case Filter filter ->
           isMovable(filter.input(), innerOnly)
-              && filter.conditions().stream().noneMatch(Expr::isVolatile);
+              && filter.conditions().stream()
+                  .noneMatch(each -> each.isVolatile() || ExprCost.canFail(each));
       default -> false;
     };
   }

@@ -14,6 +14,7 @@ import dev.dovetail.core.plan.Project;
 import dev.dovetail.core.plan.Scan;
 import dev.dovetail.core.plan.SharedScan;
 import dev.dovetail.core.plan.UnionAll;
+import dev.dovetail.core.type.SqlType;
 import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -95,7 +96,7 @@ final class Hazards {
   }
 
   private void surveyStored(Column column, ColumnStatistics.@Nullable Range range) {
-    if (range != null && column.type().isExact()) {
+    if (range != null && (column.type().isExact() || column.type().equals(SqlType.DATE))) {
       int scale = column.type().scale();
       magnitudes.put(
           column,
