@@ -35,6 +35,19 @@ public final class FunctionRegistry implements FunctionResolver {
 
   private final Map<String, Overload> registered = new ConcurrentHashMap<>();
 
+  /**
+   * Adds a function, for the statements bound from now on.
+   *
+   * @throws SqlException if its name is taken
+   */
+  public void register(UserFunction function) {
+    String name = function.name();
+    if (names().contains(name)
+        || registered.putIfAbsent(name, new ArrowFunction(function).overload()) != null) {
+      throw new SqlException(ErrorCode.DUPLICATE_NAME, "function \"" + name + "\" already exists");
+    }
+  }
+
   /** The name of every function, in order. Operators are left out. */
   public Set<String> names() {
     Set<String> names = new TreeSet<>(BUILT_IN.names());
