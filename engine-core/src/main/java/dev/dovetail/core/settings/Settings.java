@@ -191,8 +191,8 @@ public final class Settings {
 
   private static double rate(String text) {
     double rate = text.matches("(\\d*\\.)?\\d+(e-\\d+)?") ? Double.parseDouble(text) : 0;
-    if (rate < 0.000001 || rate > 0.5) {
-      throw new IllegalArgumentException("a number from 0.000001 to 0.5");
+    if (rate < 0.0001 || rate > 0.5) {
+      throw new IllegalArgumentException("a number from 0.0001 to 0.5");
     }
     return rate;
   }

@@ -1,13 +1,28 @@
 package dev.dovetail.exec.pipeline;
 
+import dev.dovetail.exec.profile.Counters;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.function.IntConsumer;
 
-/** One thread's passage through one pipeline. */
+/** One thread's passage through one pipeline. It also keeps the clock that times each operator. */
 public final class Lane {
-  private final Deque<Runnable> morselEndActions = new ArrayDeque<>();
+  private record MorselEndAction(Counters owner, Runnable action) {}
+
+  private final Deque<MorselEndAction> morselEndActions = new ArrayDeque<>();
+  private final boolean timed;
   private long position;
+  private Counters active = new Counters();
+  private long activeSince;
+
+  public Lane() {
+    this(false);
+  }
+
+  Lane(boolean timed) {
+    this.timed = timed;
+    this.activeSince = timed ? System.nanoTime() : 0;
+  }
 
   /**
    * Where the current morsel stands among all that the sink receives. Sorting batches by it,
@@ -20,13 +35,30 @@ public final class Lane {
   /** Registers, while opening, an action for the end of each morsel. Upstream actions run first. */
   public void onMorselEnd(Runnable action) {
     // Consumers are opened from the sink backwards.
-    morselEndActions.addFirst(action);
+    morselEndActions.addFirst(new MorselEndAction(active, action));
   }
 
   /** Reads one morsel through {@code reader}, then lets each operator flush. */
   public void run(IntConsumer reader, int morsel, long morselPosition) {
     position = morselPosition;
+    Counters source = active;
     reader.accept(morsel);
-    morselEndActions.forEach(Runnable::run);
+    for (MorselEndAction end : morselEndActions) {
+      switchTo(end.owner());
+      end.action().run();
+    }
+    switchTo(source);
+  }
+
+  /** Charges the time since the last switch to the operator that had it, which is returned. */
+  Counters switchTo(Counters operator) {
+    Counters previous = active;
+    if (timed) {
+      long now = System.nanoTime();
+      previous.nanos.add(now - activeSince);
+      activeSince = now;
+    }
+    active = operator;
+    return previous;
   }
 }

@@ -1,5 +1,6 @@
 package dev.dovetail.exec.profile;
 
+import dev.dovetail.exec.vector.Batch;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
 
@@ -34,4 +35,23 @@ public final class Counters {
 
   /** Chunks that a scan skipped by their minimum and maximum. */
   public final LongAdder chunksSkipped = new LongAdder();
+
+  /** Adds to {@link #nullKeys} the rows that have a NULL in any column. */
+  public void countNullKeys(Batch keys) {
+    boolean[] any = null;
+    for (int column = 0; column < keys.columnCount(); column++) {
+      boolean[] nulls = keys.column(column).nulls();
+      if (nulls != null) {
+        any = any == null ? new boolean[keys.rowCount()] : any;
+        for (int row = 0; row < any.length; row++) {
+          any[row] |= nulls[row];
+        }
+      }
+    }
+    int count = 0;
+    for (int row = 0; any != null && row < any.length; row++) {
+      count += any[row] ? 1 : 0;
+    }
+    nullKeys.add(count);
+  }
 }

@@ -14,6 +14,17 @@ public record Layout(List<Column> columns, List<ColumnShape> shapes) {
     shapes = List.copyOf(shapes);
   }
 
+  /** A layout about which nothing is known but its types. */
+  public static Layout ofTypes(List<Column> columns) {
+    return new Layout(
+        columns, columns.stream().map(column -> ColumnShape.of(column.type())).toList());
+  }
+
+  /** This layout with one more column. */
+  public Layout with(Column column, ColumnShape shape) {
+    return concat(new Layout(List.of(column), List.of(shape)));
+  }
+
   public int size() {
     return columns.size();
   }

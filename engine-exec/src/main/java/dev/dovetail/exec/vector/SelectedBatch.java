@@ -25,6 +25,11 @@ public final class SelectedBatch extends LazyBatch {
     return this;
   }
 
+  /** For rows that strictly ascend: if they are all of the source, it serves as it is. */
+  public Batch selectAscending(Batch newSource, Selection rows) {
+    return rows.count() == newSource.rowCount() ? newSource : select(newSource, rows);
+  }
+
   @Override
   protected void load(int column, Vector out) {
     source.fetch(column, selection, out);

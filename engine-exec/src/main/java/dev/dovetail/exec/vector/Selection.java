@@ -46,6 +46,38 @@ public final class Selection {
     return setCount(newCount);
   }
 
+  /** Becomes {@code picks} with a constant added to each. */
+  public Selection setShifted(Selection picks, int by) {
+    int[] target = writable(picks.count);
+    int[] pickedRows = picks.rows;
+    for (int i = 0; i < picks.count; i++) {
+      target[i] = pickedRows[i] + by;
+    }
+    return setCount(picks.count);
+  }
+
+  /** Becomes the rows, below {@code rowCount}, whose flag is as wanted. */
+  public Selection setWhere(boolean[] flags, boolean wanted, int rowCount) {
+    int[] target = writable(rowCount);
+    int found = 0;
+    for (int row = 0; row < rowCount; row++) {
+      target[found] = row;
+      found += flags[row] == wanted ? 1 : 0;
+    }
+    return setCount(found);
+  }
+
+  /** Removes the flagged rows from a list, in place, and returns how many are left. */
+  public static int dropFlagged(int[] rows, int count, boolean[] flags) {
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+      int row = rows[i];
+      rows[kept] = row;
+      kept += flags[row] ? 0 : 1;
+    }
+    return kept;
+  }
+
   /** Becomes those entries of {@code base} that {@code picks} names. */
   public Selection setComposed(Selection base, Selection picks) {
     int[] target = writable(picks.count);

@@ -22,11 +22,6 @@ public final class SlicedBatch extends LazyBatch {
 
   @Override
   protected void load(int column, Selection rows, Vector out) {
-    int[] target = shifted.writable(rows.count());
-    int[] picked = rows.rows();
-    for (int i = 0; i < rows.count(); i++) {
-      target[i] = from + picked[i];
-    }
-    out.gather(source.column(column), target, rows.count());
+    source.fetch(column, shifted.setShifted(rows, from), out);
   }
 }

@@ -1,0 +1,119 @@
+package dev.dovetail.exec.hash;
+
+import dev.dovetail.core.catalog.ColumnStatistics;
+import dev.dovetail.exec.memory.MemoryAccount;
+import dev.dovetail.exec.pipeline.Workers;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Fast path: the codes' range is dense, so a bitmap says which occur, and the number of bits set
+ * before a code's own, its rank, is a perfect hash. At a bit and a half per possible code, it stays
+ * in the cache long after an array of heads would not (Barber et al., "Memory-Efficient Hash
+ * Joins", VLDB 2014).
+ */
+final class DenseChainIndex implements ChainIndex {
+  private static final int ROWS_WORTH_A_THREAD = 500_000;
+
+  private final KeyBitmap bitmap;
+  private final long[] words;
+  private final int[] bitsBeforeWord;
+
+  /** By rank, with one spare entry that absent codes past the last may read. */
+  private final int[] heads;
+
+  private final int @Nullable [] next;
+
+  DenseChainIndex(
+      long[] codes,
+      boolean @Nullable [] skipped,
+      int count,
+      ColumnStatistics.Range range,
+      Workers workers,
+      MemoryAccount memory) {
+    bitmap = new KeyBitmap(range, memory);
+    bitmap.addAll(codes, skipped, count);
+    words = bitmap.words();
+    bitsBeforeWord = memory.newInts(words.length);
+    int distinct = 0;
+    for (int word = 0; word < words.length; word++) {
+      bitsBeforeWord[word] = distinct;
+      distinct += Long.bitCount(words[word]);
+    }
+    heads = memory.newInts(distinct + 1L);
+    if (distinct == count) {
+      next = null;
+      workers
+          .forRows(count / 4)
+          .forEach(
+              Math.ceilDiv(count, 32_768),
+              part -> place(codes, part * 32_768, (int) Math.min(count, (part + 1L) * 32_768)));
+    } else {
+      int[] links = memory.newInts(count);
+      Arrays.fill(heads, END);
+      int parts = Math.clamp(count / ROWS_WORTH_A_THREAD, 1, workers.threads());
+      long span = range.max() - range.min() + 1;
+      workers.forEach(
+          parts,
+          part ->
+              link(codes, skipped, count, span * part / parts, span * (part + 1) / parts, links));
+      next = distinct == count - countSkipped(skipped, count) ? null : links;
+    }
+  }
+
+  private static int countSkipped(boolean @Nullable [] skipped, int count) {
+    int total = 0;
+    for (int i = 0; skipped != null && i < count; i++) {
+      total += skipped[i] ? 1 : 0;
+    }
+    return total;
+  }
+
+  private void place(long[] codes, int from, int to) {
+    for (int row = from; row < to; row++) {
+      heads[rankOf(bitmap.bitOf(codes[row]))] = row;
+    }
+  }
+
+  /** Each thread owns the codes of a range of bits, so none needs an atomic write. */
+  private void link(
+      long[] codes,
+      boolean @Nullable [] skipped,
+      int count,
+      long fromBit,
+      long toBit,
+      int[] links) {
+    for (int row = count - 1; row >= 0; row--) {
+      long bit = bitmap.bitOf(codes[row]);
+      if (bit >= fromBit && bit < toBit && (skipped == null || !skipped[row])) {
+        int rank = rankOf(bit);
+        links[row] = heads[rank];
+        heads[rank] = row;
+      }
+    }
+  }
+
+  private int rankOf(long bit) {
+    int word = (int) (bit >>> 6);
+    return bitsBeforeWord[word] + Long.bitCount(words[word] & (1L << bit) - 1);
+  }
+
+  @Override
+  public void find(long[] codes, int count, int[] found) {
+    for (int i = 0; i < count; i++) {
+      long bit = bitmap.bitOf(codes[i]);
+      int present = (int) (words[(int) (bit >>> 6)] >>> bit) & 1;
+      found[i] = heads[rankOf(bit)] | present - 1;
+    }
+  }
+
+  @Override
+  public int @Nullable [] next() {
+    return next;
+  }
+
+  @Override
+  public KeyBitmap bitmap() {
+    return bitmap;
+  }
+}

@@ -1,0 +1,102 @@
+package dev.dovetail.exec.hash;
+
+import dev.dovetail.core.type.SqlType;
+import dev.dovetail.exec.vector.Batch;
+import dev.dovetail.exec.vector.Doubles;
+import dev.dovetail.exec.vector.Vector;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.List;
+
+/** Hashes keys so that values which SQL calls equal hash alike, whatever their encoding. */
+public final class KeyHasher {
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+  private static final long GOLDEN = 0x9E3779B97F4A7C15L;
+  private static final long ODD = 0xD6E8FEB86659FD93L;
+  private static final long NULL_WORD = 0x5851F42D4C957F2DL;
+
+  private KeyHasher() {}
+
+  /**
+   * A bijection in which every input bit reaches the upper half, so regular keys do not cluster.
+   */
+  public static long mix(long value) {
+    long once = value * GOLDEN;
+    return (once ^ once >>> 32) * ODD;
+  }
+
+  /** Which of {@code partitions}, a power of two, a code belongs to; independent of its slot. */
+  public static int partition(long code, int partitions) {
+    return (int) (mix(code) >>> 22) & partitions - 1;
+  }
+
+  /** Hashes all columns of {@code keys}, whose types are given, row by row. */
+  public static void hash(Batch keys, List<SqlType> types, long[] hashes) {
+    int count = keys.rowCount();
+    Arrays.fill(hashes, 0, count, 0);
+    for (int column = 0; column < types.size(); column++) {
+      Vector vector = keys.column(column);
+      SqlType type = types.get(column);
+      if (type.isText()) {
+        addText(vector, count, hashes);
+      } else if (vector.nulls() == null && vector.high() == null && !type.isFloating()) {
+        addLongs(vector.values(), count, hashes);
+      } else {
+        for (int i = 0; i < count; i++) {
+          hashes[i] = combine(hashes[i], word(vector, i, type));
+        }
+      }
+    }
+  }
+
+  private static long combine(long hash, long word) {
+    return mix(Long.rotateLeft(hash, 29) ^ word);
+  }
+
+  private static void addLongs(long[] values, int count, long[] hashes) {
+    for (int i = 0; i < count; i++) {
+      hashes[i] = combine(hashes[i], values[i]);
+    }
+  }
+
+  private static long word(Vector vector, int row, SqlType type) {
+    if (vector.isNull(row)) {
+      return NULL_WORD;
+    }
+    long value = vector.values()[row];
+    if (type.isFloating()) {
+      return Doubles.sortable(value);
+    }
+    // An upper half that only extends the sign adds nothing, as mix(0) is 0.
+    return type.isExact() ? value ^ mix(vector.highAt(row) ^ value >> 63) : value;
+  }
+
+  private static void addText(Vector vector, int count, long[] hashes) {
+    long[] codes = vector.values();
+    boolean[] nulls = vector.nulls();
+    byte[] bytes = vector.strings().bytes();
+    int[] offsets = vector.strings().offsets();
+    for (int i = 0; i < count; i++) {
+      int code = (int) codes[i];
+      hashes[i] =
+          combine(
+              hashes[i],
+              nulls != null && nulls[i]
+                  ? NULL_WORD
+                  : hashBytes(bytes, offsets[code], offsets[code + 1]));
+    }
+  }
+
+  /** Reads a word past the end, which a pool's padding allows. */
+  private static long hashBytes(byte[] bytes, int from, int to) {
+    long hash = (to - from) * ODD;
+    int at = from;
+    for (; at + Long.BYTES <= to; at += Long.BYTES) {
+      hash = combine(hash, (long) WORDS.get(bytes, at));
+    }
+    return Long.rotateLeft(hash, 29) ^ (long) WORDS.get(bytes, at) & (1L << 8 * (to - at)) - 1;
+  }
+}

@@ -1,0 +1,157 @@
+package dev.dovetail.exec.lower;
+
+import dev.dovetail.core.catalog.ColumnStatistics;
+import dev.dovetail.core.estimate.CardinalityEstimator;
+import dev.dovetail.core.expr.Case;
+import dev.dovetail.core.expr.Column;
+import dev.dovetail.core.expr.Expr;
+import dev.dovetail.core.expr.ExprCost;
+import dev.dovetail.core.expr.Literal;
+import dev.dovetail.core.plan.Aggregate;
+import dev.dovetail.core.plan.AggregateCall;
+import dev.dovetail.core.plan.JoinKind;
+import dev.dovetail.core.plan.Plan;
+import dev.dovetail.core.plan.Project;
+import dev.dovetail.core.settings.Settings;
+import dev.dovetail.core.type.SqlType;
+import dev.dovetail.exec.physical.JoinKey;
+import dev.dovetail.exec.physical.PhysicalNode;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/**
+ * Reduces an aggregation to what its operators take. Arguments are computed first; each DISTINCT
+ * argument gets a flag on its first row in the group, which the call then has as its filter.
+ */
+record AggregateLowering(
+    BiFunction<Plan, Set<Column>, PhysicalNode> inputs,
+    NodeFactory nodes,
+    CardinalityEstimator estimator,
+    Settings settings) {
+
+  PhysicalNode lower(Aggregate aggregate, Set<Column> needed) {
+    List<Project.Assignment> computed = new ArrayList<>();
+    List<AggregateCall> calls =
+        aggregate.calls().stream().map(call -> overColumns(call, computed)).toList();
+    Set<Column> kept = new HashSet<>(aggregate.keys());
+    for (AggregateCall call : calls) {
+      call.arguments().forEach(argument -> argument.collectColumns(kept));
+      call.filter().collectColumns(kept);
+      call.order().forEach(key -> kept.add(key.column()));
+    }
+    Set<Column> read =
+        NodeFactory.plus(kept, computed.stream().map(Project.Assignment::value).toList());
+    PhysicalNode input = nodes.extend(inputs.apply(aggregate.input(), read), kept, computed);
+    List<Column> output = aggregate.output().stream().filter(needed::contains).toList();
+    if (calls.isEmpty() && !aggregate.keys().isEmpty()) {
+      return new PhysicalNode.Distinct(
+          nodes.header(estimator.rows(aggregate), output), input, aggregate.keys(), null);
+    }
+
+    Map<List<Column>, Column> flags = new HashMap<>();
+    List<AggregateCall> plain = new ArrayList<>();
+    for (AggregateCall call : calls) {
+      if (!call.distinct()) {
+        plain.add(call);
+        continue;
+      }
+      List<Column> keys =
+          Stream.concat(
+                  aggregate.keys().stream(),
+                  call.arguments().stream().flatMap(argument -> argument.columns().stream()))
+              .distinct()
+              .toList();
+      Column flag = flags.get(keys);
+      if (flag == null) {
+        flag = nodes.newColumn("first", SqlType.BOOLEAN);
+        flags.put(keys, flag);
+        List<Column> flagged = Stream.concat(input.output().stream(), Stream.of(flag)).toList();
+        input =
+            new PhysicalNode.Distinct(
+                nodes.header(input.header().estimatedRows(), flagged), input, keys, flag);
+      }
+      plain.add(
+          new AggregateCall(
+              call.column(), call.function(), call.arguments(), false, flag, call.order()));
+    }
+    boolean streaming =
+        settings.fastPaths()
+            && aggregate.keys().size() == 1
+            && arrivesInOrder(input, aggregate.keys().getFirst());
+    return new PhysicalNode.Group(
+        nodes.header(estimator.rows(aggregate), output), input, aggregate.keys(), plain, streaming);
+  }
+
+  /**
+   * The call with columns or literals as its arguments and filter. A DISTINCT call has no filter
+   * left.
+   */
+  private AggregateCall overColumns(AggregateCall call, List<Project.Assignment> computed) {
+    List<Expr> arguments = new ArrayList<>(call.arguments());
+    Expr filter = call.filter();
+    // Aggregates skip NULLs, so a filter can move into the argument. It must, if the argument may
+    // fail on the rows filtered out, or if such a row could be the first of its value.
+    if (!filter.equals(Literal.TRUE)
+        && !arguments.isEmpty()
+        && (call.distinct() || ExprCost.canFail(arguments.getFirst()))) {
+      arguments.set(
+          0,
+          new Case(
+              List.of(new Case.When(filter, arguments.getFirst())),
+              Literal.nullOf(arguments.getFirst().type())));
+      filter = Literal.TRUE;
+    }
+    UnaryOperator<Expr> simple =
+        expr -> expr instanceof Literal ? expr : nodes.columnFor(expr, computed);
+    return new AggregateCall(
+        call.column(),
+        call.function(),
+        arguments.stream().map(simple).toList(),
+        call.distinct(),
+        simple.apply(filter),
+        call.order());
+  }
+
+  /**
+   * Whether the column is a stored integer that ascends, and nothing since has disturbed its order.
+   */
+  private static boolean arrivesInOrder(PhysicalNode node, Column column) {
+    return switch (node) {
+      case PhysicalNode.TableScan scan -> {
+        ColumnStatistics statistics = scan.scan().statisticsOf(column);
+        yield statistics.sorted() && statistics.range() != null && !statistics.unique();
+      }
+      case PhysicalNode.Select select -> arrivesInOrder(select.input(), column);
+      case PhysicalNode.Compute compute ->
+          compute.assignments().stream()
+              .anyMatch(each ->
+                  each.column().equals(column)
+                      && each.value() instanceof Column source
+                      && arrivesInOrder(compute.input(), source));
+      case PhysicalNode.HashJoin join -> {
+        boolean keepsProbeOrder =
+            join.kind() == JoinKind.INNER || !(join.buildsLeft() || join.kind().outputsRight());
+        Column inProbe =
+            join.kind() != JoinKind.INNER
+                ? column
+                : join.keys().stream()
+                    .filter(key ->
+                        key.build().equals(column) && key.nulls() == JoinKey.Nulls.NEVER_MATCH)
+                    .map(JoinKey::probe)
+                    .findFirst()
+                    .orElse(column);
+        yield keepsProbeOrder
+            && join.probe().output().contains(inProbe)
+            && arrivesInOrder(join.probe(), inProbe);
+      }
+      default -> false;
+    };
+  }
+}

@@ -1,0 +1,88 @@
+package dev.dovetail.exec.operator.aggregate;
+
+import dev.dovetail.exec.hash.GroupTable;
+import dev.dovetail.exec.hash.KeyHasher;
+import dev.dovetail.exec.pipeline.OperatorContext;
+import dev.dovetail.exec.vector.Batch;
+import dev.dovetail.exec.vector.ColumnShape;
+import dev.dovetail.exec.vector.SelectedBatch;
+import dev.dovetail.exec.vector.Selection;
+import dev.dovetail.exec.vector.Vector;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * The general case: shared group tables, one per partition of the keys, each under its own lock.
+ */
+final class SeenKeyTables implements SeenKeys {
+  private final GroupTable[] tables;
+
+  SeenKeyTables(List<ColumnShape> shapes, OperatorContext context) {
+    int threads = context.workers().threads();
+    tables = new GroupTable[threads == 1 ? 1 : Integer.highestOneBit(Math.min(64, 4 * threads))];
+    Arrays.setAll(
+        tables,
+        _ -> GroupTable.create(shapes, 0, context.settings().fastPaths(), context.memory()));
+  }
+
+  @Override
+  public Recorder open() {
+    return new Recorder() {
+      private final Vector codes = new Vector();
+      private final Selection[] rowsOf =
+          Stream.generate(Selection::new).limit(tables.length).toArray(Selection[]::new);
+      private final SelectedBatch picked = new SelectedBatch();
+      private final Selection groupOfRow = new Selection();
+      private final BitSet opened = new BitSet();
+
+      @Override
+      public void record(Batch keys, boolean[] first) {
+        divide(keys);
+        Arrays.fill(first, 0, keys.rowCount(), false);
+        for (int partition = 0; partition < tables.length; partition++) {
+          if (rowsOf[partition].count() > 0) {
+            insert(
+                tables[partition],
+                picked.select(keys, rowsOf[partition]),
+                rowsOf[partition].rows(),
+                first);
+          }
+        }
+      }
+
+      private void divide(Batch keys) {
+        int count = keys.rowCount();
+        long[] rowCodes = codes.reset(count);
+        tables[0].encode(keys, rowCodes);
+        int[][] lists = new int[tables.length][];
+        Arrays.setAll(lists, partition -> rowsOf[partition].writable(count));
+        int[] sizes = new int[tables.length];
+        for (int row = 0; row < count; row++) {
+          int partition = KeyHasher.partition(rowCodes[row], tables.length);
+          lists[partition][sizes[partition]++] = row;
+        }
+        for (int partition = 0; partition < tables.length; partition++) {
+          rowsOf[partition].setCount(sizes[partition]);
+        }
+      }
+
+      private void insert(GroupTable table, Batch keys, int[] rows, boolean[] first) {
+        int[] groups = groupOfRow.writable(keys.rowCount());
+        int known;
+        synchronized (table) {
+          known = table.size();
+          table.assign(keys, groups);
+        }
+        opened.clear();
+        for (int i = 0; i < keys.rowCount(); i++) {
+          if (groups[i] >= known && !opened.get(groups[i] - known)) {
+            opened.set(groups[i] - known);
+            first[rows[i]] = true;
+          }
+        }
+      }
+    };
+  }
+}

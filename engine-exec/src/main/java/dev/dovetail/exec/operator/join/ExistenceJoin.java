@@ -1,0 +1,119 @@
+package dev.dovetail.exec.operator.join;
+
+import dev.dovetail.core.expr.And;
+import dev.dovetail.core.expr.Expr;
+import dev.dovetail.core.expr.Is;
+import dev.dovetail.core.expr.Literal;
+import dev.dovetail.core.plan.JoinKind;
+import dev.dovetail.exec.physical.JoinKey;
+import dev.dovetail.exec.physical.PhysicalNode;
+import dev.dovetail.exec.pipeline.BatchConsumer;
+import dev.dovetail.exec.pipeline.Lane;
+import dev.dovetail.exec.pipeline.Operator;
+import dev.dovetail.exec.pipeline.OperatorContext;
+import dev.dovetail.exec.vector.Batch;
+import dev.dovetail.exec.vector.Layout;
+import dev.dovetail.exec.vector.PairedBatch;
+import dev.dovetail.exec.vector.Rows;
+import dev.dovetail.exec.vector.Vector;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The joins that only ask whether each probe row has a match: left semi, anti and mark. At most one
+ * row leaves for each that arrives, in order. The state is the whole build side.
+ */
+public final class ExistenceJoin implements Operator {
+  private final JoinKind kind;
+  private final Supplier<ExistenceTest> matches;
+
+  /** For a mark that can be UNKNOWN: finds the rows whose test is not FALSE for some match. */
+  private final @Nullable Supplier<ExistenceTest> possibleMatches;
+
+  /** The table is the build side indexed by all the join's keys. */
+  public ExistenceJoin(
+      PhysicalNode.HashJoin join,
+      JoinTable table,
+      Layout probe,
+      Layout build,
+      OperatorContext context) {
+    this.kind = join.kind();
+    boolean wildcards =
+        join.keys().stream()
+            .anyMatch(key ->
+                key.nulls() == JoinKey.Nulls.MATCH_ANY
+                    && (probe.shapeOf(key.probe()).nullable()
+                        || build.shapeOf(key.build()).nullable()));
+    Expr test = join.mark() == null ? Literal.TRUE : join.mark().test();
+    Function<List<Expr>, Supplier<ExistenceTest>> byEquality =
+        residual -> {
+          Matching matching = Matching.of(table, probe, build, residual, context);
+          return () -> new FirstMatchSearch(matching);
+        };
+    Function<List<Expr>, Supplier<ExistenceTest>> byWildcards =
+        wildcards
+            ? residual ->
+                new WildcardTables(table.rows(), probe, build, join.keys(), residual, context)::open
+            : byEquality;
+    if (kind == JoinKind.MARK) {
+      List<Expr> notFalse =
+          test.equals(Literal.TRUE) ? List.of() : List.of(new Is(test, Is.Test.NOT_FALSE));
+      matches = byEquality.apply(concat(join.residual(), And.termsOf(test)));
+      possibleMatches =
+          wildcards || !notFalse.isEmpty()
+              ? byWildcards.apply(concat(join.residual(), notFalse))
+              : null;
+    } else {
+      matches = byWildcards.apply(join.residual());
+      possibleMatches = null;
+    }
+  }
+
+  private static List<Expr> concat(List<Expr> first, List<Expr> second) {
+    return Stream.concat(first.stream(), second.stream()).toList();
+  }
+
+  public boolean markCanBeNull() {
+    return possibleMatches != null;
+  }
+
+  @Override
+  public BatchConsumer open(Lane lane, BatchConsumer out) {
+    ExistenceTest test = matches.get();
+    MatchedRows matched = new MatchedRows();
+    if (kind == JoinKind.MARK) {
+      return marking(test, matched, out);
+    }
+    return probe -> {
+      test.flagMatches(probe, matched.clear(probe.rowCount()));
+      Batch kept = matched.rowsWhere(kind == JoinKind.SEMI, probe);
+      return kept.rowCount() == 0 || out.accept(kept);
+    };
+  }
+
+  private BatchConsumer marking(ExistenceTest test, MatchedRows matched, BatchConsumer out) {
+    ExistenceTest possible = possibleMatches == null ? null : possibleMatches.get();
+    Vector marks = new Vector();
+    PairedBatch marked = new PairedBatch();
+    return probe -> {
+      int count = probe.rowCount();
+      boolean[] flags = matched.clear(count);
+      test.flagMatches(probe, flags);
+      long[] values = marks.reset(count);
+      for (int row = 0; row < count; row++) {
+        values[row] = flags[row] ? 1 : 0;
+      }
+      if (possible != null) {
+        possible.flagMatches(probe, flags);
+        boolean[] unknown = marks.writableNulls(count);
+        for (int row = 0; row < count; row++) {
+          unknown[row] = flags[row] && values[row] == 0;
+        }
+      }
+      return out.accept(marked.of(probe, new Rows(List.of(marks), count)));
+    };
+  }
+}

@@ -1,0 +1,72 @@
+package dev.dovetail.exec.operator.join;
+
+import dev.dovetail.exec.hash.ChainIndex;
+import dev.dovetail.exec.vector.Batch;
+import dev.dovetail.exec.vector.Selection;
+
+/**
+ * Follows each probe row's chain until a match is found. Pairs are tested in batches, so the search
+ * goes in rounds: every row still unmatched offers its next few candidates, twice as many each
+ * round.
+ */
+final class FirstMatchSearch implements ExistenceTest {
+  private final Matching matching;
+  private final Matcher matcher;
+  private final Selection searching = new Selection();
+
+  FirstMatchSearch(Matching matching) {
+    this.matching = matching;
+    this.matcher = new Matcher(matching);
+  }
+
+  @Override
+  public void flagMatches(Batch probe, boolean[] matched) {
+    int[] cursors = matcher.findHeads(probe);
+    int count = probe.rowCount();
+    if (matching.chainsDecide()) {
+      for (int row = 0; row < count; row++) {
+        matched[row] |= cursors[row] >= 0;
+      }
+      return;
+    }
+    int[] rows = searching.setRange(0, count).rows();
+    int capacity = Math.max(count, matching.context().batchSize());
+    int quota = 1;
+    while ((count = stillSearching(rows, count, cursors, matched)) > 0) {
+      int found =
+          matcher.keepMatches(
+              probe, listCandidates(rows, count, cursors, Math.min(quota, capacity / count)));
+      int[] probeRows = matcher.probeRows(found);
+      for (int i = 0; i < found; i++) {
+        matched[probeRows[i]] = true;
+      }
+      quota = Math.min(2 * quota, capacity);
+    }
+  }
+
+  private static int stillSearching(int[] rows, int count, int[] cursors, boolean[] matched) {
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+      int row = rows[i];
+      rows[kept] = row;
+      kept += cursors[row] >= 0 & !matched[row] ? 1 : 0;
+    }
+    return kept;
+  }
+
+  private int listCandidates(int[] rows, int count, int[] cursors, int quota) {
+    int[] next = matching.table().next();
+    int[] probeRows = matcher.probeRows(count * quota);
+    int[] buildRows = matcher.buildRows(count * quota);
+    int pairs = 0;
+    for (int i = 0; i < count; i++) {
+      int row = rows[i];
+      for (int taken = 0; taken < quota && cursors[row] != ChainIndex.END; taken++) {
+        probeRows[pairs] = row;
+        buildRows[pairs++] = cursors[row];
+        cursors[row] = next == null ? ChainIndex.END : next[cursors[row]];
+      }
+    }
+    return pairs;
+  }
+}

@@ -1,0 +1,183 @@
+package dev.dovetail.exec.operator.join;
+
+import dev.dovetail.core.expr.Column;
+import dev.dovetail.core.type.SqlType;
+import dev.dovetail.exec.hash.ChainIndex;
+import dev.dovetail.exec.hash.KeyBitmap;
+import dev.dovetail.exec.hash.KeyHasher;
+import dev.dovetail.exec.hash.KeyPacker;
+import dev.dovetail.exec.memory.MemoryAccount;
+import dev.dovetail.exec.physical.JoinKey;
+import dev.dovetail.exec.pipeline.OperatorContext;
+import dev.dovetail.exec.vector.Batch;
+import dev.dovetail.exec.vector.ColumnShape;
+import dev.dovetail.exec.vector.Layout;
+import dev.dovetail.exec.vector.RemappedBatch;
+import dev.dovetail.exec.vector.Rows;
+import dev.dovetail.exec.vector.Vector;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An index of build rows by key. Rows with a NULL in a key that never matches NULL are left out
+ * before hashing. Read-only once built.
+ *
+ * <p>Keys of plain longs are their own code, or are packed by the ranges that the build side really
+ * has; a chain then holds exactly the rows with the probe's key. Any other key is hashed, and the
+ * rows of a chain are only candidates.
+ */
+public final class JoinTable {
+  private final Rows rows;
+  private final List<JoinKey> keys;
+  private final List<SqlType> keyTypes;
+  private final Batch buildKeys;
+  private final boolean exact;
+  private final @Nullable KeyPacker packer;
+  private final ChainIndex index;
+
+  /** Indexes the rows by the keys' build columns, leaving out those that {@code excluded} flags. */
+  public JoinTable(
+      Rows rows,
+      Layout layout,
+      List<JoinKey> keys,
+      boolean @Nullable [] excluded,
+      OperatorContext context) {
+    this.rows = rows;
+    this.keys = keys;
+    List<Column> keyColumns = keys.stream().map(JoinKey::build).toList();
+    this.keyTypes = keyColumns.stream().map(Column::type).toList();
+    this.buildKeys = new RemappedBatch(layout.indexesOf(keyColumns)).of(rows);
+    boolean[] skipped = skippedRows(excluded, context.memory());
+    boolean plain =
+        context.settings().fastPaths() && IntStream.range(0, keys.size()).allMatch(this::isPlain);
+    this.packer = plain && keys.size() > 1 ? KeyPacker.forShapes(actualShapes(skipped)) : null;
+    this.exact = keys.isEmpty() || (plain && (keys.size() == 1 || packer != null));
+    try (MemoryAccount temporary = context.memory().temporary()) {
+      long[] codes =
+          encode(
+              buildKeys,
+              exact && keys.size() == 1 ? new long[0] : temporary.newLongs(rows.rowCount()));
+      this.index =
+          ChainIndex.build(
+              codes,
+              skipped,
+              rows.rowCount(),
+              context.settings().fastPaths(),
+              context.workers(),
+              context.memory());
+    }
+  }
+
+  private boolean isPlain(int key) {
+    Vector vector = buildKeys.column(key);
+    return KeyPacker.isPlainLong(keyTypes.get(key), vector)
+        && (vector.nulls() == null || !matchesNull(key));
+  }
+
+  private boolean matchesNull(int key) {
+    return keys.get(key).nulls() == JoinKey.Nulls.MATCH_NULL;
+  }
+
+  private boolean @Nullable [] skippedRows(boolean @Nullable [] excluded, MemoryAccount memory) {
+    boolean[] skipped = excluded;
+    for (int key = 0; key < keys.size(); key++) {
+      boolean[] nulls = buildKeys.column(key).nulls();
+      if (nulls != null && !matchesNull(key)) {
+        boolean[] either = memory.newBooleans(rows.rowCount());
+        for (int row = 0; row < either.length; row++) {
+          either[row] = nulls[row] || (skipped != null && skipped[row]);
+        }
+        skipped = either;
+      }
+    }
+    return skipped;
+  }
+
+  private List<ColumnShape> actualShapes(boolean @Nullable [] skipped) {
+    List<ColumnShape> shapes = new ArrayList<>();
+    for (int key = 0; key < keys.size(); key++) {
+      shapes.add(
+          new ColumnShape(
+              keyTypes.get(key),
+              false,
+              KeyBitmap.rangeOf(buildKeys.column(key).values(), skipped, rows.rowCount()),
+              null));
+    }
+    return shapes;
+  }
+
+  /** The keys' codes, in {@code scratch} unless the key column itself will do. */
+  private long[] encode(Batch keyColumns, long[] scratch) {
+    if (packer != null) {
+      packer.packOrReject(keyColumns, scratch);
+    } else if (exact && keys.size() == 1) {
+      return keyColumns.column(0).values();
+    } else {
+      KeyHasher.hash(keyColumns, keyTypes, scratch);
+    }
+    return scratch;
+  }
+
+  /**
+   * Writes the head of each probe row's chain, or {@link ChainIndex#END}.
+   *
+   * @return how many keys were NULL where NULL matches nothing
+   */
+  int find(Batch probeKeys, long[] scratch, int[] heads) {
+    int count = probeKeys.rowCount();
+    index.find(encode(probeKeys, scratch), count, heads);
+    int nullKeys = 0;
+    for (int key = 0; key < keys.size(); key++) {
+      Vector vector = probeKeys.column(key);
+      boolean[] nulls = vector.nulls();
+      if (nulls != null && (exact || !matchesNull(key))) {
+        for (int i = 0; i < count; i++) {
+          heads[i] |= nulls[i] ? ChainIndex.END : 0;
+          nullKeys += nulls[i] ? 1 : 0;
+        }
+      }
+      for (int i = 0; exact && vector.high() != null && i < count; i++) {
+        heads[i] |= vector.highAt(i) != vector.values()[i] >> 63 ? ChainIndex.END : 0;
+      }
+    }
+    return nullKeys;
+  }
+
+  public Rows rows() {
+    return rows;
+  }
+
+  /** Whether each probe row can match at most one build row. */
+  public boolean isUnique() {
+    return index.next() == null;
+  }
+
+  /** The values of this column as a bitmap, if it is the whole key and the index has one. */
+  public @Nullable KeyBitmap bitmapOf(Column column) {
+    return exact && keys.size() == 1 && keys.getFirst().build().equals(column)
+        ? index.bitmap()
+        : null;
+  }
+
+  boolean isExact() {
+    return exact;
+  }
+
+  int @Nullable [] next() {
+    return index.next();
+  }
+
+  List<JoinKey> keys() {
+    return keys;
+  }
+
+  List<SqlType> keyTypes() {
+    return keyTypes;
+  }
+
+  Batch buildKeys() {
+    return buildKeys;
+  }
+}

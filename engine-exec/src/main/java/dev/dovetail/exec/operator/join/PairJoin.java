@@ -1,0 +1,144 @@
+package dev.dovetail.exec.operator.join;
+
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.SqlException;
+import dev.dovetail.core.plan.JoinKind;
+import dev.dovetail.exec.hash.ChainIndex;
+import dev.dovetail.exec.physical.PhysicalNode;
+import dev.dovetail.exec.pipeline.BatchConsumer;
+import dev.dovetail.exec.pipeline.Lane;
+import dev.dovetail.exec.pipeline.Operator;
+import dev.dovetail.exec.pipeline.Source;
+import dev.dovetail.exec.vector.Batch;
+import dev.dovetail.exec.vector.Layout;
+import dev.dovetail.exec.vector.PairedBatch;
+import java.util.Objects;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The joins that output pairs: inner, outer and single. Each probe row gives a row per match, and
+ * an outer join adds the unmatched ones. The state is the whole build side. Matches leave in the
+ * probe's order, as row numbers: no column is copied here.
+ */
+public final class PairJoin implements Operator {
+  private final Matching matching;
+  private final Layout probeLayout;
+  private final Layout buildLayout;
+  private final boolean padsProbeRows;
+  private final boolean single;
+  private final @Nullable RowMarks matchedBuildRows;
+
+  public PairJoin(
+      PhysicalNode.HashJoin join, Matching matching, Layout probeLayout, Layout buildLayout) {
+    this.matching = matching;
+    this.probeLayout = probeLayout;
+    this.buildLayout = buildLayout;
+    this.padsProbeRows = join.keepsUnmatchedProbe();
+    this.single = join.kind() == JoinKind.SINGLE;
+    this.matchedBuildRows =
+        join.keepsUnmatchedBuild()
+            ? new RowMarks(matching.table().rows().rowCount(), matching.context().memory())
+            : null;
+  }
+
+  /** The padded build rows of a right or full outer join, to be read after all probing. */
+  public Source unmatchedBuildRows() {
+    Source unmatched =
+        Objects.requireNonNull(matchedBuildRows)
+            .rowsWhere(false, matching.table().rows(), matching.context());
+    return new Source() {
+      @Override
+      public int morselCount() {
+        return unmatched.morselCount();
+      }
+
+      @Override
+      public IntConsumer open(Lane lane, BatchConsumer out) {
+        NullBatch padding = new NullBatch(probeLayout);
+        PairedBatch padded = new PairedBatch();
+        return unmatched.open(
+            lane, rows -> out.accept(padded.of(padding.ofLength(rows.rowCount()), rows)));
+      }
+    };
+  }
+
+  @Override
+  public BatchConsumer open(Lane lane, BatchConsumer out) {
+    return new Prober(out);
+  }
+
+  private final class Prober implements BatchConsumer {
+    private final BatchConsumer out;
+    private final Matcher matcher = new Matcher(matching);
+    private final MatchedRows matched = new MatchedRows();
+    private final NullBatch padding = new NullBatch(buildLayout);
+    private final PairedBatch padded = new PairedBatch();
+
+    Prober(BatchConsumer out) {
+      this.out = out;
+    }
+
+    @Override
+    public boolean accept(Batch probe) {
+      int[] heads = matcher.findHeads(probe);
+      if (padsProbeRows) {
+        matched.clear(probe.rowCount());
+      }
+      int[] next = matching.table().next();
+      boolean wanted =
+          next == null
+              ? emit(probe, matcher.listHeads(heads, probe.rowCount()))
+              : followChains(probe, heads, next);
+      if (!wanted || !padsProbeRows) {
+        return wanted;
+      }
+      Batch unmatched = matched.rowsWhere(false, probe);
+      return unmatched.rowCount() == 0
+          || out.accept(padded.of(unmatched, padding.ofLength(unmatched.rowCount())));
+    }
+
+    private boolean followChains(Batch probe, int[] heads, int[] next) {
+      int capacity = matching.context().batchSize();
+      int[] probeRows = matcher.probeRows(capacity);
+      int[] buildRows = matcher.buildRows(capacity);
+      int count = 0;
+      for (int row = 0; row < probe.rowCount(); row++) {
+        for (int build = heads[row]; build != ChainIndex.END; build = next[build]) {
+          probeRows[count] = row;
+          buildRows[count++] = build;
+          if (count == capacity) {
+            if (!emit(probe, count)) {
+              return false;
+            }
+            count = 0;
+          }
+        }
+      }
+      return emit(probe, count);
+    }
+
+    private boolean emit(Batch probe, int candidates) {
+      int count = matcher.keepMatches(probe, candidates);
+      if (padsProbeRows) {
+        recordProbeRows(matcher.probeRows(count), count);
+      }
+      if (matchedBuildRows != null) {
+        matchedBuildRows.markAll(matcher.buildRows(count), count);
+      }
+      return count == 0 || out.accept(matcher.pairs(probe, count));
+    }
+
+    private void recordProbeRows(int[] probeRows, int count) {
+      boolean[] flags = matched.flags();
+      for (int i = 0; i < count; i++) {
+        if (single && flags[probeRows[i]]) {
+          throw new SqlException(
+              ErrorCode.TOO_MANY_ROWS,
+              "more than one row returned by a subquery used as an expression");
+        }
+        flags[probeRows[i]] = true;
+      }
+    }
+  }
+}

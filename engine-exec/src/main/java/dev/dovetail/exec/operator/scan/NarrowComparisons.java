@@ -1,0 +1,130 @@
+package dev.dovetail.exec.operator.scan;
+
+import dev.dovetail.exec.storage.ColumnChunk;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+
+/**
+ * Compares stored integers without widening them, and clears the mask bits of the rows that fail. A
+ * long holds eight 1-byte values, four of 2 bytes or two of 4, and a few word operations compare
+ * them all at once. Unlike the Vector API, this is fast before the JIT compiler's last tier.
+ */
+final class NarrowComparisons {
+  private NarrowComparisons() {}
+
+  /** Keeps the rows from {@code low} to {@code high}, which both lie within the column's width. */
+  static void between(ColumnChunk column, long low, long high, int from, int count, long[] mask) {
+    int width = column.width();
+    int words = width == Long.BYTES ? 0 : count / Long.SIZE;
+    if (words > 0) {
+      betweenByWords(column.data(), Lanes.of(width), low, high, (long) from * width, words, mask);
+    }
+    for (int i = words * Long.SIZE; i < count; i++) {
+      long value = valueAt(column, from + i);
+      mask[i >>> 6] &= ~((value < low | value > high ? 1L : 0L) << i);
+    }
+  }
+
+  /** Keeps the rows where {@code left >= right} is as {@code wanted}. */
+  static void atLeast(
+      ColumnChunk left, ColumnChunk right, boolean wanted, int from, int count, long[] mask) {
+    int width = left.width();
+    int words = width == Long.BYTES || width != right.width() ? 0 : count / Long.SIZE;
+    if (words > 0) {
+      atLeastByWords(
+          left.data(),
+          right.data(),
+          Lanes.of(width),
+          wanted ? 0 : -1L,
+          (long) from * width,
+          words,
+          mask);
+    }
+    for (int i = words * Long.SIZE; i < count; i++) {
+      mask[i >>> 6] &=
+          ~((valueAt(left, from + i) >= valueAt(right, from + i) != wanted ? 1L : 0L) << i);
+    }
+  }
+
+  /** How a long divides into values of one width. */
+  private record Lanes(int bits, int count, long ones, long signs, long collector) {
+    private static final Lanes BYTES =
+        new Lanes(8, 8, 0x0101010101010101L, 0x8080808080808080L, 0x0002040810204081L);
+    private static final Lanes SHORTS =
+        new Lanes(16, 4, 0x0001000100010001L, 0x8000800080008000L, 0x0000200040008001L);
+    private static final Lanes INTS =
+        new Lanes(32, 2, 0x0000000100000001L, 0x8000000080000000L, 0x0000000080000001L);
+
+    static Lanes of(int width) {
+      return width == 1 ? BYTES : width == 2 ? SHORTS : INTS;
+    }
+
+    long repeat(long value) {
+      return (value & (1L << bits) - 1) * ones;
+    }
+
+    /** The sign bit of each lane where {@code x >= y}; other bits are arbitrary. */
+    long atLeast(long x, long y) {
+      // With x's sign bits set and y's clear, no lane borrows from its neighbour.
+      long lowerBitsAtLeast = (x | signs) - (y & ~signs);
+      return ~x & y | ~(x ^ y) & lowerBitsAtLeast;
+    }
+
+    /** Shifts one bit per lane, its sign, into the top of {@code result}. */
+    long append(long result, long lanes) {
+      return result >>> count | (lanes & signs) * collector & -1L << -count;
+    }
+  }
+
+  private static void betweenByWords(
+      MemorySegment data, Lanes lanes, long low, long high, long offset, int words, long[] mask) {
+    long lows = lanes.repeat(low);
+    long highs = lanes.repeat(high);
+    for (int word = 0; word < words; word++) {
+      if (mask[word] != 0) {
+        long result = 0;
+        for (int i = 0; i < lanes.bits(); i++) {
+          long values =
+              data.get(ValueLayout.JAVA_LONG_UNALIGNED, offset + 8L * (word * lanes.bits() + i));
+          result = lanes.append(result, lanes.atLeast(values, lows) & lanes.atLeast(highs, values));
+        }
+        mask[word] &= result;
+      }
+    }
+  }
+
+  private static void atLeastByWords(
+      MemorySegment left,
+      MemorySegment right,
+      Lanes lanes,
+      long flip,
+      long offset,
+      int words,
+      long[] mask) {
+    for (int word = 0; word < words; word++) {
+      if (mask[word] != 0) {
+        long result = 0;
+        for (int i = 0; i < lanes.bits(); i++) {
+          long at = offset + 8L * (word * lanes.bits() + i);
+          result =
+              lanes.append(
+                  result,
+                  lanes.atLeast(
+                      left.get(ValueLayout.JAVA_LONG_UNALIGNED, at),
+                      right.get(ValueLayout.JAVA_LONG_UNALIGNED, at)));
+        }
+        mask[word] &= result ^ flip;
+      }
+    }
+  }
+
+  private static long valueAt(ColumnChunk column, int row) {
+    MemorySegment data = column.data();
+    return switch (column.width()) {
+      case 1 -> data.getAtIndex(ValueLayout.JAVA_BYTE, row);
+      case 2 -> data.getAtIndex(ValueLayout.JAVA_SHORT_UNALIGNED, row);
+      case 4 -> data.getAtIndex(ValueLayout.JAVA_INT_UNALIGNED, row);
+      default -> data.getAtIndex(ValueLayout.JAVA_LONG_UNALIGNED, row);
+    };
+  }
+}

@@ -1,0 +1,60 @@
+package dev.dovetail.exec.operator.scan;
+
+import dev.dovetail.exec.storage.ColumnChunk;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.Arrays;
+
+/** A bit for each row of a morsel, 64 to a word. Bits past the last row are clear. */
+final class RowMasks {
+  /** How far past its last entry {@link #list} may write. */
+  static final int OVERRUN = 8;
+
+  private RowMasks() {}
+
+  static int wordsFor(int rows) {
+    return Math.ceilDiv(rows, Long.SIZE);
+  }
+
+  static void setAll(long[] mask, int rows) {
+    Arrays.fill(mask, 0, wordsFor(rows), -1L);
+    mask[wordsFor(rows) - 1] = -1L >>> -rows;
+  }
+
+  /** Clears the bits of the rows that are NULL. */
+  static void clearNulls(ColumnChunk column, int from, int rows, long[] mask) {
+    if (column.nullCount() == 0) {
+      return;
+    }
+    MemorySegment validity = column.validity();
+    int wholeWords = from % Byte.SIZE == 0 ? rows / Long.SIZE : 0;
+    for (int word = 0; word < wholeWords; word++) {
+      mask[word] &=
+          validity.get(
+              ValueLayout.JAVA_LONG_UNALIGNED, from / Byte.SIZE + (long) word * Long.BYTES);
+    }
+    for (int i = wholeWords * Long.SIZE; i < rows; i++) {
+      long valid = validity.get(ValueLayout.JAVA_BYTE, (from + i) >>> 3) >> (from + i & 7) & 1;
+      mask[i >>> 6] &= ~((valid ^ 1) << i);
+    }
+  }
+
+  /** Writes {@code first} plus the position of each set bit, and returns how many there are. */
+  static int list(long[] mask, int first, int rows, int[] out) {
+    int count = 0;
+    for (int word = 0; word < wordsFor(rows); word++) {
+      long bits = mask[word];
+      int base = first + word * Long.SIZE;
+      int end = count + Long.bitCount(bits);
+      // Eight at a time, needed or not: a loop of exactly the right length mispredicts its exit.
+      for (int at = count; at < end; at += OVERRUN) {
+        for (int i = 0; i < OVERRUN; i++) {
+          out[at + i] = base + Long.numberOfTrailingZeros(bits);
+          bits &= bits - 1;
+        }
+      }
+      count = end;
+    }
+    return count;
+  }
+}

@@ -1,0 +1,120 @@
+package dev.dovetail.exec.pipeline;
+
+import dev.dovetail.core.error.Cancellation;
+import dev.dovetail.exec.profile.Counters;
+import dev.dovetail.exec.profile.OperatorProfile;
+import dev.dovetail.exec.profile.QueryProfile;
+import java.util.List;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.IntConsumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A source and the operators that its batches pass through without being stored. Each part comes
+ * with the profile that is charged for it; a step that only picks columns has none.
+ */
+public record Pipeline(Source source, OperatorProfile sourceProfile, List<Step> steps) {
+  /** An operator in its place. */
+  public record Step(Operator operator, @Nullable OperatorProfile profile) {}
+
+  /**
+   * Where a pipeline ends: a sink, the id and counters of its operator, and the counter of its
+   * input.
+   */
+  public record Target(Sink sink, int operatorId, Counters counters, LongAdder rowsReceived) {}
+
+  public Pipeline(Source source, OperatorProfile sourceProfile) {
+    this(source, sourceProfile, List.of());
+  }
+
+  public Pipeline then(Operator operator, @Nullable OperatorProfile profile) {
+    return new Pipeline(
+        source,
+        sourceProfile,
+        Stream.concat(steps.stream(), Stream.of(new Step(operator, profile))).toList());
+  }
+
+  /**
+   * Pushes every morsel to the target, on all threads.
+   *
+   * @param firstPosition the number of morsels that earlier pipelines gave this target
+   * @param timeline where to record each thread's span; null runs the pipeline untimed
+   * @return the number of morsels
+   */
+  public int run(
+      Target target, long firstPosition, Workers workers, @Nullable QueryProfile timeline) {
+    int morsels = source.morselCount();
+    long[] starts = new long[workers.threads()];
+    long[] ends = new long[workers.threads()];
+    workers.forEach(
+        morsels,
+        thread -> {
+          starts[thread] = System.nanoTime();
+          Lane lane = new Lane(timeline != null);
+          IntConsumer reader = open(lane, target, workers.cancellation());
+          return morsel -> {
+            lane.run(reader, morsel, firstPosition + morsel);
+            ends[thread] = System.nanoTime();
+          };
+        },
+        target.sink()::isSatisfied);
+    for (int thread = 0; timeline != null && thread < ends.length && ends[thread] != 0; thread++) {
+      timeline.addSpan(
+          sourceProfile.id(), target.operatorId(), thread, starts[thread], ends[thread]);
+    }
+    return morsels;
+  }
+
+  private IntConsumer open(Lane lane, Target target, Cancellation cancellation) {
+    lane.switchTo(target.counters());
+    BatchConsumer consumer =
+        entering(
+            lane, target.counters(), target.rowsReceived(), target.sink().open(lane), cancellation);
+    for (Step step : steps.reversed()) {
+      OperatorProfile profile = step.profile();
+      if (profile == null) {
+        consumer = step.operator().open(lane, consumer);
+      } else {
+        Counters counters = profile.counters();
+        lane.switchTo(counters);
+        consumer =
+            entering(
+                lane,
+                counters,
+                counters.rowsIn,
+                step.operator().open(lane, leaving(counters, consumer)),
+                cancellation);
+      }
+    }
+    lane.switchTo(sourceProfile.counters());
+    return source.open(lane, leaving(sourceProfile.counters(), consumer));
+  }
+
+  private static BatchConsumer entering(
+      Lane lane,
+      Counters counters,
+      LongAdder rows,
+      BatchConsumer consumer,
+      Cancellation cancellation) {
+    return batch -> {
+      cancellation.check();
+      rows.add(batch.rowCount());
+      Counters caller = lane.switchTo(counters);
+      boolean wanted = consumer.accept(batch);
+      lane.switchTo(caller);
+      return wanted;
+    };
+  }
+
+  private static BatchConsumer leaving(Counters counters, BatchConsumer consumer) {
+    return batch -> {
+      if (counters.rowsBeforeFirstOutput.get() < 0) {
+        counters.rowsBeforeFirstOutput.compareAndSet(
+            -1, counters.rowsIn.sum() + counters.rowsBuilt.sum());
+      }
+      counters.rowsOut.add(batch.rowCount());
+      return consumer.accept(batch);
+    };
+  }
+}

@@ -1,0 +1,55 @@
+package dev.dovetail.exec.prefilter;
+
+import dev.dovetail.core.catalog.ColumnStatistics;
+import dev.dovetail.core.type.SqlType;
+import dev.dovetail.exec.hash.KeyBitmap;
+import dev.dovetail.exec.hash.KeyPacker;
+import dev.dovetail.exec.pipeline.OperatorContext;
+import dev.dovetail.exec.vector.Batch;
+import dev.dovetail.exec.vector.Rows;
+import dev.dovetail.exec.vector.Vector;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A set of join keys, or a superset. No key with a NULL is in it. Read-only once built. */
+public sealed interface KeyFilter permits BitmapFilter, BloomFilter {
+  /** An exact bitmap if the key is one integer of a dense range, and otherwise a Bloom filter. */
+  static KeyFilter of(Rows keys, List<SqlType> types, OperatorContext context) {
+    ColumnStatistics.Range range = integerRange(keys, types);
+    if (range != null
+        && context.settings().fastPaths()
+        && KeyBitmap.suits(range, keys.rowCount())) {
+      KeyBitmap bitmap = new KeyBitmap(range, context.memory());
+      bitmap.addAll(keys.column(0).values(), keys.column(0).nulls(), keys.rowCount());
+      return new BitmapFilter(bitmap);
+    }
+    return BloomFilter.of(keys, types, keys.rowCount(), context);
+  }
+
+  /** The bounds of a key that is one column of plain longs; null for any other key. */
+  static ColumnStatistics.@Nullable Range integerRange(Rows keys, List<SqlType> types) {
+    Vector first = keys.column(0);
+    return types.size() == 1 && KeyPacker.isPlainLong(types.getFirst(), first)
+        ? KeyBitmap.rangeOf(first.values(), first.nulls(), keys.rowCount())
+        : null;
+  }
+
+  /** A word for EXPLAIN. */
+  String kind();
+
+  long byteSize();
+
+  /** The number of distinct keys, or an upper bound. */
+  long keyCount();
+
+  /** False only if the key is one integer, and none lies between these bounds. */
+  boolean mayOverlap(long min, long max);
+
+  /**
+   * Writes the positions of the rows that may be in the set, and returns how many. Rows with a NULL
+   * may pass, and are the caller's to drop.
+   *
+   * @param scratch as long as the batch
+   */
+  int select(Batch keys, long[] scratch, int[] positions);
+}

@@ -1,0 +1,93 @@
+package dev.dovetail.exec.run;
+
+import dev.dovetail.core.error.Cancellation;
+import dev.dovetail.core.estimate.CardinalityEstimator;
+import dev.dovetail.core.expr.Column;
+import dev.dovetail.core.plan.Query;
+import dev.dovetail.core.settings.Settings;
+import dev.dovetail.exec.lower.PhysicalPlanner;
+import dev.dovetail.exec.memory.MemoryAccount;
+import dev.dovetail.exec.memory.MemoryPool;
+import dev.dovetail.exec.physical.PhysicalNode;
+import dev.dovetail.exec.pipeline.Pipeline;
+import dev.dovetail.exec.pipeline.Workers;
+import dev.dovetail.exec.profile.Counters;
+import dev.dovetail.exec.profile.QueryProfile;
+import dev.dovetail.exec.vector.Rows;
+import org.jspecify.annotations.Nullable;
+
+/** One run of an optimized query. One thread reads it; any may cancel it. */
+public final class Execution implements AutoCloseable {
+  private final Query query;
+  private final PhysicalNode plan;
+  private final MemoryAccount memory;
+  private final RunContext run;
+  private final ResultQueue result;
+  private boolean started;
+
+  private Execution(
+      Query query,
+      PhysicalNode plan,
+      Settings settings,
+      MemoryPool pool,
+      Cancellation cancellation,
+      boolean timed) {
+    this.query = query;
+    this.plan = plan;
+    this.memory = pool.open("the query");
+    this.run =
+        new RunContext(
+            settings,
+            new Workers(settings.threads(), cancellation),
+            new QueryProfile(plan, memory),
+            timed);
+    this.result =
+        new ResultQueue(query.columns().stream().map(Column::type).toList(), cancellation);
+  }
+
+  /**
+   * Chooses the physical plan, and runs nothing yet. The caller keeps the scanned tables retained
+   * until {@link #close}.
+   *
+   * @param timed whether to time each operator; rows and memory are always counted
+   */
+  public static Execution prepare(
+      Query query,
+      CardinalityEstimator estimator,
+      Settings settings,
+      MemoryPool pool,
+      Cancellation cancellation,
+      boolean timed) {
+    return new Execution(
+        query,
+        PhysicalPlanner.plan(query, estimator, settings),
+        settings,
+        pool,
+        cancellation,
+        timed);
+  }
+
+  public QueryProfile profile() {
+    return run.profile();
+  }
+
+  /** The next rows of the result, which are safe to keep; null after the last. */
+  public @Nullable Rows next() {
+    if (!started) {
+      started = true;
+      Flow flow = new FlowBuilder(plan, run).open(plan).keep(query.columns());
+      Counters unreported = new Counters();
+      result.start(
+          () -> run.drain(flow, new Pipeline.Target(result, -1, unreported, unreported.rowsIn)),
+          flow.maxRows());
+    }
+    return result.take();
+  }
+
+  /** Stops the run, waits until no thread is in it, and frees its memory. */
+  @Override
+  public void close() {
+    result.close();
+    memory.close();
+  }
+}

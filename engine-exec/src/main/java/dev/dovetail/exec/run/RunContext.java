@@ -1,0 +1,60 @@
+package dev.dovetail.exec.run;
+
+import dev.dovetail.core.settings.Settings;
+import dev.dovetail.exec.eval.ExprCompiler;
+import dev.dovetail.exec.physical.PhysicalNode;
+import dev.dovetail.exec.pipeline.OperatorContext;
+import dev.dovetail.exec.pipeline.Pipeline;
+import dev.dovetail.exec.pipeline.Sink;
+import dev.dovetail.exec.pipeline.Workers;
+import dev.dovetail.exec.profile.Counters;
+import dev.dovetail.exec.profile.OperatorProfile;
+import dev.dovetail.exec.profile.QueryProfile;
+import dev.dovetail.exec.vector.Layout;
+import java.util.function.Supplier;
+
+/** What all the pipelines of one run share. */
+record RunContext(Settings settings, Workers workers, QueryProfile profile, boolean timed) {
+  OperatorContext contextOf(PhysicalNode node) {
+    OperatorProfile operator = profile.of(node);
+    return new OperatorContext(settings, workers, operator.memory(), operator.counters());
+  }
+
+  ExprCompiler compiler(Layout input) {
+    return new ExprCompiler(input, settings);
+  }
+
+  /** Runs the flow into a sink that belongs to {@code owner}, whose input rows it counts. */
+  void drain(Flow flow, Sink sink, PhysicalNode owner) {
+    Counters counters = profile.of(owner).counters();
+    drain(flow, new Pipeline.Target(sink, owner.id(), counters, counters.rowsIn));
+  }
+
+  void drain(Flow flow, Pipeline.Target target) {
+    long position = 0;
+    for (Pipeline pipeline : flow.pipelines()) {
+      if (!target.sink().isSatisfied()) {
+        position += pipeline.run(target, position, workers, timed ? profile : null);
+      }
+    }
+    charge(
+        target.operatorId(),
+        target.counters(),
+        () -> {
+          target.sink().finish();
+          return target;
+        });
+  }
+
+  /** Does an operator's work outside any pipeline, and charges it the time on the wall clock. */
+  <T> T charge(int operatorId, Counters counters, Supplier<T> work) {
+    long start = System.nanoTime();
+    T result = work.get();
+    if (timed) {
+      long end = System.nanoTime();
+      counters.nanos.add(end - start);
+      profile.addSpan(operatorId, operatorId, 0, start, end);
+    }
+    return result;
+  }
+}
