@@ -42,8 +42,9 @@ final class JoinGraph {
       }
       // No semi join hides an input's first relation, so that one can stand for the input.
       RelationSet anchor = RelationSet.of(operator.left().first());
+      RelationSet beneath = operator.left().union(operator.right());
       for (Expr condition : operator.conditions()) {
-        RelationSet named = written.relationsOf(List.of(condition));
+        RelationSet named = written.neededBy(condition, operator.node(), beneath);
         add(Edge.of(operator, List.of(condition), named.isEmpty() ? anchor : named, conflicts));
       }
       if (!operator.isFilter()) {

@@ -11,7 +11,7 @@ import java.util.List;
  *
  * @param node the {@link Join} or {@link Filter}
  * @param left the relations beneath the left input
- * @param named the relations whose columns the conditions read
+ * @param named the relations whose columns the conditions read; all beneath, if one is pinned
  * @param strictOnLeft whether no pair matches when all the left input's columns are NULL
  */
 record JoinOperator(

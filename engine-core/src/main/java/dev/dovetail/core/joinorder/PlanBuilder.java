@@ -8,13 +8,8 @@ import dev.dovetail.core.plan.Join;
 import dev.dovetail.core.plan.JoinKind;
 import dev.dovetail.core.plan.Plan;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.function.Predicate;
 
 /**
@@ -24,9 +19,6 @@ final class PlanBuilder {
   private final JoinGraph graph;
   private final CostModel model;
   private int edgesPlaced;
-
-  /** Union-find over the columns that the joins built so far have made equal. */
-  private final Map<Expr, Expr> equalTo = new HashMap<>();
 
   private PlanBuilder(JoinGraph graph, CostModel model) {
     this.graph = graph;
@@ -60,7 +52,7 @@ final class PlanBuilder {
     List<Edge> due = place(edge -> edge.isInner() && edge.isDueAt(a, b));
     Edge nonInner = graph.nonInnerJoinOf(a, b);
     if (nonInner == null) {
-      return new Join(JoinKind.INNER, left, right, conditionsOf(withoutImplied(due, a)));
+      return new Join(JoinKind.INNER, left, right, conditionsOf(largestKeysFirst(due)));
     }
     // Inner conditions that fall due here remove rows, which an outer join's ON would not.
     edgesPlaced++;
@@ -80,49 +72,24 @@ final class PlanBuilder {
   }
 
   /**
-   * Once {@code a = b} holds in one input, {@code a = c} implies {@code b = c}, and hashing both
-   * would only widen the key. The equality between the largest relations stays, as a join filter
-   * does the most good there.
+   * Of equalities that imply each other, a later pass keeps the first. That should be the one
+   * between the largest relations, as a join filter does the most good there.
    */
-  private List<Edge> withoutImplied(List<Edge> due, RelationSet left) {
-    List<Edge> equalities = new ArrayList<>();
-    for (Edge edge : due) {
-      if (equatesColumns(edge) && edge.named().overlaps(left) && !edge.named().isWithin(left)) {
-        equalities.add(edge);
-      }
-    }
-    equalities.sort(Comparator.comparingDouble(edge -> -rowsNamedBy(edge)));
-    Set<Edge> implied = Collections.newSetFromMap(new IdentityHashMap<>());
-    for (Edge edge : equalities) {
-      List<Expr> columns = edge.conditions().getFirst().children();
-      Expr first = representative(columns.getFirst());
-      Expr second = representative(columns.getLast());
-      if (first.equals(second)) {
-        implied.add(edge);
-      } else {
-        equalTo.put(first, second);
-      }
-    }
-    return implied.isEmpty() ? due : due.stream().filter(edge -> !implied.contains(edge)).toList();
+  private List<Edge> largestKeysFirst(List<Edge> due) {
+    due.sort(Comparator.comparingDouble(edge -> -rowsEquatedBy(edge)));
+    return due;
   }
 
-  private double rowsNamedBy(Edge equality) {
-    int first = equality.named().first();
-    return model.relationRows(first) * model.relationRows(equality.named().next(first + 1));
-  }
-
-  private static boolean equatesColumns(Edge edge) {
-    return !edge.conditions().isEmpty()
+  /** The product of the sizes of the relations whose columns an edge equates; 0 for other edges. */
+  private double rowsEquatedBy(Edge edge) {
+    RelationSet named = edge.named();
+    if (named.size() == 2
+        && !edge.conditions().isEmpty()
         && edge.conditions().getFirst() instanceof Comparison(var operator, Column _, Column _)
-        && operator == Comparison.Operator.EQUAL;
-  }
-
-  private Expr representative(Expr column) {
-    Expr at = column;
-    for (Expr next = equalTo.get(at); next != null; next = equalTo.get(at)) {
-      at = next;
+        && operator == Comparison.Operator.EQUAL) {
+      return model.relationRows(named.first()) * model.relationRows(named.next(named.first() + 1));
     }
-    return at;
+    return 0;
   }
 
   private static List<Expr> conditionsOf(List<Edge> edges) {

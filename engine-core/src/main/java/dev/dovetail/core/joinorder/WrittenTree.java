@@ -2,13 +2,16 @@ package dev.dovetail.core.joinorder;
 
 import dev.dovetail.core.expr.And;
 import dev.dovetail.core.expr.Column;
+import dev.dovetail.core.expr.Comparison;
 import dev.dovetail.core.expr.Expr;
 import dev.dovetail.core.expr.ExprCost;
+import dev.dovetail.core.expr.FailureAnalysis;
 import dev.dovetail.core.expr.NullRejection;
 import dev.dovetail.core.plan.Filter;
 import dev.dovetail.core.plan.Join;
 import dev.dovetail.core.plan.JoinKind;
 import dev.dovetail.core.plan.Plan;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -23,6 +26,12 @@ import java.util.stream.Stream;
  * relations: whatever is not a join, and the joins that must stay where they are.
  */
 final class WrittenTree {
+  private static final double COSTLY = 50;
+
+  /** Nearly any sum could overflow, and holding all those in place would cost too many plans. */
+  private static final FailureAnalysis IGNORING_OVERFLOW =
+      new FailureAnalysis(_ -> BigDecimal.ONE, _ -> false);
+
   private final boolean innerOnly;
   private final UnaryOperator<Plan> prepareRelation;
   private final List<Plan> relations = new ArrayList<>();
@@ -66,8 +75,39 @@ final class WrittenTree {
     return operators;
   }
 
-  /** The relations whose columns some expressions read. */
-  RelationSet relationsOf(List<Expr> expressions) {
+  /** The relations that one condition of an inner join or a filter must wait for. */
+  RelationSet neededBy(Expr condition, Plan node, RelationSet beneath) {
+    return isPinned(condition, node) ? beneath : relationsOf(List.of(condition));
+  }
+
+  /**
+   * Whether a condition must not be moved to where it would see more rows than it does now. A join
+   * beneath it may be what keeps it from dividing by zero, or what makes it affordable. An inner
+   * join's equality always moves, since pinning it could force a cross product.
+   */
+  private static boolean isPinned(Expr condition, Plan node) {
+    if (node instanceof Filter filter) {
+      // Only an outer join stops a harmless filter from being pushed further down.
+      return !(filter.input() instanceof Join join && join.kind() != JoinKind.INNER)
+          || ExprCost.of(condition) > COSTLY;
+    }
+    boolean isKey =
+        node instanceof Join join
+            && join.kind() == JoinKind.INNER
+            && condition instanceof Comparison comparison
+            && comparison.operator() == Comparison.Operator.EQUAL
+            && !comparison.left().columns().isEmpty()
+            && !comparison.right().columns().isEmpty();
+    return !isKey && IGNORING_OVERFLOW.canFail(condition);
+  }
+
+  private RelationSet neededBy(List<Expr> conditions, Plan node, RelationSet beneath) {
+    return conditions.stream().anyMatch(condition -> isPinned(condition, node))
+        ? beneath
+        : relationsOf(conditions);
+  }
+
+  private RelationSet relationsOf(List<Expr> expressions) {
     RelationSet named = RelationSet.EMPTY;
     for (Column column : columnsOf(expressions)) {
       Integer owner = owners.get(column);
@@ -88,7 +128,7 @@ final class WrittenTree {
     RelationSet left = add(plan.inputs().getFirst());
     if (!(plan instanceof Join join)) {
       List<Expr> conditions = ((Filter) plan).conditions();
-      RelationSet named = relationsOf(conditions);
+      RelationSet named = neededBy(conditions, plan, left);
       operators.add(
           new JoinOperator(
               plan, JoinKind.INNER, conditions, left, RelationSet.EMPTY, named, false, false));
@@ -99,7 +139,7 @@ final class WrittenTree {
       // Whatever reads the mark then waits for its join, like a reader of a left join's right side.
       owners.put(join.mark().column(), right.first());
     }
-    RelationSet named = relationsOf(expressionsOf(join));
+    RelationSet named = neededBy(expressionsOf(join), join, left.union(right));
     operators.add(
         new JoinOperator(
             join,
