@@ -128,7 +128,11 @@ public final class Aggregates {
           });
     }
     return new AggregateStates(
-        calls, outputs, input, new SumTable(slots, input, memory), accumulators);
+        calls,
+        outputs,
+        input,
+        new SumTable(slots, input, context.settings().fastPaths(), memory),
+        accumulators);
   }
 
   private Accumulator newExtreme(

@@ -39,6 +39,8 @@ final class SumTable {
   private final ArgumentReader[] readers;
   private final MemoryAccount memory;
   private final int stride;
+  private final @Nullable Stripes stripes;
+  private int groupCount;
   private long[] totals = {};
   private long @Nullable [] carries;
 
@@ -48,7 +50,7 @@ final class SumTable {
   private final long[][] terms;
   private final long[][] scratch;
 
-  SumTable(List<Slot> slots, Layout input, MemoryAccount memory) {
+  SumTable(List<Slot> slots, Layout input, boolean fastPaths, MemoryAccount memory) {
     this.slots = slots.toArray(Slot[]::new);
     this.readers =
         slots.stream()
@@ -56,11 +58,13 @@ final class SumTable {
             .toArray(ArgumentReader[]::new);
     this.memory = memory;
     this.stride = slots.size();
+    this.stripes = fastPaths && stride > 0 ? new Stripes(stride) : null;
     this.terms = new long[stride][];
     this.scratch = new long[stride][0];
   }
 
   void grow(int groups) {
+    groupCount = groups;
     totals = memory.grow(totals, (long) groups * stride);
     carries = carries == null ? null : memory.grow(carries, totals.length);
   }
@@ -76,13 +80,16 @@ final class SumTable {
   void add(Batch batch, int[] groupOfRow) {
     int count = batch.rowCount();
     readTerms(batch, groupOfRow);
+    boolean striped = stripes != null && stripes.assign(groupOfRow, count, groupCount);
     int slot = 0;
     while (slot < stride) {
       int width = 0;
       while (slot + width < stride && width < SumKernels.MAX_WIDTH && isUnchecked(slot + width)) {
         width++;
       }
-      if (width > 0) {
+      if (width > 0 && striped && stripes != null) {
+        stripes.add(terms, slot, width, count, totals);
+      } else if (width > 0) {
         SumKernels.add(terms, slot, width, groupOfRow, count, totals, stride);
       } else if (slots[slot].kind() == Kind.FLOATING) {
         SumKernels.addDoubles(terms[slot], groupOfRow, count, totals, stride, slot);

@@ -35,9 +35,9 @@ class AggregatesTest {
 
   @Test
   void mergedStatesEqualTheDefinitions() {
-    for (int seed = 0; seed < 200; seed++) {
+    for (int seed = 0; seed < 150; seed++) {
       Random random = new Random(seed);
-      Rows rows = RandomRows.rows(TYPES, random.nextInt(1 << random.nextInt(9)), random);
+      Rows rows = RandomRows.rows(TYPES, random.nextInt(1 << random.nextInt(12)), random);
       Layout layout = withExactNullability(RandomRows.layout(TYPES), rows);
       List<AggregateCall> calls = calls(layout, random);
       int groups = Math.max(1, Math.min(rows.rowCount(), 1 + random.nextInt(6)));
@@ -114,7 +114,8 @@ class AggregatesTest {
     total.ensureGroups(groups);
     part.ensureGroups(groups);
     for (int from = 0, count; from < rows.rowCount(); from += count) {
-      count = Math.min(rows.rowCount() - from, 1 + random.nextInt(40));
+      count =
+          Math.min(rows.rowCount() - from, 1 + random.nextInt(random.nextBoolean() ? 40 : 1500));
       Batch batch = new SlicedBatch().slice(rows, from, count);
       int[] groupOfRow = IntStream.range(from, from + count).map(row -> row % groups).toArray();
       AggregateStates target = random.nextBoolean() ? part : total;
