@@ -1,0 +1,11 @@
+package dev.dovetail.sql.fuzz;
+
+import java.sql.SQLException;
+import org.junit.jupiter.api.Test;
+
+class JoinFuzzTest {
+  @Test
+  void everyJoinOrderAndFilterAgreesWithDuckDb() throws SQLException {
+    new DifferentialFuzzer(dice -> new RandomJoins(dice).query(), 4).run(1200);
+  }
+}

@@ -1,0 +1,134 @@
+package dev.dovetail.sql.fuzz;
+
+/** Expressions without subqueries. None can fail, so that plans may evaluate them in any order. */
+final class RandomExpressions {
+  private final Dice dice;
+
+  RandomExpressions(Dice dice) {
+    this.dice = dice;
+  }
+
+  String operator() {
+    return dice.pick("=", "=", "<>", "<", "<=", ">", ">=");
+  }
+
+  String value(Domain domain, Scope scope, int depth) {
+    if (depth == 0 || dice.percent(55)) {
+      return dice.percent(8) ? domain.literal(dice) : scope.pick(domain, dice);
+    }
+    String inner = value(domain, scope, depth - 1);
+    return switch (dice.below(6)) {
+      case 0 ->
+          "COALESCE(%s, %s)"
+              .formatted(
+                  inner, dice.percent(50) ? domain.literal(dice) : value(domain, scope, depth - 1));
+      case 1 -> "NULLIF(%s, %s)".formatted(inner, domain.literal(dice));
+      case 2 ->
+          "CASE WHEN %s THEN %s%s END"
+              .formatted(
+                  condition(scope, depth - 1),
+                  inner,
+                  dice.maybe(70, () -> " ELSE " + value(domain, scope, depth - 1)));
+      default -> function(domain, inner, scope, depth - 1);
+    };
+  }
+
+  private String function(Domain domain, String inner, Scope scope, int depth) {
+    return switch (domain) {
+      case INTEGER ->
+          switch (dice.below(4)) {
+            case 0 -> "(%s %s 2)".formatted(inner, dice.pick("*", "/", "%"));
+            case 1 ->
+                dice.percent(50)
+                    ? "abs(" + inner + ")"
+                    : "length(" + value(Domain.TEXT, scope, depth) + ")";
+            default ->
+                "(%s %s %s)".formatted(inner, dice.pick("+", "-"), value(domain, scope, depth));
+          };
+      case SPARSE -> "(- " + inner + ")";
+      case DECIMAL, DOUBLE ->
+          "(%s %s %s)"
+              .formatted(
+                  inner,
+                  dice.pick("+", "-"),
+                  value(dice.percent(50) ? domain : Domain.INTEGER, scope, depth));
+      case TEXT ->
+          dice.percent(50)
+              ? "(%s || %s)".formatted(inner, value(domain, scope, depth))
+              : dice.pick("lower(%s)", "substring(%s, 1, 1)").formatted(inner);
+      case DATE -> "(%s + %d)".formatted(inner, dice.between(1, 2));
+      case BOOLEAN -> "(" + condition(scope, depth) + ")";
+    };
+  }
+
+  String condition(Scope scope, int depth) {
+    if (depth > 0 && dice.percent(30)) {
+      String inner = condition(scope, depth - 1);
+      return dice.percent(70)
+          ? "(%s %s %s)".formatted(inner, dice.pick("AND", "OR", "OR"), condition(scope, depth - 1))
+          : dice.pick("NOT (%s)", "(%s) IS NOT TRUE", "(%s) IS NOT FALSE", "(%s) IS NULL")
+              .formatted(inner);
+    }
+    Domain domain = scope.anyDomain(dice);
+    String left = value(domain, scope, depth);
+    String not = dice.maybe(50, () -> "NOT ");
+    return switch (dice.below(10)) {
+      case 0, 1 -> left + " IS " + not + "NULL";
+      case 2 ->
+          "%s %sIN (%s%s)"
+              .formatted(
+                  left,
+                  not,
+                  dice.commaList(1, 4, () -> domain.literal(dice)),
+                  dice.maybe(15, () -> ", NULL"));
+      case 3 ->
+          domain == Domain.TEXT
+              ? left + " " + not + "LIKE " + dice.pick("'a%'", "'%g'", "'_'", "'%a%n%'")
+              : "%s %sBETWEEN %s AND %s"
+                  .formatted(left, not, domain.literal(dice), value(domain, scope, 0));
+      case 4 -> "(%s IS %sDISTINCT FROM %s)".formatted(left, not, value(domain, scope, 0));
+      case 5, 6 -> left + " " + operator() + " " + value(domain.comparable(dice), scope, depth);
+      default -> left + " " + operator() + " " + domain.literal(dice);
+    };
+  }
+
+  /** A condition that usually, but not always, relates the two sides. */
+  String joinCondition(Scope left, Scope right) {
+    String first = dice.percent(70) ? keyMatch(left, right) : joinTerm(left, right);
+    return switch (dice.below(10)) {
+      case 0 -> first + " AND " + keyMatch(left, right);
+      case 1, 2 -> first + " AND " + joinTerm(left, right);
+      case 3 -> "(" + first + " OR " + joinTerm(left, right) + ")";
+      default -> first;
+    };
+  }
+
+  private String keyMatch(Scope left, Scope right) {
+    Domain domain = left.anyDomain(dice);
+    return dice.percent(85)
+        ? left.pick(domain, dice) + " = " + right.pick(domain.comparable(dice), dice)
+        : "(%s IS NOT DISTINCT FROM %s)"
+            .formatted(left.pick(domain, dice), right.pick(domain.comparable(dice), dice));
+  }
+
+  private String joinTerm(Scope left, Scope right) {
+    Domain domain = left.anyDomain(dice);
+    return switch (dice.below(12)) {
+      case 0, 1 -> condition(left, 1);
+      case 2, 3 -> condition(right, 1);
+      case 4 -> condition(left.plus(right), 2);
+      case 5 -> dice.pick("TRUE", "FALSE", "1 = 1", "NULL = 1");
+      case 6 ->
+          "COALESCE(%s, %s) = %s"
+              .formatted(left.pick(domain, dice), value(domain, left, 0), right.pick(domain, dice));
+      case 7 ->
+          "%s = COALESCE(%s, %s)"
+              .formatted(left.pick(domain, dice), right.pick(domain, dice), domain.literal(dice));
+      case 8 ->
+          "(%s OR %s IS NULL)"
+              .formatted(
+                  keyMatch(left, right), (dice.percent(50) ? left : right).pick(domain, dice));
+      default -> value(domain, left, 1) + " " + operator() + " " + value(domain, right, 1);
+    };
+  }
+}
