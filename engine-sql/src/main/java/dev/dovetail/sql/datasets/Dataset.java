@@ -31,6 +31,11 @@ public enum Dataset {
     this.smallestScale = smallestScale;
   }
 
+  /** Where generated data is kept between runs; null if this system has no such folder. */
+  public static @Nullable Path cacheFolder() {
+    return DatasetCache.defaultRoot(System.getenv());
+  }
+
   /** The name as people write it, such as {@code TPC-H}. */
   public String title() {
     return title;
@@ -43,7 +48,7 @@ public enum Dataset {
 
   /** The tables, which the caller must close. Scale 0 gives them without rows. */
   public List<StoredTable> load(double scale, Storage storage, Workers workers, Progress progress) {
-    return load(scale, DatasetCache.defaultRoot(System.getenv()), storage, workers, progress);
+    return load(scale, cacheFolder(), storage, workers, progress);
   }
 
   List<StoredTable> load(

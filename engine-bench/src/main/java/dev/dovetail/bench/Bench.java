@@ -1,0 +1,119 @@
+package dev.dovetail.bench;
+
+import dev.dovetail.sql.datasets.Dataset;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The suites. Each exits with 1 if a query failed or two results differ. */
+@Command(
+    name = "./dev bench",
+    sortOptions = false,
+    description = "Times Dovetail beside DuckDB. The default suite is tpch.")
+public final class Bench implements Callable<Integer> {
+  private static final String SHUFFLE = "Store every table's rows in a random order.";
+
+  @Mixin private final BenchOptions options = new BenchOptions();
+
+  @Option(names = "--shuffle", description = SHUFFLE)
+  private boolean shuffleByDefault;
+
+  public static void main(String[] arguments) {
+    System.exit(run(arguments));
+  }
+
+  static int run(String... arguments) {
+    return new CommandLine(new Bench())
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .execute(arguments);
+  }
+
+  @Override
+  public Integer call() throws IOException, SQLException {
+    return tpch(false);
+  }
+
+  @Command(description = "The 22 TPC-H queries.")
+  int tpch(@Option(names = "--shuffle", description = SHUFFLE) boolean shuffle)
+      throws IOException, SQLException {
+    try (Testbed testbed = new Testbed(options)) {
+      testbed.generate(Dataset.TPCH);
+      boolean shuffled = shuffle || shuffleByDefault;
+      if (shuffled) {
+        testbed.shuffle();
+      }
+      return testbed.race(
+          "TPC-H" + (shuffled ? " shuffled" : ""),
+          Workloads.tpch(),
+          testbed.bothEngines(shuffled ? null : "tpch"));
+    }
+  }
+
+  @Command(description = "The 99 TPC-DS queries, which are read from the shared folder.")
+  int tpcds() throws IOException, SQLException {
+    List<Task> tasks = Workloads.tpcds();
+    try (Testbed testbed = new Testbed(options)) {
+      testbed.generate(Dataset.TPCDS);
+      return testbed.race("TPC-DS", tasks, testbed.bothEngines("tpcds"));
+    }
+  }
+
+  @Command(description = "Single operators, on 10 million rows times the scale.")
+  int operators() throws IOException, SQLException {
+    try (Testbed testbed = new Testbed(options)) {
+      List<Task> tasks =
+          OperatorWorkload.create(testbed.session(), (int) (10_000_000 * options.scale));
+      return testbed.race("Single operators", tasks, testbed.bothEngines(null));
+    }
+  }
+
+  @Command(description = "COPY of TPC-H's .tbl files.")
+  int copy() throws IOException, SQLException {
+    List<Task> tasks = CopyWorkload.create(options.scale);
+    try (Testbed testbed = new Testbed(options)) {
+      return testbed.race("COPY of .tbl files", tasks, testbed.bothEngines(null));
+    }
+  }
+
+  @Command(description = "TPC-H on all threads beside one thread.")
+  int threads() throws IOException, SQLException {
+    return settings("threads", List.of(String.valueOf(options.threads), "1"));
+  }
+
+  @Command(description = "TPC-H under each value of join_filters.")
+  int filters() throws IOException, SQLException {
+    return settings("join_filters", List.of("auto", "off", "runtime", "double_scan"));
+  }
+
+  @Command(
+      description =
+          "TPC-H under several values of any setting, such as: settings batch_size 2048 1024")
+  int settings(
+      @CommandLine.Parameters(paramLabel = "NAME") String name,
+      @CommandLine.Parameters(paramLabel = "VALUE", arity = "1..*") List<String> values)
+      throws IOException, SQLException {
+    try (Testbed testbed = new Testbed(options)) {
+      testbed.generate(Dataset.TPCH);
+      List<Contender> contenders = new ArrayList<>();
+      for (String value : values) {
+        contenders.add(testbed.dovetail(value, Map.of(name, value)));
+      }
+      return testbed.race("TPC-H by " + name, Workloads.tpch(), contenders);
+    }
+  }
+
+  @Command(description = "The scans of TPC-H Q1 and Q6 as a share of the memory bandwidth.")
+  int bandwidth() throws SQLException {
+    try (Testbed testbed = new Testbed(options)) {
+      testbed.generate(Dataset.TPCH);
+      return Bandwidth.report(testbed, options);
+    }
+  }
+}

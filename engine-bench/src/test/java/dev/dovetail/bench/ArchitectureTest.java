@@ -1,0 +1,70 @@
+package dev.dovetail.bench;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import org.junit.jupiter.api.Test;
+
+/** Holds the directions in which packages may depend on each other. */
+class ArchitectureTest {
+  private static final JavaClasses PRODUCT =
+      new ClassFileImporter()
+          .withImportOption(location -> !location.contains("test-classes"))
+          .importPackages("dev.dovetail");
+
+  @Test
+  void theOptimizerNeedsNeitherArrowNorTheExecutor() {
+    forbid(
+        "dev.dovetail.core..", "dev.dovetail.exec..", "dev.dovetail.sql..", "org.apache.arrow..");
+  }
+
+  @Test
+  void theExecutorKnowsNoSql() {
+    forbid("dev.dovetail.exec..", "dev.dovetail.sql..", "java.sql..");
+  }
+
+  @Test
+  void operatorsNeverImportEachOther() {
+    slices()
+        .matching("dev.dovetail.exec.operator.(*)..")
+        .should()
+        .notDependOnEachOther()
+        .check(PRODUCT);
+  }
+
+  @Test
+  void theFrontEndHasNoCycles() {
+    slices().matching("dev.dovetail.sql.(*)..").should().beFreeOfCycles().check(PRODUCT);
+  }
+
+  @Test
+  void librariesStayBehindTheirPackages() {
+    confine("net.sf.jsqlparser..", "dev.dovetail.sql.parse..", "dev.dovetail.sql.bind..");
+    confine("io.trino..", "dev.dovetail.sql.datasets..", "dev.dovetail.bench..");
+    confine("picocli..", "dev.dovetail.sql.cli..", "dev.dovetail.bench..");
+    confine("org.duckdb..", "dev.dovetail.bench..");
+    confine("org.openjdk.jmh..", "dev.dovetail.bench..");
+  }
+
+  private static void forbid(String from, String... targets) {
+    noClasses()
+        .that()
+        .resideInAPackage(from)
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(targets)
+        .check(PRODUCT);
+  }
+
+  private static void confine(String library, String... users) {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages(users)
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage(library)
+        .check(PRODUCT);
+  }
+}

@@ -1,0 +1,239 @@
+package dev.dovetail.sql.jdbc;
+
+import dev.dovetail.sql.session.Prepared;
+import dev.dovetail.sql.session.SqlSession;
+import java.sql.DatabaseMetaData;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.sql.Statement;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Properties;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A session. Every statement commits by itself. Tools switch auto-commit off as a matter of course,
+ * so that is allowed; but a rollback that would have something to undo fails.
+ */
+final class DovetailConnection extends AbstractConnection {
+  private final String url;
+  private final SqlSession session;
+  private final AtomicBoolean closed = new AtomicBoolean();
+  private volatile boolean autoCommit = true;
+  private volatile boolean changedSinceCommit;
+
+  DovetailConnection(String url, SqlSession session) {
+    this.url = url;
+    this.session = session;
+  }
+
+  SqlSession session() {
+    return session;
+  }
+
+  String url() {
+    return url;
+  }
+
+  void noteChange() {
+    changedSinceCommit = true;
+  }
+
+  void checkOpen() throws SQLException {
+    if (closed.get()) {
+      throw JdbcErrors.closed("connection");
+    }
+  }
+
+  @Override
+  public Statement createStatement() throws SQLException {
+    checkOpen();
+    return new DovetailStatement(this);
+  }
+
+  @Override
+  public Statement createStatement(int type, int concurrency) throws SQLException {
+    checkCursor(type, concurrency);
+    return createStatement();
+  }
+
+  @Override
+  public Statement createStatement(int type, int concurrency, int holdability) throws SQLException {
+    return createStatement(type, concurrency);
+  }
+
+  @Override
+  public PreparedStatement prepareStatement(String sql) throws SQLException {
+    checkOpen();
+    return new DovetailPreparedStatement(this, JdbcErrors.call(() -> Prepared.of(sql)));
+  }
+
+  @Override
+  public PreparedStatement prepareStatement(String sql, int type, int concurrency)
+      throws SQLException {
+    checkCursor(type, concurrency);
+    return prepareStatement(sql);
+  }
+
+  @Override
+  public PreparedStatement prepareStatement(String sql, int type, int concurrency, int holdability)
+      throws SQLException {
+    return prepareStatement(sql, type, concurrency);
+  }
+
+  @Override
+  public PreparedStatement prepareStatement(String sql, int generatedKeys) throws SQLException {
+    return prepareStatement(sql);
+  }
+
+  private static void checkCursor(int type, int concurrency) throws SQLException {
+    if (type != ResultSet.TYPE_FORWARD_ONLY || concurrency != ResultSet.CONCUR_READ_ONLY) {
+      throw JdbcErrors.unsupported("a scrollable or updatable result");
+    }
+  }
+
+  @Override
+  public DatabaseMetaData getMetaData() throws SQLException {
+    checkOpen();
+    return DatabaseFacts.of(this);
+  }
+
+  @Override
+  public void setAutoCommit(boolean on) throws SQLException {
+    if (on != autoCommit) {
+      commit();
+      autoCommit = on;
+    }
+  }
+
+  @Override
+  public boolean getAutoCommit() {
+    return autoCommit;
+  }
+
+  @Override
+  public void commit() throws SQLException {
+    checkOpen();
+    changedSinceCommit = false;
+  }
+
+  @Override
+  public void rollback() throws SQLException {
+    boolean lost = changedSinceCommit;
+    commit();
+    if (lost) {
+      throw JdbcErrors.unsupported("each statement has committed by itself; rolling it back");
+    }
+  }
+
+  @Override
+  public void close() {
+    if (!closed.getAndSet(true)) {
+      session.close();
+      session.engine().close();
+    }
+  }
+
+  @Override
+  public void abort(Executor executor) {
+    executor.execute(this::close);
+  }
+
+  @Override
+  public boolean isClosed() {
+    return closed.get();
+  }
+
+  @Override
+  public boolean isValid(int timeout) {
+    return !closed.get();
+  }
+
+  @Override
+  public String nativeSQL(String sql) {
+    return sql;
+  }
+
+  @Override
+  public boolean isReadOnly() {
+    return false;
+  }
+
+  @Override
+  public int getTransactionIsolation() {
+    return TRANSACTION_NONE;
+  }
+
+  @Override
+  public int getHoldability() {
+    return ResultSet.HOLD_CURSORS_OVER_COMMIT;
+  }
+
+  @Override
+  public @Nullable String getCatalog() {
+    return null;
+  }
+
+  @Override
+  public @Nullable String getSchema() {
+    return null;
+  }
+
+  @Override
+  public @Nullable SQLWarning getWarnings() {
+    return null;
+  }
+
+  @Override
+  public Map<String, Class<?>> getTypeMap() {
+    return new HashMap<>();
+  }
+
+  @Override
+  public @Nullable String getClientInfo(String name) {
+    return null;
+  }
+
+  @Override
+  public Properties getClientInfo() {
+    return new Properties();
+  }
+
+  @Override
+  public int getNetworkTimeout() {
+    return 0;
+  }
+
+  // Hints, which a driver is free to ignore.
+
+  @Override
+  public void setReadOnly(boolean readOnly) {}
+
+  @Override
+  public void setTransactionIsolation(int level) {}
+
+  @Override
+  public void setHoldability(int holdability) {}
+
+  @Override
+  public void setCatalog(String catalog) {}
+
+  @Override
+  public void setSchema(String schema) {}
+
+  @Override
+  public void setClientInfo(String name, String value) {}
+
+  @Override
+  public void setClientInfo(Properties properties) {}
+
+  @Override
+  public void setNetworkTimeout(Executor executor, int milliseconds) {}
+
+  @Override
+  public void clearWarnings() {}
+}

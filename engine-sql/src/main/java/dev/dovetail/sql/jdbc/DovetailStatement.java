@@ -1,0 +1,388 @@
+package dev.dovetail.sql.jdbc;
+
+import dev.dovetail.core.error.Cancellation;
+import dev.dovetail.sql.session.Outcome;
+import java.sql.BatchUpdateException;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs SQL text. Of a script it returns the last statement's result. The timeout limits each wait
+ * on the engine: the execution, and then each fetch of a result that streams.
+ */
+class DovetailStatement implements Statement, SelfWrapper {
+  private static final ScheduledThreadPoolExecutor TIMER = newTimer();
+
+  final DovetailConnection connection;
+  private final List<String> batch = new ArrayList<>();
+  private volatile Cancellation cancellation = new Cancellation();
+  private volatile @Nullable DovetailResultSet result;
+  private volatile boolean closed;
+  private long updateCount = -1;
+  private long maxRows;
+  private int timeoutSeconds;
+  private int fetchSize;
+  private boolean closeOnCompletion;
+
+  DovetailStatement(DovetailConnection connection) {
+    this.connection = connection;
+  }
+
+  private static ScheduledThreadPoolExecutor newTimer() {
+    ScheduledThreadPoolExecutor timer =
+        new ScheduledThreadPoolExecutor(
+            1, Thread.ofPlatform().name("dovetail-timeout").daemon().factory());
+    timer.setRemoveOnCancelPolicy(true);
+    timer.setKeepAliveTime(1, TimeUnit.SECONDS);
+    timer.allowCoreThreadTimeOut(true);
+    return timer;
+  }
+
+  /** Ends the previous result and starts new work, which can be cancelled and can time out. */
+  final <T extends @Nullable Object> T start(Function<Cancellation, T> work) throws SQLException {
+    if (isClosed()) {
+      throw JdbcErrors.closed("statement");
+    }
+    getMoreResults();
+    Cancellation fresh = new Cancellation();
+    cancellation = fresh;
+    return JdbcErrors.<T>call(() -> this.<T>withTimeout(() -> work.apply(fresh)));
+  }
+
+  /** Runs a statement and keeps its outcome; returns whether that is a result set. */
+  final boolean run(Function<Cancellation, Outcome> work) throws SQLException {
+    Outcome outcome = start(work);
+    updateCount = outcome.updateCount();
+    if (outcome.hasRows()) {
+      result = new DovetailResultSet(this, outcome, maxRows);
+    } else if (!outcome.tag().equals("SET")) {
+      connection.noteChange();
+    }
+    return outcome.hasRows();
+  }
+
+  final <T extends @Nullable Object> T withTimeout(Supplier<T> work) {
+    if (timeoutSeconds == 0) {
+      return work.get();
+    }
+    Cancellation current = cancellation;
+    Future<?> alarm =
+        TIMER.schedule(
+            () -> current.cancel(JdbcErrors.TIMED_OUT), timeoutSeconds, TimeUnit.SECONDS);
+    try {
+      return work.get();
+    } finally {
+      alarm.cancel(false);
+    }
+  }
+
+  final ResultSet requireRows() throws SQLException {
+    ResultSet rows = result;
+    if (rows == null) {
+      throw new SQLException(
+          "the statement ran, but returns no rows; use execute or executeUpdate", "07005");
+    }
+    return rows;
+  }
+
+  final long requireCount() throws SQLException {
+    if (result != null) {
+      getMoreResults();
+      throw new SQLException("the statement returns rows; use execute or executeQuery", "07003");
+    }
+    return updateCount;
+  }
+
+  /** Runs the entries of a batch in turn, and stops at the first that fails. */
+  final long[] runEach(List<Function<Cancellation, Outcome>> entries) throws SQLException {
+    long[] counts = new long[entries.size()];
+    for (int i = 0; i < counts.length; i++) {
+      try {
+        run(entries.get(i));
+        counts[i] = requireCount();
+      } catch (SQLException e) {
+        throw batchFailure(e, Arrays.copyOf(counts, i));
+      }
+    }
+    return counts;
+  }
+
+  static BatchUpdateException batchFailure(SQLException cause, long[] counts) {
+    return new BatchUpdateException(cause.getMessage(), cause.getSQLState(), 0, counts, cause);
+  }
+
+  static int saturate(long count) {
+    return (int) Math.min(count, Integer.MAX_VALUE);
+  }
+
+  final void resultWasClosed(DovetailResultSet ended) {
+    if (closeOnCompletion && ended == result) {
+      close();
+    }
+  }
+
+  Function<Cancellation, Outcome> script(String sql) throws SQLException {
+    return current -> connection.session().execute(sql, current);
+  }
+
+  @Override
+  public boolean execute(String sql) throws SQLException {
+    return run(script(sql));
+  }
+
+  @Override
+  public ResultSet executeQuery(String sql) throws SQLException {
+    execute(sql);
+    return requireRows();
+  }
+
+  @Override
+  public long executeLargeUpdate(String sql) throws SQLException {
+    execute(sql);
+    return requireCount();
+  }
+
+  @Override
+  public int executeUpdate(String sql) throws SQLException {
+    return saturate(executeLargeUpdate(sql));
+  }
+
+  @Override
+  public void addBatch(String sql) throws SQLException {
+    batch.add(sql);
+  }
+
+  @Override
+  public void clearBatch() {
+    batch.clear();
+  }
+
+  @Override
+  public long[] executeLargeBatch() throws SQLException {
+    List<Function<Cancellation, Outcome>> entries = new ArrayList<>();
+    for (String sql : batch) {
+      entries.add(script(sql));
+    }
+    batch.clear();
+    return runEach(entries);
+  }
+
+  @Override
+  public int[] executeBatch() throws SQLException {
+    return Arrays.stream(executeLargeBatch()).mapToInt(DovetailStatement::saturate).toArray();
+  }
+
+  @Override
+  public @Nullable ResultSet getResultSet() {
+    return result;
+  }
+
+  @Override
+  public long getLargeUpdateCount() {
+    return updateCount;
+  }
+
+  @Override
+  public int getUpdateCount() {
+    return saturate(updateCount);
+  }
+
+  @Override
+  public boolean getMoreResults() {
+    DovetailResultSet previous = result;
+    result = null;
+    updateCount = -1;
+    if (previous != null) {
+      previous.close();
+    }
+    return false;
+  }
+
+  @Override
+  public boolean getMoreResults(int current) {
+    return getMoreResults();
+  }
+
+  @Override
+  public void cancel() {
+    cancellation.cancel("the statement was cancelled");
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    cancel();
+    getMoreResults();
+  }
+
+  @Override
+  public boolean isClosed() {
+    return closed || connection.isClosed();
+  }
+
+  @Override
+  public Connection getConnection() {
+    return connection;
+  }
+
+  @Override
+  public void setQueryTimeout(int seconds) throws SQLException {
+    timeoutSeconds = (int) notNegative(seconds);
+  }
+
+  @Override
+  public int getQueryTimeout() {
+    return timeoutSeconds;
+  }
+
+  @Override
+  public void setLargeMaxRows(long rows) throws SQLException {
+    maxRows = notNegative(rows);
+  }
+
+  @Override
+  public long getLargeMaxRows() {
+    return maxRows;
+  }
+
+  @Override
+  public void setMaxRows(int rows) throws SQLException {
+    setLargeMaxRows(rows);
+  }
+
+  @Override
+  public int getMaxRows() {
+    return saturate(maxRows);
+  }
+
+  @Override
+  public void setFetchSize(int rows) throws SQLException {
+    fetchSize = (int) notNegative(rows);
+  }
+
+  @Override
+  public int getFetchSize() {
+    return fetchSize;
+  }
+
+  @Override
+  public void closeOnCompletion() {
+    closeOnCompletion = true;
+  }
+
+  @Override
+  public boolean isCloseOnCompletion() {
+    return closeOnCompletion;
+  }
+
+  private static long notNegative(long value) throws SQLException {
+    if (value < 0) {
+      throw JdbcErrors.invalid("expected zero or more, not " + value);
+    }
+    return value;
+  }
+
+  // No column generates keys, so asking for them changes nothing.
+
+  @Override
+  public ResultSet getGeneratedKeys() {
+    return new DovetailResultSet(null, Outcome.ofText("SELECT", List.of(), List.of()), 0);
+  }
+
+  @Override
+  public boolean execute(String sql, int generatedKeys) throws SQLException {
+    return execute(sql);
+  }
+
+  @Override
+  public boolean execute(String sql, int[] keyColumns) throws SQLException {
+    return execute(sql);
+  }
+
+  @Override
+  public boolean execute(String sql, String[] keyColumns) throws SQLException {
+    return execute(sql);
+  }
+
+  @Override
+  public int executeUpdate(String sql, int generatedKeys) throws SQLException {
+    return executeUpdate(sql);
+  }
+
+  @Override
+  public int executeUpdate(String sql, int[] keyColumns) throws SQLException {
+    return executeUpdate(sql);
+  }
+
+  @Override
+  public int executeUpdate(String sql, String[] keyColumns) throws SQLException {
+    return executeUpdate(sql);
+  }
+
+  // Fixed answers, and hints that a driver is free to ignore.
+
+  @Override
+  public int getResultSetType() {
+    return ResultSet.TYPE_FORWARD_ONLY;
+  }
+
+  @Override
+  public int getResultSetConcurrency() {
+    return ResultSet.CONCUR_READ_ONLY;
+  }
+
+  @Override
+  public int getResultSetHoldability() {
+    return ResultSet.HOLD_CURSORS_OVER_COMMIT;
+  }
+
+  @Override
+  public int getFetchDirection() {
+    return ResultSet.FETCH_FORWARD;
+  }
+
+  @Override
+  public int getMaxFieldSize() {
+    return 0;
+  }
+
+  @Override
+  public boolean isPoolable() {
+    return false;
+  }
+
+  @Override
+  public @Nullable SQLWarning getWarnings() {
+    return null;
+  }
+
+  @Override
+  public void clearWarnings() {}
+
+  @Override
+  public void setFetchDirection(int direction) {}
+
+  @Override
+  public void setMaxFieldSize(int bytes) {}
+
+  @Override
+  public void setEscapeProcessing(boolean on) {}
+
+  @Override
+  public void setPoolable(boolean poolable) {}
+
+  @Override
+  public void setCursorName(String name) {}
+}

@@ -1,0 +1,150 @@
+package dev.dovetail.sql.session;
+
+import dev.dovetail.core.error.Cancellation;
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.SqlException;
+import dev.dovetail.exec.function.FunctionRegistry;
+import dev.dovetail.exec.memory.MemoryPool;
+import dev.dovetail.exec.storage.Storage;
+import java.nio.Buffer;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+
+/** One database: the catalog, memory and functions that all its sessions share. Thread-safe. */
+public final class Engine implements AutoCloseable {
+  /** The open databases that have a name. Its lock also guards each one's {@code users}. */
+  private static final Map<String, Engine> NAMED = new HashMap<>();
+
+  private final MemoryBudget budget = new MemoryBudget();
+  private final Storage storage = new Storage(budget.pool());
+  private final FunctionRegistry functions = new FunctionRegistry();
+  private final Semaphore writer = new Semaphore(1, true);
+  private final Set<StatementScope> statements = new HashSet<>();
+  private Catalog catalog = Catalog.empty();
+  private int users = 1;
+  private boolean closed;
+
+  private Engine() {}
+
+  /** A new, empty database. */
+  public static Engine open() {
+    if (!Buffer.class.getModule().isOpen("java.nio", Engine.class.getModule())) {
+      throw new SqlException(
+          ErrorCode.UNSUPPORTED,
+          "Apache Arrow needs the JVM flag --add-opens=java.base/java.nio=ALL-UNNAMED; add"
+              + " --sun-misc-unsafe-memory-access=allow too, for a start without warnings");
+    }
+    return new Engine();
+  }
+
+  /** This process's database of that name, which lives until each opener has closed it once. */
+  public static Engine open(String name) {
+    synchronized (NAMED) {
+      Engine engine = NAMED.get(name);
+      if (engine == null) {
+        engine = open();
+        NAMED.put(name, engine);
+      } else {
+        engine.users++;
+      }
+      return engine;
+    }
+  }
+
+  public synchronized SqlSession connect() {
+    checkOpen();
+    return new SqlSession(this);
+  }
+
+  public MemoryPool memory() {
+    return budget.pool();
+  }
+
+  public Storage storage() {
+    return storage;
+  }
+
+  public FunctionRegistry functions() {
+    return functions;
+  }
+
+  /** The tables and views as they are now. The caller closes it. */
+  public synchronized Catalog snapshot() {
+    checkOpen();
+    return catalog.retain();
+  }
+
+  MemoryBudget budget() {
+    return budget;
+  }
+
+  synchronized boolean isCurrent(Catalog snapshot) {
+    return catalog == snapshot;
+  }
+
+  /** Makes a change visible, all at once. Only the statement that holds the write lock may. */
+  void publish(Catalog changed) {
+    Catalog previous;
+    synchronized (this) {
+      previous = catalog;
+      catalog = changed;
+    }
+    previous.close();
+  }
+
+  void lockForWriting(Cancellation cancellation) {
+    try {
+      while (!writer.tryAcquire(20, TimeUnit.MILLISECONDS)) {
+        cancellation.check();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new SqlException(ErrorCode.CANCELLED, "interrupted while waiting to write", e);
+    }
+  }
+
+  void unlockForWriting() {
+    writer.release();
+  }
+
+  synchronized void register(StatementScope statement) {
+    checkOpen();
+    statements.add(statement);
+  }
+
+  synchronized void unregister(StatementScope statement) {
+    statements.remove(statement);
+  }
+
+  synchronized List<StatementScope> openStatements() {
+    return List.copyOf(statements);
+  }
+
+  private void checkOpen() {
+    if (closed) {
+      throw new SqlException(ErrorCode.CLOSED, "the database is closed");
+    }
+  }
+
+  /** Ends the statements that still run, waits for them, and frees the tables. */
+  @Override
+  public void close() {
+    synchronized (NAMED) {
+      if (--users != 0) {
+        return;
+      }
+      NAMED.values().remove(this);
+    }
+    synchronized (this) {
+      closed = true;
+    }
+    StatementScope.abortAll(openStatements(), "the database was closed");
+    publish(Catalog.empty());
+    storage.close();
+  }
+}

@@ -1,0 +1,72 @@
+package dev.dovetail.sql.session;
+
+import dev.dovetail.core.expr.Column;
+import dev.dovetail.core.optimizer.OptimizedQuery;
+import dev.dovetail.core.type.SqlType;
+import dev.dovetail.exec.profile.QueryProfile;
+import dev.dovetail.exec.run.Execution;
+import dev.dovetail.exec.vector.Rows;
+import dev.dovetail.sql.explain.Timings;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A planned query. It runs as its rows are asked for; its plan and profile outlive closing it. */
+public final class RunningQuery implements AutoCloseable {
+  private final StatementScope scope;
+  private final OptimizedQuery optimized;
+  private final Execution execution;
+  private final Timings planning;
+  private long runNanos;
+
+  RunningQuery(
+      StatementScope scope, OptimizedQuery optimized, Execution execution, Timings planning) {
+    this.scope = scope;
+    this.optimized = optimized;
+    this.execution = execution;
+    this.planning = planning;
+  }
+
+  public List<String> names() {
+    return optimized.query().names();
+  }
+
+  public List<SqlType> types() {
+    return optimized.query().columns().stream().map(Column::type).toList();
+  }
+
+  public OptimizedQuery optimized() {
+    return optimized;
+  }
+
+  /** Estimates before the run, and measurements too after it. */
+  public QueryProfile profile() {
+    return execution.profile();
+  }
+
+  /** The run's time is that spent in {@link #next} so far. */
+  public Timings timings() {
+    return planning.withRun(runNanos);
+  }
+
+  /** The next rows, which may be kept, or null at the end. */
+  public @Nullable Rows next() {
+    long start = System.nanoTime();
+    Rows rows = scope.<@Nullable Rows>guard(execution::next);
+    runNanos += System.nanoTime() - start;
+    return rows;
+  }
+
+  /** Runs to the end, discarding the rows, and returns how many there were. */
+  public long drain() {
+    long count = 0;
+    for (Rows rows = next(); rows != null; rows = next()) {
+      count += rows.rowCount();
+    }
+    return count;
+  }
+
+  @Override
+  public void close() {
+    scope.close();
+  }
+}

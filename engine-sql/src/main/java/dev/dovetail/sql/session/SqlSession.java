@@ -1,0 +1,222 @@
+package dev.dovetail.sql.session;
+
+import dev.dovetail.core.catalog.TableSchema;
+import dev.dovetail.core.error.Cancellation;
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.SqlException;
+import dev.dovetail.core.expr.Column;
+import dev.dovetail.core.expr.Literal;
+import dev.dovetail.core.optimizer.Optimizer;
+import dev.dovetail.core.plan.Plan;
+import dev.dovetail.core.plan.Query;
+import dev.dovetail.core.plan.Scan;
+import dev.dovetail.core.settings.Settings;
+import dev.dovetail.exec.storage.Progress;
+import dev.dovetail.exec.vector.Batch;
+import dev.dovetail.sql.bind.BoundStatement;
+import dev.dovetail.sql.parse.ScriptSplitter;
+import dev.dovetail.sql.parse.StatementText;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One user's settings, and the way in to running SQL. Statements may run at once, from any threads.
+ * Each reads one snapshot; those that write take turns, and take effect whole or not at all.
+ *
+ * <pre>
+ *   text --SqlParser--&gt; ParsedStatement --Binder--&gt; BoundStatement
+ *        --Optimizer--&gt; OptimizedQuery --Execution--&gt; Rows
+ * </pre>
+ */
+public final class SqlSession implements AutoCloseable {
+  private final Engine engine;
+  private volatile Settings settings = Settings.DEFAULT;
+  private volatile Progress progress = (task, done, total) -> {};
+  private volatile boolean closed;
+
+  SqlSession(Engine engine) {
+    this.engine = engine;
+  }
+
+  public Engine engine() {
+    return engine;
+  }
+
+  public Settings settings() {
+    return settings;
+  }
+
+  /** Every setting's value as text, with the database's {@code memory_limit}. */
+  public Map<String, String> settingsAsText() {
+    Map<String, String> texts = new LinkedHashMap<>(settings.asText());
+    texts.put(MemoryBudget.SETTING, engine.budget().text());
+    return texts;
+  }
+
+  /** As SET does, or RESET if the value is null. */
+  public synchronized void set(String name, @Nullable String value) {
+    Settings changed = value == null ? settings.reset(name) : settings.with(name, value);
+    for (String rewrite : changed.disabledRewrites()) {
+      if (!Optimizer.optionalPasses().contains(rewrite)) {
+        throw new SqlException(
+            ErrorCode.INVALID_ARGUMENT,
+            "there is no optional rewrite \"%s\"; they are %s"
+                .formatted(rewrite, String.join(", ", Optimizer.optionalPasses())));
+      }
+    }
+    if (name.equalsIgnoreCase(MemoryBudget.SETTING)) {
+      engine.budget().choose(changed);
+    }
+    settings = changed;
+  }
+
+  /** Names who is told how long-running loads advance. It is called from any thread. */
+  public void reportProgressTo(Progress listener) {
+    progress = listener;
+  }
+
+  Progress progress() {
+    return progress;
+  }
+
+  /** Runs the statements of a script until one fails, and returns the last one's outcome. */
+  public Outcome execute(String script) {
+    return execute(script, new Cancellation());
+  }
+
+  public Outcome execute(String script, Cancellation cancellation) {
+    Outcome outcome = Outcome.changed("", 0);
+    for (StatementText text : ScriptSplitter.split(script)) {
+      while (outcome.next() != null) {
+        cancellation.check();
+      }
+      outcome = execute(Prepared.of(text), List.of(), cancellation);
+    }
+    return outcome;
+  }
+
+  public Outcome execute(Prepared statement, List<Literal> parameters, Cancellation cancellation) {
+    StatementScope scope = begin(cancellation);
+    return scope.guard(() -> {
+      BoundStatement bound = bindAndLock(scope, statement, parameters);
+      if (bound instanceof BoundStatement.Select select) {
+        return Outcome.streaming(plan(scope, select, false));
+      }
+      Outcome outcome = new Commands(scope).run(bound);
+      scope.close();
+      return outcome;
+    });
+  }
+
+  /**
+   * Runs an INSERT once for each list of parameters, as one change to the table.
+   *
+   * @return the rows that each added; or null, with nothing done, if the statement is anything else
+   *     or reads a table, and so must see what its earlier runs did
+   */
+  public long @Nullable [] insertBatch(
+      Prepared statement, List<List<Literal>> batch, Cancellation cancellation) {
+    StatementScope scope = begin(cancellation);
+    try {
+      return scope.<long @Nullable []>guard(() ->
+          bindAndLock(scope, statement, batch.getFirst()) instanceof BoundStatement.Insert insert
+                  && !readsTable(insert.rows().plan())
+              ? new TableWrites(scope)
+                  .insertEach(
+                      insert.table(),
+                      batch.size(),
+                      i -> ((BoundStatement.Insert) scope.bind(statement, batch.get(i))).rows())
+              : null);
+    } finally {
+      scope.close();
+    }
+  }
+
+  /**
+   * Plans one query without running it, for callers that want its plan, profile and timings.
+   *
+   * @param timed whether the profile is to have each operator's time
+   */
+  public RunningQuery plan(String sql, boolean timed, Cancellation cancellation) {
+    Prepared statement = Prepared.of(sql);
+    StatementScope scope = begin(cancellation);
+    return scope.guard(() -> {
+      if (scope.bind(statement, List.of()) instanceof BoundStatement.Select select) {
+        return plan(scope, select, timed);
+      }
+      throw new SqlException(ErrorCode.INVALID_ARGUMENT, "expected a query, such as SELECT");
+    });
+  }
+
+  /**
+   * The columns that a query would return, as an outcome without rows; null for other statements.
+   */
+  public @Nullable Outcome describe(Prepared statement, List<Literal> parameters) {
+    StatementScope scope = begin(new Cancellation());
+    BoundStatement bound = scope.guard(() -> scope.bind(statement, parameters));
+    scope.close();
+    return bound instanceof BoundStatement.Select(Query query)
+        ? Outcome.of(
+            "SELECT", query.names(), query.columns().stream().map(Column::type).toList(), List.of())
+        : null;
+  }
+
+  /**
+   * Creates a table from the batches that {@code contents} hands over, and returns its row count.
+   */
+  public long createTable(TableSchema schema, Consumer<Consumer<Batch>> contents) {
+    StatementScope scope = begin(new Cancellation());
+    long rows =
+        scope.guard(() -> {
+          scope.lockForWriting();
+          return new TableWrites(scope).create(schema, BoundStatement.IfExists.FAIL, contents);
+        });
+    scope.close();
+    return rows;
+  }
+
+  /** Cancels this session's running statements and open results, from any thread. */
+  public void cancel() {
+    ownStatements().forEach(scope -> scope.cancellation().cancel("the statement was cancelled"));
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    StatementScope.abortAll(ownStatements(), "the session was closed");
+  }
+
+  private List<StatementScope> ownStatements() {
+    return engine.openStatements().stream().filter(scope -> scope.session() == this).toList();
+  }
+
+  private StatementScope begin(Cancellation cancellation) {
+    if (closed) {
+      throw new SqlException(ErrorCode.CLOSED, "the session is closed");
+    }
+    StatementScope scope = new StatementScope(engine, this, settings, cancellation);
+    engine.register(scope);
+    engine.budget().apply(engine.storage().allocator().getAllocatedMemory());
+    return scope;
+  }
+
+  private static BoundStatement bindAndLock(
+      StatementScope scope, Prepared statement, List<Literal> parameters) {
+    BoundStatement bound = scope.bind(statement, parameters);
+    boolean outdated = Commands.writes(bound) && !scope.lockForWriting();
+    return outdated ? scope.bind(statement, parameters) : bound;
+  }
+
+  private static RunningQuery plan(
+      StatementScope scope, BoundStatement.Select select, boolean timed) {
+    scope.catalog().releaseUnusedTables();
+    return scope.plan(select.query(), timed);
+  }
+
+  private static boolean readsTable(Plan plan) {
+    return plan instanceof Scan || plan.inputs().stream().anyMatch(SqlSession::readsTable);
+  }
+}

@@ -1,0 +1,71 @@
+package dev.dovetail.sql.session;
+
+import dev.dovetail.core.catalog.Table;
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.SqlException;
+import dev.dovetail.exec.storage.StoredTable;
+import dev.dovetail.sql.bind.BindCatalog;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The database as one statement sees it. It keeps the tables that the statement names alive until
+ * it is closed, whatever is dropped or replaced meanwhile.
+ */
+final class StatementCatalog implements BindCatalog, AutoCloseable {
+  private final Set<StoredTable> used = Collections.newSetFromMap(new IdentityHashMap<>());
+  private @Nullable Catalog snapshot;
+
+  StatementCatalog(Catalog snapshot) {
+    this.snapshot = snapshot;
+  }
+
+  Catalog snapshot() {
+    return Objects.requireNonNull(snapshot);
+  }
+
+  @Override
+  public @Nullable Table table(String name) {
+    StoredTable table = snapshot().table(name);
+    if (table != null && used.add(table)) {
+      table.retain();
+    }
+    return table;
+  }
+
+  @Override
+  public @Nullable View view(String name) {
+    return snapshot().view(name);
+  }
+
+  @Override
+  public Collection<String> relationNames() {
+    return snapshot().names();
+  }
+
+  @Override
+  public Table file(String path, Map<String, String> options) {
+    throw new SqlException(
+        ErrorCode.UNSUPPORTED, "reading a file as a table is not supported; use COPY");
+  }
+
+  /** Ends name lookup, so that a result which stays open pins only the tables that it reads. */
+  void releaseUnusedTables() {
+    if (snapshot != null) {
+      snapshot.close();
+      snapshot = null;
+    }
+  }
+
+  @Override
+  public void close() {
+    releaseUnusedTables();
+    used.forEach(StoredTable::close);
+    used.clear();
+  }
+}

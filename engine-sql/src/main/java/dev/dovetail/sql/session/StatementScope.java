@@ -1,0 +1,171 @@
+package dev.dovetail.sql.session;
+
+import dev.dovetail.core.error.Cancellation;
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.SqlException;
+import dev.dovetail.core.expr.IdAllocator;
+import dev.dovetail.core.expr.Literal;
+import dev.dovetail.core.optimizer.OptimizedQuery;
+import dev.dovetail.core.optimizer.Optimizer;
+import dev.dovetail.core.plan.Query;
+import dev.dovetail.core.settings.Settings;
+import dev.dovetail.exec.eval.ExecutorConstants;
+import dev.dovetail.exec.pipeline.Workers;
+import dev.dovetail.exec.run.Execution;
+import dev.dovetail.exec.run.SampleFilters;
+import dev.dovetail.sql.bind.BoundStatement;
+import dev.dovetail.sql.explain.Timings;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything that one statement holds, from its start until its result is closed: tables, a running
+ * query, the write lock. All its work goes through {@link #guard}, so any failure frees all of it,
+ * and a thread that closes it never frees memory which another is still reading.
+ */
+final class StatementScope {
+  private final Engine engine;
+  private final SqlSession session;
+  private final Settings settings;
+  private final Cancellation cancellation;
+  private @Nullable StatementCatalog catalog;
+  private @Nullable Execution execution;
+  private IdAllocator ids = new IdAllocator();
+  private boolean writing;
+  private boolean closed;
+  private long parseNanos;
+  private long bindNanos;
+
+  StatementScope(Engine engine, SqlSession session, Settings settings, Cancellation cancellation) {
+    this.engine = engine;
+    this.session = session;
+    this.settings = settings;
+    this.cancellation = cancellation;
+  }
+
+  Engine engine() {
+    return engine;
+  }
+
+  SqlSession session() {
+    return session;
+  }
+
+  Cancellation cancellation() {
+    return cancellation;
+  }
+
+  Workers workers() {
+    return new Workers(settings.threads(), cancellation);
+  }
+
+  StatementCatalog catalog() {
+    if (catalog == null) {
+      catalog = new StatementCatalog(engine.snapshot());
+    }
+    return catalog;
+  }
+
+  synchronized <T extends @Nullable Object> T guard(Supplier<T> work) {
+    try {
+      cancellation.check();
+      if (closed) {
+        throw new SqlException(ErrorCode.CLOSED, "the result is closed");
+      }
+      return work.get();
+    } catch (RuntimeException | Error e) {
+      close();
+      throw engine.budget().withHint(Failures.translate(e));
+    }
+  }
+
+  BoundStatement bind(Prepared statement, List<Literal> parameters) {
+    if (parameters.size() != statement.parameterCount()) {
+      throw new SqlException(
+          ErrorCode.INVALID_ARGUMENT,
+          "the statement has %d parameters, but %d values were given"
+              .formatted(statement.parameterCount(), parameters.size()));
+    }
+    long start = System.nanoTime();
+    ids = new IdAllocator();
+    BoundStatement bound =
+        Failures.withEnoughStack(() ->
+            { throw new SqlException(ErrorCode.UNSUPPORTED, "no binder for " + parameters); });
+    parseNanos = statement.parseNanos();
+    bindNanos = System.nanoTime() - start;
+    return bound;
+  }
+
+  /**
+   * Waits until this is the only statement that writes.
+   *
+   * @return false if another wrote since this one took its snapshot, so that it must be bound again
+   */
+  boolean lockForWriting() {
+    engine.lockForWriting(cancellation);
+    writing = true;
+    if (catalog == null || engine.isCurrent(catalog.snapshot())) {
+      return true;
+    }
+    catalog.close();
+    catalog = null;
+    return false;
+  }
+
+  /** Optimizes and lowers a bound query. It ends the scope's previous one, and runs nothing yet. */
+  RunningQuery plan(Query query, boolean timed) {
+    closeExecution();
+    long start = System.nanoTime();
+    OptimizedQuery optimized =
+        Failures.withEnoughStack(() ->
+            new Optimizer(settings, new ExecutorConstants(), new SampleFilters(), ids, cancellation)
+                .optimize(query));
+    long optimizedAt = System.nanoTime();
+    Execution prepared =
+        Failures.withEnoughStack(() ->
+            Execution.prepare(
+                optimized.query(),
+                optimized.estimator(),
+                settings,
+                engine.memory(),
+                cancellation,
+                timed));
+    execution = prepared;
+    Timings timings =
+        new Timings(parseNanos, bindNanos, optimizedAt - start, System.nanoTime() - optimizedAt, 0);
+    return new RunningQuery(this, optimized, prepared, timings);
+  }
+
+  private void closeExecution() {
+    Execution ended = execution;
+    execution = null;
+    if (ended != null) {
+      ended.close();
+    }
+  }
+
+  /** Ends the statements from any thread, and returns when they have stopped. */
+  static void abortAll(List<StatementScope> scopes, String reason) {
+    scopes.forEach(scope -> scope.cancellation.cancel(reason));
+    scopes.forEach(StatementScope::close);
+  }
+
+  synchronized void close() {
+    if (closed) {
+      return;
+    }
+    closed = true;
+    try {
+      closeExecution();
+      if (catalog != null) {
+        catalog.close();
+      }
+    } finally {
+      if (writing) {
+        engine.unlockForWriting();
+      }
+      engine.unregister(this);
+    }
+  }
+}
