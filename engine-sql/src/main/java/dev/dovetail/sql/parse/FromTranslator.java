@@ -154,7 +154,7 @@ final class FromTranslator {
         if (!schema.isEmpty()) {
           spelling.checkSchema(new Identifier(schema, at));
         }
-        yield new FromNode.Named(name, at);
+        yield new FromNode.Named(name, !schema.isEmpty(), at);
       }
       case ExprNode.Constant path when path.value().type().isText() ->
           new FromNode.File(path, Map.of(), path.at());

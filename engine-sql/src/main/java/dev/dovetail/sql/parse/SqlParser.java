@@ -25,7 +25,7 @@ public final class SqlParser {
   /**
    * How deep expressions, joins and queries may nest in all, so that recursion over them is safe.
    */
-  public static final int MAX_DEPTH = 400;
+  public static final int MAX_DEPTH = 500;
 
   private static final List<String> STATEMENTS =
       List.of(
@@ -67,14 +67,9 @@ public final class SqlParser {
   public static ParsedStatement parse(StatementText source) {
     Tokens tokens = new Tokens(source);
     SqlParser parser = new SqlParser(tokens);
-    try {
-      StatementNode root = parser.statement();
-      parser.in.expectEnd();
-      return new ParsedStatement(source, root, tokens.parameterCount());
-    } catch (StackOverflowError e) {
-      // The limits suit a stack of 1 MB, but the caller may have less left.
-      throw source.error(ErrorCode.TOO_COMPLEX, "this statement nests too deep", source.start());
-    }
+    StatementNode root = parser.statement();
+    parser.in.expectEnd();
+    return new ParsedStatement(source, root, tokens.parameterCount());
   }
 
   private StatementNode statement() {
@@ -187,7 +182,7 @@ public final class SqlParser {
       throw in.unsupported("a column list in COPY");
     }
     if (in.accept("TO")) {
-      QueryNode all = QueryNode.Select.allOf(new FromNode.Named(table.text(), table.at()));
+      QueryNode all = QueryNode.Select.allOf(new FromNode.Named(table.text(), true, table.at()));
       return new StatementNode.CopyTo(all, path(), copyOptions());
     }
     if (!in.accept("FROM")) {

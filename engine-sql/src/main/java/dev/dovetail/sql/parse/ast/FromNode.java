@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 public sealed interface FromNode {
   int at();
 
-  /** A table, a view or a common table expression. */
-  record Named(String name, int at) implements FromNode {}
+  /** A table, a view or, unless written with a schema, a common table expression. */
+  record Named(String name, boolean inSchema, int at) implements FromNode {}
 
   /** {@code 'path'}, or a call such as {@code read_csv('path', header = true)}. */
   record File(ExprNode path, Map<String, String> options, int at) implements FromNode {}

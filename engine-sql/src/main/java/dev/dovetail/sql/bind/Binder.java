@@ -1,0 +1,233 @@
+package dev.dovetail.sql.bind;
+
+import dev.dovetail.core.catalog.Table;
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.SqlException;
+import dev.dovetail.core.expr.Column;
+import dev.dovetail.core.expr.ConstantEvaluator;
+import dev.dovetail.core.expr.FunctionResolver;
+import dev.dovetail.core.expr.IdAllocator;
+import dev.dovetail.core.expr.Literal;
+import dev.dovetail.core.plan.Query;
+import dev.dovetail.core.type.SqlType;
+import dev.dovetail.sql.parse.ParsedStatement;
+import dev.dovetail.sql.parse.ast.Identifier;
+import dev.dovetail.sql.parse.ast.QueryNode;
+import dev.dovetail.sql.parse.ast.StatementNode;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Gives a parsed statement its meaning in a catalog.
+ *
+ * <p>No plan or expression that it accepts nests deeper than {@link SqlParser#MAX_DEPTH}. Binding
+ * one that deep fits in a stack of 1 MB; a caller that may have less should be ready to try again
+ * on a larger one.
+ */
+public final class Binder {
+  private final BindCatalog catalog;
+  private final Typing typing;
+  private final IdAllocator ids;
+  private final List<Literal> parameters;
+
+  /** {@code parameters} are the values of the statement's question marks, in order. */
+  public Binder(
+      BindCatalog catalog,
+      FunctionResolver functions,
+      ConstantEvaluator evaluator,
+      IdAllocator ids,
+      List<Literal> parameters) {
+    this.catalog = catalog;
+    this.typing = new Typing(functions, evaluator);
+    this.ids = ids;
+    this.parameters = List.copyOf(parameters);
+  }
+
+  /**
+   * Resolves the statement's names and types.
+   *
+   * @throws SqlException with a position, if the statement makes no sense
+   */
+  public BoundStatement bind(ParsedStatement statement) {
+    Environment environment =
+        new Environment(
+            new BindContext(catalog, ids, typing, parameters), statement.source(), null, null);
+    try {
+      if (statement.parameterCount() > 0 && statement.root() instanceof StatementNode.CreateView) {
+        throw new SqlException(ErrorCode.UNSUPPORTED, "a view cannot have parameters");
+      }
+      return bind(statement.root(), environment);
+    } catch (SqlException e) {
+      throw environment.locate(e, statement.source().start());
+    }
+  }
+
+  private BoundStatement bind(StatementNode statement, Environment environment) {
+    return switch (statement) {
+      case StatementNode.Select select ->
+          new BoundStatement.Select(query(select.query(), environment));
+      case StatementNode.Explain explain -> explain(explain, environment);
+      case StatementNode.CreateTable create ->
+          new BoundStatement.CreateTable(
+              Schemas.declared(create, environment), null, ifExists(create.target()));
+      case StatementNode.CreateTableAs create -> createTableAs(create, environment);
+      case StatementNode.CreateView create -> createView(create, environment);
+      case StatementNode.CreateIndex create -> createIndex(create, environment);
+      case StatementNode.DropIndex _ -> new BoundStatement.NoEffect("DROP INDEX");
+      case StatementNode.Drop drop ->
+          new BoundStatement.Drop(drop.views(), drop.names(), drop.ifExists());
+      case StatementNode.Insert insert -> {
+        Table table = table(insert.table(), environment);
+        yield new BoundStatement.Insert(
+            table, finish(new Modifications(environment, table).insert(insert), environment));
+      }
+      case StatementNode.Update update -> {
+        Table table = table(update.table(), environment);
+        yield new BoundStatement.Update(
+            table,
+            finish(
+                new Modifications(environment, table)
+                    .rewrite(update.alias(), update.assignments(), update.where()),
+                environment));
+      }
+      case StatementNode.Delete delete -> {
+        Table table = table(delete.table(), environment);
+        yield new BoundStatement.Delete(
+            table,
+            finish(
+                new Modifications(environment, table)
+                    .rewrite(delete.alias(), List.of(), delete.where()),
+                environment));
+      }
+      case StatementNode.SetSetting set -> new BoundStatement.SetSetting(set.name(), set.value());
+      case StatementNode.CallProcedure call -> call(call, environment);
+      case StatementNode.CopyFrom copy ->
+          new BoundStatement.CopyFrom(
+              table(copy.table(), environment), environment.path(copy.path()), copy.options());
+      case StatementNode.CopyTo copy ->
+          new BoundStatement.CopyTo(
+              query(copy.query(), environment), environment.path(copy.path()), copy.options());
+      case StatementNode.Show show ->
+          show.name().equals("tables")
+              ? new BoundStatement.ShowTables()
+              : new BoundStatement.ShowSetting(show.name());
+      case StatementNode.DescribeTable describe -> describe(describe.name(), environment);
+      case StatementNode.DescribeQuery describe ->
+          new BoundStatement.Describe(Schemas.of("", query(describe.query(), environment)));
+    };
+  }
+
+  private static Query query(QueryNode node, Environment environment) {
+    return finish(QueryBinder.bind(node, environment), environment);
+  }
+
+  private static Query finish(Query query, Environment environment) {
+    return query.withPlan(environment.context().sharedPlans().defineAbove(query.plan()));
+  }
+
+  private BoundStatement explain(StatementNode.Explain explain, Environment environment) {
+    Set<BoundStatement.Explain.Option> options =
+        EnumSet.noneOf(BoundStatement.Explain.Option.class);
+    explain.options().forEach(option -> options.add(BoundStatement.Explain.Option.valueOf(option)));
+    BoundStatement explained = bind(explain.statement(), environment);
+    Query query =
+        switch (explained) {
+          case BoundStatement.Select select -> select.query();
+          case BoundStatement.Insert insert -> insert.rows();
+          case BoundStatement.Update update -> update.rows();
+          case BoundStatement.Delete delete -> delete.rows();
+          case BoundStatement.CreateTable create -> create.contents();
+          default -> null;
+        };
+    if (query == null) {
+      throw environment.error(
+          ErrorCode.UNSUPPORTED, "this statement has no query to explain", explain.at());
+    }
+    if (options.contains(BoundStatement.Explain.Option.ANALYZE)
+        && !(explained instanceof BoundStatement.Select)) {
+      throw environment.error(
+          ErrorCode.UNSUPPORTED, "EXPLAIN ANALYZE is supported only for queries", explain.at());
+    }
+    return new BoundStatement.Explain(query, options);
+  }
+
+  private BoundStatement createTableAs(
+      StatementNode.CreateTableAs create, Environment environment) {
+    Query query =
+        environment.rename(QueryBinder.bind(create.query(), environment), create.columns());
+    Schemas.checkNames(query, create.query().at(), environment);
+    // A bare NULL has no type that a table could store; PostgreSQL makes it text too.
+    Projection projection = new Projection(query.plan(), ids);
+    List<Column> columns =
+        projection.columnsOf(
+            query.columns().stream()
+                .map(column ->
+                    column.type().equals(SqlType.NULL) ? Literal.nullOf(SqlType.VARCHAR) : column)
+                .toList());
+    Query contents = finish(new Query(projection.plan(), columns, query.names()), environment);
+    return new BoundStatement.CreateTable(
+        Schemas.of(create.target().name().text(), contents), contents, ifExists(create.target()));
+  }
+
+  private static BoundStatement createView(
+      StatementNode.CreateView create, Environment environment) {
+    String name = create.target().name().text();
+    environment.context().views().defining(name);
+    Query query = environment.rename(query(create.query(), environment), create.columns());
+    Schemas.checkNames(query, create.query().at(), environment);
+    List<String> columns = create.columns().stream().map(Identifier::text).toList();
+    return new BoundStatement.CreateView(
+        new BindCatalog.View(name, create.sql(), columns), ifExists(create.target()));
+  }
+
+  /** An index has no effect, but one on columns that do not exist is still a mistake. */
+  private BoundStatement createIndex(StatementNode.CreateIndex create, Environment environment) {
+    String name = create.table().text();
+    Scope scope =
+        Scope.of(environment.context().scan(table(create.table(), environment), name), name);
+    new ExpressionBinder(environment, scope, "an index", new Prerequisites(environment))
+        .bindAll(create.keys());
+    return new BoundStatement.NoEffect("CREATE INDEX");
+  }
+
+  private static BoundStatement call(StatementNode.CallProcedure call, Environment environment) {
+    String clause = "an argument of CALL";
+    Map<String, Literal> named = new LinkedHashMap<>();
+    call.named().forEach((name, value) -> named.put(name, environment.constant(value, clause)));
+    return new BoundStatement.CallProcedure(
+        call.name(),
+        call.positional().stream().map(value -> environment.constant(value, clause)).toList(),
+        named);
+  }
+
+  private BoundStatement describe(Identifier name, Environment environment) {
+    BindCatalog.View view = catalog.view(name.text());
+    return new BoundStatement.Describe(
+        view == null
+            ? table(name, environment).schema()
+            : Schemas.of(
+                view.name(), environment.context().views().expand(view, environment.context())));
+  }
+
+  private Table table(Identifier name, Environment environment) {
+    Table table = catalog.table(name.text());
+    if (table != null) {
+      return table;
+    }
+    throw catalog.view(name.text()) == null
+        ? environment.unknownTable(name.text(), name.at())
+        : environment.error(
+            ErrorCode.UNSUPPORTED,
+            "\"" + name.text() + "\" is a view, and this needs a table",
+            name.at());
+  }
+
+  private static BoundStatement.IfExists ifExists(StatementNode.Target target) {
+    return target.orReplace()
+        ? BoundStatement.IfExists.REPLACE
+        : target.ifNotExists() ? BoundStatement.IfExists.KEEP : BoundStatement.IfExists.FAIL;
+  }
+}

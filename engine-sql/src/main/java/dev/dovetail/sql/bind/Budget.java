@@ -1,0 +1,73 @@
+package dev.dovetail.sql.bind;
+
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.SqlException;
+import dev.dovetail.core.plan.Plan;
+import dev.dovetail.core.plan.SharedScan;
+import dev.dovetail.sql.parse.SqlParser;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.Map;
+
+/**
+ * Refuses a statement before it grows too deep for the recursive passes that follow, or too large
+ * to plan. A few lines of views that each read the one before twice would otherwise never finish.
+ */
+final class Budget {
+  private static final int MAX_OPERATORS = 50_000;
+
+  private final Map<Plan, Integer> heights = new IdentityHashMap<>();
+  private final Map<Integer, Integer> sharedHeights = new HashMap<>();
+  private int depth;
+
+  /**
+   * Goes one level into the syntax tree. An error ends all binding, so it needs no {@link #leave}.
+   */
+  void enter() {
+    if (++depth > SqlParser.MAX_DEPTH) {
+      throw tooDeep();
+    }
+  }
+
+  void leave() {
+    depth--;
+  }
+
+  /** Counts the plan's new nodes. Called as plans grow, it never has far to recurse. */
+  <P extends Plan> P check(P plan) {
+    height(plan);
+    return plan;
+  }
+
+  /** Notes a shared plan, whose readers are as deep as if it were inlined. */
+  void define(int id, Plan definition) {
+    sharedHeights.put(id, height(definition));
+  }
+
+  private int height(Plan plan) {
+    Integer known = heights.get(plan);
+    if (known != null) {
+      return known;
+    }
+    int below = plan instanceof SharedScan scan ? sharedHeights.getOrDefault(scan.id(), 0) : 0;
+    for (Plan input : plan.inputs()) {
+      below = Math.max(below, height(input));
+    }
+    if (below >= SqlParser.MAX_DEPTH) {
+      throw tooDeep();
+    }
+    heights.put(plan, below + 1);
+    if (heights.size() > MAX_OPERATORS) {
+      throw new SqlException(
+          ErrorCode.TOO_COMPLEX,
+          "a statement may expand to at most " + MAX_OPERATORS + " operators");
+    }
+    return below + 1;
+  }
+
+  private static SqlException tooDeep() {
+    return new SqlException(
+        ErrorCode.TOO_COMPLEX,
+        "expressions and query operators may nest at most " + SqlParser.MAX_DEPTH + " deep");
+  }
+}

@@ -1,0 +1,204 @@
+package dev.dovetail.sql.bind;
+
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.SqlException;
+import dev.dovetail.core.error.Suggestions;
+import dev.dovetail.core.expr.Case;
+import dev.dovetail.core.expr.Cast;
+import dev.dovetail.core.expr.Coalesce;
+import dev.dovetail.core.expr.Column;
+import dev.dovetail.core.expr.Comparison;
+import dev.dovetail.core.expr.Expr;
+import dev.dovetail.core.expr.Is;
+import dev.dovetail.core.expr.Literal;
+import dev.dovetail.core.plan.AggregateFunction;
+import dev.dovetail.core.type.SqlType;
+import dev.dovetail.sql.parse.ast.ExprNode;
+import dev.dovetail.sql.parse.ast.WindowNode;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Sorts calls into window functions, aggregates, the conditional forms and scalar functions. */
+final class Calls {
+  private static final List<String> SPECIAL_FORMS =
+      List.of("coalesce", "ifnull", "nullif", "if", "iif", "grouping", "grouping_id");
+
+  private final ExpressionBinder binder;
+  private final Typing typing;
+
+  Calls(ExpressionBinder binder) {
+    this.binder = binder;
+    typing = binder.environment().typing();
+  }
+
+  Expr bind(ExprNode.FunctionCall call) {
+    WindowNode over = call.modifiers().window();
+    if (over != null) {
+      Windows windows = binder.windows();
+      if (windows == null) {
+        throw notAllowed("window functions", binder);
+      }
+      return windows.bind(call, over);
+    }
+    if (AggregateSignature.isAggregate(call.name())) {
+      return aggregate(call);
+    }
+    if (Windows.names().contains(call.name())) {
+      throw new SqlException(
+          ErrorCode.SYNTAX, "the window function " + call.name() + " needs OVER");
+    }
+    if (!call.modifiers().equals(ExprNode.Modifiers.NONE)) {
+      throw new SqlException(
+          ErrorCode.UNKNOWN_FUNCTION,
+          "DISTINCT, ORDER BY and FILTER need an aggregate, which "
+              + call.name()
+              + " is not"
+              + Suggestions.didYouMean(call.name(), AggregateSignature.names()));
+    }
+    return switch (call.name()) {
+      case "coalesce" -> coalesce(arguments(call, 1, Integer.MAX_VALUE));
+      case "ifnull" -> coalesce(arguments(call, 2, 2));
+      case "nullif" -> nullIf(arguments(call, 2, 2));
+      case "if", "iif" -> choice(arguments(call, 3, 3), call.at());
+      case "grouping", "grouping_id" -> grouping(arguments(call, 1, Integer.SIZE - 1));
+      case "rollup", "cube", "grouping sets" ->
+          throw new SqlException(
+              ErrorCode.SYNTAX, call.name().toUpperCase(Locale.ROOT) + " stands only in GROUP BY");
+      default -> scalar(call.name(), binder.bindAll(call.arguments()));
+    };
+  }
+
+  /** The call's arguments, of which there must be from {@code least} to {@code most}. */
+  static List<ExprNode> arguments(ExprNode.FunctionCall call, int least, int most) {
+    int count = call.arguments().size();
+    if (count < least || count > most) {
+      String wanted =
+          least == most
+              ? String.valueOf(least)
+              : count < least ? "at least " + least : "at most " + most;
+      throw new SqlException(
+          ErrorCode.UNKNOWN_FUNCTION,
+          "%s takes %s argument%s, not %d"
+              .formatted(
+                  call.name(), wanted, (count < least ? least : most) == 1 ? "" : "s", count));
+    }
+    return call.arguments();
+  }
+
+  private Expr scalar(String name, List<Expr> arguments) {
+    try {
+      return typing.call(name, arguments);
+    } catch (SqlException e) {
+      throw e.code() == ErrorCode.UNKNOWN_FUNCTION && Character.isLetter(name.charAt(0))
+          ? withOwnSuggestion(e, name)
+          : e;
+    }
+  }
+
+  /**
+   * The resolver knows only scalar functions, so it cannot suggest {@code count} for {@code cuont}.
+   */
+  private static SqlException withOwnSuggestion(SqlException error, String name) {
+    List<String> known =
+        Stream.of(AggregateSignature.names(), Windows.names(), SPECIAL_FORMS)
+            .flatMap(Collection::stream)
+            .toList();
+    String hint = Suggestions.didYouMean(name, known);
+    boolean onlyTypesAreWrong = error.getMessage().contains(name + "(");
+    return hint.isEmpty() || onlyTypesAreWrong || error.getMessage().contains("did you mean")
+        ? error
+        : new SqlException(error.code(), error.getMessage() + hint);
+  }
+
+  private Expr coalesce(List<ExprNode> arguments) {
+    List<Expr> values = new ArrayList<>();
+    List<Expr> present = new ArrayList<>();
+    for (ExprNode argument : arguments) {
+      values.add(
+          values.isEmpty()
+              ? binder.bind(argument)
+              : binder.bindWhere(
+                  () -> ExpressionBinder.afterAllFail(present, Literal.TRUE),
+                  () -> binder.bind(argument)));
+      present.add(new Is(values.getLast(), Is.Test.NOT_NULL));
+    }
+    return values.size() == 1 ? values.getFirst() : new Coalesce(typing.unify(values, "coalesce"));
+  }
+
+  private Expr nullIf(List<ExprNode> arguments) {
+    Expr first = binder.repeatable(binder.bind(arguments.getFirst()));
+    Expr other = binder.bind(arguments.getLast());
+    Expr value =
+        first.type().equals(SqlType.NULL)
+            ? Cast.to(first, other.type())
+            : typing.adapt(first, other.type());
+    return new Case(
+        List.of(
+            new Case.When(
+                typing.compare(Comparison.Operator.EQUAL, value, other),
+                Literal.nullOf(value.type()))),
+        value);
+  }
+
+  private Expr choice(List<ExprNode> arguments, int at) {
+    return binder.bind(
+        new ExprNode.Choice(
+            null, List.of(arguments.get(0)), List.of(arguments.get(1)), arguments.get(2), at));
+  }
+
+  private Expr grouping(List<ExprNode> arguments) {
+    return aggregationOf(binder).grouping(binder.bindAll(arguments));
+  }
+
+  private Expr aggregate(ExprNode.FunctionCall node) {
+    Prerequisites beneath = new Prerequisites(binder.environment());
+    ExpressionBinder inner =
+        new ExpressionBinder(
+            binder.environment(), binder.scope(), "the arguments of an aggregate", beneath);
+    ExprNode.Modifiers modifiers = node.modifiers();
+    AggregateSignature signature = AggregateSignature.bind(node, inner);
+    Expr filter =
+        modifiers.filter() == null ? Literal.TRUE : inner.condition(modifiers.filter(), "FILTER");
+    List<Ordering> order = Ordering.bind(modifiers.order(), inner::bind);
+    if (signature.function() != AggregateFunction.STRING_AGG) {
+      order = List.of();
+    } else if (modifiers.distinct()
+        && !order.stream()
+            .allMatch(term ->
+                Cast.to(term.key(), SqlType.VARCHAR).equals(signature.arguments().getFirst()))) {
+      throw new SqlException(
+          ErrorCode.GROUPING, "with DISTINCT, an aggregate can be ordered only by its argument");
+    }
+    Aggregation.Pending call =
+        new Aggregation.Pending(signature, modifiers.distinct(), filter, order);
+    Aggregation aggregation = aggregationOf(beneath.isEmpty() ? owner(call.columns()) : binder);
+    beneath.drain().forEach(aggregation.beneath()::add);
+    return aggregation.add(call);
+  }
+
+  /** An aggregate belongs to the innermost query whose columns it reads, even from a subquery. */
+  private ExpressionBinder owner(Set<Column> columns) {
+    for (ExpressionBinder level = binder; level != null; level = level.environment().outer()) {
+      if (columns.stream().anyMatch(level.scope()::contains)) {
+        return level;
+      }
+    }
+    return binder;
+  }
+
+  private static Aggregation aggregationOf(ExpressionBinder level) {
+    Aggregation aggregation = level.aggregation();
+    if (aggregation == null) {
+      throw notAllowed("aggregates", level);
+    }
+    return aggregation;
+  }
+
+  private static SqlException notAllowed(String what, ExpressionBinder level) {
+    return new SqlException(ErrorCode.GROUPING, what + " are not allowed in " + level.clause());
+  }
+}

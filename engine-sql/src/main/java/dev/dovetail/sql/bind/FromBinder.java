@@ -1,0 +1,111 @@
+package dev.dovetail.sql.bind;
+
+import dev.dovetail.core.catalog.Table;
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.SqlException;
+import dev.dovetail.core.plan.Query;
+import dev.dovetail.sql.parse.ast.FromNode;
+import java.util.Collections;
+import java.util.List;
+
+/** Binds the FROM clause of one SELECT. */
+final class FromBinder {
+  private static final int MAX_JOINS = 255;
+
+  private final Environment environment;
+  private final BindContext context;
+  private int joins;
+  private int laterals;
+
+  FromBinder(Environment environment) {
+    this.environment = environment;
+    context = environment.context();
+  }
+
+  /** {@code earlier} is what stands to the left, which a LATERAL subquery may read. */
+  Relation bind(FromNode node, Scope earlier) {
+    try {
+      if (node instanceof FromNode.Joined joined) {
+        return join(joined, earlier);
+      }
+      String alias =
+          switch (node) {
+            case FromNode.Aliased aliased -> aliased.alias();
+            case FromNode.Named named -> named.name();
+            default -> "";
+          };
+      Query query = source(node, alias, earlier);
+      return new Relation(query.plan(), Scope.of(query, alias));
+    } catch (SqlException e) {
+      throw environment.locate(e, node.at());
+    }
+  }
+
+  private Query source(FromNode node, String alias, Scope earlier) {
+    try {
+      return switch (node) {
+        case FromNode.Named named -> named(named, alias);
+        case FromNode.File file ->
+            context.scan(
+                context.catalog().file(environment.path(file.path()), file.options()), alias);
+        case FromNode.Derived derived -> derived(derived, earlier);
+        case FromNode.Aliased aliased ->
+            environment.rename(source(aliased.source(), alias, earlier), aliased.columns());
+        case FromNode.Joined joined -> {
+          Relation relation = join(joined, earlier);
+          List<Scope.Entry> entries = relation.scope().under("");
+          yield new Query(
+              relation.plan(),
+              entries.stream().map(Scope.Entry::column).toList(),
+              entries.stream().map(Scope.Entry::name).toList());
+        }
+      };
+    } catch (SqlException e) {
+      throw environment.locate(e, node.at());
+    }
+  }
+
+  private Query named(FromNode.Named node, String alias) {
+    for (Environment.CommonTable common = environment.commonTables();
+        common != null && !node.inSchema();
+        common = common.earlier()) {
+      if (common.name().equalsIgnoreCase(node.name())) {
+        return common.plan().read(alias);
+      }
+    }
+    Table table = context.catalog().table(node.name());
+    if (table != null) {
+      return context.scan(table, alias);
+    }
+    BindCatalog.View view = context.catalog().view(node.name());
+    if (view == null) {
+      throw environment.unknownTable(node.name(), node.at());
+    }
+    return context.views().expand(view, context);
+  }
+
+  private Query derived(FromNode.Derived node, Scope earlier) {
+    if (!node.lateral()) {
+      return QueryBinder.bind(node.query(), environment);
+    }
+    laterals++;
+    return new ExpressionBinder(environment, earlier, "FROM", new Prerequisites(environment))
+        .subquery(node.query());
+  }
+
+  private Relation join(FromNode.Joined node, Scope earlier) {
+    if (++joins > MAX_JOINS) {
+      throw new SqlException(
+          ErrorCode.TOO_COMPLEX, "a FROM clause may have at most " + (MAX_JOINS + 1) + " tables");
+    }
+    Relation left = bind(node.left(), earlier);
+    int lateralsOfLeft = laterals;
+    Relation right = bind(node.right(), earlier.plus(left.scope()));
+    boolean lateral =
+        laterals > lateralsOfLeft
+            && !Collections.disjoint(OuterColumns.of(right.plan()), left.plan().output());
+    Relation joined = new JoinBinder(environment, node, left, right, lateral).bind();
+    environment.budget().check(joined.plan());
+    return joined;
+  }
+}

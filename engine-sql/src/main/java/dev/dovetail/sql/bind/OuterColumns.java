@@ -1,0 +1,31 @@
+package dev.dovetail.sql.bind;
+
+import dev.dovetail.core.expr.Column;
+import dev.dovetail.core.plan.NodeExpressions;
+import dev.dovetail.core.plan.Plan;
+import dev.dovetail.core.plan.PlanWalk;
+import dev.dovetail.core.plan.SharedScan;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.Set;
+
+/** The columns that a correlated plan reads from the queries around it. */
+final class OuterColumns {
+  private OuterColumns() {}
+
+  static Set<Column> of(Plan plan) {
+    Set<Column> read = new LinkedHashSet<>();
+    Set<Column> defined = new HashSet<>();
+    PlanWalk.forEach(
+        plan,
+        node -> {
+          // A shared scan's sources belong to its definition, which lies elsewhere.
+          if (!(node instanceof SharedScan)) {
+            read.addAll(NodeExpressions.columnsRead(node));
+          }
+          defined.addAll(NodeExpressions.columnsDefined(node));
+        });
+    read.removeAll(defined);
+    return read;
+  }
+}

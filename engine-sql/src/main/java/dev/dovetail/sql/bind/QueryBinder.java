@@ -1,0 +1,92 @@
+package dev.dovetail.sql.bind;
+
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.SqlException;
+import dev.dovetail.core.plan.Limit;
+import dev.dovetail.core.plan.Query;
+import dev.dovetail.sql.parse.ast.ExprNode;
+import dev.dovetail.sql.parse.ast.FromNode;
+import dev.dovetail.sql.parse.ast.Identifier;
+import dev.dovetail.sql.parse.ast.QueryNode;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Binds a query of any form. Its plan may output more columns than the {@link Query} lists. */
+final class QueryBinder {
+  private QueryBinder() {}
+
+  static Query bind(QueryNode node, Environment environment) {
+    try {
+      environment.budget().enter();
+      Query query =
+          switch (node) {
+            case QueryNode.Select select -> new SelectBinder(select, environment).bind(List.of());
+            case QueryNode.Rows rows -> new ValuesBinder(environment).bind(rows);
+            case QueryNode.SetOperation operation -> new SetOperations(environment).bind(operation);
+            case QueryNode.Ordered ordered -> ordered(ordered, environment);
+            case QueryNode.WithClause with ->
+                bind(with.body(), define(with.definitions(), environment));
+          };
+      environment.budget().check(query.plan());
+      environment.budget().leave();
+      return query;
+    } catch (SqlException e) {
+      throw environment.locate(e, node.at());
+    }
+  }
+
+  /** Each definition sees those before it. */
+  private static Environment define(List<QueryNode.Definition> definitions, Environment outside) {
+    Environment environment = outside;
+    Set<String> names = new HashSet<>();
+    for (QueryNode.Definition definition : definitions) {
+      Identifier name = definition.name();
+      if (!names.add(name.lowerCase())) {
+        throw environment.error(
+            ErrorCode.DUPLICATE_NAME, "WITH defines \"" + name.text() + "\" twice", name.at());
+      }
+      Query query = environment.rename(bind(definition.query(), environment), definition.columns());
+      environment =
+          environment.with(
+              name.text(), environment.context().sharedPlans().share(name.text(), query));
+    }
+    return environment;
+  }
+
+  private static Query ordered(QueryNode.Ordered node, Environment environment) {
+    QueryNode.Select select =
+        node.body() instanceof QueryNode.Select plain
+            ? plain
+            : QueryNode.Select.allOf(new FromNode.Derived(node.body(), false, node.at()));
+    Query query = new SelectBinder(select, environment).bind(node.order());
+    long count = rowCount(node.limit(), "LIMIT", Limit.ALL, environment);
+    long offset = rowCount(node.offset(), "OFFSET", 0, environment);
+    return count == Limit.ALL && offset == 0
+        ? query
+        : query.withPlan(new Limit(query.plan(), count, offset));
+  }
+
+  private static long rowCount(
+      @Nullable ExprNode node, String clause, long ifAbsent, Environment environment) {
+    if (node == null) {
+      return ifAbsent;
+    }
+    Typing typing = environment.typing();
+    try {
+      if (!(typing
+              .constant(typing.wholeNumber(environment.constant(node, clause), clause), clause)
+              .value()
+          instanceof Long count)) {
+        return ifAbsent;
+      }
+      if (count < 0) {
+        throw new SqlException(ErrorCode.INVALID_ARGUMENT, clause + " must not be negative");
+      }
+      return count;
+    } catch (SqlException e) {
+      throw environment.locate(e, node.at());
+    }
+  }
+}

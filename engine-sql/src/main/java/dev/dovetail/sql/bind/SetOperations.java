@@ -1,0 +1,149 @@
+package dev.dovetail.sql.bind;
+
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.expr.Column;
+import dev.dovetail.core.expr.Comparison;
+import dev.dovetail.core.expr.Expr;
+import dev.dovetail.core.expr.Literal;
+import dev.dovetail.core.plan.Aggregate;
+import dev.dovetail.core.plan.Join;
+import dev.dovetail.core.plan.JoinKind;
+import dev.dovetail.core.plan.Plan;
+import dev.dovetail.core.plan.Project;
+import dev.dovetail.core.plan.Query;
+import dev.dovetail.core.plan.UnionAll;
+import dev.dovetail.core.plan.Window;
+import dev.dovetail.core.plan.WindowCall;
+import dev.dovetail.core.plan.WindowFrame;
+import dev.dovetail.core.type.SqlType;
+import dev.dovetail.sql.parse.ast.QueryNode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Builds UNION, INTERSECT and EXCEPT from simpler operators. The last two are semi and anti joins
+ * in which NULL equals NULL. Their ALL forms first number the copies of each row on both sides, so
+ * that the third copy on the left matches only a third copy on the right.
+ */
+final class SetOperations {
+  private final Environment environment;
+
+  SetOperations(Environment environment) {
+    this.environment = environment;
+  }
+
+  static Plan distinct(Plan plan, List<Column> columns) {
+    return new Aggregate(plan, columns.stream().distinct().toList(), List.of());
+  }
+
+  Query bind(QueryNode.SetOperation node) {
+    List<Query> operands = new ArrayList<>();
+    for (QueryNode operand : node.operands()) {
+      operands.add(QueryBinder.bind(operand, environment));
+      int expected = operands.getFirst().columns().size();
+      int width = operands.getLast().columns().size();
+      if (width != expected) {
+        throw environment.error(
+            ErrorCode.SYNTAX,
+            "the queries of %s must have equally many columns, not %d and %d"
+                .formatted(node.operator(), expected, width),
+            operand.at());
+      }
+    }
+    List<Query> unified = unify(operands, node.operator().name());
+    Query result =
+        switch (node.operator()) {
+          case UNION -> union(unified);
+          case INTERSECT -> match(JoinKind.SEMI, unified, node.all());
+          case EXCEPT -> match(JoinKind.ANTI, unified, node.all());
+        };
+    return node.all() ? result : result.withPlan(distinct(result.plan(), result.columns()));
+  }
+
+  private List<Query> unify(List<Query> operands, String operator) {
+    List<List<Expr>> byColumn = new ArrayList<>();
+    for (int i = 0; i < operands.getFirst().columns().size(); i++) {
+      int column = i;
+      byColumn.add(
+          environment
+              .typing()
+              .unify(
+                  operands.stream().map(operand -> valueOf(operand, column)).toList(), operator));
+    }
+    List<Query> unified = new ArrayList<>();
+    for (Query operand : operands) {
+      Projection projection = new Projection(operand.plan(), environment.ids());
+      List<Column> columns =
+          projection.columnsOf(
+              byColumn.stream().map(values -> values.get(unified.size())).toList());
+      unified.add(new Query(projection.plan(), columns, operand.names()));
+    }
+    return unified;
+  }
+
+  /** A literal in the SELECT list adapts to the other queries' type, as it would in a CASE. */
+  private static Expr valueOf(Query query, int index) {
+    Column column = query.columns().get(index);
+    if (query.plan() instanceof Project project) {
+      for (Project.Assignment assignment : project.assignments()) {
+        if (assignment.column().equals(column) && assignment.value() instanceof Literal literal) {
+          return literal;
+        }
+      }
+    }
+    return column;
+  }
+
+  private Query union(List<Query> operands) {
+    Query first = operands.getFirst();
+    List<Column> output = new ArrayList<>();
+    for (Column column : first.columns()) {
+      output.add(
+          environment
+              .ids()
+              .newColumn(Projection.displayName(first.names().get(output.size())), column.type()));
+    }
+    return new Query(
+        new UnionAll(
+            operands.stream().map(Query::plan).toList(),
+            output,
+            operands.stream().map(Query::columns).toList()),
+        output,
+        first.names());
+  }
+
+  private Query match(JoinKind kind, List<Query> operands, boolean all) {
+    Query result = operands.getFirst();
+    for (Query operand : operands.subList(1, operands.size())) {
+      Query left = all ? numberCopies(result) : result;
+      Query right = all ? numberCopies(operand) : operand;
+      List<Expr> conditions =
+          IntStream.range(0, left.columns().size())
+              .mapToObj(i ->
+                  environment
+                      .typing()
+                      .compare(
+                          Comparison.Operator.NOT_DISTINCT,
+                          left.columns().get(i),
+                          right.columns().get(i)))
+              .toList();
+      result =
+          result.withPlan(
+              environment.budget().check(new Join(kind, left.plan(), right.plan(), conditions)));
+    }
+    return result;
+  }
+
+  private Query numberCopies(Query query) {
+    Column copy = environment.ids().newColumn("copy", SqlType.BIGINT);
+    WindowCall number =
+        new WindowCall(copy, WindowCall.Kind.ROW_NUMBER, null, List.of(), WindowFrame.DEFAULT);
+    Plan plan =
+        new Window(
+            query.plan(), query.columns().stream().distinct().toList(), List.of(), List.of(number));
+    List<Column> columns = Stream.concat(query.columns().stream(), Stream.of(copy)).toList();
+    return new Query(plan, columns, columns.stream().map(Column::name).toList());
+  }
+}

@@ -1,0 +1,99 @@
+package dev.dovetail.sql.bind;
+
+import dev.dovetail.core.expr.Column;
+import dev.dovetail.core.expr.IdAllocator;
+import dev.dovetail.core.plan.Plan;
+import dev.dovetail.core.plan.PlanCopier;
+import dev.dovetail.core.plan.PlanWalk;
+import dev.dovetail.core.plan.Query;
+import dev.dovetail.core.plan.SharedScan;
+import dev.dovetail.core.plan.With;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * The plans that a statement may read more than once: common table expressions, and the steps of a
+ * ROLLUP. Their {@link With} nodes all go to the top, so that none lies inside a correlated
+ * subquery. A plan that is itself correlated cannot go there, and is copied for each reader.
+ */
+final class SharedPlans {
+  private final IdAllocator ids;
+  private final Budget budget;
+  private final List<Shared> definitions = new ArrayList<>();
+
+  /** A query that can be read any number of times. */
+  final class Shared {
+    private final int id = ids.nextId();
+    private final String name;
+    private final Query query;
+    private final boolean correlated;
+
+    private Shared(String name, Query query) {
+      this.name = name;
+      this.query = query;
+      correlated = !OuterColumns.of(query.plan()).isEmpty();
+    }
+
+    /** The query's columns, under new ids. */
+    Query read(String alias) {
+      if (correlated) {
+        PlanCopier copier = new PlanCopier(ids);
+        Plan copy = budget.check(copier.copy(query.plan()));
+        return new Query(
+            copy, query.columns().stream().map(copier::copyOf).toList(), query.names());
+      }
+      Map<Column, Column> outputOf = new LinkedHashMap<>();
+      List<Column> columns = new ArrayList<>();
+      for (String columnName : query.names()) {
+        columns.add(
+            outputOf.computeIfAbsent(
+                query.columns().get(columns.size()),
+                source -> ids.newColumn(alias, columnName, source.type())));
+      }
+      return new Query(
+          new SharedScan(id, name, List.copyOf(outputOf.values()), List.copyOf(outputOf.keySet())),
+          columns,
+          query.names());
+    }
+  }
+
+  SharedPlans(IdAllocator ids, Budget budget) {
+    this.ids = ids;
+    this.budget = budget;
+  }
+
+  Shared share(String name, Query query) {
+    Shared shared = new Shared(name, query);
+    budget.define(shared.id, query.plan());
+    definitions.add(shared);
+    return shared;
+  }
+
+  /** The statement's plan beneath the definitions that it reads, directly or through others. */
+  Plan defineAbove(Plan root) {
+    Set<Integer> read = new HashSet<>();
+    collectReads(root, read);
+    Plan plan = root;
+    for (Shared shared : definitions.reversed()) {
+      if (read.contains(shared.id)) {
+        collectReads(shared.query.plan(), read);
+        plan = budget.check(new With(shared.id, shared.name, shared.query.plan(), plan));
+      }
+    }
+    return plan;
+  }
+
+  private static void collectReads(Plan plan, Set<Integer> into) {
+    PlanWalk.forEach(
+        plan,
+        node -> {
+          if (node instanceof SharedScan scan) {
+            into.add(scan.id());
+          }
+        });
+  }
+}
