@@ -33,21 +33,23 @@ public final class ExistenceJoin implements Operator {
   /** For a mark that can be UNKNOWN: finds the rows whose test is not FALSE for some match. */
   private final @Nullable Supplier<ExistenceTest> possibleMatches;
 
-  /** The table is the build side indexed by all the join's keys. */
+  /**
+ * @param conditions the residual, which a pair with equal keys must pass to match
+ * @param test for a mark join, what its test has besides the table's wildcard keys
+ */
   public ExistenceJoin(
-      PhysicalNode.HashJoin join,
+      JoinKind kind, List<Expr> conditions, Expr test,
       JoinTable table,
       Layout probe,
       Layout build,
       OperatorContext context) {
-    this.kind = join.kind();
+    this.kind = kind;
     boolean wildcards =
-        join.keys().stream()
+        table.keys().stream()
             .anyMatch(key ->
                 key.nulls() == JoinKey.Nulls.MATCH_ANY
                     && (probe.shapeOf(key.probe()).nullable()
                         || build.shapeOf(key.build()).nullable()));
-    Expr test = join.mark() == null ? Literal.TRUE : join.mark().test();
     Function<List<Expr>, Supplier<ExistenceTest>> byEquality =
         residual -> {
           Matching matching = Matching.of(table, probe, build, residual, context);
@@ -56,18 +58,18 @@ public final class ExistenceJoin implements Operator {
     Function<List<Expr>, Supplier<ExistenceTest>> byWildcards =
         wildcards
             ? residual ->
-                new WildcardTables(table.rows(), probe, build, join.keys(), residual, context)::open
+                new WildcardTables(table.rows(), probe, build, table.keys(), residual, context)::open
             : byEquality;
     if (kind == JoinKind.MARK) {
       List<Expr> notFalse =
           test.equals(Literal.TRUE) ? List.of() : List.of(new Is(test, Is.Test.NOT_FALSE));
-      matches = byEquality.apply(concat(join.residual(), And.termsOf(test)));
+      matches = byEquality.apply(concat(conditions, And.termsOf(test)));
       possibleMatches =
           wildcards || !notFalse.isEmpty()
-              ? byWildcards.apply(concat(join.residual(), notFalse))
+              ? byWildcards.apply(concat(conditions, notFalse))
               : null;
     } else {
-      matches = byWildcards.apply(join.residual());
+      matches = byWildcards.apply(conditions);
       possibleMatches = null;
     }
   }

@@ -1,0 +1,133 @@
+package dev.dovetail.exec.hash;
+
+import dev.dovetail.core.catalog.ColumnStatistics;
+import dev.dovetail.core.error.Cancellation;
+import dev.dovetail.core.type.SqlType;
+import dev.dovetail.exec.memory.MemoryAccount;
+import dev.dovetail.exec.pipeline.Workers;
+import dev.dovetail.exec.vector.Boxing;
+import dev.dovetail.exec.vector.ColumnShape;
+import dev.dovetail.exec.vector.Rows;
+import dev.dovetail.exec.vector.Selection;
+import dev.dovetail.exec.vector.Vector;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class HashTablesTest {
+  private static final MemoryAccount MEMORY = MemoryAccount.unlimited();
+  private static final Workers FOUR_THREADS = new Workers(4, new Cancellation());
+
+  private static Vector longs(long... values) {
+    return new Vector(values, null, null, null);
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {1, 50, 100_000, Long.MAX_VALUE})
+  void chainsListEachCodesRowsInOrder(long spread) {
+    Random random = new Random(spread);
+    int count = 90_000;
+    long[] codes = random.longs(count, -spread, spread).toArray();
+    boolean[] skipped = new boolean[count];
+    Map<Long, List<Integer>> expected = new HashMap<>();
+    for (int row = 0; row < count; row++) {
+      skipped[row] = random.nextInt(10) == 0;
+      List<Integer> rows = expected.computeIfAbsent(codes[row], _ -> new ArrayList<>());
+      if (!skipped[row]) {
+        rows.add(row);
+      }
+    }
+    expected.putIfAbsent(Long.MIN_VALUE, List.of());
+    expected.putIfAbsent(spread, List.of());
+    long[] wanted = expected.keySet().stream().mapToLong(Long::longValue).toArray();
+    for (boolean fastPaths : new boolean[] {true, false}) {
+      ChainIndex index = ChainIndex.build(codes, skipped, count, fastPaths, FOUR_THREADS, MEMORY);
+      assertThat(index instanceof DenseChainIndex).isEqualTo(fastPaths && spread < Long.MAX_VALUE);
+      int[] heads = new int[wanted.length];
+      index.find(wanted, wanted.length, heads);
+      Map<Long, List<Integer>> found = new HashMap<>();
+      for (int i = 0; i < wanted.length; i++) {
+        List<Integer> rows = new ArrayList<>();
+        for (int row = heads[i]; row != ChainIndex.END; row = index.next() == null ? ChainIndex.END : index.next()[row]) {
+          rows.add(row);
+        }
+        found.put(wanted[i], rows);
+      }
+      assertThat(found.equals(expected)).isTrue();
+    }
+  }
+
+  @Test
+  void everyGroupTableNumbersKeysInOrderOfArrival() {
+    Random random = new Random(7);
+    int count = 5000;
+    boolean[] nulls = new boolean[count];
+    for (int row = 0; row < count; row++) {
+      nulls[row] = random.nextInt(5) == 0;
+    }
+    Rows keys = new Rows(List.of(new Vector(random.longs(count, -3, 5).toArray(), nulls, null, null), longs(random.longs(count, 100, 200).toArray())), count);
+    List<ColumnShape> shapes =
+        List.of(new ColumnShape(SqlType.INTEGER, true, new ColumnStatistics.Range(-3, 4), null), new ColumnShape(SqlType.BIGINT, false, new ColumnStatistics.Range(100, 199), null));
+    Map<List<Object>, Integer> expected = new LinkedHashMap<>();
+    int[] expectedGroups = IntStream.range(0, count).map(row -> expected.computeIfAbsent(keyAt(keys, row), _ -> expected.size())).toArray();
+
+    for (GroupTable table : List.of(GroupTable.create(shapes, 1 << 20, true, MEMORY), GroupTable.create(shapes, 0, true, MEMORY), GroupTable.create(shapes, 0, false, MEMORY))) {
+      int[] groups = new int[count];
+      table.assign(keys, groups);
+      assertThat(groups).isEqualTo(expectedGroups);
+      Rows stored = new Rows(List.of(new Vector(), new Vector()), table.size());
+      table.readKey(0, new Selection().setRange(0, table.size()), stored.column(0));
+      table.readKey(1, new Selection().setRange(0, table.size()), stored.column(1));
+      assertThat(IntStream.range(0, table.size()).mapToObj(group -> keyAt(stored, group))).containsExactlyElementsOf(expected.keySet());
+    }
+  }
+
+  private static List<Object> keyAt(Rows keys, int row) {
+    return Arrays.asList(Boxing.get(keys.column(0), row, SqlType.BIGINT), Boxing.get(keys.column(1), row, SqlType.BIGINT));
+  }
+
+  @Test
+  void differentKeysWithOneHashStayApart() {
+    // The second column cancels what the first added, so all three keys hash alike.
+    long[] first = {1, 2, 3, 2, 1};
+    long[] second = Arrays.stream(first).map(value -> Long.rotateLeft(KeyHasher.mix(value), 29)).toArray();
+    Rows keys = new Rows(List.of(longs(first), longs(second)), 5);
+    GroupTable table = GroupTable.create(List.of(ColumnShape.of(SqlType.BIGINT), ColumnShape.of(SqlType.BIGINT)), 0, true, MEMORY);
+    int[] groups = new int[5];
+    table.assign(keys, groups);
+    assertThat(Arrays.stream(table.codes(), 0, 3).distinct()).hasSize(1);
+    assertThat(groups).containsExactly(0, 1, 2, 1, 0);
+  }
+
+  @Test
+  void regularlySpacedKeysSpreadOverTheSlots() {
+    int count = 1 << 14;
+    for (int shift = 0; shift <= 49; shift++) {
+      BitSet slots = new BitSet();
+      for (long i = 0; i < count; i++) {
+        slots.set((int) (KeyHasher.mix(i << shift) >>> 49));
+      }
+      // Random slots would leave 79% of the keys one of their own.
+      assertThat(slots.cardinality()).as("keys 2^%d apart", shift).isGreaterThan(count * 7 / 10);
+    }
+  }
+
+  @Test
+  void packingRejectsKeysOutsideTheRanges() {
+    ColumnShape shape = new ColumnShape(SqlType.BIGINT, false, new ColumnStatistics.Range(10, 12), null);
+    long[] codes = new long[5];
+    KeyPacker.forShapes(List.of(shape, shape))
+        .packOrReject(new Rows(List.of(longs(12, 9, 14, Long.MIN_VALUE, 10), longs(11, 10, 10, 10, Long.MAX_VALUE)), 5), codes);
+    assertThat(codes).containsExactly(6, KeyPacker.OUTSIDE, KeyPacker.OUTSIDE, KeyPacker.OUTSIDE, KeyPacker.OUTSIDE);
+  }
+}
