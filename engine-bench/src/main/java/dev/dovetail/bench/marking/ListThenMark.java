@@ -35,7 +35,11 @@ final class ListThenMark implements BatchConsumer {
     this.build = input.build();
     this.index = index;
     this.residual =
-        input.residual().isEmpty() ? null : new ExprCompiler(SemiJoinInput.PROBE.concat(SemiJoinInput.BUILD), Settings.DEFAULT).compileFilter(input.residual()).newSelector();
+        input.residual().isEmpty()
+            ? null
+            : new ExprCompiler(SemiJoinInput.PROBE.concat(SemiJoinInput.BUILD), Settings.DEFAULT)
+                .compileFilter(input.residual())
+                .newSelector();
     this.flags = new boolean[build.rowCount()];
   }
 
@@ -70,7 +74,11 @@ final class ListThenMark implements BatchConsumer {
       }
       return;
     }
-    Selection passed = residual.select(pairs.of(probeSide.select(probe, probeRows.setCount(count)), buildSide.select(build, buildRows.setCount(count))));
+    Selection passed =
+        residual.select(
+            pairs.of(
+                probeSide.select(probe, probeRows.setCount(count)),
+                buildSide.select(build, buildRows.setCount(count))));
     for (int i = 0; i < passed.count(); i++) {
       flags[right[passed.rows()[i]]] = true;
     }

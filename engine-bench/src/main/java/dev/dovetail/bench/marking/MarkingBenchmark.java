@@ -25,8 +25,8 @@ import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.Warmup;
 
 /**
- * Times the probe of a semi join, on one thread, up to the listing of its result rows: marking while
- * probing, the list-then-mark baseline, and a left semi join of the same inputs. Building the
+ * Times the probe of a semi join, on one thread, up to the listing of its result rows: marking
+ * while probing, the list-then-mark baseline, and a left semi join of the same inputs. Building the
  * index is the same work in all three, and is left out.
  */
 @State(Scope.Benchmark)
@@ -43,7 +43,8 @@ public class MarkingBenchmark {
   @Param({"false", "true"})
   public boolean residual;
 
-  private final OperatorContext context = OperatorContext.standalone(Settings.DEFAULT.with("threads", "1"));
+  private final OperatorContext context =
+      OperatorContext.standalone(Settings.DEFAULT.with("threads", "1"));
   private SemiJoinInput input;
   private JoinTable table;
   private ChainIndex index;
@@ -53,7 +54,14 @@ public class MarkingBenchmark {
   public void setUp() {
     input = SemiJoinInput.of(duplicates, residual);
     table = new JoinTable(input.build(), SemiJoinInput.BUILD, SemiJoinInput.KEYS, null, context);
-    index = ChainIndex.build(input.build().column(0).values(), null, SemiJoinInput.ROWS, true, context.workers(), context.memory());
+    index =
+        ChainIndex.build(
+            input.build().column(0).values(),
+            null,
+            SemiJoinInput.ROWS,
+            true,
+            context.workers(),
+            context.memory());
     if (markWhileProbing() != listThenMark()) {
       throw new IllegalStateException("the two right semi joins disagree");
     }
@@ -61,7 +69,11 @@ public class MarkingBenchmark {
 
   @Benchmark
   public int markWhileProbing() {
-    MarkingJoin join = new MarkingJoin(JoinKind.SEMI, Matching.of(table, SemiJoinInput.PROBE, SemiJoinInput.BUILD, input.residual(), context));
+    MarkingJoin join =
+        new MarkingJoin(
+            JoinKind.SEMI,
+            Matching.of(
+                table, SemiJoinInput.PROBE, SemiJoinInput.BUILD, input.residual(), context));
     input.probe(join.open(new Lane()), context);
     join.finish();
     resultRows = 0;
@@ -78,7 +90,15 @@ public class MarkingBenchmark {
 
   @Benchmark
   public int leftSemi() {
-    ExistenceJoin join = new ExistenceJoin(JoinKind.SEMI, input.residual(), Literal.TRUE, table, SemiJoinInput.PROBE, SemiJoinInput.BUILD, context);
+    ExistenceJoin join =
+        new ExistenceJoin(
+            JoinKind.SEMI,
+            input.residual(),
+            Literal.TRUE,
+            table,
+            SemiJoinInput.PROBE,
+            SemiJoinInput.BUILD,
+            context);
     resultRows = 0;
     input.probe(join.open(new Lane(), this::count), context);
     return resultRows;

@@ -24,7 +24,7 @@ public final class KeyHasher {
    * A bijection in which every input bit reaches the upper half, so regular keys do not cluster.
    */
   public static long mix(long value) {
-    long once = value * GOLDEN;
+    long once = (value ^ value >>> 32) * GOLDEN;
     return (once ^ once >>> 32) * ODD;
   }
 

@@ -1,7 +1,7 @@
 package dev.dovetail.exec.run;
 
-import dev.dovetail.core.expr.Literal;
 import dev.dovetail.core.expr.Column;
+import dev.dovetail.core.expr.Literal;
 import dev.dovetail.core.plan.Join;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.operator.join.DropNullKeys;
@@ -116,7 +116,14 @@ final class JoinFlows {
       return Flow.from(marking.result(), profile, withMark(join, built.layout(), false), buildRows);
     }
     ExistenceJoin existence =
-        new ExistenceJoin(join.kind(), join.residual(), join.mark() == null ? Literal.TRUE : join.mark().test(), built.table(), probe.layout(), built.layout(), context);
+        new ExistenceJoin(
+            join.kind(),
+            join.residual(),
+            join.mark() == null ? Literal.TRUE : join.mark().test(),
+            built.table(),
+            probe.layout(),
+            built.layout(),
+            context);
     return probe.then(
         existence,
         profile,

@@ -1,5 +1,7 @@
 package dev.dovetail.exec.hash;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.dovetail.core.catalog.ColumnStatistics;
 import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.core.type.SqlType;
@@ -20,7 +22,6 @@ import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -58,7 +59,9 @@ class HashTablesTest {
       Map<Long, List<Integer>> found = new HashMap<>();
       for (int i = 0; i < wanted.length; i++) {
         List<Integer> rows = new ArrayList<>();
-        for (int row = heads[i]; row != ChainIndex.END; row = index.next() == null ? ChainIndex.END : index.next()[row]) {
+        for (int row = heads[i];
+            row != ChainIndex.END;
+            row = index.next() == null ? ChainIndex.END : index.next()[row]) {
           rows.add(row);
         }
         found.put(wanted[i], rows);
@@ -75,34 +78,57 @@ class HashTablesTest {
     for (int row = 0; row < count; row++) {
       nulls[row] = random.nextInt(5) == 0;
     }
-    Rows keys = new Rows(List.of(new Vector(random.longs(count, -3, 5).toArray(), nulls, null, null), longs(random.longs(count, 100, 200).toArray())), count);
+    Rows keys =
+        new Rows(
+            List.of(
+                new Vector(random.longs(count, -3, 5).toArray(), nulls, null, null),
+                longs(random.longs(count, 100, 200).toArray())),
+            count);
     List<ColumnShape> shapes =
-        List.of(new ColumnShape(SqlType.INTEGER, true, new ColumnStatistics.Range(-3, 4), null), new ColumnShape(SqlType.BIGINT, false, new ColumnStatistics.Range(100, 199), null));
+        List.of(
+            new ColumnShape(SqlType.INTEGER, true, new ColumnStatistics.Range(-3, 4), null),
+            new ColumnShape(SqlType.BIGINT, false, new ColumnStatistics.Range(100, 199), null));
     Map<List<Object>, Integer> expected = new LinkedHashMap<>();
-    int[] expectedGroups = IntStream.range(0, count).map(row -> expected.computeIfAbsent(keyAt(keys, row), _ -> expected.size())).toArray();
+    int[] expectedGroups =
+        IntStream.range(0, count)
+            .map(row -> expected.computeIfAbsent(keyAt(keys, row), _ -> expected.size()))
+            .toArray();
 
-    for (GroupTable table : List.of(GroupTable.create(shapes, 1 << 20, true, MEMORY), GroupTable.create(shapes, 0, true, MEMORY), GroupTable.create(shapes, 0, false, MEMORY))) {
+    for (GroupTable table :
+        List.of(
+            GroupTable.create(shapes, 1 << 20, true, MEMORY),
+            GroupTable.create(shapes, 0, true, MEMORY),
+            GroupTable.create(shapes, 0, false, MEMORY))) {
       int[] groups = new int[count];
       table.assign(keys, groups);
       assertThat(groups).isEqualTo(expectedGroups);
       Rows stored = new Rows(List.of(new Vector(), new Vector()), table.size());
       table.readKey(0, new Selection().setRange(0, table.size()), stored.column(0));
       table.readKey(1, new Selection().setRange(0, table.size()), stored.column(1));
-      assertThat(IntStream.range(0, table.size()).mapToObj(group -> keyAt(stored, group))).containsExactlyElementsOf(expected.keySet());
+      assertThat(IntStream.range(0, table.size()).mapToObj(group -> keyAt(stored, group)))
+          .containsExactlyElementsOf(expected.keySet());
     }
   }
 
   private static List<Object> keyAt(Rows keys, int row) {
-    return Arrays.asList(Boxing.get(keys.column(0), row, SqlType.BIGINT), Boxing.get(keys.column(1), row, SqlType.BIGINT));
+    return Arrays.asList(
+        Boxing.get(keys.column(0), row, SqlType.BIGINT),
+        Boxing.get(keys.column(1), row, SqlType.BIGINT));
   }
 
   @Test
   void differentKeysWithOneHashStayApart() {
     // The second column cancels what the first added, so all three keys hash alike.
     long[] first = {1, 2, 3, 2, 1};
-    long[] second = Arrays.stream(first).map(value -> Long.rotateLeft(KeyHasher.mix(value), 29)).toArray();
+    long[] second =
+        Arrays.stream(first).map(value -> Long.rotateLeft(KeyHasher.mix(value), 29)).toArray();
     Rows keys = new Rows(List.of(longs(first), longs(second)), 5);
-    GroupTable table = GroupTable.create(List.of(ColumnShape.of(SqlType.BIGINT), ColumnShape.of(SqlType.BIGINT)), 0, true, MEMORY);
+    GroupTable table =
+        GroupTable.create(
+            List.of(ColumnShape.of(SqlType.BIGINT), ColumnShape.of(SqlType.BIGINT)),
+            0,
+            true,
+            MEMORY);
     int[] groups = new int[5];
     table.assign(keys, groups);
     assertThat(Arrays.stream(table.codes(), 0, 3).distinct()).hasSize(1);
@@ -124,10 +150,18 @@ class HashTablesTest {
 
   @Test
   void packingRejectsKeysOutsideTheRanges() {
-    ColumnShape shape = new ColumnShape(SqlType.BIGINT, false, new ColumnStatistics.Range(10, 12), null);
+    ColumnShape shape =
+        new ColumnShape(SqlType.BIGINT, false, new ColumnStatistics.Range(10, 12), null);
     long[] codes = new long[5];
     KeyPacker.forShapes(List.of(shape, shape))
-        .packOrReject(new Rows(List.of(longs(12, 9, 14, Long.MIN_VALUE, 10), longs(11, 10, 10, 10, Long.MAX_VALUE)), 5), codes);
-    assertThat(codes).containsExactly(6, KeyPacker.OUTSIDE, KeyPacker.OUTSIDE, KeyPacker.OUTSIDE, KeyPacker.OUTSIDE);
+        .packOrReject(
+            new Rows(
+                List.of(
+                    longs(12, 9, 14, Long.MIN_VALUE, 10), longs(11, 10, 10, 10, Long.MAX_VALUE)),
+                5),
+            codes);
+    assertThat(codes)
+        .containsExactly(
+            6, KeyPacker.OUTSIDE, KeyPacker.OUTSIDE, KeyPacker.OUTSIDE, KeyPacker.OUTSIDE);
   }
 }

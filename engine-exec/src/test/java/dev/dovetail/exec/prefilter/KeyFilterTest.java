@@ -1,5 +1,7 @@
 package dev.dovetail.exec.prefilter;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.dovetail.core.settings.Settings;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.pipeline.OperatorContext;
@@ -10,10 +12,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.function.LongFunction;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.util.function.LongFunction;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -21,14 +22,19 @@ class KeyFilterTest {
   private static final int KEYS = 20_000;
 
   private static OperatorContext context(double rate) {
-    return OperatorContext.standalone(Settings.DEFAULT.with("bloom_false_positive_rate", String.valueOf(rate)));
+    return OperatorContext.standalone(
+        Settings.DEFAULT.with("bloom_false_positive_rate", String.valueOf(rate)));
   }
 
   /** The keys numbered {@code [from, to)}, with a column for each type. */
   private static Rows keys(List<SqlType> types, long from, long to) {
     List<Vector> columns = new ArrayList<>();
     for (SqlType type : types) {
-      LongFunction<Object> value = n -> type.isText() ? "key " + n : type.isFloating() ? (Object) (n / 8.0) : (Object) (n << 20);
+      LongFunction<Object> value =
+          n ->
+              type.isText()
+                  ? "key " + n
+                  : type.isFloating() ? (Object) (n / 8.0) : (Object) (n << 20);
       columns.add(new Vector());
       Boxing.fill(columns.getLast(), LongStream.range(from, to).mapToObj(value).toList(), type);
     }
@@ -42,12 +48,18 @@ class KeyFilterTest {
   @ParameterizedTest
   @ValueSource(doubles = {0.2, 0.05, 0.01, 0.001})
   void bloomFiltersPassEveryKeyAndAboutTheAskedShareOfOthers(double rate) {
-    for (List<SqlType> types : List.of(List.of(SqlType.BIGINT), List.of(SqlType.VARCHAR), List.of(SqlType.DOUBLE, SqlType.BIGINT))) {
+    for (List<SqlType> types :
+        List.of(
+            List.of(SqlType.BIGINT),
+            List.of(SqlType.VARCHAR),
+            List.of(SqlType.DOUBLE, SqlType.BIGINT))) {
       Rows members = keys(types, 0, KEYS);
       KeyFilter filter = KeyFilter.of(members, types, context(rate));
       assertThat(filter).isInstanceOf(BloomFilter.class);
       assertThat(passing(filter, members)).isEqualTo(KEYS);
-      assertThat(passing(filter, keys(types, KEYS, 11 * KEYS)) / (10.0 * KEYS)).as("%s", types).isBetween(0.7 * rate, 1.3 * rate);
+      assertThat(passing(filter, keys(types, KEYS, 11 * KEYS)) / (10.0 * KEYS))
+          .as("%s", types)
+          .isBetween(0.7 * rate, 1.3 * rate);
     }
   }
 
@@ -57,7 +69,9 @@ class KeyFilterTest {
     OperatorContext context = context(0.01);
     Rows left = keys(types, 0, KEYS);
     Rows right = keys(types, KEYS - 100, 2 * KEYS - 100);
-    BloomFilter both = BloomFilter.of(left, types, KEYS, context).and(BloomFilter.of(right, types, KEYS, context), context.memory());
+    BloomFilter both =
+        BloomFilter.of(left, types, KEYS, context)
+            .and(BloomFilter.of(right, types, KEYS, context), context.memory());
     assertThat(passing(both, keys(types, KEYS - 100, KEYS))).isEqualTo(100);
     assertThat(passing(both, left)).isLessThan(100 + KEYS / 70);
     assertThat(passing(both, right)).isLessThan(100 + KEYS / 70);
@@ -68,11 +82,21 @@ class KeyFilterTest {
     for (long base : new long[] {Long.MIN_VALUE, -70, 0, Long.MAX_VALUE - 200}) {
       Random random = new Random(base);
       long[] members = random.longs(60, 0, 201).map(offset -> base + offset).toArray();
-      KeyFilter filter = KeyFilter.of(new Rows(List.of(new Vector(members, null, null, null)), 60), List.of(SqlType.BIGINT), context(0.01));
+      KeyFilter filter =
+          KeyFilter.of(
+              new Rows(List.of(new Vector(members, null, null, null)), 60),
+              List.of(SqlType.BIGINT),
+              context(0.01));
       assertThat(filter).isInstanceOf(BitmapFilter.class);
-      for (long value : LongStream.concat(LongStream.range(-300, 500).map(offset -> base + offset), random.longs(100)).toArray()) {
+      for (long value :
+          LongStream.concat(
+                  LongStream.range(-300, 500).map(offset -> base + offset), random.longs(100))
+              .toArray()) {
         boolean member = Arrays.stream(members).anyMatch(each -> each == value);
-        assertThat(passing(filter, new Rows(List.of(new Vector(new long[] {value}, null, null, null)), 1))).isEqualTo(member ? 1 : 0);
+        assertThat(
+                passing(
+                    filter, new Rows(List.of(new Vector(new long[] {value}, null, null, null)), 1)))
+            .isEqualTo(member ? 1 : 0);
         assertThat(filter.mayOverlap(value, value) || !member).isTrue();
       }
     }

@@ -6,7 +6,6 @@ import dev.dovetail.core.expr.Is;
 import dev.dovetail.core.expr.Literal;
 import dev.dovetail.core.plan.JoinKind;
 import dev.dovetail.exec.physical.JoinKey;
-import dev.dovetail.exec.physical.PhysicalNode;
 import dev.dovetail.exec.pipeline.BatchConsumer;
 import dev.dovetail.exec.pipeline.Lane;
 import dev.dovetail.exec.pipeline.Operator;
@@ -34,11 +33,13 @@ public final class ExistenceJoin implements Operator {
   private final @Nullable Supplier<ExistenceTest> possibleMatches;
 
   /**
- * @param conditions the residual, which a pair with equal keys must pass to match
- * @param test for a mark join, what its test has besides the table's wildcard keys
- */
+   * @param conditions the residual, which a pair with equal keys must pass to match
+   * @param test for a mark join, what its test has besides the table's wildcard keys
+   */
   public ExistenceJoin(
-      JoinKind kind, List<Expr> conditions, Expr test,
+      JoinKind kind,
+      List<Expr> conditions,
+      Expr test,
       JoinTable table,
       Layout probe,
       Layout build,
@@ -58,16 +59,15 @@ public final class ExistenceJoin implements Operator {
     Function<List<Expr>, Supplier<ExistenceTest>> byWildcards =
         wildcards
             ? residual ->
-                new WildcardTables(table.rows(), probe, build, table.keys(), residual, context)::open
+                new WildcardTables(table.rows(), probe, build, table.keys(), residual, context)
+                    ::open
             : byEquality;
     if (kind == JoinKind.MARK) {
       List<Expr> notFalse =
           test.equals(Literal.TRUE) ? List.of() : List.of(new Is(test, Is.Test.NOT_FALSE));
       matches = byEquality.apply(concat(conditions, And.termsOf(test)));
       possibleMatches =
-          wildcards || !notFalse.isEmpty()
-              ? byWildcards.apply(concat(conditions, notFalse))
-              : null;
+          wildcards || !notFalse.isEmpty() ? byWildcards.apply(concat(conditions, notFalse)) : null;
     } else {
       matches = byWildcards.apply(conditions);
       possibleMatches = null;

@@ -1,5 +1,7 @@
 package dev.dovetail.exec.operator.join;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.dovetail.core.expr.Column;
 import dev.dovetail.core.expr.Comparison;
 import dev.dovetail.core.expr.Expr;
@@ -19,7 +21,6 @@ import dev.dovetail.exec.vector.Vector;
 import java.util.List;
 import java.util.function.IntConsumer;
 import java.util.stream.LongStream;
-import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -34,8 +35,16 @@ class MarkingJoinTest {
   private static Rows input(int duplicates, long firstKey) {
     return new Rows(
         List.of(
-            new Vector(LongStream.range(0, ROWS).map(row -> firstKey + row / duplicates).toArray(), null, null, null),
-            new Vector(LongStream.range(0, ROWS).map(row -> Long.bitCount(row) % 2).toArray(), null, null, null)),
+            new Vector(
+                LongStream.range(0, ROWS).map(row -> firstKey + row / duplicates).toArray(),
+                null,
+                null,
+                null),
+            new Vector(
+                LongStream.range(0, ROWS).map(row -> Long.bitCount(row) % 2).toArray(),
+                null,
+                null,
+                null)),
         ROWS);
   }
 
@@ -46,9 +55,17 @@ class MarkingJoinTest {
     OperatorContext context = OperatorContext.standalone(Settings.DEFAULT.with("threads", "4"));
     Layout probe = Layout.ofTypes(List.of(PROBE_KEY, PROBE_VALUE));
     Layout build = Layout.ofTypes(List.of(BUILD_KEY, BUILD_VALUE));
-    JoinTable table = new JoinTable(input(duplicates, 0), build, List.of(new JoinKey(PROBE_KEY, BUILD_KEY, JoinKey.Nulls.NEVER_MATCH)), null, context);
-    List<Expr> residual = withResidual ? List.of(Comparison.equal(PROBE_VALUE, BUILD_VALUE)) : List.of();
-    MarkingJoin join = new MarkingJoin(JoinKind.SEMI, Matching.of(table, probe, build, residual, context));
+    JoinTable table =
+        new JoinTable(
+            input(duplicates, 0),
+            build,
+            List.of(new JoinKey(PROBE_KEY, BUILD_KEY, JoinKey.Nulls.NEVER_MATCH)),
+            null,
+            context);
+    List<Expr> residual =
+        withResidual ? List.of(Comparison.equal(PROBE_VALUE, BUILD_VALUE)) : List.of();
+    MarkingJoin join =
+        new MarkingJoin(JoinKind.SEMI, Matching.of(table, probe, build, residual, context));
 
     // The probe lacks the first key.
     drain(new RowsSource(input(duplicates, 1), context), join, context);
@@ -57,18 +74,21 @@ class MarkingJoinTest {
 
     assertThat(result.rows().rowCount()).isEqualTo(ROWS - duplicates);
     assertThat(result.rows().column(0).values()[0]).isEqualTo(1);
-    assertThat(context.counters().chainSteps.sum()).isBetween((long) ROWS, 2L * ROWS * mostStepsPerRow);
+    assertThat(context.counters().chainSteps.sum())
+        .isBetween((long) ROWS, 2L * ROWS * mostStepsPerRow);
   }
 
   private static void drain(Source source, Sink sink, OperatorContext context) {
-    context.workers().forEach(
-        source.morselCount(),
-        _ -> {
-          Lane lane = new Lane();
-          IntConsumer reader = source.open(lane, sink.open(lane));
-          return morsel -> lane.run(reader, morsel, morsel);
-        },
-        sink::isSatisfied);
+    context
+        .workers()
+        .forEach(
+            source.morselCount(),
+            _ -> {
+              Lane lane = new Lane();
+              IntConsumer reader = source.open(lane, sink.open(lane));
+              return morsel -> lane.run(reader, morsel, morsel);
+            },
+            sink::isSatisfied);
     sink.finish();
   }
 }
