@@ -13,6 +13,7 @@ import dev.dovetail.exec.eval.ExecutorConstants;
 import dev.dovetail.exec.pipeline.Workers;
 import dev.dovetail.exec.run.Execution;
 import dev.dovetail.exec.run.SampleFilters;
+import dev.dovetail.sql.bind.Binder;
 import dev.dovetail.sql.bind.BoundStatement;
 import dev.dovetail.sql.explain.Timings;
 import java.util.List;
@@ -91,7 +92,13 @@ final class StatementScope {
     ids = new IdAllocator();
     BoundStatement bound =
         Failures.withEnoughStack(() ->
-            { throw new SqlException(ErrorCode.UNSUPPORTED, "no binder for " + parameters); });
+            new Binder(
+                    catalog(),
+                    engine.functions().forStatement(),
+                    new ExecutorConstants(),
+                    ids,
+                    parameters)
+                .bind(statement.parsed()));
     parseNanos = statement.parseNanos();
     bindNanos = System.nanoTime() - start;
     return bound;
