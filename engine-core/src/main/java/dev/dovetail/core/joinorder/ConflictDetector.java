@@ -57,9 +57,9 @@ final class ConflictDetector {
     return new Conflict(upper, lower, failed, lower.right(), lower.neededLeft());
   }
 
-  /** A filter has no right input: what it needs in order to run first is what it reads. */
+  /** A filter has no right input, and is only sure to have run once all beneath it is joined. */
   private static Conflict leftNeedsRight(JoinOperator upper, JoinOperator lower, Property failed) {
-    RelationSet needed = lower.isFilter() ? lower.neededLeft() : lower.neededRight();
+    RelationSet needed = lower.isFilter() ? lower.left() : lower.neededRight();
     return new Conflict(upper, lower, failed, lower.left(), needed);
   }
 }

@@ -21,7 +21,11 @@ public final class JoinReorderer {
   /** Enough for every query of the Join Order Benchmark, and spent in some tens of milliseconds. */
   private static final long DPHYP_BUDGET = 600_000;
 
-  private record Choice(JoinSearch.Algorithm algorithm, JoinTree tree, long plansConsidered) {}
+  private record Choice(JoinSearch.Algorithm algorithm, JoinTree tree, long plansConsidered) {
+    Choice(JoinSearch.Algorithm algorithm, PlanTable table) {
+      this(algorithm, table.bestOrWritten(), table.joinsCosted());
+    }
+  }
 
   private final JoinOrder mode;
   private final boolean innerOnly;
@@ -79,20 +83,12 @@ public final class JoinReorderer {
   private @Nullable Choice chooseExactly(JoinGraph graph, CostModel model) {
     boolean auto = mode == JoinOrder.AUTO;
     if (graph.size() <= (auto ? AUTO_DPSUB_RELATIONS : DpSub.MOST_RELATIONS)) {
-      return bestOf(JoinSearch.Algorithm.DPSUB, DpSub.search(graph, model, cancellation), model);
+      return new Choice(JoinSearch.Algorithm.DPSUB, DpSub.search(graph, model, cancellation));
     }
     PlanTable table =
         auto && graph.size() <= DpHyp.MOST_RELATIONS
             ? DpHyp.search(graph, model, DPHYP_BUDGET, cancellation)
             : null;
-    return table == null ? null : bestOf(JoinSearch.Algorithm.DPHYP, table, model);
-  }
-
-  /** The written order competes too: it may have a cheap cross product that the graph left out. */
-  private static Choice bestOf(JoinSearch.Algorithm algorithm, PlanTable table, CostModel model) {
-    JoinTree found = table.best();
-    JoinTree written = model.writtenOrder();
-    JoinTree best = found == null || written.cost() < found.cost() ? written : found;
-    return new Choice(algorithm, best, table.joinsCosted());
+    return table == null ? null : new Choice(JoinSearch.Algorithm.DPHYP, table);
   }
 }

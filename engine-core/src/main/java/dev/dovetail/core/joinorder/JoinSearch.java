@@ -3,6 +3,7 @@ package dev.dovetail.core.joinorder;
 import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.core.plan.JoinKind;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -166,6 +167,25 @@ public final class JoinSearch {
   /** What greedy joins, step by step, whichever algorithm chose the order. */
   public List<JoinTree.Branch> greedySteps() {
     return Greedy.search(graph, model, new Cancellation()).steps();
+  }
+
+  /**
+   * Searches the same graph again, without {@code auto}'s limits on effort. DPsub takes up to 24
+   * relations and DPhyp up to 64, but either may need minutes for a dense graph of 20.
+   */
+  public JoinTree searchAgain(Algorithm other, Cancellation cancellation) {
+    int most = other == Algorithm.DPSUB ? PlanTable.MOST_DIRECT_RELATIONS : DpHyp.MOST_RELATIONS;
+    if (other.isExact() && graph.size() > most) {
+      throw new IllegalArgumentException(other.title() + " takes at most " + most + " relations");
+    }
+    return switch (other) {
+      case DPSUB -> DpSub.search(graph, model, cancellation).bestOrWritten();
+      case DPHYP ->
+          Objects.requireNonNull(DpHyp.search(graph, model, Long.MAX_VALUE, cancellation))
+              .bestOrWritten();
+      case GREEDY -> Greedy.search(graph, model, cancellation).best();
+      case WRITTEN -> model.writtenOrder();
+    };
   }
 
   /** DPsub's table, smaller sets first, whichever algorithm chose the order. */

@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
  * plan, so slots are found by hashing.
  */
 final class PlanTable {
+  /** A direct table of this size takes half a gigabyte. */
+  static final int MOST_DIRECT_RELATIONS = 24;
+
   private static final int FIRST_HASHED_CAPACITY = 1 << 10;
 
   private final JoinGraph graph;
@@ -89,6 +92,13 @@ final class PlanTable {
   @Nullable JoinTree best() {
     long all = -1L >>> (Long.SIZE - graph.size());
     return hasPlan(all) ? treeOf(all) : null;
+  }
+
+  /** The written order competes too: it may have a cheap cross product that the graph left out. */
+  JoinTree bestOrWritten() {
+    JoinTree found = best();
+    JoinTree written = model.writtenOrder();
+    return found == null || written.cost() < found.cost() ? written : found;
   }
 
   JoinTree treeOf(long set) {

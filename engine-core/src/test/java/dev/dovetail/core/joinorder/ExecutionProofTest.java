@@ -3,8 +3,12 @@ package dev.dovetail.core.joinorder;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dovetail.core.expr.Column;
+import dev.dovetail.core.expr.Comparison;
+import dev.dovetail.core.expr.Expr;
+import dev.dovetail.core.expr.Literal;
 import dev.dovetail.core.plan.Filter;
 import dev.dovetail.core.plan.Join;
+import dev.dovetail.core.plan.JoinKind;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.Scan;
 import java.util.ArrayList;
@@ -52,6 +56,20 @@ class ExecutionProofTest {
     Effort.report(
         "%,d trees of %d relations with any conditions: %,d executions agree",
         Effort.samples(inEveryBuild), relations, executed);
+  }
+
+  @Test
+  void aFilterBetweenTwoFullJoinsStaysBetweenThem() {
+    Shape.Operator inner = new Shape.Operator(JoinKind.FULL, 0b110, 0b110);
+    Join lower =
+        (Join)
+            new TestPlans(random)
+                .of(new Shape.Node(inner, new Shape.Leaf(0b010), new Shape.Leaf(0b100)));
+    Column read = lower.left().output().getFirst();
+    Plan filtered = new Filter(lower, List.of(Comparison.equal(read, Literal.integer(1))));
+    Plan other = new TestPlans(random).of(new Shape.Leaf(0b1000));
+    Expr key = Comparison.equal(other.output().getFirst(), read);
+    executeOrders(new Join(JoinKind.FULL, other, filtered, List.of(key)), 50);
   }
 
   private void executeOrders(Plan written, int databases) {

@@ -1,7 +1,7 @@
 package dev.dovetail.core.joinorder;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.withinPercentage;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.core.plan.Plan;
@@ -15,7 +15,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  */
 class OptimalityProofTest {
   private static final int MOST_BY_BRUTE_FORCE = 7;
-  private static final double ROUNDING_PERCENT = 1e-9;
+  private static final double ROUNDING = 1e-11;
 
   @ParameterizedTest
   @ValueSource(ints = {2, 3, 4, 5, 6, 7, 9, 12})
@@ -53,12 +53,12 @@ class OptimalityProofTest {
     double best = bySubsets.best().cost();
     if (space.graph.size() <= MOST_BY_BRUTE_FORCE) {
       double least = space.orders().stream().mapToDouble(JoinTree::cost).min().orElseThrow();
-      assertThat(best).as(text).isCloseTo(least, withinPercentage(ROUNDING_PERCENT));
+      assertThat(best).as(text).isCloseTo(least, within(best * ROUNDING));
     }
-    assertThat(byPairs.best().cost()).as(text).isCloseTo(best, withinPercentage(ROUNDING_PERCENT));
+    assertThat(byPairs.best().cost()).as(text).isCloseTo(best, within(best * ROUNDING));
     assertThat(byPairs.joinsCosted()).as(text).isEqualTo(bySubsets.joinsCosted());
     double greedy = Greedy.search(space.graph, space.model, new Cancellation()).best().cost();
-    assertThat(greedy).as(text).isGreaterThanOrEqualTo(best * (1 - ROUNDING_PERCENT));
-    return greedy > best * (1 + ROUNDING_PERCENT);
+    assertThat(greedy).as(text).isGreaterThanOrEqualTo(best * (1 - ROUNDING));
+    return greedy > best * (1 + ROUNDING);
   }
 }
