@@ -6,6 +6,7 @@ import net.sf.jsqlparser.parser.CCJSqlParser;
 import net.sf.jsqlparser.parser.CCJSqlParserConstants;
 import net.sf.jsqlparser.parser.CCJSqlParserTokenManager;
 import net.sf.jsqlparser.parser.ParseException;
+import net.sf.jsqlparser.parser.StringProvider;
 import net.sf.jsqlparser.parser.Token;
 
 /** Runs a rule of JSqlParser's grammar over our tokens, bypassing its own lexer. */
@@ -33,12 +34,20 @@ final class Grammar {
 
   private final Feed feed = new Feed();
 
+  /** It keeps its settings with a stream of text, so it needs one even though it reads none. */
+  private final CCJSqlParser parser = new CCJSqlParser(new StringProvider(" "));
+
+  Grammar() {
+    parser.ReInit(feed);
+    // Complex parsing is what backtracks, and the parentheses of the spelling make it needless.
+    parser.withAllowComplexParsing(false);
+  }
+
   /** Parses all of the spelling; {@code end} is the index of the statement's token after it. */
   <T> T parse(Spelling spelling, int end, Rule<T> rule) {
     feed.pieces = spelling.toList().iterator();
     feed.end = end;
-    // Complex parsing is what backtracks, and the parentheses of the spelling make it needless.
-    CCJSqlParser parser = new CCJSqlParser(feed).withAllowComplexParsing(false);
+    parser.ReInit(feed);
     try {
       T tree = rule.parse(parser);
       if (parser.getToken(1).kind == CCJSqlParserConstants.EOF) {
