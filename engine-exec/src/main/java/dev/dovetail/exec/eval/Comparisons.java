@@ -26,6 +26,13 @@ final class Comparisons {
           (values, count, out) ->
               Flags.between(values, range.min(), range.max(), range.flip(), count, out));
     }
+    if (fastPaths
+        && right.constantValue() instanceof String text
+        && (operator == Operator.EQUAL || operator == Operator.NOT_EQUAL)
+        && left.type().isText()) {
+      CompiledExpr equal = Membership.compile(left, List.of(Literal.text(text)), true);
+      return operator == Operator.EQUAL ? equal : TruthTests.not(equal);
+    }
     boolean swapped = operator == Operator.GREATER || operator == Operator.LESS_OR_EQUAL;
     List<CompiledExpr> operands =
         swapped ? List.of(ordered(right), ordered(left)) : List.of(ordered(left), ordered(right));
@@ -70,7 +77,8 @@ final class Comparisons {
   }
 
   /** The left operand's passing slots, if the right is a constant other than NULL. */
-  static @Nullable SlotRange asRange(Operator operator, CompiledExpr left, CompiledExpr right) {
+  private static @Nullable SlotRange asRange(
+      Operator operator, CompiledExpr left, CompiledExpr right) {
     Literal constant = right.constant();
     return constant == null || constant.isNull()
         ? null

@@ -1,7 +1,6 @@
 package dev.dovetail.exec.eval;
 
 import dev.dovetail.core.expr.And;
-import dev.dovetail.core.expr.Comparison;
 import dev.dovetail.core.expr.Expr;
 import dev.dovetail.core.expr.Or;
 import dev.dovetail.exec.kernel.Flags;
@@ -16,6 +15,8 @@ import java.util.List;
  * fetched for those rows alone.
  */
 final class FilterCompiler {
+  private static final int MOST_BLENDED_TERMS = 8;
+
   private final NodeCompiler nodes;
 
   FilterCompiler(NodeCompiler nodes) {
@@ -31,15 +32,12 @@ final class FilterCompiler {
         List<CompiledFilter> terms = compileAll(and.children());
         yield () -> allOf(Terms.selectors(terms));
       }
-      case Or or -> {
-        List<CompiledFilter> terms = compileAll(nodes.termsOf(or));
-        yield terms.size() == 1 ? terms.getFirst() : () -> anyOf(Terms.selectors(terms));
-      }
-      case Comparison comparison when nodes.fastPaths() -> compileComparison(comparison);
+      case Or or -> compileOr(nodes.termsOf(or));
       default -> whereTrue(nodes.compile(condition));
     };
   }
 
+  /** Flags first, then row numbers: the first loop vectorizes, so two beat one that does both. */
   static CompiledFilter whereTrue(CompiledExpr condition) {
     return () -> {
       Evaluator evaluator = condition.newEvaluator();
@@ -61,29 +59,22 @@ final class FilterCompiler {
     return filters;
   }
 
-  private CompiledFilter compileComparison(Comparison comparison) {
-    CompiledExpr left = nodes.compile(comparison.left());
-    CompiledExpr right = nodes.compile(comparison.right());
-    SlotRange range = Comparisons.asRange(comparison.operator(), left, right);
-    return range != null
-        ? within(left, range)
-        : whereTrue(Comparisons.compile(comparison.operator(), left, right, true));
+  /** Cheap tests cost less run on every row than it costs to leave rows out between them. */
+  private CompiledFilter compileOr(List<Expr> terms) {
+    if (nodes.fastPaths()
+        && terms.size() <= MOST_BLENDED_TERMS
+        && terms.stream().allMatch(FilterCompiler::isSimpleTest)) {
+      return whereTrue(
+          terms.size() == 1
+              ? nodes.compile(terms.getFirst())
+              : Connective.or(nodes.compileAll(terms), true));
+    }
+    List<CompiledFilter> filters = compileAll(terms);
+    return () -> anyOf(Terms.selectors(filters));
   }
 
-  private static CompiledFilter within(CompiledExpr operand, SlotRange range) {
-    return () -> {
-      Evaluator evaluator = operand.newEvaluator();
-      Selection selection = new Selection();
-      return batch -> {
-        Vector vector = evaluator.evaluate(batch);
-        int[] rows = selection.writable(batch.rowCount());
-        int count =
-            Flags.selectBetween(
-                vector.values(), range.min(), range.max(), range.flip(), batch.rowCount(), rows);
-        boolean[] nulls = vector.nulls();
-        return selection.setCount(nulls == null ? count : Flags.dropNulls(rows, count, nulls));
-      };
-    };
+  private static boolean isSimpleTest(Expr term) {
+    return term.children().stream().allMatch(operand -> operand.children().isEmpty());
   }
 
   private static Selector allOf(Terms<Selector> terms) {

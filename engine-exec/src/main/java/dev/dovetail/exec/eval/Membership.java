@@ -19,10 +19,13 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Compiles IN lists into lookups, whose cost does not grow with the list. */
+/** Compiles IN lists into lookups, whose cost stops growing after a few values. */
 final class Membership {
   /** Values that span no more than this, plus a word each, go into a bitmap. */
   private static final long FREE_BITMAP_BITS = 1 << 16;
+
+  /** Up to this many values, a vectorized comparison with each beats one lookup. */
+  private static final int MOST_COMPARED = 10;
 
   private Membership() {}
 
@@ -37,8 +40,14 @@ final class Membership {
       }
     }
     boolean text = operand.type().isText();
-    Kernel lookup = text ? textLookup(values) : slotLookup(operand, values, fastPaths);
-    List<CompiledExpr> arguments = List.of(Comparisons.ordered(operand));
+    long[] words =
+        text && fastPaths && values.size() <= MOST_COMPARED ? ShortTexts.wordsOf(values) : null;
+    Kernel lookup =
+        words != null
+            ? wordLookup(words)
+            : text ? textLookup(values) : slotLookup(operand, values, fastPaths);
+    List<CompiledExpr> arguments =
+        List.of(words != null ? ShortTexts.asWords(operand) : Comparisons.ordered(operand));
     if (values.size() == literals.size()) {
       return CompiledExpr.strict(SqlType.BOOLEAN, null, !text, arguments, () -> lookup);
     }
@@ -78,6 +87,18 @@ final class Membership {
       next += Math.max(1, values.size());
     }
     return merged;
+  }
+
+  private static Kernel wordLookup(long[] words) {
+    return (arguments, count, out) ->
+        compareWithEach(words, arguments[0].values(), count, out.values());
+  }
+
+  private static void compareWithEach(long[] members, long[] values, int count, long[] out) {
+    Arrays.fill(out, 0, count, 0);
+    for (long member : members) {
+      Flags.orEqual(values, member, count, out);
+    }
   }
 
   private static Kernel textLookup(List<Object> values) {
@@ -122,6 +143,9 @@ final class Membership {
 
   private static CompiledExpr.SlotLoop narrowLookup(LongOpenHashSet set, boolean fastPaths) {
     long[] members = set.toLongArray();
+    if (fastPaths && members.length <= MOST_COMPARED) {
+      return (values, count, out) -> compareWithEach(members, values, count, out);
+    }
     Arrays.sort(members);
     long span = members.length == 0 ? -1 : members[members.length - 1] - members[0];
     if (!fastPaths || span < 0 || span > FREE_BITMAP_BITS + (long) Long.SIZE * members.length) {

@@ -24,6 +24,7 @@ final class TextKernels {
   static void substring(Vector[] arguments, int count, Vector out) {
     StringPool source = arguments[0].strings();
     StringPool target = out.resetStrings();
+    target.ensureRoom(count, (long) Long.BYTES * count);
     for (int i = 0; i < count; i++) {
       if (out.isNull(i)) {
         continue;
@@ -45,8 +46,18 @@ final class TextKernels {
                 to,
                 Math.max(0, length + Math.min(start, 0)) - (start < 1 ? 1 : 0));
       }
-      out.values()[i] = target.add(source.bytes(), from, to - from);
+      out.values()[i] = append(source.bytes(), from, to - from, target, count - i);
     }
+  }
+
+  /** Copies short text as one word. The target has, and keeps, a word of room for each row left. */
+  private static int append(byte[] source, int from, int length, StringPool target, int rowsLeft) {
+    if (length <= Long.BYTES) {
+      Utf8.putWord(target.bytes(), target.byteCount(), Utf8.word(source, from));
+      return target.commit(length);
+    }
+    target.ensureRoom(rowsLeft, length + (long) Long.BYTES * rowsLeft);
+    return target.add(source, from, length);
   }
 
   /** The left or right end. A negative length is the number to leave off the other end. */

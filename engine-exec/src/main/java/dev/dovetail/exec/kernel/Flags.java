@@ -34,19 +34,6 @@ public final class Flags {
     }
   }
 
-  /** Writes the rows that {@link #between} would flag, and returns how many they are. */
-  public static int selectBetween(
-      long[] values, long min, long max, long flip, int count, int[] rows) {
-    long span = max - min;
-    long inside = flip ^ 1;
-    int selected = 0;
-    for (int i = 0; i < count; i++) {
-      rows[selected] = i;
-      selected += (int) (belowUnsigned(span, values[i] - min) ^ inside);
-    }
-    return selected;
-  }
-
   /**
    * Whether bit {@code value - min} is set. A value past the bitmap's ends reads its first word.
    */
@@ -101,15 +88,12 @@ public final class Flags {
     return selected;
   }
 
-  /** Removes the NULL rows from a selection, and returns how many remain. */
-  public static int dropNulls(int[] rows, int count, boolean[] nulls) {
-    int kept = 0;
+  /** Also flags the rows that hold this value. */
+  public static void orEqual(long[] values, long wanted, int count, long[] out) {
     for (int i = 0; i < count; i++) {
-      int row = rows[i];
-      rows[kept] = row;
-      kept += nulls[row] ? 0 : 1;
+      long difference = values[i] ^ wanted;
+      out[i] |= ~(difference | -difference) >>> 63;
     }
-    return kept;
   }
 
   private static long belowUnsigned(long left, long right) {

@@ -4,16 +4,25 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 
-/** Steps through UTF-8 bytes by code point. Ranges run from {@code from} up to {@code to}. */
+/**
+ * Steps through UTF-8 bytes by code point. Ranges run from {@code from} up to {@code to}, and the
+ * array must be readable for a word past them, as a string pool's is.
+ */
 public final class Utf8 {
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+  private static final long SIGNS = 0x8080_8080_8080_8080L;
 
   private Utf8() {}
 
   /** Eight bytes, the first of them lowest. */
   public static long word(byte[] bytes, int position) {
     return (long) WORDS.get(bytes, position);
+  }
+
+  public static void putWord(byte[] bytes, int position, long word) {
+    WORDS.set(bytes, position, word);
   }
 
   public static boolean isAscii(byte[] bytes, int from, int to) {
@@ -25,7 +34,7 @@ public final class Utf8 {
     for (; position < to; position++) {
       seen |= bytes[position];
     }
-    return (seen & 0x8080_8080_8080_8080L) == 0;
+    return (seen & SIGNS) == 0;
   }
 
   public static int length(byte[] bytes, int from, int to) {
@@ -38,6 +47,12 @@ public final class Utf8 {
 
   /** The position so many code points after {@code from}, or {@code to} if there are fewer. */
   public static int forward(byte[] bytes, int from, int to, long codePoints) {
+    if (codePoints <= 0) {
+      return from;
+    }
+    if (codePoints <= Long.BYTES && (word(bytes, from) & SIGNS) == 0) {
+      return Math.min(to, from + (int) codePoints);
+    }
     int position = from;
     for (long i = 0; i < codePoints && position < to; i++) {
       do {
