@@ -1,7 +1,5 @@
 package dev.dovetail.exec.kernel;
 
-import java.nio.charset.StandardCharsets;
-
 /**
  * Finds a needle among bytes. It tests many starting positions at once for the needle's first,
  * middle and last byte, and compares the whole only where all three agree (after Wojciech Muła's
@@ -23,23 +21,9 @@ public final class ByteSearch {
     if (needle.length == 0) {
       return from;
     }
-    return to - from >= LEAST_FOR_SIMD && Simd.isAvailable()
+    return to - from >= LEAST_FOR_SIMD && SearchWarmUp.isSimdReady(to - from)
         ? SimdByteSearch.indexOf(bytes, from, to, needle)
         : indexOfByWords(bytes, from, to, needle);
-  }
-
-  /** Runs the search until the JIT compiler takes it up, since vector code crawls before that. */
-  public static void warmUp() {
-    byte[] text =
-        "a needle in a haystack, a noodle in a bowl; ".repeat(16).getBytes(StandardCharsets.UTF_8);
-    byte[][] needles = {
-      "bowl".getBytes(StandardCharsets.UTF_8),
-      "nooxle".getBytes(StandardCharsets.UTF_8),
-      "stacks".getBytes(StandardCharsets.UTF_8)
-    };
-    for (int i = 0; i < 20_000; i++) {
-      indexOf(text, i % 64, LEAST_FOR_SIMD + i % 256, needles[i % needles.length]);
-    }
   }
 
   /** The scalar twin, which tests eight positions in a long. */
