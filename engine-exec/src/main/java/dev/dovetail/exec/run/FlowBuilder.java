@@ -3,7 +3,6 @@ package dev.dovetail.exec.run;
 import dev.dovetail.core.expr.Column;
 import dev.dovetail.core.plan.AggregateCall;
 import dev.dovetail.core.plan.Project;
-import dev.dovetail.core.plan.WindowCall;
 import dev.dovetail.exec.accumulate.Aggregates;
 import dev.dovetail.exec.eval.CompiledProjection;
 import dev.dovetail.exec.operator.aggregate.DistinctOperator;
@@ -168,10 +167,7 @@ final class FlowBuilder {
       }
       case PhysicalNode.Group group -> openGroup(group, input, profile, context);
       case PhysicalNode.WindowCalls window -> {
-        Layout output =
-            stored
-                .layout()
-                .concat(Layout.ofTypes(window.calls().stream().map(WindowCall::column).toList()));
+        Layout output = WindowSink.outputLayout(stored.layout(), window.calls());
         yield through(
             new WindowSink(
                 stored.layout(), window.partition(), window.order(), window.calls(), context),
