@@ -31,6 +31,8 @@ public final class RowSorter {
   /** A run of ties longer than this is sorted by all threads together. */
   private static final int LONG_RUN = 1 << 17;
 
+  private static final int PREFETCH_ROWS = 512;
+
   /** Positions that tie so far, and the word and depth of text at which to go on. */
   private record Run(int from, int to, int word, int depth) {}
 
@@ -185,6 +187,7 @@ public final class RowSorter {
   /** One thread's work on runs that it sorts alone. A stack, since text may tie to any depth. */
   private final class ShortRuns {
     private final RadixSort radixSort = newRadixSort();
+    private final long[] tiedEntries = new long[Math.min(PREFETCH_ROWS, entries.length)];
     private final Deque<Run> pending = new ArrayDeque<>();
 
     void sort(Run run) {
@@ -193,8 +196,28 @@ public final class RowSorter {
     }
 
     void sortTies(Run sorted, int from, int to) {
-      pushTies(sorted, from, to);
-      drain();
+      for (int start = from, end; start < to; start = end) {
+        end = endOfTies(start + Math.min(PREFETCH_ROWS, to - start) - 1, to);
+        prefetchText(sorted, start, Math.min(end, start + PREFETCH_ROWS));
+        pushTies(sorted, start, end);
+        drain();
+      }
+    }
+
+    /** Short runs would each wait for their own cache misses. One pass over many overlaps them. */
+    private void prefetchText(Run sorted, int from, int to) {
+      int next = words.get(sorted.word()) instanceof TextWord ? sorted.word() : sorted.word() + 1;
+      if (words.get(next) instanceof TextWord text) {
+        int tied = 0;
+        for (int i = from; i < to; i++) {
+          tiedEntries[tied] = entries[i];
+          tied +=
+              changes[i] == SortedRows.NONE || (i + 1 < to && changes[i + 1] == SortedRows.NONE)
+                  ? 1
+                  : 0;
+        }
+        text.prefetch(tiedEntries, tied);
+      }
     }
 
     private void drain() {

@@ -62,6 +62,23 @@ final class TextWord implements KeyWord {
     return bit >= Long.bitCount(rowMask) ? change : SortedRows.NONE;
   }
 
+  /**
+   * Brings the text of some entries into the cache, a step at a time so that no load waits for
+   * another. It overwrites the entries, which also keeps the compiler from dropping the loads.
+   */
+  void prefetch(long[] entries, int count) {
+    for (int i = 0; i < count; i++) {
+      int row = (int) (entries[i] & rowMask);
+      entries[i] = nulls != null && nulls[row] ? 0 : codes[row];
+    }
+    for (int i = 0; i < count; i++) {
+      entries[i] = offsets[(int) entries[i]];
+    }
+    for (int i = 0; i < count; i++) {
+      entries[i] = bytes[(int) entries[i]] + bytes[(int) entries[i] + 2 * Long.BYTES];
+    }
+  }
+
   /** Whether the text of an encoded entry ends within this word. */
   boolean hasEnded(long entry) {
     return ((entry ^ flip) >>> (Long.SIZE - Byte.SIZE * width) & 0xFF) == 0;
