@@ -132,7 +132,10 @@ final class DifferentialFuzzer {
       while (cause.getCause() != null) {
         cause = cause.getCause();
       }
-      return Optional.of(cause + " at " + Arrays.stream(cause.getStackTrace()).limit(3).toList());
+      return Optional.of(
+          cause.toString().lines().findFirst().orElseThrow()
+              + " at "
+              + Arrays.stream(cause.getStackTrace()).limit(3).toList());
     }
   }
 
