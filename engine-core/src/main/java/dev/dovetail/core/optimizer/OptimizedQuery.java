@@ -11,7 +11,7 @@ import java.util.List;
  *
  * @param estimator has met every shared definition of the query, so it can estimate any node
  * @param joinSearches one for each join graph
- * @param passes those that ran, in order
+ * @param passes those that ran, in order, after an entry for the plan as it was bound
  */
 public record OptimizedQuery(
     Query query,

@@ -95,6 +95,7 @@ public final class Optimizer {
           PULL_UP_PROJECTIONS,
           PUSH_FILTERS,
           optional("propagate_equalities", PropagateEqualities::apply),
+          optional("reduce_grouping_keys", ReduceGroupingKeys::apply),
           new Pass(
               "reorder_joins",
               false,
@@ -102,7 +103,6 @@ public final class Optimizer {
           optional("remove_implied_equalities", RemoveImpliedEqualities::apply),
           // Place the remaining work, now that the size of each join can be estimated.
           optional("defer_costly_filters", DeferCostlyFilters::apply),
-          optional("reduce_grouping_keys", ReduceGroupingKeys::apply),
           optional("push_aggregates", PushAggregates::apply),
           optional("share_subplans", ShareSubplans::apply),
           PULL_UP_PROJECTIONS,
@@ -143,6 +143,7 @@ public final class Optimizer {
     List<OptimizedQuery.PassResult> results = new ArrayList<>();
     Map<String, Plan> lastOutput = new HashMap<>();
     Plan plan = query.plan();
+    results.add(new OptimizedQuery.PassResult("binding", 0, plan));
     assert isValid(query, "binding");
     for (Pass pass : PASSES) {
       boolean disabled = pass.optional() && settings.disabledRewrites().contains(pass.name());

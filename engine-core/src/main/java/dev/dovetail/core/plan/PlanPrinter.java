@@ -109,10 +109,12 @@ public final class PlanPrinter {
         (call.distinct() ? "DISTINCT " : "")
             + exprs.list(call.arguments())
             + clause(" ORDER BY", call.order(), this::key);
-    return name(call.column())
-        + " := "
-        + function(call.function(), arguments)
-        + (call.filter().equals(Literal.TRUE) ? "" : " FILTER (" + exprs.text(call.filter()) + ")");
+    String value =
+        function(call.function(), arguments)
+            + (call.filter().equals(Literal.TRUE)
+                ? ""
+                : " FILTER (" + exprs.text(call.filter()) + ")");
+    return value.equals(name(call.column())) ? value : name(call.column()) + " := " + value;
   }
 
   private String call(WindowCall call) {

@@ -62,6 +62,10 @@ public final class Decorrelate {
     if (alwaysMatches && Dependencies.hasExactlyOneRow(join.right())) {
       return Filter.of(attachOneRow(join.left(), join.right(), correlation), join.conditions());
     }
+    if (join.kind() == JoinKind.SINGLE && Dependencies.of(join.right()).isKey(List.of())) {
+      // A LIMIT 1 is about to become a row number, in which the proof of one match would be lost.
+      join = new Join(JoinKind.LEFT, join.left(), join.right(), join.conditions());
+    }
     ConditionLifting.Lifted lifted =
         new ConditionLifting(correlation, hazards, context.ids()).lift(join.right());
     return lifted == null

@@ -82,19 +82,35 @@ final class DomainJoin {
     Plan bindings =
         new SharedScan(
             outerId, OUTER, domainColumns, NodeExpressions.mapAll(outerColumns, copier::copyOf));
-    Tagged right = tag(join.right());
-    Plan joined =
-        new Join(
-            join.kind(),
-            left,
-            right.plan(),
-            Conditions.concat(sameBinding(outerColumns, right.tag()), join.conditions()),
-            join.mark());
+    Plan joined = joinOnTag(left, join);
     return new With(
         outerId,
         OUTER,
         outer,
         new With(domainId, DOMAIN, new Aggregate(bindings, domainColumns, List.of()), joined));
+  }
+
+  private Plan joinOnTag(Plan left, Join join) {
+    if (join.kind() == JoinKind.INNER
+        && join.right() instanceof Aggregate aggregate
+        && aggregate.keys().isEmpty()) {
+      // The left rows can stand in for the domain in supplying the bindings that have no group.
+      Tagged groups = groups(aggregate);
+      return Filter.of(
+          PerBinding.aggregate(
+              left,
+              (Aggregate) groups.plan(),
+              sameBinding(outerColumns, groups.tag()),
+              context.ids()),
+          join.conditions());
+    }
+    Tagged right = tag(join.right());
+    return new Join(
+        join.kind(),
+        left,
+        right.plan(),
+        Conditions.concat(sameBinding(outerColumns, right.tag()), join.conditions()),
+        join.mark());
   }
 
   private Tagged tag(Plan plan) {
@@ -135,15 +151,16 @@ final class DomainJoin {
     return new Tagged(readingTag(rebuild.apply(input), input.tag()), input.tag());
   }
 
+  private Tagged groups(Aggregate aggregate) {
+    return above(
+        aggregate,
+        input ->
+            new Aggregate(
+                input.plan(), Conditions.concat(input.tag(), aggregate.keys()), aggregate.calls()));
+  }
+
   private Tagged aggregate(Aggregate aggregate) {
-    Tagged grouped =
-        above(
-            aggregate,
-            input ->
-                new Aggregate(
-                    input.plan(),
-                    Conditions.concat(input.tag(), aggregate.keys()),
-                    aggregate.calls()));
+    Tagged grouped = groups(aggregate);
     if (!aggregate.keys().isEmpty()) {
       return grouped;
     }

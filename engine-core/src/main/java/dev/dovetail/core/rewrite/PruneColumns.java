@@ -8,6 +8,7 @@ import dev.dovetail.core.plan.Dependencies;
 import dev.dovetail.core.plan.DependentJoin;
 import dev.dovetail.core.plan.Filter;
 import dev.dovetail.core.plan.Join;
+import dev.dovetail.core.plan.JoinKind;
 import dev.dovetail.core.plan.Limit;
 import dev.dovetail.core.plan.NodeExpressions;
 import dev.dovetail.core.plan.Plan;
@@ -152,9 +153,18 @@ public final class PruneColumns {
     noteReads(node);
     Plan right = prune(join.right()); // First, because a subquery reads columns of the left.
     Plan left = prune(join.left());
+    if (node instanceof Join
+        && join.kind() == JoinKind.INNER
+        && (addsNothing(left) || addsNothing(right))) {
+      return Filter.of(addsNothing(left) ? right : left, join.conditions());
+    }
     return left == join.left() && right == join.right()
         ? node
         : node.withInputs(List.of(left, right));
+  }
+
+  private static boolean addsNothing(Plan plan) {
+    return plan instanceof Values values && values.output().isEmpty() && values.rows().size() == 1;
   }
 
   private Plan with(With with) {

@@ -5,6 +5,7 @@ import dev.dovetail.core.expr.IdAllocator;
 import dev.dovetail.core.plan.Aggregate;
 import dev.dovetail.core.plan.AggregateCall;
 import dev.dovetail.core.plan.AggregateFunction;
+import dev.dovetail.core.plan.ColumnRenaming;
 import dev.dovetail.core.plan.Dependencies;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.PlanWalk;
@@ -34,7 +35,7 @@ public final class ReduceGroupingKeys {
   private static Plan reduce(Aggregate aggregate, IdAllocator ids) {
     Dependencies dependencies = Dependencies.of(aggregate.input());
     List<Column> keys = new ArrayList<>(aggregate.keys());
-    List<AggregateCall> calls = new ArrayList<>(aggregate.calls());
+    List<AggregateCall> calls = new ArrayList<>();
     Map<Column, Column> carried = new HashMap<>();
     for (Column key : worstFirst(aggregate.keys())) {
       List<Column> others = new ArrayList<>(keys);
@@ -43,14 +44,18 @@ public final class ReduceGroupingKeys {
       if (!others.isEmpty() && dependencies.determines(others, key)) {
         keys = others;
         Column value = ids.copyOf(key);
-        calls.add(new AggregateCall(value, AggregateFunction.ANY_VALUE, List.of(key)));
+        calls.add(new AggregateCall(key, AggregateFunction.ANY_VALUE, List.of(value)));
         carried.put(key, value);
       }
     }
-    return carried.isEmpty()
-        ? aggregate
-        : Projections.restore(
-            new Aggregate(aggregate.input(), keys, calls), aggregate.output(), carried);
+    if (carried.isEmpty()) {
+      return aggregate;
+    }
+    // The nodes above know a dropped key by its id, which the call now defines. Below, it needs
+    // another.
+    ColumnRenaming renaming = new ColumnRenaming(carried);
+    aggregate.calls().forEach(call -> calls.add(renaming.of(call)));
+    return new Aggregate(PlanWalk.bottomUp(aggregate.input(), renaming::of), keys, calls);
   }
 
   /**

@@ -2,14 +2,17 @@ package dev.dovetail.core.rewrite;
 
 import dev.dovetail.core.expr.Column;
 import dev.dovetail.core.expr.Expr;
+import dev.dovetail.core.expr.IdAllocator;
 import dev.dovetail.core.expr.Is;
 import dev.dovetail.core.expr.NullRejection;
 import dev.dovetail.core.plan.Aggregate;
 import dev.dovetail.core.plan.Filter;
 import dev.dovetail.core.plan.Join;
 import dev.dovetail.core.plan.JoinKind;
+import dev.dovetail.core.plan.NodeExpressions;
 import dev.dovetail.core.plan.Nullability;
 import dev.dovetail.core.plan.Plan;
+import dev.dovetail.core.plan.PlanCopier;
 import dev.dovetail.core.plan.PlanWalk;
 import dev.dovetail.core.plan.Project;
 import dev.dovetail.core.plan.Sort;
@@ -25,16 +28,20 @@ import java.util.Map;
  * the padded rows do, so it is an anti join.
  */
 public final class SimplifyOuterJoins {
-  private SimplifyOuterJoins() {}
+  private final IdAllocator ids;
+
+  private SimplifyOuterJoins(IdAllocator ids) {
+    this.ids = ids;
+  }
 
   public static Plan apply(Plan plan, RewriteContext context) {
     return PlanWalk.contains(plan, node -> node instanceof Join join && join.kind().padsRight())
-        ? rewrite(plan, List.of())
+        ? new SimplifyOuterJoins(context.ids()).rewrite(plan, List.of())
         : plan;
   }
 
   /** Rows of the plan that fail any of the {@code required} conditions do not affect the result. */
-  private static Plan rewrite(Plan plan, List<Expr> required) {
+  private Plan rewrite(Plan plan, List<Expr> required) {
     return switch (plan) {
       case Filter filter ->
           toAntiJoin(
@@ -73,7 +80,7 @@ public final class SimplifyOuterJoins {
         : new Join(kind, join.left(), join.right(), join.conditions());
   }
 
-  private static Plan join(Join join, List<Expr> required) {
+  private Plan join(Join join, List<Expr> required) {
     List<Expr> all = Conditions.concat(required, join.conditions());
     List<Expr> ofLeft =
         switch (join.kind()) {
@@ -90,7 +97,7 @@ public final class SimplifyOuterJoins {
     return join.mapInputs(input -> rewrite(input, input == join.left() ? ofLeft : ofRight));
   }
 
-  private static Plan toAntiJoin(Plan node) {
+  private Plan toAntiJoin(Plan node) {
     if (!(node instanceof Filter filter
         && filter.input() instanceof Join join
         && join.kind() == JoinKind.LEFT)) {
@@ -106,9 +113,15 @@ public final class SimplifyOuterJoins {
           && Nullability.isNeverNull(matches, column)) {
         List<Expr> others = new ArrayList<>(filter.conditions());
         others.remove(condition);
+        // The right columns become constant NULLs, so the right input needs new ids for its own.
+        PlanCopier copier = new PlanCopier(ids);
+        Plan copy = copier.copy(join.right());
+        List<Expr> conditions =
+            Conditions.substitute(
+                join.conditions(),
+                Projections.pair(right, NodeExpressions.mapAll(right, copier::copyOf)));
         return Filter.of(
-            Projections.padWithNulls(
-                new Join(JoinKind.ANTI, join.left(), join.right(), join.conditions()), right),
+            Projections.padWithNulls(new Join(JoinKind.ANTI, join.left(), copy, conditions), right),
             others);
       }
     }
