@@ -16,8 +16,7 @@ final class NarrowComparisons {
   static void between(ColumnChunk column, long low, long high, int from, int count, long[] mask) {
     int width = column.width();
     int words = width == Long.BYTES ? 0 : count / Long.SIZE;
-    if (words > 0) {
-      betweenByWords(column.data(), Lanes.of(width), low, high, (long) from * width, words, mask);
+    if (words > 0 && SimdWarmUp.isReadyFor(count)) { SimdMasks.between(column.data(), width, low, high, from, words, mask); } else if (words > 0) { betweenByWords(column.data(), width, low, high, from, words, mask);
     }
     for (int i = words * Long.SIZE; i < count; i++) {
       long value = valueAt(column, from + i);
@@ -30,13 +29,10 @@ final class NarrowComparisons {
       ColumnChunk left, ColumnChunk right, boolean wanted, int from, int count, long[] mask) {
     int width = left.width();
     int words = width == Long.BYTES || width != right.width() ? 0 : count / Long.SIZE;
-    if (words > 0) {
-      atLeastByWords(
+    if (words > 0 && width == Short.BYTES && SimdWarmUp.isReadyFor(count)) { SimdMasks.shortsAtLeast(left.data(), right.data(), wanted ? 0 : -1L, from, words, mask); } else if (words > 0) { atLeastByWords(
           left.data(),
           right.data(),
-          Lanes.of(width),
-          wanted ? 0 : -1L,
-          (long) from * width,
+          width, wanted ? 0 : -1L, from,
           words,
           mask);
     }
@@ -76,8 +72,7 @@ final class NarrowComparisons {
     }
   }
 
-  private static void betweenByWords(
-      MemorySegment data, Lanes lanes, long low, long high, long offset, int words, long[] mask) {
+  static void betweenByWords(MemorySegment data, int width, long low, long high, int from, int words, long[] mask) { Lanes lanes = Lanes.of(width); long offset = (long) from * width;
     long lows = lanes.repeat(low);
     long highs = lanes.repeat(high);
     for (int word = 0; word < words; word++) {
@@ -93,14 +88,7 @@ final class NarrowComparisons {
     }
   }
 
-  private static void atLeastByWords(
-      MemorySegment left,
-      MemorySegment right,
-      Lanes lanes,
-      long flip,
-      long offset,
-      int words,
-      long[] mask) {
+  static void atLeastByWords(MemorySegment left, MemorySegment right, int width, long flip, int from, int words, long[] mask) { Lanes lanes = Lanes.of(width); long offset = (long) from * width;
     for (int word = 0; word < words; word++) {
       if (mask[word] != 0) {
         long result = 0;

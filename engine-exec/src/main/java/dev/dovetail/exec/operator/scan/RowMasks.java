@@ -8,7 +8,9 @@ import java.util.Arrays;
 /** A bit for each row of a morsel, 64 to a word. Bits past the last row are clear. */
 final class RowMasks {
   /** How far past its last entry {@link #list} may write. */
-  static final int OVERRUN = 8;
+  static final int OVERRUN = 16;
+
+ private static final int UNROLLED = 8;
 
   private RowMasks() {}
 
@@ -41,14 +43,17 @@ final class RowMasks {
 
   /** Writes {@code first} plus the position of each set bit, and returns how many there are. */
   static int list(long[] mask, int first, int rows, int[] out) {
+    return SimdWarmUp.isReadyFor(rows) ? SimdMasks.list(mask, first, wordsFor(rows), out) : listByBits(mask, first, wordsFor(rows), out);
+  }
+
+  static int listByBits(long[] mask, int first, int words, int[] out) {
     int count = 0;
-    for (int word = 0; word < wordsFor(rows); word++) {
+    for (int word = 0; word < words; word++) {
       long bits = mask[word];
       int base = first + word * Long.SIZE;
       int end = count + Long.bitCount(bits);
       // Eight at a time, needed or not: a loop of exactly the right length mispredicts its exit.
-      for (int at = count; at < end; at += OVERRUN) {
-        for (int i = 0; i < OVERRUN; i++) {
+      for (int at = count; at < end; at += UNROLLED) { for (int i = 0; i < UNROLLED; i++) {
           out[at + i] = base + Long.numberOfTrailingZeros(bits);
           bits &= bits - 1;
         }
