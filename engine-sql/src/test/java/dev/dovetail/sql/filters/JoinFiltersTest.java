@@ -1,8 +1,5 @@
 package dev.dovetail.sql.filters;
 
-import dev.dovetail.sql.session.Engine;
-import dev.dovetail.sql.session.RunningQuery;
-import dev.dovetail.sql.session.SqlSession;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dovetail.core.error.Cancellation;
@@ -10,6 +7,9 @@ import dev.dovetail.exec.physical.PhysicalNode;
 import dev.dovetail.exec.profile.FilterProfile;
 import dev.dovetail.exec.profile.OperatorProfile;
 import dev.dovetail.exec.profile.QueryProfile;
+import dev.dovetail.sql.session.Engine;
+import dev.dovetail.sql.session.RunningQuery;
+import dev.dovetail.sql.session.SqlSession;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;

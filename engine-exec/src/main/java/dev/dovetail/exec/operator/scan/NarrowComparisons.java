@@ -16,7 +16,10 @@ final class NarrowComparisons {
   static void between(ColumnChunk column, long low, long high, int from, int count, long[] mask) {
     int width = column.width();
     int words = width == Long.BYTES ? 0 : count / Long.SIZE;
-    if (words > 0 && SimdWarmUp.isReadyFor(count)) { SimdMasks.between(column.data(), width, low, high, from, words, mask); } else if (words > 0) { betweenByWords(column.data(), width, low, high, from, words, mask);
+    if (words > 0 && SimdWarmUp.isReadyFor(count)) {
+      SimdMasks.between(column.data(), width, low, high, from, words, mask);
+    } else if (words > 0) {
+      betweenByWords(column.data(), width, low, high, from, words, mask);
     }
     for (int i = words * Long.SIZE; i < count; i++) {
       long value = valueAt(column, from + i);
@@ -29,12 +32,10 @@ final class NarrowComparisons {
       ColumnChunk left, ColumnChunk right, boolean wanted, int from, int count, long[] mask) {
     int width = left.width();
     int words = width == Long.BYTES || width != right.width() ? 0 : count / Long.SIZE;
-    if (words > 0 && width == Short.BYTES && SimdWarmUp.isReadyFor(count)) { SimdMasks.shortsAtLeast(left.data(), right.data(), wanted ? 0 : -1L, from, words, mask); } else if (words > 0) { atLeastByWords(
-          left.data(),
-          right.data(),
-          width, wanted ? 0 : -1L, from,
-          words,
-          mask);
+    if (words > 0 && width == Short.BYTES && SimdWarmUp.isReadyFor(count)) {
+      SimdMasks.shortsAtLeast(left.data(), right.data(), wanted ? 0 : -1L, from, words, mask);
+    } else if (words > 0) {
+      atLeastByWords(left.data(), right.data(), width, wanted ? 0 : -1L, from, words, mask);
     }
     for (int i = words * Long.SIZE; i < count; i++) {
       mask[i >>> 6] &=
@@ -72,7 +73,10 @@ final class NarrowComparisons {
     }
   }
 
-  static void betweenByWords(MemorySegment data, int width, long low, long high, int from, int words, long[] mask) { Lanes lanes = Lanes.of(width); long offset = (long) from * width;
+  static void betweenByWords(
+      MemorySegment data, int width, long low, long high, int from, int words, long[] mask) {
+    Lanes lanes = Lanes.of(width);
+    long offset = (long) from * width;
     long lows = lanes.repeat(low);
     long highs = lanes.repeat(high);
     for (int word = 0; word < words; word++) {
@@ -88,7 +92,16 @@ final class NarrowComparisons {
     }
   }
 
-  static void atLeastByWords(MemorySegment left, MemorySegment right, int width, long flip, int from, int words, long[] mask) { Lanes lanes = Lanes.of(width); long offset = (long) from * width;
+  static void atLeastByWords(
+      MemorySegment left,
+      MemorySegment right,
+      int width,
+      long flip,
+      int from,
+      int words,
+      long[] mask) {
+    Lanes lanes = Lanes.of(width);
+    long offset = (long) from * width;
     for (int word = 0; word < words; word++) {
       if (mask[word] != 0) {
         long result = 0;

@@ -10,7 +10,7 @@ final class RowMasks {
   /** How far past its last entry {@link #list} may write. */
   static final int OVERRUN = 16;
 
- private static final int UNROLLED = 8;
+  private static final int UNROLLED = 8;
 
   private RowMasks() {}
 
@@ -43,7 +43,9 @@ final class RowMasks {
 
   /** Writes {@code first} plus the position of each set bit, and returns how many there are. */
   static int list(long[] mask, int first, int rows, int[] out) {
-    return SimdWarmUp.isReadyFor(rows) ? SimdMasks.list(mask, first, wordsFor(rows), out) : listByBits(mask, first, wordsFor(rows), out);
+    return SimdWarmUp.isReadyFor(rows)
+        ? SimdMasks.list(mask, first, wordsFor(rows), out)
+        : listByBits(mask, first, wordsFor(rows), out);
   }
 
   static int listByBits(long[] mask, int first, int words, int[] out) {
@@ -53,7 +55,8 @@ final class RowMasks {
       int base = first + word * Long.SIZE;
       int end = count + Long.bitCount(bits);
       // Eight at a time, needed or not: a loop of exactly the right length mispredicts its exit.
-      for (int at = count; at < end; at += UNROLLED) { for (int i = 0; i < UNROLLED; i++) {
+      for (int at = count; at < end; at += UNROLLED) {
+        for (int i = 0; i < UNROLLED; i++) {
           out[at + i] = base + Long.numberOfTrailingZeros(bits);
           bits &= bits - 1;
         }

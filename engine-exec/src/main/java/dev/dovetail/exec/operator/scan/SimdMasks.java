@@ -1,9 +1,10 @@
 package dev.dovetail.exec.operator.scan;
 
-import java.lang.foreign.MemorySegment;
-import java.nio.ByteOrder;
 import static jdk.incubator.vector.VectorOperators.GE;
 import static jdk.incubator.vector.VectorOperators.LE;
+
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteOrder;
 import jdk.incubator.vector.ByteVector;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.ShortVector;
@@ -12,8 +13,8 @@ import jdk.incubator.vector.VectorSpecies;
 
 /**
  * Vector API twins of the loops in {@link NarrowComparisons} and {@link RowMasks}, for whole words
- * of 64 rows. Use them only once {@link SimdWarmUp} says so. Each width has its own loop because the
- * compiler emits vector instructions only where the species is a constant.
+ * of 64 rows. Use them only once {@link SimdWarmUp} says so. Each width has its own loop because
+ * the compiler emits vector instructions only where the species is a constant.
  */
 final class SimdMasks {
   private static final VectorSpecies<Byte> BYTES = ByteVector.SPECIES_PREFERRED;
@@ -24,12 +25,15 @@ final class SimdMasks {
 
   private SimdMasks() {}
 
-  /** Whether a vector is wide enough to beat the scalar loops, and no wider than a word has bits. */
+  /**
+   * Whether a vector is wide enough to beat the scalar loops, and no wider than a word has bits.
+   */
   static boolean suitsThisProcessor() {
     return BYTES.length() >= 32 && BYTES.length() <= Long.SIZE;
   }
 
-  static void between(MemorySegment data, int width, long low, long high, int from, int words, long[] mask) {
+  static void between(
+      MemorySegment data, int width, long low, long high, int from, int words, long[] mask) {
     switch (width) {
       case 1 -> betweenBytes(data, (byte) low, (byte) high, from, words, mask);
       case 2 -> betweenShorts(data, (short) low, (short) high, from, words, mask);
@@ -37,33 +41,39 @@ final class SimdMasks {
     }
   }
 
-  private static void betweenBytes(MemorySegment data, byte low, byte high, long from, int words, long[] mask) {
+  private static void betweenBytes(
+      MemorySegment data, byte low, byte high, long from, int words, long[] mask) {
     for (int word = 0; word < words; word++) {
       long bits = 0;
       for (int lane = 0; lane < Long.SIZE; lane += BYTES.length()) {
-        ByteVector values = ByteVector.fromMemorySegment(BYTES, data, from + 64L * word + lane, ORDER);
+        ByteVector values =
+            ByteVector.fromMemorySegment(BYTES, data, from + 64L * word + lane, ORDER);
         bits |= values.compare(GE, low).and(values.compare(LE, high)).toLong() << lane;
       }
       mask[word] &= bits;
     }
   }
 
-  private static void betweenShorts(MemorySegment data, short low, short high, long from, int words, long[] mask) {
+  private static void betweenShorts(
+      MemorySegment data, short low, short high, long from, int words, long[] mask) {
     for (int word = 0; word < words; word++) {
       long bits = 0;
       for (int lane = 0; lane < Long.SIZE; lane += SHORTS.length()) {
-        ShortVector values = ShortVector.fromMemorySegment(SHORTS, data, 2 * (from + 64L * word + lane), ORDER);
+        ShortVector values =
+            ShortVector.fromMemorySegment(SHORTS, data, 2 * (from + 64L * word + lane), ORDER);
         bits |= values.compare(GE, low).and(values.compare(LE, high)).toLong() << lane;
       }
       mask[word] &= bits;
     }
   }
 
-  private static void betweenInts(MemorySegment data, int low, int high, long from, int words, long[] mask) {
+  private static void betweenInts(
+      MemorySegment data, int low, int high, long from, int words, long[] mask) {
     for (int word = 0; word < words; word++) {
       long bits = 0;
       for (int lane = 0; lane < Long.SIZE; lane += INTS.length()) {
-        IntVector values = IntVector.fromMemorySegment(INTS, data, 4 * (from + 64L * word + lane), ORDER);
+        IntVector values =
+            IntVector.fromMemorySegment(INTS, data, 4 * (from + 64L * word + lane), ORDER);
         bits |= values.compare(GE, low).and(values.compare(LE, high)).toLong() << lane;
       }
       mask[word] &= bits;
@@ -71,12 +81,17 @@ final class SimdMasks {
   }
 
   /** For two columns of 2 bytes, the width of most dates. */
-  static void shortsAtLeast(MemorySegment left, MemorySegment right, long flip, long from, int words, long[] mask) {
+  static void shortsAtLeast(
+      MemorySegment left, MemorySegment right, long flip, long from, int words, long[] mask) {
     for (int word = 0; word < words; word++) {
       long bits = 0;
       for (int lane = 0; lane < Long.SIZE; lane += SHORTS.length()) {
         long at = 2 * (from + 64L * word + lane);
-        bits |= ShortVector.fromMemorySegment(SHORTS, left, at, ORDER).compare(GE, ShortVector.fromMemorySegment(SHORTS, right, at, ORDER)).toLong() << lane;
+        bits |=
+            ShortVector.fromMemorySegment(SHORTS, left, at, ORDER)
+                    .compare(GE, ShortVector.fromMemorySegment(SHORTS, right, at, ORDER))
+                    .toLong()
+                << lane;
       }
       mask[word] &= bits ^ flip;
     }
@@ -87,7 +102,10 @@ final class SimdMasks {
     for (int word = 0; word < words; word++) {
       for (int lane = 0; lane < Long.SIZE; lane += INTS.length()) {
         long bits = mask[word] >>> lane & (1L << INTS.length()) - 1;
-        LANE_NUMBERS.add(first + 64 * word + lane).compress(VectorMask.fromLong(INTS, bits)).intoArray(out, count);
+        LANE_NUMBERS
+            .add(first + 64 * word + lane)
+            .compress(VectorMask.fromLong(INTS, bits))
+            .intoArray(out, count);
         count += Long.bitCount(bits);
       }
     }

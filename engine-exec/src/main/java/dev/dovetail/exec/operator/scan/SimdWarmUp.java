@@ -1,14 +1,14 @@
 package dev.dovetail.exec.operator.scan;
 
-import java.util.concurrent.locks.LockSupport;
+import com.sun.management.ThreadMXBean;
 import dev.dovetail.exec.kernel.Simd;
 import dev.dovetail.exec.pipeline.Workers;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.management.ManagementFactory;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
-import com.sun.management.ThreadMXBean;
-import java.lang.management.ManagementFactory;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * Decides when scans switch to {@link SimdMasks}. Until the JIT compiler's last tier has compiled
@@ -33,7 +33,8 @@ final class SimdWarmUp {
     }
     long before = ROWS_SCANNED.getAndAdd(rows);
     if (before < ROWS_BEFORE_WARMING && before + rows >= ROWS_BEFORE_WARMING) {
-      Workers.inBackground(() -> ready = Simd.isAvailable() && SimdMasks.suitsThisProcessor() && warmAll());
+      Workers.inBackground(
+          () -> ready = Simd.isAvailable() && SimdMasks.suitsThisProcessor() && warmAll());
     }
     return false;
   }
@@ -41,16 +42,14 @@ final class SimdWarmUp {
   private static boolean warmAll() {
     long[] mask = new long[WORDS];
     int[] rows = new int[WORDS * Long.SIZE + RowMasks.OVERRUN];
-    try (Arena arena = Arena.ofConfined()) {
-      // A segment of no arena, as stored columns are; another kind would be compiled for instead.
-      long bytes = (long) WORDS * Long.SIZE * Integer.BYTES;
-      MemorySegment data = MemorySegment.ofAddress(arena.allocate(bytes).address()).reinterpret(bytes);
-      return warm(() -> SimdMasks.between(data, 1, -1, 1, 0, WORDS, mask))
-          && warm(() -> SimdMasks.between(data, 2, -1, 1, 0, WORDS, mask))
-          && warm(() -> SimdMasks.between(data, 4, -1, 1, 0, WORDS, mask))
-          && warm(() -> SimdMasks.shortsAtLeast(data, data, 0, 0, WORDS, mask))
-          && warm(() -> SimdMasks.list(mask, 0, WORDS, rows));
-    }
+    // The kind of segment that stored columns have; any other would be compiled for instead.
+    MemorySegment data =
+        MemorySegment.ofBuffer(ByteBuffer.allocateDirect(WORDS * Long.SIZE * Integer.BYTES));
+    return warm(() -> SimdMasks.between(data, 1, -1, 1, 0, WORDS, mask))
+        && warm(() -> SimdMasks.between(data, 2, -1, 1, 0, WORDS, mask))
+        && warm(() -> SimdMasks.between(data, 4, -1, 1, 0, WORDS, mask))
+        && warm(() -> SimdMasks.shortsAtLeast(data, data, 0, 0, WORDS, mask))
+        && warm(() -> SimdMasks.list(mask, 0, WORDS, rows));
   }
 
   private static boolean warm(Runnable loop) {

@@ -1,12 +1,13 @@
 package dev.dovetail.exec.operator.scan;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import dev.dovetail.exec.kernel.Simd;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 class SimdMasksTest {
   private static final int WORDS = 9;
@@ -34,7 +35,8 @@ class SimdMasksTest {
 
       int[] expected = new int[64 * WORDS + RowMasks.OVERRUN];
       int[] actual = expected.clone();
-      assertThat(Arrays.copyOf(actual, SimdMasks.list(vector, from, WORDS, actual))).isEqualTo(Arrays.copyOf(expected, RowMasks.listByBits(scalar, from, WORDS, expected)));
+      assertThat(Arrays.copyOf(actual, SimdMasks.list(vector, from, WORDS, actual)))
+          .isEqualTo(Arrays.copyOf(expected, RowMasks.listByBits(scalar, from, WORDS, expected)));
     }
   }
 }
