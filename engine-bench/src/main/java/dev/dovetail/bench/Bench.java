@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import org.openjdk.jmh.runner.RunnerException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -115,5 +116,37 @@ public final class Bench implements Callable<Integer> {
       testbed.generate(Dataset.TPCH);
       return Bandwidth.report(testbed, options);
     }
+  }
+
+  @Command(description = "The error of the estimates of TPC-H's joins, with join filters off.")
+  int estimates(@Option(names = "--tpcds", description = "Those of TPC-DS instead.") boolean tpcds)
+      throws IOException, SQLException {
+    List<Task> queries = tpcds ? Workloads.tpcds() : Workloads.tpch();
+    try (Testbed testbed = new Testbed(options)) {
+      testbed.generate(tpcds ? Dataset.TPCDS : Dataset.TPCH);
+      return EstimateAccuracy.report(
+          testbed.session(), queries.stream().filter(options::selects).toList());
+    }
+  }
+
+  @Command(description = "EXPLAIN of the Join Order Benchmark's 113 queries, on small tables.")
+  int job() throws IOException, SQLException {
+    List<Task> queries = JobPlanning.queries();
+    try (Testbed testbed = new Testbed(options)) {
+      JobPlanning.createTables(testbed.session(), queries);
+      List<Task> chosen = queries.stream().filter(options::selects).toList();
+      return JobPlanning.report(testbed.session(), chosen, testbed.bothEngines(null), options);
+    }
+  }
+
+  @Command(description = "DPsub, DPhyp and greedy on chains, cycles, stars and cliques, under JMH.")
+  int enumerators(
+      @Option(
+              names = "--up-to",
+              defaultValue = "20",
+              description = "The most relations; 20 by default.")
+          int relations)
+      throws RunnerException {
+    return EnumeratorBenchmark.report(relations);
   }
 }

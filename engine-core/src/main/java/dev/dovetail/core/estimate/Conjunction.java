@@ -5,14 +5,17 @@ import dev.dovetail.core.expr.Comparison;
 import dev.dovetail.core.expr.Expr;
 import dev.dovetail.core.expr.Is;
 import dev.dovetail.core.expr.Literal;
+import dev.dovetail.core.expr.Or;
 import dev.dovetail.core.plan.Plan;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -68,7 +71,7 @@ public final class Conjunction {
     for (int i = 0; i < conditions.size(); i++) {
       Comparison comparison = asEquality(conditions.get(i));
       if (comparison == null) {
-        logOfOthers[i] = Math.log(new Selectivity(columns).apply(List.of(conditions.get(i))));
+        logOfOthers[i] = Math.log(selectivityOf(conditions.get(i), columns));
         continue;
       }
       Equality equality = equality(i, comparison, columns, match);
@@ -140,6 +143,27 @@ public final class Conjunction {
     boolean[] all = new boolean[logOfOthers.length];
     Arrays.fill(all, true);
     return Math.exp(logSelectivity(all));
+  }
+
+  /**
+   * An OR over several tables has usually left a weaker OR on each of their scans. The rows that
+   * reach it have passed those, and their share must not be counted a second time.
+   */
+  private static double selectivityOf(Expr condition, Function<Column, ColumnEstimate> columns) {
+    double share = new Selectivity(columns).apply(List.of(condition));
+    if (!(condition instanceof Or)) {
+      return share;
+    }
+    Set<Column> read = condition.columns();
+    Set<Expr> passed = new LinkedHashSet<>();
+    for (Column column : read) {
+      ColumnEstimate.Origin origin = columns.apply(column).origin();
+      if (origin != null) {
+        passed.addAll(origin.filter());
+      }
+    }
+    passed.removeIf(each -> !(each instanceof Or) || !read.containsAll(each.columns()));
+    return Math.min(1, share / new Selectivity(columns).apply(List.copyOf(passed)));
   }
 
   private Equality equality(

@@ -3,12 +3,14 @@ package dev.dovetail.core.estimate;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import dev.dovetail.core.expr.And;
 import dev.dovetail.core.expr.Column;
 import dev.dovetail.core.expr.Comparison;
 import dev.dovetail.core.expr.Expr;
 import dev.dovetail.core.expr.IdAllocator;
 import dev.dovetail.core.expr.Is;
 import dev.dovetail.core.expr.Literal;
+import dev.dovetail.core.expr.Or;
 import dev.dovetail.core.plan.Aggregate;
 import dev.dovetail.core.plan.AggregateCall;
 import dev.dovetail.core.plan.AggregateFunction;
@@ -146,6 +148,17 @@ class CardinalityEstimatorTest {
     assertThat(
             estimator.selectivity(totals, List.of(compare(sum, Comparison.Operator.GREATER, 300))))
         .isLessThan(0.001);
+  }
+
+  @Test
+  void anOrThatWasAlsoPushedToAScanIsCountedOnce() {
+    Expr early = compare(column(orders, 2), Comparison.Operator.LESS_OR_EQUAL, 20);
+    Expr late = compare(column(orders, 2), Comparison.Operator.GREATER, 1980);
+    Expr few = compare(column(items, 3), Comparison.Operator.LESS_OR_EQUAL, 5);
+    Expr many = compare(column(items, 3), Comparison.Operator.GREATER, 45);
+    Expr either = Or.of(List.of(And.of(List.of(early, few)), And.of(List.of(late, many))));
+    Plan filtered = new Filter(orders, List.of(Or.of(List.of(early, late))));
+    assertRows(join(JoinKind.INNER, items, filtered, equal(items, 0, orders, 0), either), 12_000);
   }
 
   @Test

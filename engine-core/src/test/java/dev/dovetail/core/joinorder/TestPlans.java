@@ -36,12 +36,20 @@ final class TestPlans {
           JoinKind.ANTI,
           JoinKind.MARK);
 
+  /**
+   * The conditional properties need several outer joins in one tree, which a fair mix seldom has.
+   */
+  private static final List<JoinKind> MOSTLY_OUTER =
+      List.of(JoinKind.INNER, JoinKind.LEFT, JoinKind.LEFT, JoinKind.FULL, JoinKind.FULL);
+
   private final Random random;
+  private final List<JoinKind> kinds;
   private final IdAllocator ids = new IdAllocator();
   private final List<Scan> scans = new ArrayList<>();
 
   TestPlans(Random random) {
     this.random = random;
+    this.kinds = random.nextBoolean() ? KINDS : MOSTLY_OUTER;
   }
 
   /** A tree's joins, with predicates that reject exactly the NULLs that it says. */
@@ -68,7 +76,7 @@ final class TestPlans {
     for (int count = List.of(0, 1, 1, 1, 1, 2, 2, 3).get(random.nextInt(8)); count > 0; count--) {
       conditions.add(condition(left, right));
     }
-    JoinKind kind = KINDS.get(random.nextInt(KINDS.size()));
+    JoinKind kind = kinds.get(random.nextInt(kinds.size()));
     Join.Mark mark =
         kind == JoinKind.MARK
             ? new Join.Mark(

@@ -1,0 +1,171 @@
+package dev.dovetail.sql.cli;
+
+import dev.dovetail.core.error.Cancellation;
+import dev.dovetail.sql.compare.ComparisonReport;
+import dev.dovetail.sql.compare.OrderComparison;
+import dev.dovetail.sql.compare.OrderRace;
+import dev.dovetail.sql.datasets.TpchQueries;
+import dev.dovetail.sql.parse.ScriptSplitter;
+import dev.dovetail.sql.parse.StatementText;
+import dev.dovetail.sql.session.Outcome;
+import dev.dovetail.sql.session.Prepared;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+/** {@code dovetail compare}. Exits with 1 if two orders return different rows. */
+@Command(
+    name = "compare",
+    sortOptions = false,
+    description = "Run queries in the written, greedy and DPsub join orders, side by side.")
+final class CompareCommand implements Callable<Integer> {
+  private static final double LONGEST_LIMIT_SECONDS = 1e6;
+
+  @ParentCommand private @Nullable Main main;
+
+  @Parameters(paramLabel = "N", description = "TPC-H queries; all 22 by default.")
+  private List<Integer> numbers = new ArrayList<>();
+
+  @Option(
+      names = {"-c", "--command"},
+      paramLabel = "SQL",
+      description = "Compare this query instead. Statements before it run once, to set it up.")
+  private @Nullable String command;
+
+  @Option(
+      names = {"-f", "--file"},
+      paramLabel = "FILE",
+      description = "As -c, from a file.")
+  private @Nullable Path file;
+
+  @Option(
+      names = "--sf",
+      paramLabel = "SF",
+      description = "The scale factor for TPC-H queries; 1 by default.")
+  private @Nullable Double scale;
+
+  @Option(
+      names = "--runs",
+      paramLabel = "COUNT",
+      description = "Timed runs of each order, after three untimed ones; 5 by default.")
+  private int runs = 5;
+
+  @Option(
+      names = "--time-limit",
+      paramLabel = "SECONDS",
+      description = "Stop a run after this long; 5 by default.")
+  private double timeLimit = 5;
+
+  @Override
+  public Integer call() {
+    Main parent = Objects.requireNonNull(main);
+    checkOptions();
+    String script = file != null ? Main.readScript(file) : command;
+    List<StatementText> statements = script == null ? List.of() : ScriptSplitter.split(script);
+    Map<String, String> queries = script == null ? tpchQueries() : lastOf(statements);
+    CommonOptions options = parent.options();
+    if (scale != null || (script == null && options.tpchScale == null)) {
+      options.tpchScale = Objects.requireNonNullElse(scale, 1.0);
+    }
+    try (Workbench workbench = parent.open()) {
+      for (int i = 0; i < statements.size() - 1; i++) {
+        setUp(workbench, statements.get(i));
+      }
+      List<OrderComparison> comparisons = measure(workbench, queries);
+      print(workbench, comparisons);
+      return reportAgreement(workbench.console(), comparisons);
+    }
+  }
+
+  private void checkOptions() {
+    if (runs < 1) {
+      throw new UsageException("--runs must be at least 1");
+    }
+    if (!(timeLimit >= 0.001 && timeLimit <= LONGEST_LIMIT_SECONDS)) {
+      throw new UsageException("--time-limit must be from 0.001 to 1000000 seconds");
+    }
+    if ((command != null ? 1 : 0) + (file != null ? 1 : 0) + (numbers.isEmpty() ? 0 : 1) > 1) {
+      throw new UsageException("give only one of TPC-H numbers, -c and -f");
+    }
+  }
+
+  private Map<String, String> tpchQueries() {
+    Map<String, String> queries = new LinkedHashMap<>();
+    List<Integer> chosen =
+        numbers.isEmpty() ? IntStream.rangeClosed(1, TpchQueries.COUNT).boxed().toList() : numbers;
+    chosen.forEach(number -> queries.put("Q" + number, TpchCommand.queryText(number)));
+    return queries;
+  }
+
+  private static Map<String, String> lastOf(List<StatementText> statements) {
+    if (statements.isEmpty()) {
+      throw new UsageException("there is no query to compare");
+    }
+    return Map.of("query", statements.getLast().text());
+  }
+
+  private static void setUp(Workbench workbench, StatementText statement) {
+    try (Outcome outcome =
+        workbench.session().execute(Prepared.of(statement), List.of(), new Cancellation())) {
+      while (outcome.next() != null) {
+        // Only the comparison is printed, but a statement's errors come with its rows.
+      }
+    } finally {
+      workbench.progress().clear();
+    }
+  }
+
+  private List<OrderComparison> measure(Workbench workbench, Map<String, String> queries) {
+    List<OrderComparison> comparisons = new ArrayList<>();
+    try (OrderRace race =
+        new OrderRace(workbench.session(), runs, Duration.ofMillis(Math.round(timeLimit * 1000)))) {
+      queries.forEach((name, sql) -> {
+        workbench.progress().update(name, comparisons.size(), queries.size());
+        comparisons.add(race.compare(name, sql));
+      });
+    } finally {
+      workbench.progress().clear();
+    }
+    return comparisons;
+  }
+
+  private static void print(Workbench workbench, List<OrderComparison> comparisons) {
+    boolean forPeople = workbench.options().format() == OutputFormat.TABLE;
+    workbench.print(ComparisonReport.table(comparisons, !forPeople));
+    if (forPeople) {
+      List<String> lines =
+          comparisons.size() == 1
+              ? ComparisonReport.trees(comparisons.getFirst())
+              : ComparisonReport.totals(comparisons);
+      lines.forEach(line -> workbench.console().println(TerminalText.escape(line)));
+      workbench.console().flush();
+    }
+  }
+
+  private static int reportAgreement(Console console, List<OrderComparison> comparisons) {
+    List<String> differing =
+        comparisons.stream()
+            .filter(each -> !each.resultsAgree())
+            .map(OrderComparison::name)
+            .toList();
+    if (differing.isEmpty()) {
+      return 0;
+    }
+    console.note(
+        "Error: the orders returned different rows for "
+            + String.join(", ", differing)
+            + ". Unless the query leaves its result open, as random() or a LIMIT among ties does, this is a bug in Dovetail.");
+    return Main.FAILED;
+  }
+}
