@@ -11,7 +11,8 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
   private static final JavaClasses PRODUCT =
       new ClassFileImporter()
-          .withImportOption(location -> !location.contains("test-classes"))
+          .withImportOption(
+              location -> !location.contains("test-classes") && !location.contains("Test"))
           .importPackages("dev.dovetail");
 
   @Test

@@ -6,8 +6,11 @@ import org.jspecify.annotations.Nullable;
 public final class Cancellation {
   private volatile @Nullable String reason;
 
-  public void cancel(String why) {
-    reason = why;
+  /** The first reason stands: later ones come from cleaning up after it. */
+  public synchronized void cancel(String why) {
+    if (reason == null) {
+      reason = why;
+    }
   }
 
   public boolean isCancelled() {

@@ -2,12 +2,7 @@ package dev.dovetail.sql.session;
 
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
-import dev.dovetail.exec.pipeline.Workers;
 import java.util.Arrays;
-import java.util.Objects;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.function.Supplier;
 
 /** Gives every way in which a statement can end badly the one form that callers handle. */
 final class Failures {
@@ -37,33 +32,5 @@ final class Failures {
         .findFirst()
         .map(frame -> bug + " in " + frame.getFileName() + ":" + frame.getLineNumber())
         .orElse(bug.toString());
-  }
-
-  static boolean isStackOverflow(Throwable failure) {
-    return failure instanceof StackOverflowError
-        || failure.getCause() instanceof StackOverflowError;
-  }
-
-  /** Runs work on a worker, whose stack is far deeper than that of most callers, and waits. */
-  static <T> T onDeepStack(Supplier<T> work) {
-    try {
-      return CompletableFuture.supplyAsync(work, Workers::inBackground).join();
-    } catch (CompletionException e) {
-      throw translate(Objects.requireNonNullElse(e.getCause(), e));
-    }
-  }
-
-  /**
-   * Runs repeatable work here, which is quick, and again on a deep stack if this one is too small.
-   */
-  static <T> T withEnoughStack(Supplier<T> work) {
-    try {
-      return work.get();
-    } catch (RuntimeException | Error e) {
-      if (isStackOverflow(e)) {
-        return onDeepStack(work);
-      }
-      throw translate(e);
-    }
   }
 }

@@ -99,7 +99,7 @@ public final class SqlSession implements AutoCloseable {
   }
 
   public Outcome execute(Prepared statement, List<Literal> parameters, Cancellation cancellation) {
-    StatementScope scope = begin(cancellation);
+    StatementScope scope = begin(cancellation, statement.deep());
     return scope.guard(() -> {
       BoundStatement bound = bindAndLock(scope, statement, parameters);
       if (bound instanceof BoundStatement.Select select) {
@@ -119,7 +119,7 @@ public final class SqlSession implements AutoCloseable {
    */
   public long @Nullable [] insertBatch(
       Prepared statement, List<List<Literal>> batch, Cancellation cancellation) {
-    StatementScope scope = begin(cancellation);
+    StatementScope scope = begin(cancellation, statement.deep());
     try {
       return scope.<long @Nullable []>guard(() ->
           bindAndLock(scope, statement, batch.getFirst()) instanceof BoundStatement.Insert insert
@@ -142,7 +142,7 @@ public final class SqlSession implements AutoCloseable {
    */
   public RunningQuery plan(String sql, boolean timed, Cancellation cancellation) {
     Prepared statement = Prepared.of(sql);
-    StatementScope scope = begin(cancellation);
+    StatementScope scope = begin(cancellation, statement.deep());
     return scope.guard(() -> {
       if (scope.bind(statement, List.of()) instanceof BoundStatement.Select select) {
         return plan(scope, select, timed);
@@ -155,7 +155,7 @@ public final class SqlSession implements AutoCloseable {
    * The columns that a query would return, as an outcome without rows; null for other statements.
    */
   public @Nullable Outcome describe(Prepared statement, List<Literal> parameters) {
-    StatementScope scope = begin(new Cancellation());
+    StatementScope scope = begin(new Cancellation(), statement.deep());
     BoundStatement bound = scope.guard(() -> scope.bind(statement, parameters));
     scope.close();
     return bound instanceof BoundStatement.Select(Query query)
@@ -168,7 +168,7 @@ public final class SqlSession implements AutoCloseable {
    * Creates a table from the batches that {@code contents} hands over, and returns its row count.
    */
   public long createTable(TableSchema schema, Consumer<Consumer<Batch>> contents) {
-    StatementScope scope = begin(new Cancellation());
+    StatementScope scope = begin(new Cancellation(), false);
     long rows =
         scope.guard(() -> {
           scope.lockForWriting();
@@ -193,11 +193,11 @@ public final class SqlSession implements AutoCloseable {
     return engine.openStatements().stream().filter(scope -> scope.session() == this).toList();
   }
 
-  private StatementScope begin(Cancellation cancellation) {
+  private StatementScope begin(Cancellation cancellation, boolean deep) {
     if (closed) {
       throw new SqlException(ErrorCode.CLOSED, "the session is closed");
     }
-    StatementScope scope = new StatementScope(engine, this, settings, cancellation);
+    StatementScope scope = new StatementScope(engine, this, settings, cancellation, deep);
     engine.register(scope);
     engine.budget().apply(engine.storage().allocator().getAllocatedMemory());
     return scope;

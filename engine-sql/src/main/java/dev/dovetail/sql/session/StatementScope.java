@@ -30,6 +30,7 @@ final class StatementScope {
   private final SqlSession session;
   private final Settings settings;
   private final Cancellation cancellation;
+  private final boolean deep;
   private @Nullable StatementCatalog catalog;
   private @Nullable Execution execution;
   private IdAllocator ids = new IdAllocator();
@@ -38,7 +39,13 @@ final class StatementScope {
   private long parseNanos;
   private long bindNanos;
 
-  StatementScope(Engine engine, SqlSession session, Settings settings, Cancellation cancellation) {
+  StatementScope(
+      Engine engine,
+      SqlSession session,
+      Settings settings,
+      Cancellation cancellation,
+      boolean deep) {
+    this.deep = deep;
     this.engine = engine;
     this.session = session;
     this.settings = settings;
@@ -68,7 +75,11 @@ final class StatementScope {
     return catalog;
   }
 
-  synchronized <T extends @Nullable Object> T guard(Supplier<T> work) {
+  <T extends @Nullable Object> T guard(Supplier<T> work) {
+    return deep ? DeepStack.<T>call(() -> this.<T>guardHere(work)) : this.<T>guardHere(work);
+  }
+
+  private synchronized <T extends @Nullable Object> T guardHere(Supplier<T> work) {
     try {
       cancellation.check();
       if (closed) {
@@ -91,7 +102,7 @@ final class StatementScope {
     long start = System.nanoTime();
     ids = new IdAllocator();
     BoundStatement bound =
-        Failures.withEnoughStack(() ->
+        DeepStack.ifNeeded(() ->
             new Binder(
                     catalog(),
                     engine.functions().forStatement(),
@@ -125,12 +136,12 @@ final class StatementScope {
     closeExecution();
     long start = System.nanoTime();
     OptimizedQuery optimized =
-        Failures.withEnoughStack(() ->
+        DeepStack.ifNeeded(() ->
             new Optimizer(settings, new ExecutorConstants(), new SampleFilters(), ids, cancellation)
                 .optimize(query));
     long optimizedAt = System.nanoTime();
     Execution prepared =
-        Failures.withEnoughStack(() ->
+        DeepStack.ifNeeded(() ->
             Execution.prepare(
                 optimized.query(),
                 optimized.estimator(),

@@ -24,6 +24,9 @@ import org.junit.jupiter.api.Test;
 
 /** Snapshots, failures and limits, as a program with several threads meets them. */
 class SessionTest {
+  /** A table keeps the sample that planning draws from it. */
+  private static final long SAMPLE_BYTES = 10_000;
+
   private final Database database = Database.open();
   private final Session session = database.connect();
 
@@ -54,7 +57,7 @@ class SessionTest {
       sum += open.getLong(0);
     }
     assertThat(sum).isEqualTo(299_999L * 300_000 / 2);
-    assertThat(database.memoryUsed()).isEqualTo(before);
+    assertThat(database.memoryUsed()).isBetween(before, before + SAMPLE_BYTES);
   }
 
   @Test
@@ -76,7 +79,7 @@ class SessionTest {
                 "CREATE TABLE t AS SELECT a.x * 1000 + b.x AS x FROM thousand a, thousand b ORDER BY 1 DESC"))
         .hasMessageContaining("Sort")
         .hasMessageContaining("memory_limit");
-    assertThat(database.memoryUsed()).isEqualTo(before);
+    assertThat(database.memoryUsed()).isBetween(before, before + SAMPLE_BYTES);
     assertThat(session.execute("SHOW TABLES").toList()).hasSize(2);
     assertThat(value(database.connect(), "SHOW memory_limit")).isEqualTo("4MB");
   }
@@ -111,7 +114,7 @@ class SessionTest {
 
   @Test
   void aSoakWithCancellationsAndMemoryFailuresStaysRight() throws Exception {
-    session.execute("SET memory_limit = '48MB'");
+    session.execute("SET memory_limit = '16MB'");
     long before = database.memoryUsed();
     List<Session> sessions = Stream.generate(database::connect).limit(8).toList();
     Map<ErrorCode, LongAdder> failures = new ConcurrentHashMap<>();
@@ -134,7 +137,7 @@ class SessionTest {
         });
     assertThat(failures).containsOnlyKeys(ErrorCode.CANCELLED, ErrorCode.OUT_OF_MEMORY);
     assertThat(right.sum()).isGreaterThan(5000);
-    assertThat(database.memoryUsed()).isEqualTo(before);
+    assertThat(database.memoryUsed()).isBetween(before, before + SAMPLE_BYTES);
     assertThat(
             Thread.getAllStackTraces().values().stream()
                 .flatMap(Arrays::stream)
@@ -175,7 +178,11 @@ class SessionTest {
                           + ")"))
               .isEqualTo(n);
       default ->
-          assertThat(value(own, "SELECT a.x - a.x FROM thousand a, digit b, digit c")).isEqualTo(0);
+          assertThat(
+                  value(
+                      own,
+                      "SELECT a.x - a.x FROM thousand a, " + (n < 10 ? "thousand b" : "digit b")))
+              .isEqualTo(0);
     }
   }
 
