@@ -20,12 +20,17 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Sorts calls into window functions, aggregates, the conditional forms and scalar functions. */
 final class Calls {
   private static final List<String> SPECIAL_FORMS =
       List.of("coalesce", "ifnull", "nullif", "if", "iif", "grouping", "grouping_id");
+
+  private static final Pattern NO_SUCH_FUNCTION =
+      Pattern.compile("(there is no function \"[^\"]*\")(?:; did you mean \"(.*)\"\\?)?");
 
   private final ExpressionBinder binder;
   private final Typing typing;
@@ -93,9 +98,7 @@ final class Calls {
     try {
       return typing.call(name, arguments);
     } catch (SqlException e) {
-      throw e.code() == ErrorCode.UNKNOWN_FUNCTION && Character.isLetter(name.charAt(0))
-          ? withOwnSuggestion(e, name)
-          : e;
+      throw withOwnSuggestion(e, name);
     }
   }
 
@@ -103,15 +106,19 @@ final class Calls {
    * The resolver knows only scalar functions, so it cannot suggest {@code count} for {@code cuont}.
    */
   private static SqlException withOwnSuggestion(SqlException error, String name) {
+    Matcher message = NO_SUCH_FUNCTION.matcher(error.getMessage());
+    if (!message.matches()) {
+      return error;
+    }
     List<String> known =
-        Stream.of(AggregateSignature.names(), Windows.names(), SPECIAL_FORMS)
+        Stream.of(
+                AggregateSignature.names(),
+                Windows.names(),
+                SPECIAL_FORMS,
+                Stream.ofNullable(message.group(2)).toList())
             .flatMap(Collection::stream)
             .toList();
-    String hint = Suggestions.didYouMean(name, known);
-    boolean onlyTypesAreWrong = error.getMessage().contains(name + "(");
-    return hint.isEmpty() || onlyTypesAreWrong || error.getMessage().contains("did you mean")
-        ? error
-        : new SqlException(error.code(), error.getMessage() + hint);
+    return new SqlException(error.code(), message.group(1) + Suggestions.didYouMean(name, known));
   }
 
   private Expr coalesce(List<ExprNode> arguments) {
