@@ -43,7 +43,11 @@ public final class PruneColumns {
   }
 
   public static Plan apply(Plan plan, RewriteContext context) {
-    return new PruneColumns(context.resultColumns()).prune(plan);
+    return keeping(context.resultColumns(), plan);
+  }
+
+  public static Plan keeping(List<Column> resultColumns, Plan plan) {
+    return new PruneColumns(resultColumns).prune(plan);
   }
 
   private Plan prune(Plan plan) {

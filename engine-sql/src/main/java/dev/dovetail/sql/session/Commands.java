@@ -4,8 +4,10 @@ import dev.dovetail.core.catalog.TableSchema;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.error.Suggestions;
+import dev.dovetail.core.expr.Column;
 import dev.dovetail.core.expr.Literal;
 import dev.dovetail.core.type.SqlType;
+import dev.dovetail.exec.io.FileExport;
 import dev.dovetail.sql.bind.BoundStatement;
 import dev.dovetail.sql.bind.BoundStatement.CallProcedure;
 import dev.dovetail.sql.bind.BoundStatement.CopyFrom;
@@ -113,7 +115,10 @@ final class Commands {
   }
 
   private long copyTo(CopyTo copy) {
-    throw new SqlException(ErrorCode.UNSUPPORTED, "COPY TO '" + copy.path() + "' is not supported");
+    FileExport export = new FileExport(copy.path(), copy.options());
+    List<SqlType> types = copy.query().columns().stream().map(Column::type).toList();
+    RunningQuery query = scope.plan(copy.query(), false);
+    return export.write(copy.query().names(), types, query::next, scope.engine().storage());
   }
 
   private static Dataset dataset(CallProcedure call) {

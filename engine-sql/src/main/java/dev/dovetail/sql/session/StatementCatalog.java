@@ -1,8 +1,6 @@
 package dev.dovetail.sql.session;
 
 import dev.dovetail.core.catalog.Table;
-import dev.dovetail.core.error.ErrorCode;
-import dev.dovetail.core.error.SqlException;
 import dev.dovetail.exec.storage.StoredTable;
 import dev.dovetail.sql.bind.BindCatalog;
 import java.util.Collection;
@@ -19,10 +17,12 @@ import org.jspecify.annotations.Nullable;
  */
 final class StatementCatalog implements BindCatalog, AutoCloseable {
   private final Set<StoredTable> used = Collections.newSetFromMap(new IdentityHashMap<>());
+  private final StatementFiles files;
   private @Nullable Catalog snapshot;
 
-  StatementCatalog(Catalog snapshot) {
+  StatementCatalog(Catalog snapshot, StatementFiles files) {
     this.snapshot = snapshot;
+    this.files = files;
   }
 
   Catalog snapshot() {
@@ -50,8 +50,7 @@ final class StatementCatalog implements BindCatalog, AutoCloseable {
 
   @Override
   public Table file(String path, Map<String, String> options) {
-    throw new SqlException(
-        ErrorCode.UNSUPPORTED, "reading a file as a table is not supported; use COPY");
+    return files.open(path, options);
   }
 
   /** Ends name lookup, so that a result which stays open pins only the tables that it reads. */

@@ -31,6 +31,7 @@ final class StatementScope {
   private final Settings settings;
   private final Cancellation cancellation;
   private final boolean deep;
+  private final StatementFiles files;
   private @Nullable StatementCatalog catalog;
   private @Nullable Execution execution;
   private IdAllocator ids = new IdAllocator();
@@ -50,6 +51,8 @@ final class StatementScope {
     this.session = session;
     this.settings = settings;
     this.cancellation = cancellation;
+    this.files =
+        new StatementFiles(engine.storage(), new Workers(settings.threads(), cancellation));
   }
 
   Engine engine() {
@@ -70,7 +73,7 @@ final class StatementScope {
 
   StatementCatalog catalog() {
     if (catalog == null) {
-      catalog = new StatementCatalog(engine.snapshot());
+      catalog = new StatementCatalog(engine.snapshot(), files);
     }
     return catalog;
   }
@@ -132,8 +135,9 @@ final class StatementScope {
   }
 
   /** Optimizes and lowers a bound query. It ends the scope's previous one, and runs nothing yet. */
-  RunningQuery plan(Query query, boolean timed) {
+  RunningQuery plan(Query bound, boolean timed) {
     closeExecution();
+    Query query = files.load(bound);
     long start = System.nanoTime();
     OptimizedQuery optimized =
         DeepStack.ifNeeded(() ->
@@ -176,6 +180,7 @@ final class StatementScope {
     closed = true;
     try {
       closeExecution();
+      files.close();
       if (catalog != null) {
         catalog.close();
       }

@@ -6,6 +6,7 @@ import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.error.Suggestions;
 import dev.dovetail.core.plan.Query;
+import dev.dovetail.exec.io.FileImport;
 import dev.dovetail.exec.storage.Storage;
 import dev.dovetail.exec.storage.StoredTable;
 import dev.dovetail.exec.storage.TableBuilder;
@@ -97,7 +98,11 @@ final class TableWrites {
   }
 
   long copyFrom(BoundStatement.CopyFrom copy) {
-    throw new SqlException(ErrorCode.UNSUPPORTED, "COPY FROM " + copy.path() + " is not supported");
+    try (TableBuilder builder = storage.append((StoredTable) copy.table(), scope.workers())) {
+      long rows = FileImport.copy(copy.path(), copy.options(), builder, scope.workers());
+      publish(List.of(builder.finish()));
+      return rows;
+    }
   }
 
   /** UPDATE and DELETE: builds the table anew from rows whose last column flags those affected. */

@@ -1,0 +1,197 @@
+package dev.dovetail.exec.io;
+
+import dev.dovetail.core.type.SqlType;
+import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.time.LocalDateTime;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Counts, for one column, the values that each way of reading would accept. A type fits if its
+ * count is all of them. Where two conventions both fit but disagree, as on 1,234 or 03/04/2026, it
+ * keeps the first such value, for the message if nothing else in the file decides.
+ */
+final class ColumnEvidence {
+  private static final Set<String> SPECIAL_NUMBERS =
+      Set.of("nan", "inf", "+inf", "-inf", "infinity", "+infinity", "-infinity");
+
+  /** A value that can be read in two ways. {@code order} sorts the files. */
+  record Doubt(int order, Path file, long line, String text) {
+    static @Nullable Doubt earlier(@Nullable Doubt a, @Nullable Doubt b) {
+      return a == null
+              || (b != null && (b.order < a.order || (b.order == a.order && b.line < a.line)))
+          ? b
+          : a;
+    }
+  }
+
+  /** The values that are numbers under one decimal mark. */
+  static final class Numbers {
+    long count;
+    int integerDigits;
+    int scale;
+    int mostDigits;
+    boolean floating;
+    boolean pastLong;
+
+    /**
+     * Whether points or plain spaces group digits, as they also do in addresses and phone numbers.
+     */
+    boolean oddlyGrouped;
+
+    private void add(NumberSpelling number) {
+      count++;
+      integerDigits = Math.max(integerDigits, number.integerDigits());
+      scale = Math.max(scale, number.scale());
+      mostDigits = Math.max(mostDigits, number.integerDigits() + number.scale());
+      floating |= number.hasExponent();
+      oddlyGrouped |= number.thousandsMark() == '.' || number.thousandsMark() == ' ';
+      pastLong |=
+          number.integerDigits() > SqlType.LONG_PRECISION
+              && !number.hasExponent()
+              && new BigDecimal(number.plainText()).toBigInteger().bitLength() >= Long.SIZE;
+    }
+
+    private void merge(Numbers other) {
+      count += other.count;
+      integerDigits = Math.max(integerDigits, other.integerDigits);
+      scale = Math.max(scale, other.scale);
+      mostDigits = Math.max(mostDigits, other.mostDigits);
+      floating |= other.floating;
+      pastLong |= other.pastLong;
+      oddlyGrouped |= other.oddlyGrouped;
+    }
+  }
+
+  final Numbers withPoint = new Numbers();
+  final Numbers withComma = new Numbers();
+  long values;
+  long booleans;
+  long codes;
+  long specialNumbers;
+  long dayFirst;
+  long monthFirst;
+  boolean hasTime;
+  @Nullable Doubt doubtfulNumber;
+  @Nullable Doubt doubtfulDate;
+
+  private final NumberSpelling number = new NumberSpelling();
+  private final @Nullable DateOrder chosenOrder;
+
+  ColumnEvidence(@Nullable DateOrder chosenOrder) {
+    this.chosenOrder = chosenOrder;
+  }
+
+  /** Whether a cell holds a number, a date or a truth value, and so is unlikely to be a name. */
+  static boolean looksTyped(String cell) {
+    byte[] bytes = cell.strip().getBytes(StandardCharsets.UTF_8);
+    ColumnEvidence evidence = new ColumnEvidence(null);
+    if (bytes.length > 0) {
+      evidence.add(bytes, 0, bytes.length);
+    }
+    return bytes.length > 0 && !evidence.isText() && evidence.specialNumbers == 0;
+  }
+
+  /** Whether some value rules out every other type. */
+  boolean isText() {
+    return values
+        > Math.max(
+            Math.max(booleans, Math.max(dayFirst, monthFirst)),
+            specialNumbers + Math.max(withPoint.count, withComma.count));
+  }
+
+  /**
+   * Weighs one field of the grid's rows; with {@code untilText}, only until it proves to be text.
+   */
+  void addAll(FieldGrid grid, int field, int fileOrder, boolean untilText) {
+    for (int row = 0; row < grid.rowCount() && !(untilText && isText()); row++) {
+      int cell = grid.cell(row, field);
+      if (!grid.trimToValue(cell)) {
+        continue;
+      }
+      long numbers = withPoint.count;
+      if (add(grid.bytes(), grid.start(cell), grid.end(cell))) {
+        boolean isNumber = withPoint.count > numbers;
+        if ((isNumber ? doubtfulNumber : doubtfulDate) == null) {
+          Doubt doubt =
+              new Doubt(fileOrder, grid.dialect().file(), grid.line(row), grid.text(cell));
+          doubtfulNumber = isNumber ? doubt : doubtfulNumber;
+          doubtfulDate = isNumber ? doubtfulDate : doubt;
+        }
+      }
+    }
+  }
+
+  /** Returns whether the value has two readings that differ. */
+  private boolean add(byte[] bytes, int from, int to) {
+    values++;
+    boolean plainTime = DateSpelling.plainMicros(bytes, from, to) != DateSpelling.NOT_PLAIN;
+    if (plainTime || DateSpelling.plainDays(bytes, from, to) != DateSpelling.NOT_PLAIN) {
+      dayFirst++;
+      monthFirst++;
+      hasTime |= plainTime;
+      return false;
+    }
+    int pointScale = addNumber(bytes, from, to, (byte) '.', withPoint);
+    int commaScale = addNumber(bytes, from, to, (byte) ',', withComma);
+    if (pointScale >= 0 || commaScale >= 0) {
+      return pointScale >= 0 && commaScale >= 0 && pointScale != commaScale;
+    }
+    String text = new String(bytes, from, to - from, StandardCharsets.UTF_8);
+    if (text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false")) {
+      booleans++;
+    } else if (SPECIAL_NUMBERS.contains(text.toLowerCase(Locale.ROOT))) {
+      specialNumbers++;
+    } else {
+      return addDate(DateSpelling.match(text));
+    }
+    return false;
+  }
+
+  /** Returns the number's scale, or -1 if it is none. */
+  private int addNumber(byte[] bytes, int from, int to, byte decimalMark, Numbers tally) {
+    if (!number.scan(bytes, from, to, decimalMark)) {
+      return -1;
+    }
+    tally.add(number);
+    // A code such as 12E999 is past the range of a double.
+    codes +=
+        number.looksLikeCode()
+                || (number.hasExponent()
+                    && Double.isInfinite(Double.parseDouble(number.plainText())))
+            ? 1
+            : 0;
+    return number.scale();
+  }
+
+  private boolean addDate(@Nullable DateSpelling date) {
+    if (date == null) {
+      return false;
+    }
+    LocalDateTime dmy =
+        date.read(Objects.requireNonNullElse(chosenOrder, DateOrder.DMY), chosenOrder != null);
+    LocalDateTime mdy = chosenOrder != null ? dmy : date.read(DateOrder.MDY, false);
+    dayFirst += dmy == null ? 0 : 1;
+    monthFirst += mdy == null ? 0 : 1;
+    hasTime |= date.hasTime();
+    return dmy != null && mdy != null && !dmy.equals(mdy);
+  }
+
+  void merge(ColumnEvidence other) {
+    withPoint.merge(other.withPoint);
+    withComma.merge(other.withComma);
+    values += other.values;
+    booleans += other.booleans;
+    codes += other.codes;
+    specialNumbers += other.specialNumbers;
+    dayFirst += other.dayFirst;
+    monthFirst += other.monthFirst;
+    hasTime |= other.hasTime;
+    doubtfulNumber = Doubt.earlier(doubtfulNumber, other.doubtfulNumber);
+    doubtfulDate = Doubt.earlier(doubtfulDate, other.doubtfulDate);
+  }
+}

@@ -1,0 +1,150 @@
+package dev.dovetail.exec.io;
+
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.SqlException;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The fields of a few hundred rows, as ranges of a block's bytes. They are found row by row and
+ * then converted column by column, while the bytes are still in the cache.
+ */
+final class FieldGrid {
+  private static final int MAX_CELLS = 8192;
+
+  private final Dialect dialect;
+  private final RecordScanner scanner;
+  private final byte[] bytes;
+  private final byte[] nullText;
+  private final int width;
+  private final int[] bounds;
+  private final long[] lines;
+  private int rowCount;
+
+  /** A malformed row, which is reported after the values above it have been checked. */
+  private @Nullable SqlException malformed;
+
+  FieldGrid(Dialect dialect, TextBlock block) {
+    this.dialect = dialect;
+    this.scanner = new RecordScanner(dialect.file(), dialect.syntax(), block);
+    this.bytes = block.bytes();
+    this.nullText = dialect.nullText().getBytes(StandardCharsets.UTF_8);
+    this.width = dialect.width();
+    this.lines = new long[Math.max(16, MAX_CELLS / width)];
+    this.bounds = new int[2 * width * lines.length];
+  }
+
+  /** Moves to the block's next rows, or returns false if there are none. */
+  boolean next() {
+    rowCount = 0;
+    try {
+      while (malformed == null && rowCount < lines.length && scanner.next()) {
+        if (isRow()) {
+          scanner.copyBounds(width, bounds, 2 * width * rowCount);
+          lines[rowCount++] = scanner.line();
+        }
+      }
+    } catch (SqlException e) {
+      malformed = e;
+    }
+    if (rowCount == 0 && malformed != null) {
+      throw malformed;
+    }
+    return rowCount > 0;
+  }
+
+  private boolean isRow() {
+    int fields = scanner.fieldCount();
+    if ((fields < width || dialect.skipEmptyRows()) && scanner.isBlankFrom(0)) {
+      return false;
+    }
+    // One more delimiter may end each row, as in dbgen's files.
+    if (fields == width || (fields == width + 1 && scanner.isBlankFrom(width))) {
+      return true;
+    }
+    String row =
+        IntStream.range(0, Math.min(fields, 30))
+            .mapToObj(scanner::text)
+            .collect(Collectors.joining(Character.toString(dialect.syntax().delimiter())));
+    throw FileErrors.atLine(
+        ErrorCode.BAD_FILE,
+        dialect.file(),
+        scanner.line(),
+        "expected %d fields separated by %s, but found %d in %s%s"
+            .formatted(
+                width,
+                FileErrors.quote(Character.toString(dialect.syntax().delimiter())),
+                fields,
+                FileErrors.quote(row),
+                scanner.line() <= dialect.skipLines() + 2
+                    ? "; the options DELIMITER and SKIP say how the file starts"
+                    : ""));
+  }
+
+  Dialect dialect() {
+    return dialect;
+  }
+
+  byte[] bytes() {
+    return bytes;
+  }
+
+  int rowCount() {
+    return rowCount;
+  }
+
+  long line(int row) {
+    return lines[row];
+  }
+
+  /** The number by which the other methods know a field. */
+  int cell(int row, int field) {
+    return 2 * (row * width + field);
+  }
+
+  int start(int cell) {
+    return bounds[cell] ^ bounds[cell] >> 31;
+  }
+
+  int end(int cell) {
+    return bounds[cell + 1];
+  }
+
+  boolean isQuoted(int cell) {
+    return bounds[cell] < 0;
+  }
+
+  boolean isNullText(int cell) {
+    int start = bounds[cell];
+    return end(cell) - start == nullText.length
+        && start >= 0
+        && Arrays.equals(bytes, start, end(cell), nullText, 0, nullText.length);
+  }
+
+  /** Drops the spaces around a field. */
+  void trim(int cell) {
+    int start = start(cell);
+    int end = end(cell);
+    while (start < end && (bytes[start] == ' ' || bytes[start] == '\t')) {
+      start++;
+    }
+    while (start < end && (bytes[end - 1] == ' ' || bytes[end - 1] == '\t')) {
+      end--;
+    }
+    bounds[cell] = isQuoted(cell) ? ~start : start;
+    bounds[cell + 1] = end;
+  }
+
+  /** Trims a field that is not text, and says whether a value is left. */
+  boolean trimToValue(int cell) {
+    trim(cell);
+    return start(cell) < end(cell) && !isNullText(cell);
+  }
+
+  String text(int cell) {
+    return new String(bytes, start(cell), end(cell) - start(cell), StandardCharsets.UTF_8);
+  }
+}

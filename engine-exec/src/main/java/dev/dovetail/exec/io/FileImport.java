@@ -1,0 +1,24 @@
+package dev.dovetail.exec.io;
+
+import dev.dovetail.exec.pipeline.Workers;
+import dev.dovetail.exec.storage.TableBuilder;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** COPY FROM: appends the rows of files to a table, as the types that it declares. */
+public final class FileImport {
+  private FileImport() {}
+
+  /**
+   * Returns the number of rows. After a failure, the builder is good only for closing.
+   *
+   * @param options their names in lower case
+   */
+  public static long copy(
+      String pathOrGlob, Map<String, String> options, TableBuilder into, Workers workers) {
+    FileSource source =
+        FileSource.open(pathOrGlob, options, into.schema(), into.storage(), workers);
+    source.columns().forEach(FileColumn::checkReadable);
+    return source.load(IntStream.range(0, source.columns().size()).boxed().toList(), into, workers);
+  }
+}

@@ -1,0 +1,106 @@
+package dev.dovetail.exec.io;
+
+import dev.dovetail.core.type.SqlType;
+import dev.dovetail.exec.vector.Batch;
+import dev.dovetail.exec.vector.Rows;
+import dev.dovetail.exec.vector.Vector;
+import dev.hardwood.InputFile;
+import dev.hardwood.metadata.RepetitionType;
+import dev.hardwood.metadata.RowGroup;
+import dev.hardwood.reader.ParquetFileReader;
+import dev.hardwood.schema.SchemaNode;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/** A Parquet file, of which Hardwood decodes only the columns asked for. */
+final class ParquetFile implements ColumnarFile {
+  /** Hardwood would log to standard error. Held here because loggers are otherwise collected. */
+  private static final Logger LIBRARY_LOG = Logger.getLogger("dev.hardwood");
+
+  static {
+    LIBRARY_LOG.setLevel(Level.OFF);
+  }
+
+  private final Path path;
+  private final ParquetFileReader reader;
+  private final List<ParquetColumn> open = new ArrayList<>();
+  private long taken;
+
+  ParquetFile(Path path) throws IOException {
+    this.path = path;
+    this.reader = ParquetFileReader.open(InputFile.of(path));
+  }
+
+  @Override
+  public List<FileColumn> columns() throws IOException {
+    if (reader.getFileMetaData().rowGroups().stream().mapToLong(RowGroup::numRows).sum()
+            != reader.getFileMetaData().numRows()
+        || reader.getFileMetaData().numRows() < 0) {
+      throw new IOException("its row counts disagree");
+    }
+    List<SchemaNode> nodes = reader.getFileSchema().getRootNode().children();
+    List<String> names = FileColumn.usableNames(nodes.stream().map(SchemaNode::name).toList());
+    List<FileColumn> columns = new ArrayList<>();
+    for (SchemaNode node : nodes) {
+      String name = names.get(columns.size());
+      if (node instanceof SchemaNode.PrimitiveNode leaf
+          && leaf.repetitionType() != RepetitionType.REPEATED) {
+        SqlType type = ParquetColumn.typeOf(leaf);
+        String written =
+            leaf.logicalType() == null
+                ? leaf.type().toString()
+                : leaf.logicalType()
+                    .getClass()
+                    .getSimpleName()
+                    .replace("Type", "")
+                    .toUpperCase(Locale.ROOT);
+        columns.add(
+            type == null
+                ? FileColumn.unsupported(path, name, written)
+                : new FileColumn(name, type, null));
+      } else {
+        columns.add(FileColumn.unsupported(path, name, "of a nested list, map or struct"));
+      }
+    }
+    return columns;
+  }
+
+  @Override
+  public @Nullable Batch next(int[] columns, int maxRows) throws IOException {
+    int count = (int) Math.min(maxRows, reader.getFileMetaData().numRows() - taken);
+    if (count == 0) {
+      return null;
+    }
+    List<Vector> vectors = new ArrayList<>();
+    for (int i = 0; i < columns.length; i++) {
+      if (open.size() == i) {
+        SchemaNode.PrimitiveNode leaf =
+            (SchemaNode.PrimitiveNode)
+                reader.getFileSchema().getRootNode().children().get(columns[i]);
+        open.add(
+            new ParquetColumn(
+                leaf,
+                reader
+                    .buildColumnReader(leaf.columnIndex())
+                    .batchSize(ParquetColumn.BATCH_ROWS)
+                    .build()));
+      }
+      vectors.add(open.get(i).next(count));
+    }
+    taken += count;
+    return new Rows(vectors, count);
+  }
+
+  @Override
+  public void close() throws IOException {
+    try (reader) {
+      open.forEach(ParquetColumn::close);
+    }
+  }
+}
