@@ -36,6 +36,7 @@ import dev.dovetail.core.rewrite.ShareSubplans;
 import dev.dovetail.core.rewrite.SimplifyExpressions;
 import dev.dovetail.core.rewrite.SimplifyOuterJoins;
 import dev.dovetail.core.rewrite.SimplifySingleJoins;
+import dev.dovetail.core.rewrite.SinkScalarSubqueries;
 import dev.dovetail.core.settings.Settings;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -78,6 +79,7 @@ public final class Optimizer {
           PUSH_FILTERS,
           optional("convert_mark_joins", ConvertMarkJoins::apply),
           optional("simplify_single_joins", SimplifySingleJoins::apply),
+          optional("sink_scalar_subqueries", SinkScalarSubqueries::apply),
           optional("simplify_outer_joins", SimplifyOuterJoins::apply),
           optional("remove_null_checks", RemoveNullChecks::apply),
           // Filter as early as possible. Conditions that passed projections may have become
