@@ -138,7 +138,9 @@ final class ExpressionTranslator {
   private ExprNode subquery(ParenthesedSelect tree) {
     Respeller.ParsedQuery parsed = parsedQuery(tree);
     if (parsed == null || parsed.lateral()) {
-      throw spelling.unexpected(tree.getASTNode().jjtGetFirstToken());
+      throw tree.getASTNode() == null
+          ? spelling.error(ErrorCode.SYNTAX, "syntax error in this subquery")
+          : spelling.unexpected(tree.getASTNode().jjtGetFirstToken());
     }
     return new ExprNode.Subquery(parsed.query(), parsed.query().at());
   }
@@ -241,7 +243,11 @@ final class ExpressionTranslator {
   }
 
   private ExprNode choice(CaseExpression tree) {
-    int at = spelling.offsetOf(tree.getASTNode().jjtGetFirstToken());
+    // JSqlParser records no position for what follows a sign.
+    int at =
+        tree.getASTNode() == null
+            ? latest
+            : spelling.offsetOf(tree.getASTNode().jjtGetFirstToken());
     ExprNode operand =
         tree.getSwitchExpression() == null ? null : translate(tree.getSwitchExpression());
     List<ExprNode> conditions = new ArrayList<>();

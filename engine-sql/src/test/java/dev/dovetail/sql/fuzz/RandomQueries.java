@@ -87,7 +87,9 @@ final class RandomQueries {
         selectList(
             domains,
             domain -> {
-              if (sets && domain == Domain.INTEGER && dice.percent(30)) {
+              // In a correlated block over no rows, DuckDB gives NULL for GROUPING, which is never
+              // NULL.
+              if (sets && outer.names().isEmpty() && domain == Domain.INTEGER && dice.percent(30)) {
                 return "GROUPING("
                     + String.join(", ", names.subList(dice.below(names.size()), names.size()))
                     + ")";
