@@ -5,6 +5,7 @@ import dev.dovetail.core.expr.Expr;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +32,8 @@ final class JoinGraph {
     written.relations().forEach(_ -> edgesAt.add(new ArrayList<>()));
     List<JoinOperator> operators = written.operators();
     List<Edge> crossProducts = new ArrayList<>();
+    // The relation last added by an inner join to the subtree that starts at each relation.
+    int[] latest = IntStream.range(0, edgesAt.size()).toArray();
     for (int i = 0; i < operators.size(); i++) {
       cancellation.check();
       JoinOperator operator = operators.get(i);
@@ -40,8 +43,9 @@ final class JoinGraph {
         add(Edge.of(operator, operator.conditions(), needed, conflicts));
         continue;
       }
-      // No semi join hides an input's first relation, so that one can stand for the input.
-      RelationSet anchor = RelationSet.of(operator.left().first());
+      // One relation that no semi join hides stands for each input. Taking the latest
+      // makes a list of unconnected tables a chain, which is far cheaper to search than a star.
+      RelationSet anchor = RelationSet.of(latest[operator.left().first()]);
       RelationSet beneath = operator.left().union(operator.right());
       for (Expr condition : operator.conditions()) {
         RelationSet named = written.neededBy(condition, operator.node(), beneath);
@@ -50,6 +54,7 @@ final class JoinGraph {
       if (!operator.isFilter()) {
         RelationSet anchors = anchor.union(RelationSet.of(operator.right().first()));
         crossProducts.add(Edge.of(operator, List.of(), anchors, conflicts));
+        latest[operator.left().first()] = operator.right().first();
       }
     }
     connectWith(crossProducts);

@@ -144,6 +144,12 @@ class JoinReordererTest {
   }
 
   @Test
+  void manyUnconnectedTablesAreCheapToOrder() {
+    JoinSearch search = search(new TestPlans(new Random(5)).innerJoins(16, (_, _) -> false));
+    assertThat(search.plansConsidered()).isEqualTo((16 * 16 * 16 - 16) / 6);
+  }
+
+  @Test
   void greedyTakesHundredsOfRelationsOfAnyKind() {
     Plan plan = new TestPlans(new Random(4)).unruly(0, 200);
     JoinSearch search = search(plan);
