@@ -19,7 +19,7 @@ class TpcdsTest {
   Stream<DynamicTest> resultsEqualDuckDbs() throws IOException, SQLException {
     assumeTrue(Files.isDirectory(Workloads.tpcdsFolder()), "the TPC-DS queries are absent");
     BenchOptions options = new BenchOptions();
-    options.scale = Double.parseDouble(System.getProperty("tpcds.scale", "0.02"));
+    options.scale = Double.parseDouble(System.getProperty("tpcds.scale", "0.1"));
     Testbed testbed = new Testbed(options);
     testbed.generate(Dataset.TPCDS);
     List<Contender> engines = testbed.bothEngines(null);
