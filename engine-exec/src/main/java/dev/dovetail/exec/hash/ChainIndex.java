@@ -27,7 +27,8 @@ public sealed interface ChainIndex permits DenseChainIndex, HashChainIndex {
       Workers workers,
       MemoryAccount memory) {
     ColumnStatistics.Range range = KeyBitmap.rangeOf(codes, skipped, count);
-    return fastPaths && KeyBitmap.suits(range, count)
+    return fastPaths
+            && KeyBitmap.suits(range, count, Math.min(KeyBitmap.CACHED_BITS, 16_384L * (count + 1)))
         ? new DenseChainIndex(codes, skipped, count, range, workers, memory)
         : new HashChainIndex(codes, skipped, count, workers, memory);
   }

@@ -8,15 +8,15 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Fast path: the codes' range is dense, so a bitmap says which occur, and the number of bits set
- * before a code's own, its rank, is a perfect hash. At a bit and a half per possible code, it stays
- * in the cache long after an array of heads would not (Barber et al., "Memory-Efficient Hash
- * Joins", VLDB 2014).
+ * before a code's own, its rank, is a perfect hash. At two bits per possible code, it stays in the
+ * cache long after an array of heads would not (Barber et al., "Memory-Efficient Hash Joins", VLDB
+ * 2014).
  */
 final class DenseChainIndex implements ChainIndex {
   private static final int ROWS_WORTH_A_THREAD = 500_000;
 
   private final KeyBitmap bitmap;
-  private final long[] words;
+  private final int[] words;
   private final int[] bitsBeforeWord;
 
   /** By rank, with one spare entry that absent codes past the last may read. */
@@ -38,7 +38,7 @@ final class DenseChainIndex implements ChainIndex {
     int distinct = 0;
     for (int word = 0; word < words.length; word++) {
       bitsBeforeWord[word] = distinct;
-      distinct += Long.bitCount(words[word]);
+      distinct += Integer.bitCount(words[word]);
     }
     heads = memory.newInts(distinct + 1L);
     if (distinct == count) {
@@ -94,15 +94,15 @@ final class DenseChainIndex implements ChainIndex {
   }
 
   private int rankOf(long bit) {
-    int word = (int) (bit >>> 6);
-    return bitsBeforeWord[word] + Long.bitCount(words[word] & (1L << bit) - 1);
+    int word = (int) (bit >>> 5);
+    return bitsBeforeWord[word] + Integer.bitCount(words[word] & (1 << bit) - 1);
   }
 
   @Override
   public void find(long[] codes, int count, int[] found) {
     for (int i = 0; i < count; i++) {
       long bit = bitmap.bitOf(codes[i]);
-      int present = (int) (words[(int) (bit >>> 6)] >>> bit) & 1;
+      int present = words[(int) (bit >>> 5)] >>> bit & 1;
       found[i] = heads[rankOf(bit)] | present - 1;
     }
   }

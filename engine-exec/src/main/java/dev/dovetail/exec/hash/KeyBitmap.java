@@ -6,28 +6,34 @@ import org.jspecify.annotations.Nullable;
 
 /** An exact set of integers from a dense range: one bit for each possible value. */
 public final class KeyBitmap {
-  /** A bitmap this small stays in the second-level cache, however few its keys. */
-  private static final long ALWAYS_DENSE_BITS = 1L << 23;
+  /** A bitmap this small stays in the second-level cache. */
+  public static final long CACHED_BITS = 1L << 23;
 
   private static final long MOST_BITS = 1L << 30;
+
+  /** Empty words at the end, so that a whole vector can be loaded from any word in use. */
+  public static final int PADDING_WORDS = 16;
 
   private final long min;
 
   /** The bit after the largest key's. It is never set, and stands for all values out of range. */
   private final long outside;
 
-  private final long[] words;
+  /** Words of 32 bits, the size that vector instructions gather best. */
+  private final int[] words;
 
   public KeyBitmap(ColumnStatistics.Range range, MemoryAccount memory) {
     this.min = range.min();
     this.outside = range.max() - range.min() + 1;
-    this.words = memory.newLongs((outside >>> 6) + 1);
+    this.words = memory.newInts((outside >>> 5) + 1 + PADDING_WORDS);
   }
 
-  /** Whether a bitmap of this range is a better home than a hash table for so many keys. */
-  public static boolean suits(ColumnStatistics.Range range, long keys) {
+  /**
+   * Whether a bitmap of this range is small beside so many keys, or else within {@code freeBits}.
+   */
+  public static boolean suits(ColumnStatistics.Range range, long keys, long freeBits) {
     long span = range.max() - range.min();
-    long affordable = Math.max(Math.min(ALWAYS_DENSE_BITS, 65_536 * (keys + 1)), 1024 * keys);
+    long affordable = Math.max(freeBits, 1024 * keys);
     return span >= 0 && span < Math.min(MOST_BITS, affordable);
   }
 
@@ -52,7 +58,7 @@ public final class KeyBitmap {
   }
 
   public long byteSize() {
-    return (long) words.length * Long.BYTES;
+    return (long) words.length * Integer.BYTES;
   }
 
   /** Adds values that lie in the range. */
@@ -60,15 +66,15 @@ public final class KeyBitmap {
     for (int i = 0; i < count; i++) {
       if (skipped == null || !skipped[i]) {
         long bit = values[i] - min;
-        words[(int) (bit >>> 6)] |= 1L << bit;
+        words[(int) (bit >>> 5)] |= 1 << bit;
       }
     }
   }
 
   public int cardinality() {
     int total = 0;
-    for (long word : words) {
-      total += Long.bitCount(word);
+    for (int word : words) {
+      total += Integer.bitCount(word);
     }
     return total;
   }
@@ -79,8 +85,8 @@ public final class KeyBitmap {
     if (to < min || from > max) {
       return false;
     }
-    int last = (int) (Math.min(to, max) - min >>> 6);
-    for (int word = (int) (Math.max(from, min) - min >>> 6); word <= last; word++) {
+    int last = (int) (Math.min(to, max) - min >>> 5);
+    for (int word = (int) (Math.max(from, min) - min >>> 5); word <= last; word++) {
       if (words[word] != 0) {
         return true;
       }
@@ -94,7 +100,7 @@ public final class KeyBitmap {
     for (int i = 0; i < count; i++) {
       long bit = bitOf(values[i]);
       positions[found] = i;
-      found += (int) (words[(int) (bit >>> 6)] >>> bit) & 1;
+      found += words[(int) (bit >>> 5)] >>> bit & 1;
     }
     return found;
   }
@@ -106,7 +112,8 @@ public final class KeyBitmap {
     return bit ^ (bit ^ outside) & beyond;
   }
 
-  long[] words() {
+  /** Bit 0 stands for the range's minimum. */
+  public int[] words() {
     return words;
   }
 }

@@ -43,6 +43,11 @@ public final class KeySource {
     return nodesWithin.get(nodeId);
   }
 
+  /** Whether one of the two is computed from the other. */
+  public boolean overlaps(KeySource other) {
+    return nodesWithin.intersects(other.nodesWithin);
+  }
+
   /** The rows of the largest table that must be read to produce these. */
   public long largestTable() {
     return largestTable;

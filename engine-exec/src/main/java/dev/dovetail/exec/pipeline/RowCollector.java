@@ -6,6 +6,7 @@ import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.vector.Rows;
 import dev.dovetail.exec.vector.RowsBuilder;
+import dev.dovetail.exec.vector.StringPool;
 import dev.dovetail.exec.vector.Vector;
 import dev.dovetail.exec.vector.VectorBuilder;
 import java.util.ArrayList;
@@ -61,6 +62,13 @@ public final class RowCollector implements Breaker {
   private Vector concatenate(List<Piece> ordered, int column, long total) {
     VectorBuilder whole = new VectorBuilder(types.get(column), context.memory());
     whole.ensureCapacity(total);
+    if (types.get(column).isText()) {
+      List<StringPool> pools =
+          ordered.stream().map(piece -> piece.rows().column(column).strings()).distinct().toList();
+      if (pools.size() > 1 && pools.stream().mapToLong(StringPool::size).sum() <= total) {
+        whole.expectText((int) total, pools.stream().mapToLong(StringPool::byteCount).sum());
+      }
+    }
     for (Piece piece : ordered) {
       context.checkCancelled();
       whole.append(piece.rows().column(column), 0, piece.rows().rowCount());

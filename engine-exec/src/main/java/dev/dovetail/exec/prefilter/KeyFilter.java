@@ -13,12 +13,16 @@ import org.jspecify.annotations.Nullable;
 
 /** A set of join keys, or a superset. No key with a NULL is in it. Read-only once built. */
 public sealed interface KeyFilter permits BitmapFilter, BloomFilter {
-  /** An exact bitmap if the key is one integer of a dense range, and otherwise a Bloom filter. */
-  static KeyFilter of(Rows keys, List<SqlType> types, OperatorContext context) {
+  /**
+   * An exact bitmap if the key is one integer of a dense range, and otherwise a Bloom filter.
+   *
+   * @param freeBits a bitmap up to this size is worth having, however few the keys
+   */
+  static KeyFilter of(Rows keys, List<SqlType> types, long freeBits, OperatorContext context) {
     ColumnStatistics.Range range = integerRange(keys, types);
     if (range != null
         && context.settings().fastPaths()
-        && KeyBitmap.suits(range, keys.rowCount())) {
+        && KeyBitmap.suits(range, keys.rowCount(), freeBits)) {
       KeyBitmap bitmap = new KeyBitmap(range, context.memory());
       bitmap.addAll(keys.column(0).values(), keys.column(0).nulls(), keys.rowCount());
       return new BitmapFilter(bitmap);

@@ -94,6 +94,7 @@ final class FilterMaker {
     List<Expr> keys = key.stream().map(FilterRoutes.Route::sourceKey).toList();
     PhysicalNode.HashJoin join = source.builtFor();
     PhysicalNode owner = join == null ? source.node() : join;
+    long freeBits = freeBits(target, key.getFirst().targetKey());
     KeyFilter filter =
         filters.computeIfAbsent(
             new FilterName(source.node().id(), join == null, keys, 0),
@@ -102,16 +103,29 @@ final class FilterMaker {
                     owner.id(),
                     run.contextOf(owner).counters(),
                     () ->
-                        join == null ? ofFirstScan(source.node(), keys) : ofBuildSide(join, keys)));
+                        join == null
+                            ? ofFirstScan(source.node(), keys, freeBits)
+                            : ofBuildSide(join, keys, freeBits)));
     return describe(filter, join == null ? "first-scan " : "runtime ", key, target, expectedShare);
   }
 
-  private KeyFilter ofFirstScan(PhysicalNode scan, List<Expr> keys) {
-    return withSelectedKeys(
-        scan, keys, rows -> KeyFilter.of(rows, typesOf(keys), run.contextOf(scan)));
+  /**
+   * Clearing a few bits for each row of the target is nothing beside hashing that row. But a large
+   * bitmap misses the cache, unless the target reads it in order.
+   */
+  private static long freeBits(PhysicalNode.TableScan target, Expr key) {
+    long bits = 16 * target.scan().table().rowCount();
+    return key instanceof Column column && target.scan().statisticsOf(column).sorted()
+        ? bits
+        : Math.min(bits, KeyBitmap.CACHED_BITS);
   }
 
-  private KeyFilter ofBuildSide(PhysicalNode.HashJoin join, List<Expr> keys) {
+  private KeyFilter ofFirstScan(PhysicalNode scan, List<Expr> keys, long freeBits) {
+    return withSelectedKeys(
+        scan, keys, rows -> KeyFilter.of(rows, typesOf(keys), freeBits, run.contextOf(scan)));
+  }
+
+  private KeyFilter ofBuildSide(PhysicalNode.HashJoin join, List<Expr> keys, long freeBits) {
     JoinFlows.Built built = joins.build(join);
     KeyBitmap ready =
         keys.size() == 1 && keys.getFirst() instanceof Column column
@@ -128,7 +142,7 @@ final class FilterMaker {
     Rows rows =
         new Rows(
             IntStream.range(0, keys.size()).mapToObj(values::column).toList(), values.rowCount());
-    return KeyFilter.of(rows, typesOf(keys), run.contextOf(join));
+    return KeyFilter.of(rows, typesOf(keys), freeBits, run.contextOf(join));
   }
 
   /**

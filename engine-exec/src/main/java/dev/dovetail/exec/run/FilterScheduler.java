@@ -112,16 +112,18 @@ final class FilterScheduler {
             .toList();
     applied.computeIfAbsent(scan.id(), _ -> new HashSet<>()).addAll(finished);
     List<JoinFilter> filters = new ArrayList<>();
-    Set<Expr> filteredKeys = new HashSet<>();
+    Map<Expr, KeySource> smallestByKey = new HashMap<>();
     for (KeySource source : finished) {
       long sourceRows = maker.rowsOf(source);
       List<FilterRoutes.Route> key = Objects.requireNonNull(candidates.get(source));
-      // One filter per column will do: its smallest source has usually been filtered by the others.
       for (FilterRoutes.Route route : key) {
-        boolean affordable = sourceRows <= tableRows / 2 || sourceRows <= TINY_SOURCE_ROWS;
-        if (affordable
-            && (filteredKeys.add(route.targetKey())
-                || (route.direct() && sourceRows <= TINY_SOURCE_ROWS))) {
+        // A column's smallest source has usually been filtered by its others, which then add
+        // nothing.
+        KeySource smallest = smallestByKey.putIfAbsent(route.targetKey(), source);
+        boolean tiny = sourceRows <= TINY_SOURCE_ROWS;
+        if (smallest == null
+            ? tiny || sourceRows <= tableRows / 2
+            : tiny && !smallest.overlaps(source)) {
           filters.add(maker.fromKeys(List.of(route), scan, share(route, scan)));
         }
       }

@@ -42,6 +42,15 @@ public abstract sealed class ColumnChunk permits IntegerChunk, DoubleChunk, Wide
     }
   }
 
+  /**
+   * Like {@link #gather}, for rows that come in long runs of consecutive ones.
+   *
+   * @param runStarts where each run starts among the rows, and then the number of rows
+   */
+  public void readRuns(int[] rows, int[] runStarts, int runs, Vector out) {
+    gather(rows, runStarts[runs], out);
+  }
+
   /** Makes {@code out} hold the given rows, which may repeat and come in any order. */
   public final void gather(int[] rows, int count, Vector out) {
     gatherValues(rows, count, out);

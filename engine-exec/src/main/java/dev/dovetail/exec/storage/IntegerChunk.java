@@ -45,6 +45,22 @@ final class IntegerChunk extends ColumnChunk {
   }
 
   @Override
+  public void readRuns(int[] rows, int[] runStarts, int runs, Vector out) {
+    if (nullCount() > 0) {
+      super.readRuns(rows, runStarts, runs, out);
+      return;
+    }
+    long[] values = out.reset(runStarts[runs]);
+    for (int run = 0; run < runs; run++) {
+      int start = runStarts[run];
+      NarrowIntegers.read(data, width, rows[start], runStarts[run + 1] - start, values, start);
+    }
+    if (dictionary != null) {
+      out.useStrings(dictionary.strings());
+    }
+  }
+
+  @Override
   void gatherValues(int[] rows, int count, Vector out) {
     NarrowIntegers.gather(data, width, rows, count, out.reset(count));
     if (dictionary != null) {

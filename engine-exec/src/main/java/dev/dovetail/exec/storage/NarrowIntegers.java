@@ -27,11 +27,36 @@ public final class NarrowIntegers {
   }
 
   public static void read(MemorySegment data, int width, int from, int count, long[] out) {
+    read(data, width, from, count, out, 0);
+  }
+
+  static void read(MemorySegment data, int width, int from, int count, long[] out, int at) {
     switch (width) {
-      case 1 -> readBytes(data, from, count, out);
-      case 2 -> readShorts(data, from, count, out);
-      case 4 -> readInts(data, from, count, out);
-      default -> MemorySegment.copy(data, JAVA_LONG_UNALIGNED, 8L * from, out, 0, count);
+      case 1 -> readBytes(data, from, count, out, at);
+      case 2 -> readShorts(data, from, count, out, at);
+      case 4 -> readInts(data, from, count, out, at);
+      default -> MemorySegment.copy(data, JAVA_LONG_UNALIGNED, 8L * from, out, at, count);
+    }
+  }
+
+  /** For widths up to 4. */
+  public static void readAsInts(MemorySegment data, int width, long from, int count, int[] out) {
+    switch (width) {
+      case 1 -> readBytesAsInts(data, from, count, out);
+      case 2 -> readShortsAsInts(data, from, count, out);
+      default -> MemorySegment.copy(data, JAVA_INT_UNALIGNED, 4 * from, out, 0, count);
+    }
+  }
+
+  private static void readBytesAsInts(MemorySegment data, long from, int count, int[] out) {
+    for (int i = 0; i < count; i++) {
+      out[i] = data.get(JAVA_BYTE, from + i);
+    }
+  }
+
+  private static void readShortsAsInts(MemorySegment data, long from, int count, int[] out) {
+    for (int i = 0; i < count; i++) {
+      out[i] = data.get(JAVA_SHORT_UNALIGNED, 2 * from + 2L * i);
     }
   }
 
@@ -53,21 +78,21 @@ public final class NarrowIntegers {
     }
   }
 
-  private static void readBytes(MemorySegment data, long from, int count, long[] out) {
+  private static void readBytes(MemorySegment data, long from, int count, long[] out, int at) {
     for (int i = 0; i < count; i++) {
-      out[i] = data.get(JAVA_BYTE, from + i);
+      out[at + i] = data.get(JAVA_BYTE, from + i);
     }
   }
 
-  private static void readShorts(MemorySegment data, long from, int count, long[] out) {
+  private static void readShorts(MemorySegment data, long from, int count, long[] out, int at) {
     for (int i = 0; i < count; i++) {
-      out[i] = data.get(JAVA_SHORT_UNALIGNED, 2 * from + 2L * i);
+      out[at + i] = data.get(JAVA_SHORT_UNALIGNED, 2 * from + 2L * i);
     }
   }
 
-  private static void readInts(MemorySegment data, long from, int count, long[] out) {
+  private static void readInts(MemorySegment data, long from, int count, long[] out, int at) {
     for (int i = 0; i < count; i++) {
-      out[i] = data.get(JAVA_INT_UNALIGNED, 4 * from + 4L * i);
+      out[at + i] = data.get(JAVA_INT_UNALIGNED, 4 * from + 4L * i);
     }
   }
 

@@ -1,7 +1,6 @@
 package dev.dovetail.exec.vector;
 
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Some rows of another batch. Nothing is copied until a column is read, and a selection of a
@@ -11,16 +10,13 @@ public final class SelectedBatch extends LazyBatch {
   private Batch source = new Rows(List.of(), 0);
   private Selection selection = new Selection();
 
-  // The columns of one reader come with the same picks, so the last composition is kept.
-  private final Selection composed = new Selection();
-  private @Nullable Selection composedPicks;
-  private long composedVersion;
+  private final ComposedSelection composed = new ComposedSelection();
 
   /** Borrows both arguments until the next call. */
   public SelectedBatch select(Batch newSource, Selection rows) {
     source = newSource;
     selection = rows;
-    composedPicks = null;
+    composed.setBase(rows);
     start(rows.count(), newSource.columnCount());
     return this;
   }
@@ -37,11 +33,6 @@ public final class SelectedBatch extends LazyBatch {
 
   @Override
   protected void load(int column, Selection picks, Vector out) {
-    if (picks != composedPicks || picks.version() != composedVersion) {
-      composed.setComposed(selection, picks);
-      composedPicks = picks;
-      composedVersion = picks.version();
-    }
-    source.fetch(column, composed, out);
+    source.fetch(column, composed.of(picks), out);
   }
 }

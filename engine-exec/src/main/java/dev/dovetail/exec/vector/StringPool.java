@@ -87,6 +87,22 @@ public final class StringPool {
     return add(source.bytes, source.start(code), source.length(code));
   }
 
+  /**
+   * Appends {@code count} consecutive strings of another pool, and returns the first one's code.
+   */
+  public int addAll(StringPool source, int firstCode, int count) {
+    int start = source.offsets[firstCode];
+    int length = source.offsets[firstCode + count] - start;
+    ensureRoom(count, length);
+    System.arraycopy(source.bytes, start, bytes, offsets[size], length);
+    int shift = offsets[size] - start;
+    for (int i = 1; i <= count; i++) {
+      offsets[size + i] = source.offsets[firstCode + i] + shift;
+    }
+    size += count;
+    return size - count;
+  }
+
   public int add(String text) {
     byte[] utf8 = text.getBytes(StandardCharsets.UTF_8);
     return add(utf8, 0, utf8.length);

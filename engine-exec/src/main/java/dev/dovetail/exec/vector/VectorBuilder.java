@@ -32,6 +32,14 @@ public final class VectorBuilder {
     high = high == null ? null : memory.grow(high, values.length);
   }
 
+  /** Starts the column's own pool with room for this much text, to save growing step by step. */
+  public void expectText(int count, long bytes) {
+    assert size == 0;
+    strings = new StringPool(memory);
+    strings.ensureRoom(count, bytes);
+    ownsStrings = true;
+  }
+
   public void append(Vector source, int from, int count) {
     ensureCapacity((long) size + count);
     System.arraycopy(source.values(), from, values, size, count);
@@ -101,8 +109,24 @@ public final class VectorBuilder {
       bytes += nulls != null && nulls[i] ? 0 : source.length((int) values[i]);
     }
     target.ensureRoom(to - from, bytes);
-    for (int i = from; i < to; i++) {
-      values[i] = nulls != null && nulls[i] ? 0 : target.add(source, (int) values[i]);
+    int row = from;
+    while (row < to) {
+      if (nulls != null && nulls[row]) {
+        values[row++] = 0;
+        continue;
+      }
+      // Strings that lie side by side in the source, as a scan's do, are copied in one go.
+      int first = (int) values[row];
+      int length = 1;
+      while (row + length < to
+          && values[row + length] == first + length
+          && (nulls == null || !nulls[row + length])) {
+        length++;
+      }
+      int code = target.addAll(source, first, length);
+      for (int i = 0; i < length; i++) {
+        values[row++] = code + i;
+      }
     }
   }
 

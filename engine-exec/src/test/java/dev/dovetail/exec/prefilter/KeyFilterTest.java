@@ -54,7 +54,7 @@ class KeyFilterTest {
             List.of(SqlType.VARCHAR),
             List.of(SqlType.DOUBLE, SqlType.BIGINT))) {
       Rows members = keys(types, 0, KEYS);
-      KeyFilter filter = KeyFilter.of(members, types, context(rate));
+      KeyFilter filter = KeyFilter.of(members, types, 0, context(rate));
       assertThat(filter).isInstanceOf(BloomFilter.class);
       assertThat(passing(filter, members)).isEqualTo(KEYS);
       assertThat(passing(filter, keys(types, KEYS, 11 * KEYS)) / (10.0 * KEYS))
@@ -86,6 +86,7 @@ class KeyFilterTest {
           KeyFilter.of(
               new Rows(List.of(new Vector(members, null, null, null)), 60),
               List.of(SqlType.BIGINT),
+              0,
               context(0.01));
       assertThat(filter).isInstanceOf(BitmapFilter.class);
       for (long value :

@@ -125,13 +125,12 @@ class JoinFiltersTest {
 
   @Test
   void autoCarriesAFilterBackwardIntoABuildSide() {
-    // The planner expects all of a to match the digits, and builds on b. When only a few do, a
-    // first scan of a passes that on.
+    // The digits multiply a's 2,000 rows past b's number, so b is built before a is probed.
     Run run =
         run(
             "auto",
-            "SELECT count(*) FROM a JOIN (SELECT 200 * d AS i FROM digit UNION ALL SELECT -1 FROM n) w ON a.i = w.i JOIN b ON a.k = b.k AND b.i < 90000");
-    assertThat(run.answer()).isEqualTo(10);
+            "SELECT count(*) FROM a CROSS JOIN digit d CROSS JOIN digit e JOIN b ON a.k = b.k WHERE a.i < 2000");
+    assertThat(run.answer()).isEqualTo(10 * 100);
     assertThat(run.scan("b").filters())
         .extracting(FilterProfile::kind)
         .contains("first-scan Bloom");
@@ -141,7 +140,7 @@ class JoinFiltersTest {
   @Test
   void autoRestsAFilterThatRemovesTooLittle() {
     String sql =
-        "SELECT count(*) FROM a JOIN (SELECT i + 0 AS x FROM n WHERE i < 1000) c ON a.x = c.x";
+        "SELECT count(*) FROM a JOIN (SELECT i FROM n ORDER BY i LIMIT 1000) c ON a.x = c.i";
     assertThat(run("runtime", sql).profile().totals().rowsFilterChecked()).isEqualTo(100_000);
     assertThat(run("auto", sql).profile().totals().rowsFilterChecked()).isLessThan(70_000);
   }

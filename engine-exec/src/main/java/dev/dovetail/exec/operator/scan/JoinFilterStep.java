@@ -4,6 +4,7 @@ import dev.dovetail.exec.eval.Projector;
 import dev.dovetail.exec.eval.Selector;
 import dev.dovetail.exec.vector.Batch;
 import dev.dovetail.exec.vector.Selection;
+import org.jspecify.annotations.Nullable;
 
 /** One thread's use of a {@link JoinFilter}, with what it has seen of the filter's worth. */
 final class JoinFilterStep implements Selector {
@@ -13,6 +14,7 @@ final class JoinFilterStep implements Selector {
 
   private final JoinFilter joinFilter;
   private final Projector keys;
+  private final @Nullable BitmapMask denseTest;
   private final boolean mayRest;
   private final Selection passed = new Selection();
   private long[] scratch = {};
@@ -20,7 +22,9 @@ final class JoinFilterStep implements Selector {
   private int restLength;
   private int restLeft;
 
-  JoinFilterStep(JoinFilter joinFilter, Projector keys, boolean mayRest) {
+  JoinFilterStep(
+      JoinFilter joinFilter, Projector keys, @Nullable BitmapMask denseTest, boolean mayRest) {
+    this.denseTest = denseTest;
     this.joinFilter = joinFilter;
     this.keys = keys;
     this.mayRest = mayRest;
@@ -42,7 +46,9 @@ final class JoinFilterStep implements Selector {
       return;
     }
     int before = survivors.count();
-    survivors.retain(this);
+    if (denseTest == null || !denseTest.tryToApply(survivors)) {
+      survivors.retain(this);
+    }
     joinFilter.profile().rowsIn().add(before);
     joinFilter.profile().rowsOut().add(survivors.count());
     if (before >= ROWS_TO_JUDGE) {

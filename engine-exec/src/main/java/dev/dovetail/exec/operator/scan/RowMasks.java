@@ -23,6 +23,14 @@ final class RowMasks {
     mask[wordsFor(rows) - 1] = -1L >>> -rows;
   }
 
+  static int count(long[] mask, int rows) {
+    int total = 0;
+    for (int word = 0; word < wordsFor(rows); word++) {
+      total += Long.bitCount(mask[word]);
+    }
+    return total;
+  }
+
   /** Clears the bits of the rows that are NULL. */
   static void clearNulls(ColumnChunk column, int from, int rows, long[] mask) {
     if (column.nullCount() == 0) {

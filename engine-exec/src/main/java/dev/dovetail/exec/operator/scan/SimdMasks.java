@@ -2,6 +2,10 @@ package dev.dovetail.exec.operator.scan;
 
 import static jdk.incubator.vector.VectorOperators.GE;
 import static jdk.incubator.vector.VectorOperators.LE;
+import static jdk.incubator.vector.VectorOperators.LSHR;
+import static jdk.incubator.vector.VectorOperators.NE;
+import static jdk.incubator.vector.VectorOperators.UGE;
+import static jdk.incubator.vector.VectorOperators.UMIN;
 
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
@@ -94,6 +98,43 @@ final class SimdMasks {
                 << lane;
       }
       mask[word] &= bits ^ flip;
+    }
+  }
+
+  /**
+   * Keeps the rows whose value's bit is set in a bitmap that starts at {@code min}, and whose bit
+   * {@code outside} is clear. Values that ascend, or come from a small range, fall within one
+   * vector of the bitmap, which a permutation looks up; only scattered ones need a gather, which is
+   * slow.
+   */
+  static void inBitmap(
+      int[] values,
+      int words,
+      int[] bitmap,
+      int min,
+      int outside,
+      int[] scratch,
+      long[] mask,
+      int firstWord) {
+    int lastWindow = Math.max(0, (outside >>> 5) - INTS.length() + 1);
+    for (int word = 0; word < words; word++) {
+      long bits = 0;
+      for (int lane = 0; lane < Long.SIZE; lane += INTS.length()) {
+        IntVector bit =
+            IntVector.fromArray(INTS, values, 64 * word + lane).sub(min).lanewise(UMIN, outside);
+        IntVector index = bit.lanewise(LSHR, 5);
+        int window = Math.min((values[64 * word + lane] - min) >>> 5, lastWindow);
+        IntVector inWindow = index.sub(window);
+        IntVector found;
+        if (inWindow.compare(UGE, INTS.length()).anyTrue()) {
+          index.intoArray(scratch, 0);
+          found = IntVector.fromArray(INTS, bitmap, 0, scratch, 0);
+        } else {
+          found = inWindow.selectFrom(IntVector.fromArray(INTS, bitmap, window));
+        }
+        bits |= found.lanewise(LSHR, bit).and(1).compare(NE, 0).toLong() << lane;
+      }
+      mask[firstWord + word] &= bits;
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.dovetail.exec.operator.scan;
 
 import com.sun.management.ThreadMXBean;
+import dev.dovetail.exec.hash.KeyBitmap;
 import dev.dovetail.exec.kernel.Simd;
 import dev.dovetail.exec.pipeline.Workers;
 import java.lang.foreign.MemorySegment;
@@ -9,6 +10,7 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
 
 /**
  * Decides when scans switch to {@link SimdMasks}. Until the JIT compiler's last tier has compiled
@@ -45,7 +47,14 @@ final class SimdWarmUp {
     // The kind of segment that stored columns have; any other would be compiled for instead.
     MemorySegment data =
         MemorySegment.ofBuffer(ByteBuffer.allocateDirect(WORDS * Long.SIZE * Integer.BYTES));
-    return warm(() -> SimdMasks.between(data, 1, -1, 1, 0, WORDS, mask))
+    // Half the words ascend and half are scattered, so that both ways of looking up are compiled.
+    int[] keys =
+        IntStream.range(0, WORDS * Long.SIZE)
+            .map(row -> row % 128 < 64 ? row : row * 613 % 5000)
+            .toArray();
+    int[] bitmap = new int[4096 / Integer.SIZE + 1 + KeyBitmap.PADDING_WORDS];
+    return warm(() -> SimdMasks.inBitmap(keys, WORDS, bitmap, 0, 4096, rows, mask, 0))
+        && warm(() -> SimdMasks.between(data, 1, -1, 1, 0, WORDS, mask))
         && warm(() -> SimdMasks.between(data, 2, -1, 1, 0, WORDS, mask))
         && warm(() -> SimdMasks.between(data, 4, -1, 1, 0, WORDS, mask))
         && warm(() -> SimdMasks.shortsAtLeast(data, data, 0, 0, WORDS, mask))

@@ -4,74 +4,72 @@ import dev.dovetail.exec.eval.Selector;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.pipeline.BatchConsumer;
 import dev.dovetail.exec.vector.Batch;
-import dev.dovetail.exec.vector.SelectedBatch;
 import dev.dovetail.exec.vector.Selection;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows of a morsel that have passed every test so far, in one thread's hands. They are all its
- * rows until a test drops one, and only then are they listed.
+ * The rows of a morsel that have passed every test so far, in one thread's hands. They start as a
+ * mask with a bit per row, and become a list of row numbers when a test needs them singly.
  */
 final class Survivors {
   private final int batchSize;
-  private final ChunkBatch consecutive;
-  private final ChunkBatch wholeChunk;
-  private final SelectedBatch picked = new SelectedBatch();
-  private final Selection picks = new Selection();
+  private final ChunkBatch batch;
   private @Nullable Morsel morsel;
+  private long[] mask = {};
   private int[] rows = {};
   private boolean listed;
   private int count;
 
   Survivors(List<Integer> ordinals, int batchSize) {
     this.batchSize = batchSize;
-    this.consecutive = new ChunkBatch(ordinals);
-    this.wholeChunk = new ChunkBatch(ordinals);
+    this.batch = new ChunkBatch(ordinals);
+  }
+
+  Morsel morsel() {
+    return Objects.requireNonNull(morsel);
   }
 
   int count() {
     return count;
   }
 
+  boolean isMask() {
+    return !listed;
+  }
+
   void startWithAll(Morsel next) {
     morsel = next;
     count = next.count();
     listed = false;
-    wholeChunk.slice(next.chunk(), 0, next.chunk().rowCount());
-    if (rows.length < count + RowMasks.OVERRUN) {
-      rows = new int[count + RowMasks.OVERRUN];
+    if (mask.length < RowMasks.wordsFor(count)) {
+      mask = new long[RowMasks.wordsFor(count)];
     }
+    RowMasks.setAll(mask, count);
   }
 
-  /** Starts with the rows whose bits are set. */
-  void startWith(Morsel next, long[] mask) {
-    startWithAll(next);
-    count = RowMasks.list(mask, next.from(), next.count(), rows);
-    listed = count < next.count();
-  }
-
-  long[] toMask(MemoryAccount memory) {
-    Morsel current = Objects.requireNonNull(morsel);
-    long[] mask = memory.newLongs(RowMasks.wordsFor(current.count()));
-    for (int i = 0; i < count; i++) {
-      int bit = listed ? rows[i] - current.from() : i;
-      mask[bit >>> 6] |= 1L << bit;
+  /** Lets {@code test} clear bits of the mask. Only while {@link #isMask}. */
+  void retainByMask(Consumer<long[]> test) {
+    assert !listed;
+    if (count > 0) {
+      test.accept(mask);
+      count = RowMasks.count(mask, morsel().count());
     }
-    return mask;
   }
 
   /** Keeps the rows that the selector picks. */
   void retain(Selector selector) {
-    int first = Objects.requireNonNull(morsel).from();
+    listIfSparse();
+    makeRoomForList();
     int kept = 0;
     for (int start = 0; start < count; start += batchSize) {
       Selection passed = selector.select(batchAt(start));
       if (listed) {
         compact(rows, start, passed.rows(), passed.count(), kept);
       } else {
-        shift(passed.rows(), passed.count(), first + start, rows, kept);
+        shift(passed.rows(), passed.count(), morsel().from() + start, rows, kept);
       }
       kept += passed.count();
     }
@@ -92,19 +90,44 @@ final class Survivors {
   }
 
   void emit(BatchConsumer out) {
+    listIfSparse();
     boolean wanted = true;
     for (int start = 0; wanted && start < count; start += batchSize) {
       wanted = out.accept(batchAt(start));
     }
   }
 
-  private Batch batchAt(int start) {
-    Morsel current = Objects.requireNonNull(morsel);
-    int size = Math.min(batchSize, count - start);
+  long[] copyAsMask(MemoryAccount memory) {
+    long[] copy = memory.newLongs(RowMasks.wordsFor(morsel().count()));
     if (!listed) {
-      return consecutive.slice(current.chunk(), current.from() + start, size);
+      System.arraycopy(mask, 0, copy, 0, copy.length);
     }
-    System.arraycopy(rows, start, picks.writable(size), 0, size);
-    return picked.select(wholeChunk, picks.setCount(size));
+    for (int i = 0; listed && i < count; i++) {
+      int bit = rows[i] - morsel().from();
+      copy[bit >>> 6] |= 1L << bit;
+    }
+    return copy;
+  }
+
+  /** All of a morsel's rows need no list. */
+  private void listIfSparse() {
+    if (!listed && count < morsel().count()) {
+      makeRoomForList();
+      count = count == 0 ? 0 : RowMasks.list(mask, morsel().from(), morsel().count(), rows);
+      listed = true;
+    }
+  }
+
+  private void makeRoomForList() {
+    if (rows.length < count + RowMasks.OVERRUN) {
+      rows = new int[Math.min(2 * count, morsel().count()) + RowMasks.OVERRUN];
+    }
+  }
+
+  private Batch batchAt(int start) {
+    int size = Math.min(batchSize, count - start);
+    return listed
+        ? batch.pick(morsel().chunk(), rows, start, size)
+        : batch.slice(morsel().chunk(), morsel().from() + start, size);
   }
 }

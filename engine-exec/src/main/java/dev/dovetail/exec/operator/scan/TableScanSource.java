@@ -105,7 +105,7 @@ public final class TableScanSource implements Source {
               return morsel ->
                   masks[morsel] =
                       reader.filter(morsel)
-                          ? reader.survivors.toMask(context.memory())
+                          ? reader.survivors.copyAsMask(context.memory())
                           : new long[0];
             },
             () -> false);
@@ -167,15 +167,18 @@ public final class TableScanSource implements Source {
   /** One thread's scratch space. */
   private final class Reader {
     private final Survivors survivors = new Survivors(scan.ordinals(), context.batchSize());
-    private final long[] mask =
-        new long[RowMasks.wordsFor(Math.min(context.morselSize(), Chunk.MAX_ROWS))];
     private final @Nullable Selector selector = general == null ? null : general.newSelector();
     private final List<JoinFilterStep> steps = new ArrayList<>();
 
     Reader() {
       boolean mayRest = context.settings().joinFilters() == JoinFilters.AUTO;
       for (int i = 0; i < joinFilters.size(); i++) {
-        steps.add(new JoinFilterStep(joinFilters.get(i), joinKeys.get(i).newProjector(), mayRest));
+        steps.add(
+            new JoinFilterStep(
+                joinFilters.get(i),
+                joinKeys.get(i).newProjector(),
+                BitmapMask.of(joinFilters.get(i), scan),
+                mayRest));
       }
     }
 
@@ -189,11 +192,13 @@ public final class TableScanSource implements Source {
         context.counters().chunksSkipped.add(morsel.from() == 0 ? 1 : 0);
         return false;
       }
+      survivors.startWithAll(morsel);
       if (selected != null) {
-        survivors.startWith(morsel, selected[number]);
+        survivors.retainByMask(
+            mask -> System.arraycopy(selected[number], 0, mask, 0, selected[number].length));
       } else {
         context.counters().rowsIn.add(morsel.count());
-        applyMaskTests(morsel);
+        maskTests.forEach(test -> survivors.retainByMask(mask -> test.apply(morsel, mask)));
       }
       steps.sort(Comparator.comparingDouble(JoinFilterStep::share));
       for (JoinFilterStep step : steps) {
@@ -203,18 +208,6 @@ public final class TableScanSource implements Source {
         survivors.retain(selector);
       }
       return true;
-    }
-
-    private void applyMaskTests(Morsel morsel) {
-      if (maskTests.isEmpty()) {
-        survivors.startWithAll(morsel);
-        return;
-      }
-      RowMasks.setAll(mask, morsel.count());
-      for (MaskTest test : maskTests) {
-        test.apply(morsel, mask);
-      }
-      survivors.startWith(morsel, mask);
     }
   }
 }

@@ -3,10 +3,14 @@ package dev.dovetail.exec.operator.scan;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.dovetail.core.catalog.ColumnStatistics;
+import dev.dovetail.exec.hash.KeyBitmap;
 import dev.dovetail.exec.kernel.Simd;
+import dev.dovetail.exec.memory.MemoryAccount;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.Random;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 class SimdMasksTest {
@@ -32,6 +36,26 @@ class SimdMasksTest {
       NarrowComparisons.atLeastByWords(left, right, 2, -(round % 2), from, WORDS, scalar);
       SimdMasks.shortsAtLeast(left, right, -(round % 2), from, WORDS, vector);
       assertThat(vector).isEqualTo(scalar);
+
+      int min = random.nextInt(-1000, 1000);
+      KeyBitmap keys =
+          new KeyBitmap(
+              new ColumnStatistics.Range(min, min + 40L * round), MemoryAccount.unlimited());
+      keys.addAll(random.longs(10 * round, min, min + 40L * round + 1).toArray(), null, 10 * round);
+      int[] values = random.ints(64 * WORDS, min - 100, min + 40 * round + 100).toArray();
+      Arrays.sort(values, 0, 300);
+      int[] positions = new int[values.length];
+      long[] members = new long[WORDS];
+      for (int i =
+              keys.select(Arrays.stream(values).asLongStream().toArray(), values.length, positions)
+                  - 1;
+          i >= 0;
+          i--) {
+        members[positions[i] / 64] |= 1L << positions[i];
+      }
+      long[] mask = LongStream.generate(() -> -1L).limit(WORDS).toArray();
+      SimdMasks.inBitmap(values, WORDS, keys.words(), min, 40 * round + 1, new int[64], mask, 0);
+      assertThat(mask).isEqualTo(members);
 
       int[] expected = new int[64 * WORDS + RowMasks.OVERRUN];
       int[] actual = expected.clone();
