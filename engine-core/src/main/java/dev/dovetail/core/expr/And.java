@@ -1,6 +1,7 @@
 package dev.dovetail.core.expr;
 
 import dev.dovetail.core.type.SqlType;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Three-valued AND. The list is flat, so that a long chain needs no deep recursion. */
@@ -11,7 +12,10 @@ public record And(List<Expr> children) implements Expr {
 
   /** The conjunction of any number of terms; TRUE for none. */
   public static Expr of(List<Expr> terms) {
-    List<Expr> flat = terms.stream().flatMap(term -> termsOf(term).stream()).toList();
+    List<Expr> flat = new ArrayList<>();
+    for (Expr term : terms) {
+      flat.addAll(termsOf(term));
+    }
     return flat.isEmpty() ? Literal.TRUE : flat.size() == 1 ? flat.getFirst() : new And(flat);
   }
 

@@ -1,6 +1,7 @@
 package dev.dovetail.core.expr;
 
 import dev.dovetail.core.type.SqlType;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Three-valued OR. The list is flat, so that a long chain needs no deep recursion. */
@@ -11,7 +12,10 @@ public record Or(List<Expr> children) implements Expr {
 
   /** The disjunction of any number of terms; FALSE for none. */
   public static Expr of(List<Expr> terms) {
-    List<Expr> flat = terms.stream().flatMap(term -> termsOf(term).stream()).toList();
+    List<Expr> flat = new ArrayList<>();
+    for (Expr term : terms) {
+      flat.addAll(termsOf(term));
+    }
     return flat.isEmpty() ? Literal.FALSE : flat.size() == 1 ? flat.getFirst() : new Or(flat);
   }
 

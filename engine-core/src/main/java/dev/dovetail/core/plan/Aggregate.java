@@ -1,8 +1,8 @@
 package dev.dovetail.core.plan;
 
 import dev.dovetail.core.expr.Column;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * One row per distinct key, NULLs being equal; with no keys, exactly one row. The keys are input
@@ -16,7 +16,11 @@ public record Aggregate(Plan input, List<Column> keys, List<AggregateCall> calls
 
   @Override
   public List<Column> output() {
-    return Stream.concat(keys.stream(), calls.stream().map(AggregateCall::column)).toList();
+    List<Column> output = new ArrayList<>(keys);
+    for (AggregateCall call : calls) {
+      output.add(call.column());
+    }
+    return output;
   }
 
   @Override

@@ -40,7 +40,11 @@ public record Project(Plan input, List<Assignment> assignments) implements Plan 
 
   @Override
   public List<Column> output() {
-    return assignments.stream().map(Assignment::column).toList();
+    Column[] output = new Column[assignments.size()];
+    for (int i = 0; i < output.length; i++) {
+      output[i] = assignments.get(i).column();
+    }
+    return List.of(output);
   }
 
   @Override

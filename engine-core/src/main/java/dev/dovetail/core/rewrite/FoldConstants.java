@@ -29,6 +29,7 @@ public final class FoldConstants {
         return expr;
       }
     }
+    // An AND or OR whose other terms were folded away leaves a bare column or literal.
     if (expr instanceof Column || expr instanceof Literal || expr.isVolatile()) {
       return expr;
     }

@@ -1,11 +1,14 @@
 package dev.dovetail.core.rewrite;
 
 import dev.dovetail.core.estimate.CardinalityEstimator;
+import dev.dovetail.core.expr.Column;
+import dev.dovetail.core.expr.Comparison;
 import dev.dovetail.core.expr.Expr;
 import dev.dovetail.core.expr.ExprCost;
 import dev.dovetail.core.plan.Filter;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.PlanWalk;
+import dev.dovetail.core.plan.Scan;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -40,16 +43,19 @@ public final class OrderConditions {
   }
 
   private List<Expr> order(Plan node, List<Expr> conditions) {
+    long rivals = conditions.stream().filter(condition -> !isTestedInBulk(node, condition)).count();
     double[] costPerDroppedRow = new double[conditions.size()];
     List<Integer> ranked = new ArrayList<>();
     for (int i = 0; i < conditions.size(); i++) {
       Expr condition = conditions.get(i);
-      double selectivity =
-          node instanceof Filter filter && conditions.size() <= MOST_ESTIMATED
-              ? estimator.selectivity(filter.input(), List.of(condition))
-              : ASSUMED_SELECTIVITY;
-      costPerDroppedRow[i] =
-          ExprCost.of(condition) / Math.max(LEAST_DROPPED_SHARE, 1 - selectivity);
+      if (!isTestedInBulk(node, condition)) {
+        double selectivity =
+            node instanceof Filter filter && rivals > 1 && rivals <= MOST_ESTIMATED
+                ? estimator.selectivity(filter.input(), List.of(condition))
+                : ASSUMED_SELECTIVITY;
+        costPerDroppedRow[i] =
+            ExprCost.of(condition) / Math.max(LEAST_DROPPED_SHARE, 1 - selectivity);
+      }
       ranked.add(i);
     }
     // What must wait takes the worst rank before it; the sort is stable, so it stays behind.
@@ -62,5 +68,17 @@ public final class OrderConditions {
     }
     ranked.sort(Comparator.comparingDouble(i -> costPerDroppedRow[i]));
     return ranked.stream().map(conditions::get).toList();
+  }
+
+  /**
+   * A scan makes plain comparisons first and on all rows, so their order is not worth an estimate.
+   */
+  private static boolean isTestedInBulk(Plan node, Expr condition) {
+    return node instanceof Filter filter
+        && filter.input() instanceof Scan
+        && condition instanceof Comparison c
+        && c.left() instanceof Column
+        && !c.left().type().isText()
+        && c.right().children().isEmpty();
   }
 }
