@@ -7,7 +7,8 @@ import java.util.Random;
 
 /**
  * Writes random SQL expressions over the table of {@link RandomExpressionsTest}. It keeps to what
- * PostgreSQL and DuckDB agree on, and guards every operation that could fail.
+ * PostgreSQL and DuckDB agree on, and guards every operation that could fail. Decimals stay short
+ * of 38 digits, where DuckDB gives up decimal places.
  */
 final class RandomExpressions {
   /** In a form, {@code #} and a letter stand for an expression of the kind with that letter. */
@@ -112,7 +113,7 @@ final class RandomExpressions {
                       "#N % 1.5",
                       "wide % 1000 + #N",
                       "(wide + #N) - wide",
-                      "(wide * 3) % 7.5")),
+                      "CAST((wide * 3) % 7.5 AS DECIMAL(9,2))")),
           'F',
               new Kind(
                   List.of("f", "f", "CAST(0.5 AS DOUBLE)", "CAST(i AS DOUBLE)"),

@@ -31,8 +31,10 @@ import org.junit.jupiter.api.Test;
  * off. {@code -Dexpressions.seed} and {@code -Dexpressions.rounds} make a longer or different run.
  */
 class RandomExpressionsTest {
-  private static final int ROWS = 400;
-  private static final int ROUNDS = Integer.getInteger("expressions.rounds", 400);
+  /** Enough that {@code note} is stored as plain text, while {@code tag} has a dictionary. */
+  private static final int ROWS = 1_600;
+
+  private static final int ROUNDS = Integer.getInteger("expressions.rounds", 200);
 
   private final Random random = new Random(Long.getLong("expressions.seed", 1));
   private final RandomExpressions expressions = new RandomExpressions(random);
@@ -55,7 +57,7 @@ class RandomExpressionsTest {
     }
     fast.execute(create).close();
     fast.execute(insert).close();
-    fast.execute("SET batch_size = 150").close();
+    fast.execute("SET batch_size = 500").close();
     general.execute("SET fast_paths = false").close();
   }
 
