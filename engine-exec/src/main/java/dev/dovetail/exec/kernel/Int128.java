@@ -36,10 +36,6 @@ public final class Int128 {
     return POWER_LOW[exponent];
   }
 
-  public static long powerOfTenHigh(int exponent) {
-    return POWER_HIGH[exponent];
-  }
-
   public static boolean fitsLong(long high, long low) {
     return high == low >> 63;
   }

@@ -54,6 +54,8 @@ class RandomExpressionsTest {
             .collect(Collectors.joining(", ", "INSERT INTO t VALUES ", ""));
     try (Statement statement = duckDb.createStatement()) {
       statement.execute("SET integer_division = true; SET threads = 1; " + create + "; " + insert);
+      // Its optimizer drops the rows with a NULL x from: WHERE NULLIF('', x) IN ('a', '').
+      statement.execute("PRAGMA disable_optimizer");
     }
     fast.execute(create).close();
     fast.execute(insert).close();
