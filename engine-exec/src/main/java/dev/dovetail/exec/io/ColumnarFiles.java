@@ -11,6 +11,8 @@ import dev.dovetail.core.settings.Settings;
 import dev.dovetail.core.type.Coercion;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.eval.ExprCompiler;
+import dev.dovetail.exec.eval.ValueCast;
+import dev.dovetail.exec.eval.ValueText;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.pipeline.Workers;
 import dev.dovetail.exec.storage.Chunk;
@@ -18,6 +20,7 @@ import dev.dovetail.exec.storage.RowProducer;
 import dev.dovetail.exec.storage.Storage;
 import dev.dovetail.exec.storage.TableBuilder;
 import dev.dovetail.exec.vector.Batch;
+import dev.dovetail.exec.vector.Boxing;
 import dev.dovetail.exec.vector.Layout;
 import dev.dovetail.exec.vector.Rows;
 import dev.dovetail.exec.vector.RowsBuilder;
@@ -270,8 +273,29 @@ final class ColumnarFiles implements FileSource {
       throw new SqlException(
           e.code(),
           "file '%s', column \"%s\": %s"
-              .formatted(path, FileErrors.printable(from.name()), e.getMessage()),
+              .formatted(
+                  path,
+                  FileErrors.printable(from.name()),
+                  describeFailure(values, count, from.type(), to, e)),
           e);
     }
+  }
+
+  /** A cast of a whole vector does not say which value failed, so they are tried one by one. */
+  private static String describeFailure(
+      Vector values, int count, SqlType from, SqlType to, SqlException failure) {
+    for (int row = 0; row < count; row++) {
+      Object value = Boxing.get(values, row, from);
+      try {
+        if (value != null) {
+          ValueCast.convert(value, from, to);
+        }
+      } catch (SqlException e) {
+        return FileErrors.quote(ValueText.format(value, from))
+            + (e.code() == ErrorCode.OUT_OF_RANGE ? " is out of range for " : " is not a valid ")
+            + to;
+      }
+    }
+    return failure.getMessage();
   }
 }

@@ -1,10 +1,13 @@
 package dev.dovetail.exec.io;
 
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.vector.Batch;
 import dev.dovetail.exec.vector.Rows;
 import dev.dovetail.exec.vector.Vector;
 import dev.hardwood.InputFile;
+import dev.hardwood.metadata.CompressionCodec;
 import dev.hardwood.metadata.RepetitionType;
 import dev.hardwood.metadata.RowGroup;
 import dev.hardwood.reader.ParquetFileReader;
@@ -14,6 +17,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +31,13 @@ final class ParquetFile implements ColumnarFile {
     LIBRARY_LOG.setLevel(Level.OFF);
   }
 
+  private static final Set<CompressionCodec> CODECS =
+      Set.of(
+          CompressionCodec.UNCOMPRESSED,
+          CompressionCodec.SNAPPY,
+          CompressionCodec.ZSTD,
+          CompressionCodec.GZIP);
+
   private final Path path;
   private final ParquetFileReader reader;
   private final List<ParquetColumn> open = new ArrayList<>();
@@ -34,7 +45,7 @@ final class ParquetFile implements ColumnarFile {
 
   ParquetFile(Path path) throws IOException {
     this.path = path;
-    this.reader = ParquetFileReader.open(InputFile.of(path));
+    this.reader = ParquetFileReader.open(new ParquetInput(InputFile.of(path)));
   }
 
   @Override
@@ -83,6 +94,7 @@ final class ParquetFile implements ColumnarFile {
         SchemaNode.PrimitiveNode leaf =
             (SchemaNode.PrimitiveNode)
                 reader.getFileSchema().getRootNode().children().get(columns[i]);
+        checkCompression(leaf);
         open.add(
             new ParquetColumn(
                 leaf,
@@ -95,6 +107,18 @@ final class ParquetFile implements ColumnarFile {
     }
     taken += count;
     return new Rows(vectors, count);
+  }
+
+  private void checkCompression(SchemaNode.PrimitiveNode leaf) {
+    for (RowGroup group : reader.getFileMetaData().rowGroups()) {
+      CompressionCodec codec = group.columns().get(leaf.columnIndex()).metaData().codec();
+      if (!CODECS.contains(codec)) {
+        throw new SqlException(
+            ErrorCode.UNSUPPORTED,
+            "file '%s' is compressed with %s, which is not supported; use Snappy, Zstandard or gzip"
+                .formatted(path, codec));
+      }
+    }
   }
 
   @Override

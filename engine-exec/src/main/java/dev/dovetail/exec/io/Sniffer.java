@@ -225,19 +225,11 @@ final class Sniffer {
     int searched = options.text("skip") != null ? 1 : Math.min(lines.size(), MAX_TITLE_ROWS);
     for (int i = 0; i < searched; i++) {
       Line line = lines.get(i);
-      List<Line> below = lines.subList(i + 1, lines.size());
       if (namesTarget(line)) {
         return i;
       }
       if (!isTitle(line, width)) {
-        boolean underTitle =
-            i > 0
-                && line.cells().size() == width
-                && line.filled() >= width - 1
-                && line.cells().stream().noneMatch(ColumnEvidence::looksTyped)
-                && (textOverValues(line, below) > 0
-                    || lines.subList(0, i).stream().allMatch(title -> title.filled() == 1));
-        if (underTitle && (target == null || given != null)) {
+        if (i > 0 && (target == null || given != null) && isHeaderUnderTitle(lines, i, width)) {
           return i;
         }
         break;
@@ -247,6 +239,20 @@ final class Sniffer {
             || (target == null && isHeader(lines.getFirst(), lines.subList(1, lines.size())))
         ? 0
         : -1;
+  }
+
+  /** Two columns of text are no evidence: they may be one column of names with commas. */
+  private static boolean isHeaderUnderTitle(List<Line> lines, int index, int width) {
+    Line line = lines.get(index);
+    if (line.cells().size() != width
+        || line.filled() < width - 1
+        || line.cells().stream().anyMatch(ColumnEvidence::looksTyped)) {
+      return false;
+    }
+    return line.number() > lines.get(index - 1).number() + 1
+        || textOverValues(line, lines.subList(index + 1, lines.size())) > 0
+        || (width > 2
+            && lines.subList(0, index).stream().allMatch(title -> title.cells().size() == 1));
   }
 
   /** Whether a line is too short or too empty to be the header, and could not be a sparse row. */

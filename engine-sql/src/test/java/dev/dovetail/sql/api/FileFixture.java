@@ -1,0 +1,70 @@
+package dev.dovetail.sql.api;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.SqlException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A database and a folder for the tests of files. In SQL, {@code @} stands for that folder. */
+abstract class FileFixture {
+  @TempDir Path folder;
+
+  private final Database database = Database.open();
+  private final Session session = database.connect();
+
+  /** Closing the database fails if any Arrow memory has leaked. */
+  @AfterEach
+  void close() {
+    database.close();
+  }
+
+  void write(String name, String text) throws IOException {
+    Files.writeString(folder.resolve(name), text);
+  }
+
+  String expand(String sql) {
+    return sql.replace("'@", "'" + folder + "/");
+  }
+
+  List<List<Object>> values(String sql) {
+    try (Result result = session.execute(expand(sql))) {
+      return result.toList();
+    }
+  }
+
+  /** Each row as its values between bars. */
+  List<String> rows(String sql) {
+    return values(sql).stream()
+        .map(row ->
+            row.stream()
+                .map(value -> value == null ? "NULL" : value.toString())
+                .collect(Collectors.joining("|")))
+        .toList();
+  }
+
+  /** The names and types of a query's columns. */
+  String columns(String sql) {
+    try (Result result = session.execute(expand(sql))) {
+      return IntStream.range(0, result.columnNames().size())
+          .mapToObj(i -> result.columnNames().get(i) + " " + result.columnTypes().get(i))
+          .collect(Collectors.joining(", "));
+    }
+  }
+
+  String error(String sql) {
+    try {
+      return "no error, but " + rows(sql);
+    } catch (SqlException e) {
+      assertThat(e.code()).as(e.getMessage()).isNotEqualTo(ErrorCode.INTERNAL);
+      return e.getMessage().replace(folder + "/", "");
+    }
+  }
+}
