@@ -1,7 +1,6 @@
 package dev.dovetail.sql.bind;
 
 import dev.dovetail.core.catalog.Table;
-import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.plan.Query;
 import dev.dovetail.sql.parse.ast.FromNode;
@@ -10,11 +9,9 @@ import java.util.List;
 
 /** Binds the FROM clause of one SELECT. */
 final class FromBinder {
-  private static final int MAX_JOINS = 255;
-
   private final Environment environment;
   private final BindContext context;
-  private int joins;
+  private int tables = 1;
   private int laterals;
 
   FromBinder(Environment environment) {
@@ -94,10 +91,7 @@ final class FromBinder {
   }
 
   private Relation join(FromNode.Joined node, Scope earlier) {
-    if (++joins > MAX_JOINS) {
-      throw new SqlException(
-          ErrorCode.TOO_COMPLEX, "a FROM clause may have at most " + (MAX_JOINS + 1) + " tables");
-    }
+    Budget.checkJoin(++tables);
     Relation left = bind(node.left(), earlier);
     int lateralsOfLeft = laterals;
     Relation right = bind(node.right(), earlier.plus(left.scope()));

@@ -72,6 +72,9 @@ final class Tokens {
     if (Keywords.UNSUPPORTED.contains(token.key())) {
       return unsupported(token.key(), token);
     }
+    if (Keywords.UNSUPPORTED_OPERATORS.contains(token.key())) {
+      return unsupported("the operator " + token.key(), token);
+    }
     if (token.kind() == Kind.END) {
       return syntax("syntax error at the end of the statement" + hint, token);
     }

@@ -36,7 +36,6 @@ class ErrorsTest {
         SELECT a FROM t WHER ^a = 1 => did you mean "WHERE"?
         SELECT a, ^FROM t => at "FROM"
         SELECT a FROM t WHERE^ => end of the statement
-        SELECT 10 ^// 3 => at "//"
         SELECT ^'abc => never closed
         SELECT ^(1 + 2 => never closed
         SELECT 1 ^/* 2 => never closed
@@ -109,6 +108,7 @@ class ErrorsTest {
         CREATE TABLE v (a INTEGER, ^FOREIGN KEY (a) REFERENCES t) => FOREIGN
         CREATE ^UNIQUE INDEX i ON t (a) => UNIQUE INDEX
         CREATE ^SCHEMA s => CREATE SCHEMA
+        SELECT 10 ^// 3 => the operator //
         ^BEGIN => BEGIN
         EXPLAIN ANALYZE ^DELETE FROM t => only for queries
         """);

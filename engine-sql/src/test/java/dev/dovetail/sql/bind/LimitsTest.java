@@ -110,6 +110,9 @@ class LimitsTest {
                 + repeat(40, "w@ AS (SELECT x.a FROM w# x, w# y)", ", ")
                 + " SELECT * FROM w40) FROM t"),
         refused(
+            "CREATE VIEW u0 AS SELECT 1 AS k; "
+                + repeat(40, "CREATE VIEW u@ AS SELECT k FROM u# UNION SELECT k FROM u#", "; ")),
+        refused(
             "CREATE VIEW v0 AS SELECT 1 AS k; "
                 + repeat(40, "CREATE VIEW v@ AS SELECT x.k FROM v# x, v# y", "; ")));
   }
