@@ -36,7 +36,10 @@ final class OperatorWorkload {
             new Generated("g100k", SqlType.INTEGER, () -> random.nextInt(100_000)),
             new Generated("k", SqlType.INTEGER, () -> random.nextInt(keys)),
             // A few values repeat, or the optimizer would know that grouping by it changes nothing.
- new Generated("wide", SqlType.BIGINT, () -> new SplittableRandom(random.nextLong(100L * rows)).nextLong(1L << 60)),
+            new Generated(
+                "wide",
+                SqlType.BIGINT,
+                () -> new SplittableRandom(random.nextLong(100L * rows)).nextLong(1L << 60)),
             new Generated("v", SqlType.INTEGER, () -> random.nextInt(1000)),
             new Generated("s1k", SqlType.VARCHAR, () -> random.nextInt(1000)),
             new Generated("s", SqlType.VARCHAR, () -> random.nextInt(keys))));

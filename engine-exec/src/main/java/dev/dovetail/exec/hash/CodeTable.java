@@ -13,14 +13,19 @@ import dev.dovetail.exec.memory.MemoryAccount;
 final class CodeTable {
   static final int ABSENT = -1;
 
+  /** How far one step of growth trusts the expected size. */
+  private static final int LONGEST_STRIDE = 8;
+
+  private final long expectedSize;
   private final MemoryAccount memory;
   private long[] slots;
   private int shift;
   private int size;
 
-  CodeTable(int expectedSize, MemoryAccount memory) {
+  CodeTable(int initialSize, long expectedSize, MemoryAccount memory) {
+    this.expectedSize = expectedSize;
     this.memory = memory;
-    this.slots = allocate(expectedSize);
+    this.slots = allocate(initialSize);
   }
 
   int size() {
@@ -33,7 +38,9 @@ final class CodeTable {
       return;
     }
     long[] old = slots;
-    slots = allocate(size + (long) more);
+    long needed = size + (long) more;
+    slots =
+        allocate(Math.clamp(expectedSize, needed, Math.max(needed, (long) LONGEST_STRIDE * size)));
     for (int from = 0; from < old.length; from += 2) {
       if (old[from + 1] != 0) {
         int to = slotOf(old[from]);

@@ -30,10 +30,10 @@ final class GeneralGroupTable implements GroupTable {
   private final Selection opening = new Selection();
   private final SelectedBatch newKeys = new SelectedBatch();
 
-  GeneralGroupTable(List<SqlType> types, MemoryAccount memory) {
+  GeneralGroupTable(List<SqlType> types, CodeTable table, MemoryAccount memory) {
     this.types = types;
     this.memory = memory;
-    this.table = new CodeTable(0, memory);
+    this.table = table;
     this.storedKeys = new RowsBuilder(types, memory);
     this.comparer = new KeyComparer(types);
     this.keysView = storedKeys.view();

@@ -12,16 +12,28 @@ import java.util.List;
  */
 public sealed interface GroupTable permits PackedGroupTable, GeneralGroupTable {
   /**
-   * The fastest table for keys of these shapes.
+   * Hints, which never change a result.
    *
    * @param arraySlots the most possible keys for which an array is worth its zeroing
+   * @param expectedGroups a hash table grows towards this in long strides
    */
+  record Sizing(long arraySlots, long expectedGroups) {
+    public static final Sizing HASHED = new Sizing(0, 0);
+  }
+
+  /** The fastest table for keys of these shapes. */
   static GroupTable create(
-      List<ColumnShape> shapes, long arraySlots, boolean fastPaths, MemoryAccount memory) {
+      List<ColumnShape> shapes, Sizing sizing, boolean fastPaths, MemoryAccount memory) {
     KeyPacker packer = fastPaths ? KeyPacker.forShapes(shapes) : null;
+    CodeTable hashed = new CodeTable(0, sizing.expectedGroups(), memory);
     return packer == null
-        ? new GeneralGroupTable(ColumnShape.typesOf(shapes), memory)
-        : new PackedGroupTable(packer, packer.codeCount() <= arraySlots, memory);
+        ? new GeneralGroupTable(ColumnShape.typesOf(shapes), hashed, memory)
+        : new PackedGroupTable(packer, packer.codeCount() <= sizing.arraySlots(), hashed, memory);
+  }
+
+  /** Whether keys are looked up in an array, without hashing. */
+  default boolean isArray() {
+    return false;
   }
 
   int size();

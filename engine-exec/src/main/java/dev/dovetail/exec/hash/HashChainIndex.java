@@ -32,7 +32,7 @@ final class HashChainIndex implements ChainIndex {
     workers.forEach(
         partitions,
         partition -> {
-          tables[partition] = new CodeTable(count / partitions + BLOCK, memory);
+          tables[partition] = new CodeTable(count / partitions + BLOCK, 0, memory);
           if (insertPartition(codes, skipped, count, partition, links, workers.cancellation())) {
             repeats.set(true);
           }

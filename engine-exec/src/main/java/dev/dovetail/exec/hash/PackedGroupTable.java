@@ -21,11 +21,16 @@ final class PackedGroupTable implements GroupTable {
   private long[] rowCodes = {};
   private int size;
 
-  PackedGroupTable(KeyPacker packer, boolean asArray, MemoryAccount memory) {
+  PackedGroupTable(KeyPacker packer, boolean asArray, CodeTable hashed, MemoryAccount memory) {
     this.packer = packer;
     this.memory = memory;
-    this.hashed = new CodeTable(0, memory);
+    this.hashed = hashed;
     this.array = memory.newInts(asArray ? packer.codeCount() : 0);
+  }
+
+  @Override
+  public boolean isArray() {
+    return array.length > 0;
   }
 
   @Override

@@ -52,7 +52,11 @@ record AggregateLowering(
     List<Column> output = aggregate.output().stream().filter(needed::contains).toList();
     if (calls.isEmpty() && !aggregate.keys().isEmpty()) {
       return new PhysicalNode.Distinct(
-          nodes.header(estimator.rows(aggregate), output), input, aggregate.keys(), null);
+          nodes.header(estimator.rows(aggregate), output),
+          input,
+          aggregate.keys(),
+          estimator.rows(aggregate),
+          null);
     }
 
     Map<List<Column>, Column> flags = new HashMap<>();
@@ -75,7 +79,11 @@ record AggregateLowering(
         List<Column> flagged = Stream.concat(input.output().stream(), Stream.of(flag)).toList();
         input =
             new PhysicalNode.Distinct(
-                nodes.header(input.header().estimatedRows(), flagged), input, keys, flag);
+                nodes.header(input.header().estimatedRows(), flagged),
+                input,
+                keys,
+                estimatedKeys(aggregate, keys),
+                flag);
       }
       plain.add(
           new AggregateCall(
@@ -87,6 +95,13 @@ record AggregateLowering(
             && arrivesInOrder(input, aggregate.keys().getFirst());
     return new PhysicalNode.Group(
         nodes.header(estimator.rows(aggregate), output), input, aggregate.keys(), plain, streaming);
+  }
+
+  /** The distinct values of a call's argument, summed over the groups. */
+  private double estimatedKeys(Aggregate aggregate, List<Column> keys) {
+    return aggregate.input().output().containsAll(keys)
+        ? estimator.groups(aggregate.input(), keys)
+        : estimator.rows(aggregate.input());
   }
 
   /**

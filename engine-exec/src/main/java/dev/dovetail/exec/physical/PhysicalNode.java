@@ -105,7 +105,12 @@ public sealed interface PhysicalNode {
       implements Unary {}
 
   /** Passes the first row of each key; or, given a {@code flag}, passes all and flags the first. */
-  record Distinct(Header header, PhysicalNode input, List<Column> keys, @Nullable Column flag)
+  record Distinct(
+      Header header,
+      PhysicalNode input,
+      List<Column> keys,
+      double estimatedKeys,
+      @Nullable Column flag)
       implements Unary {}
 
   /** Window functions over one partitioning and order. */

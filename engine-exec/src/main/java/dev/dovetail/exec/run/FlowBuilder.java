@@ -152,11 +152,7 @@ final class FlowBuilder {
         Column flag = distinct.flag();
         Operator operator =
             new DistinctOperator(
-                layout,
-                distinct.keys(),
-                flag != null,
-                distinct.input().header().estimatedRows(),
-                context);
+                layout, distinct.keys(), flag != null, distinct.estimatedKeys(), context);
         yield input.then(
             operator,
             profile,
@@ -165,7 +161,7 @@ final class FlowBuilder {
                 : layout.with(flag, ColumnShape.of(flag.type()).withNullable(false)),
             input.maxRows());
       }
-      case PhysicalNode.Group group -> openGroup(group, input, profile, context);
+      case PhysicalNode.Group group -> openGroup(group, stored, profile, context);
       case PhysicalNode.WindowCalls window -> {
         Layout output = WindowSink.outputLayout(stored.layout(), window.calls());
         yield through(
@@ -225,7 +221,12 @@ final class FlowBuilder {
           .followedBy(Flow.from(streaming.borderGroups(), profile, output, 0));
     }
     HashAggregate hashed =
-        new HashAggregate(grouping, group.input().header().estimatedRows(), context);
+        new HashAggregate(
+            grouping,
+            input.layout().types(),
+            group.input().header().estimatedRows(),
+            group.header().estimatedRows(),
+            context);
     run.drain(input, hashed, group);
     return Flow.from(hashed.result(), profile, output, context.counters().entries.sum());
   }

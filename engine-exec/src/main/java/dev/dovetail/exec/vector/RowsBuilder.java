@@ -33,6 +33,12 @@ public final class RowsBuilder {
     rowCount += batch.rowCount();
   }
 
+  /** Starts again with no rows, keeping the room. Views become invalid. */
+  public void clear() {
+    columns.forEach(VectorBuilder::clear);
+    rowCount = 0;
+  }
+
   /** The rows so far. The view is valid until the next append. */
   public Rows view() {
     return new Rows(columns.stream().map(VectorBuilder::view).toList(), rowCount);

@@ -2,6 +2,7 @@ package dev.dovetail.exec.vector;
 
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.memory.MemoryAccount;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,6 +56,16 @@ public final class VectorBuilder {
       adoptStrings(strings, source.strings(), count);
     }
     size += count;
+  }
+
+  void clear() {
+    if (nulls != null) {
+      Arrays.fill(nulls, 0, size, false);
+    }
+    if (ownsStrings && strings != null) {
+      strings.clear();
+    }
+    size = 0;
   }
 
   /** The rows so far. The view is valid until the next append. */

@@ -96,9 +96,9 @@ class HashTablesTest {
 
     for (GroupTable table :
         List.of(
-            GroupTable.create(shapes, 1 << 20, true, MEMORY),
-            GroupTable.create(shapes, 0, true, MEMORY),
-            GroupTable.create(shapes, 0, false, MEMORY))) {
+            GroupTable.create(shapes, new GroupTable.Sizing(1 << 20, 0), true, MEMORY),
+            GroupTable.create(shapes, GroupTable.Sizing.HASHED, true, MEMORY),
+            GroupTable.create(shapes, GroupTable.Sizing.HASHED, false, MEMORY))) {
       int[] groups = new int[count];
       table.assign(keys, groups);
       assertThat(groups).isEqualTo(expectedGroups);
@@ -126,7 +126,7 @@ class HashTablesTest {
     GroupTable table =
         GroupTable.create(
             List.of(ColumnShape.of(SqlType.BIGINT), ColumnShape.of(SqlType.BIGINT)),
-            0,
+            GroupTable.Sizing.HASHED,
             true,
             MEMORY);
     int[] groups = new int[5];

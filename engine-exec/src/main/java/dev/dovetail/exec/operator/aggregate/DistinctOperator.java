@@ -35,7 +35,7 @@ public final class DistinctOperator implements Operator {
       Layout input,
       List<Column> keys,
       boolean flags,
-      double estimatedInputRows,
+      double estimatedKeys,
       OperatorContext context) {
     this.keyColumns = input.indexesOf(keys);
     this.flags = flags;
@@ -43,10 +43,9 @@ public final class DistinctOperator implements Operator {
     List<ColumnShape> shapes = input.keep(keys).shapes();
     KeyPacker packer = context.settings().fastPaths() ? KeyPacker.forShapes(shapes) : null;
     this.seen =
-        packer != null
-                && packer.codeCount() <= Math.clamp(64 * estimatedInputRows, 1 << 16, MOST_BITS)
+        packer != null && packer.codeCount() <= Math.clamp(128 * estimatedKeys, 1 << 20, MOST_BITS)
             ? new SeenKeyBits(packer, context.memory())
-            : new SeenKeyTables(shapes, context);
+            : new SeenKeyTables(shapes, estimatedKeys, context);
   }
 
   @Override

@@ -1,8 +1,8 @@
 package dev.dovetail.exec.operator.aggregate;
 
+import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.accumulate.AggregateStates;
 import dev.dovetail.exec.hash.GroupTable;
-import dev.dovetail.exec.hash.KeyHasher;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.pipeline.BatchConsumer;
 import dev.dovetail.exec.pipeline.Breaker;
@@ -28,69 +28,76 @@ import org.jspecify.annotations.Nullable;
  * <p>Each thread aggregates into a table of its own. Their groups are then divided by hash into
  * partitions small enough for the cache, and each partition is a morsel of the output: whoever
  * reads it merges it, passes it on and forgets it.
+ *
+ * <p>When nearly every row opens a new group, a thread's table would outgrow the cache only to be
+ * merged all over again. The thread then stops aggregating, and sets its rows aside by partition.
  */
 public final class HashAggregate implements Breaker {
   private static final int ALWAYS_ARRAY_SLOTS = 1 << 14;
   private static final int MOST_ARRAY_SLOTS = 1 << 25;
+  private static final int MOST_PARTITIONS = 1024;
+
+  /** Rows are set aside only if so many are expected per group, or fewer, and seen to be. */
+  private static final double FEW_EXPECTED_ROWS_PER_GROUP = 12;
+
+  private static final double FEW_SEEN_ROWS_PER_GROUP = 1.05;
 
   private final Grouping grouping;
-  private final long arraySlots;
+  private final List<SqlType> inputTypes;
+  private final GroupTable.Sizing sizing;
+  private final boolean maySetAside;
   private final OperatorContext context;
-  private final List<Partial> partials = new CopyOnWriteArrayList<>();
-  private int partitions = 1;
+  private final List<Local> locals = new CopyOnWriteArrayList<>();
+  private int partitions;
 
-  public HashAggregate(Grouping grouping, double estimatedInputRows, OperatorContext context) {
+  public HashAggregate(
+      Grouping grouping,
+      List<SqlType> inputTypes,
+      double estimatedRows,
+      double estimatedGroups,
+      OperatorContext context) {
     this.grouping = grouping;
-    this.arraySlots =
-        (long)
-            Math.clamp(
-                4 * estimatedInputRows / context.workers().threads(),
-                ALWAYS_ARRAY_SLOTS,
-                MOST_ARRAY_SLOTS);
+    this.inputTypes = inputTypes;
     this.context = context;
+    double rowsPerThread = estimatedRows / context.workers().threads();
+    this.sizing =
+        new GroupTable.Sizing(
+            (long) Math.clamp(4 * rowsPerThread, ALWAYS_ARRAY_SLOTS, MOST_ARRAY_SLOTS),
+            (long) Math.min(estimatedGroups, rowsPerThread));
+    this.maySetAside =
+        context.settings().fastPaths()
+            && estimatedGroups > 12 * context.morselSize()
+            && estimatedRows < FEW_EXPECTED_ROWS_PER_GROUP * estimatedGroups;
+    this.partitions = partitionsFor((long) estimatedGroups);
+  }
+
+  private int partitionsFor(long groups) {
+    return Integer.highestOneBit(Math.clamp(groups / context.morselSize() * 2, 1, MOST_PARTITIONS));
   }
 
   /** A table of groups with their states. */
-  private final class Partial {
+  private class Groups {
     final GroupTable table;
     final AggregateStates states;
-    int[] groupOfRow = {};
+    final RemappedBatch keys = new RemappedBatch(grouping.keyColumns());
+    private final Selection groupOfRow = new Selection();
 
-    /** The groups sorted by partition, and where each partition starts among them. */
-    int[] byPartition = {};
-
-    int[] starts = {};
-
-    Partial(long slots, MemoryAccount memory) {
+    Groups(GroupTable.Sizing tableSizing, MemoryAccount memory) {
       table =
-          GroupTable.create(grouping.keyShapes(), slots, context.settings().fastPaths(), memory);
+          GroupTable.create(
+              grouping.keyShapes(), tableSizing, context.settings().fastPaths(), memory);
       states = grouping.aggregates().newStates(memory);
     }
 
-    int[] assign(Batch keys) {
-      if (groupOfRow.length < keys.rowCount()) {
-        groupOfRow = new int[Math.max(keys.rowCount(), 2 * groupOfRow.length)];
-      }
-      table.assign(keys, groupOfRow);
+    int[] assign(Batch keyColumns) {
+      int[] groups = groupOfRow.writable(keyColumns.rowCount());
+      table.assign(keyColumns, groups);
       states.ensureGroups(table.size());
-      return groupOfRow;
+      return groups;
     }
 
-    void partition() {
-      long[] codes = table.codes();
-      int groups = table.size();
-      starts = new int[partitions + 1];
-      for (int group = 0; group < groups; group++) {
-        starts[KeyHasher.partition(codes[group], partitions) + 1]++;
-      }
-      for (int partition = 0; partition < partitions; partition++) {
-        starts[partition + 1] += starts[partition];
-      }
-      int[] ends = starts.clone();
-      byPartition = context.memory().newInts(groups);
-      for (int group = 0; group < groups; group++) {
-        byPartition[ends[KeyHasher.partition(codes[group], partitions)]++] = group;
-      }
+    void add(Batch batch) {
+      states.add(batch, assign(keys.of(batch)));
     }
 
     GroupBatch newBatch() {
@@ -98,42 +105,118 @@ public final class HashAggregate implements Breaker {
     }
   }
 
+  /** One thread's groups, and the rows that it has set aside. */
+  private final class Local extends Groups {
+    private final Vector codes = new Vector();
+    private boolean undecided = maySetAside;
+    private long rowsSeen;
+    @Nullable PartitionedRows setAside;
+
+    /** The groups sorted by partition, and where each partition starts among them. */
+    int[] byPartition = {};
+
+    int[] starts = {};
+
+    Local() {
+      super(sizing, context.memory());
+    }
+
+    void accept(Batch batch) {
+      context.counters().countNullKeys(keys.of(batch));
+      if (setAside != null) {
+        table.encode(keys, codes.reset(batch.rowCount()));
+        setAside.add(batch, codes.values());
+        context.counters().entries.add(batch.rowCount());
+        return;
+      }
+      add(batch);
+      rowsSeen += batch.rowCount();
+      if (undecided && table.size() >= context.morselSize()) {
+        undecided = false;
+        if (rowsSeen < FEW_SEEN_ROWS_PER_GROUP * table.size() && !table.isArray()) {
+          setAside = new PartitionedRows(inputTypes, partitions, context);
+        }
+      }
+    }
+
+    void partition() {
+      byPartition = context.memory().newInts(table.size());
+      starts =
+          PartitionedRows.sortByPartition(table.codes(), table.size(), partitions, byPartition);
+      if (setAside != null) {
+        setAside.closeBlock();
+      }
+    }
+
+    int entriesIn(int partition) {
+      return starts[partition + 1]
+          - starts[partition]
+          + (setAside == null ? 0 : setAside.rowsIn(partition));
+    }
+
+    void mergeInto(Groups merged, int partition) {
+      Selection groups = new Selection();
+      List<Vector> keyColumns =
+          Stream.generate(Vector::new).limit(grouping.keyColumns().length).toList();
+      for (int from = starts[partition]; from < starts[partition + 1]; from += groups.count()) {
+        context.checkCancelled();
+        int count = Math.min(context.batchSize(), starts[partition + 1] - from);
+        System.arraycopy(byPartition, from, groups.writable(count), 0, count);
+        groups.setCount(count);
+        for (int column = 0; column < keyColumns.size(); column++) {
+          table.readKey(column, groups, keyColumns.get(column));
+        }
+        merged.states.merge(
+            states, groups.rows(), merged.assign(new Rows(keyColumns, count)), count);
+      }
+      if (setAside != null) {
+        setAside.read(partition, merged::add);
+      }
+    }
+  }
+
   @Override
   public BatchConsumer open(Lane lane) {
-    RemappedBatch keys = new RemappedBatch(grouping.keyColumns());
     return new BatchConsumer() {
-      private @Nullable Partial partial;
+      private @Nullable Local local;
 
       @Override
       public boolean accept(Batch batch) {
-        if (partial == null) {
-          partial = new Partial(arraySlots, context.memory());
-          partials.add(partial);
+        if (local == null) {
+          local = new Local();
+          locals.add(local);
         }
-        partial.states.add(batch, partial.assign(keys.of(batch)));
-        context.counters().countNullKeys(keys);
+        local.accept(batch);
         return true;
       }
     };
   }
 
+  private boolean anySetAside() {
+    return locals.stream().anyMatch(local -> local.setAside != null);
+  }
+
+  private boolean needsMerge() {
+    return locals.size() != 1 || anySetAside();
+  }
+
   @Override
   public void finish() {
-    long groups = partials.stream().mapToLong(partial -> partial.table.size()).sum();
+    long groups = locals.stream().mapToLong(local -> local.table.size()).sum();
     context.counters().entries.add(groups);
-    if (partials.size() > 1) {
-      partitions = Integer.highestOneBit(Math.clamp(groups / context.morselSize() * 2, 1, 1024));
+    if (needsMerge()) {
+      partitions = anySetAside() ? partitions : partitionsFor(groups);
       context
           .workers()
           .forRows(groups)
-          .forEach(partials.size(), index -> partials.get(index).partition());
+          .forEach(locals.size(), index -> locals.get(index).partition());
     }
   }
 
   @Override
   public Source result() {
-    if (partials.size() == 1) {
-      Partial only = partials.getFirst();
+    if (!needsMerge()) {
+      Local only = locals.getFirst();
       return new RangeSource(
           0,
           only.table.size(),
@@ -151,40 +234,22 @@ public final class HashAggregate implements Breaker {
 
       @Override
       public IntConsumer open(Lane lane, BatchConsumer out) {
-        return partition -> {
-          try (MemoryAccount memory = context.memory().temporary()) {
-            Partial merged = merge(partition, memory);
-            merged.newBatch().emit(0, merged.table.size(), context.batchSize(), out);
-          }
-        };
+        return partition -> emitPartition(partition, out);
       }
     };
   }
 
-  private Partial merge(int partition, MemoryAccount memory) {
-    Partial merged = new Partial(0, memory);
-    int atMost =
-        partials.stream()
-            .mapToInt(partial -> partial.starts[partition + 1] - partial.starts[partition])
-            .sum();
-    merged.table.expect(atMost);
-    merged.states.ensureGroups(atMost);
-    Selection groups = new Selection();
-    List<Vector> keys = Stream.generate(Vector::new).limit(grouping.keyColumns().length).toList();
-    for (Partial partial : partials) {
-      for (int from = partial.starts[partition];
-          from < partial.starts[partition + 1];
-          from += groups.count()) {
-        int count = Math.min(context.batchSize(), partial.starts[partition + 1] - from);
-        System.arraycopy(partial.byPartition, from, groups.writable(count), 0, count);
-        groups.setCount(count);
-        for (int column = 0; column < keys.size(); column++) {
-          partial.table.readKey(column, groups, keys.get(column));
-        }
-        merged.states.merge(
-            partial.states, groups.rows(), merged.assign(new Rows(keys, count)), count);
-      }
+  private void emitPartition(int partition, BatchConsumer out) {
+    try (MemoryAccount memory = context.memory().temporary()) {
+      int expected =
+          Math.min(
+              locals.stream().mapToInt(local -> local.entriesIn(partition)).sum(),
+              2 * context.morselSize());
+      Groups merged = new Groups(GroupTable.Sizing.HASHED, memory);
+      merged.table.expect(expected);
+      merged.states.ensureGroups(expected);
+      locals.forEach(local -> local.mergeInto(merged, partition));
+      merged.newBatch().emit(0, merged.table.size(), context.batchSize(), out);
     }
-    return merged;
   }
 }

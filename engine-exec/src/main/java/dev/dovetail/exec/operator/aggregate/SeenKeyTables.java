@@ -19,12 +19,17 @@ import java.util.stream.Stream;
 final class SeenKeyTables implements SeenKeys {
   private final GroupTable[] tables;
 
-  SeenKeyTables(List<ColumnShape> shapes, OperatorContext context) {
+  SeenKeyTables(List<ColumnShape> shapes, double estimatedKeys, OperatorContext context) {
     int threads = context.workers().threads();
     tables = new GroupTable[threads == 1 ? 1 : Integer.highestOneBit(Math.min(64, 4 * threads))];
     Arrays.setAll(
         tables,
-        _ -> GroupTable.create(shapes, 0, context.settings().fastPaths(), context.memory()));
+        _ ->
+            GroupTable.create(
+                shapes,
+                new GroupTable.Sizing(0, (long) estimatedKeys / tables.length),
+                context.settings().fastPaths(),
+                context.memory()));
   }
 
   @Override

@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
  * probe's order, as row numbers: no column is copied here.
  */
 public final class PairJoin implements Operator {
+  private static final int CACHED_BUILD_ROWS = 200_000;
+  private static final int PREFETCHED_LINKS = 8;
+
   private final Matching matching;
   private final Layout probeLayout;
   private final Layout buildLayout;
@@ -99,6 +102,9 @@ public final class PairJoin implements Operator {
     }
 
     private boolean followChains(Batch probe, int[] heads, int[] next) {
+      if (next.length > CACHED_BUILD_ROWS) {
+        prefetchChains(heads, probe.rowCount(), next);
+      }
       int capacity = matching.context().batchSize();
       int[] probeRows = matcher.probeRows(capacity);
       int[] buildRows = matcher.buildRows(capacity);
@@ -116,6 +122,26 @@ public final class PairJoin implements Operator {
         }
       }
       return emit(probe, count);
+    }
+
+    /**
+     * Walking one chain waits for each link in turn. So first step all chains together, which lets
+     * the cache misses overlap and leaves the links in the cache.
+     */
+    private void prefetchChains(int[] heads, int rows, int[] next) {
+      int count = matcher.listHeads(heads, rows);
+      int[] cursors = matcher.buildRows(count);
+      for (int link = 0; link < PREFETCHED_LINKS; link++) {
+        for (int i = 0; i < count; i++) {
+          cursors[i] = next[cursors[i]];
+        }
+        int left = 0;
+        for (int i = 0; i < count; i++) {
+          cursors[left] = cursors[i];
+          left += ~cursors[left] >>> 31;
+        }
+        count = left;
+      }
     }
 
     private boolean emit(Batch probe, int candidates) {
