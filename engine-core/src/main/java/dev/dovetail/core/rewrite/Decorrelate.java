@@ -1,5 +1,6 @@
 package dev.dovetail.core.rewrite;
 
+import dev.dovetail.core.expr.Expr;
 import dev.dovetail.core.expr.Literal;
 import dev.dovetail.core.plan.Aggregate;
 import dev.dovetail.core.plan.Dependencies;
@@ -68,10 +69,14 @@ public final class Decorrelate {
     }
     ConditionLifting.Lifted lifted =
         new ConditionLifting(correlation, hazards, context.ids()).lift(join.right());
-    return lifted == null
-        ? DomainJoin.unnest(join, context)
-        : withRight(join, lifted.plan())
-            .withConditions(Conditions.concat(lifted.conditions(), join.conditions()));
+    List<Expr> guards = DomainJoin.guardsOf(join);
+    // A lifted equality becomes a hash key, which is computed whatever the guards say.
+    if (lifted == null || (!guards.isEmpty() && hazards.anyCanFail(lifted.conditions()))) {
+      return DomainJoin.unnest(join, context);
+    }
+    List<Expr> others = join.conditions().subList(guards.size(), join.conditions().size());
+    return withRight(join, lifted.plan())
+        .withConditions(Conditions.concat(Conditions.concat(guards, lifted.conditions()), others));
   }
 
   /**

@@ -70,6 +70,16 @@ final class DomainJoin {
     return new DomainJoin(new Correlation(join), context).build(join);
   }
 
+  /**
+   * The leading conditions that read only the left row. Where they fail, the subquery is not run.
+   */
+  static List<Expr> guardsOf(Join join) {
+    List<Column> left = join.left().output();
+    return join.conditions().stream()
+        .takeWhile(each -> Conditions.readsOnly(each, left) && !each.isVolatile())
+        .toList();
+  }
+
   private Plan build(Join join) {
     // The nodes above know the left columns by their ids, so the shared copy takes new ones.
     PlanCopier copier = new PlanCopier(context.ids());
@@ -79,15 +89,24 @@ final class DomainJoin {
     Plan left =
         new SharedScan(
             outerId, OUTER, leftColumns, NodeExpressions.mapAll(leftColumns, copier::copyOf));
-    Plan bindings =
-        new SharedScan(
-            outerId, OUTER, domainColumns, NodeExpressions.mapAll(outerColumns, copier::copyOf));
+    Plan bindings = bindings(outerId, guardsOf(join), copier);
     Plan joined = joinOnTag(left, join);
     return new With(
         outerId,
         OUTER,
         outer,
         new With(domainId, DOMAIN, new Aggregate(bindings, domainColumns, List.of()), joined));
+  }
+
+  /** The outer columns of the left rows that pass the guards. */
+  private Plan bindings(int outerId, List<Expr> guards, PlanCopier copier) {
+    Map<Column, Column> read = Projections.pair(outerColumns, domainColumns);
+    NodeExpressions.columnsOf(guards)
+        .forEach(column -> read.computeIfAbsent(column, context.ids()::copyOf));
+    List<Column> sources = read.keySet().stream().map(copier::copyOf).toList();
+    return Filter.of(
+        new SharedScan(outerId, OUTER, List.copyOf(read.values()), sources),
+        Conditions.substitute(guards, read));
   }
 
   private Plan joinOnTag(Plan left, Join join) {

@@ -9,10 +9,14 @@ import dev.dovetail.core.expr.Cast;
 import dev.dovetail.core.expr.Column;
 import dev.dovetail.core.expr.Comparison;
 import dev.dovetail.core.expr.Expr;
+import dev.dovetail.core.expr.ExprCost;
 import dev.dovetail.core.expr.Literal;
 import dev.dovetail.core.expr.Not;
 import dev.dovetail.core.expr.Or;
 import dev.dovetail.core.plan.Dependencies;
+import dev.dovetail.core.plan.NodeExpressions;
+import dev.dovetail.core.plan.Plan;
+import dev.dovetail.core.plan.PlanWalk;
 import dev.dovetail.core.plan.Query;
 import dev.dovetail.sql.parse.ast.ExprNode;
 import dev.dovetail.sql.parse.ast.QueryNode;
@@ -161,13 +165,26 @@ final class ExpressionBinder {
   /** The columns of a subquery that may have at most one row. */
   List<Expr> singleRow(QueryNode node) {
     Query query = subquery(node);
-    // A second row is an error, which must not arise where the subquery's branch is not taken.
-    Expr reached =
-        guard == null || Dependencies.hasExactlyOneRow(query.plan()) ? Literal.TRUE : guard.get();
     prerequisites.add(
         new Prerequisites.Subquery(
-            query.plan(), reached.isVolatile() ? List.of() : And.termsOf(reached), null));
+            query.plan(),
+            guardOf(query.plan(), !Dependencies.hasExactlyOneRow(query.plan())),
+            null));
     return List.copyOf(query.columns());
+  }
+
+  /**
+   * The join conditions that keep a subquery from raising an error where its branch is not taken.
+   */
+  List<Expr> guardOf(Plan subquery, boolean mayHaveRowTooMany) {
+    if (guard == null
+        || !(mayHaveRowTooMany
+            || PlanWalk.contains(
+                subquery, node -> NodeExpressions.of(node).stream().anyMatch(ExprCost::canFail)))) {
+      return List.of();
+    }
+    Expr reached = guard.get();
+    return reached.isVolatile() ? List.of() : And.termsOf(reached);
   }
 
   /** Notes that the clause reads a column of its own FROM. */

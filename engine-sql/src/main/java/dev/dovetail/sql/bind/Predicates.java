@@ -82,7 +82,9 @@ final class Predicates {
     Column mark = binder.environment().ids().newColumn(name, SqlType.BOOLEAN);
     binder
         .prerequisites()
-        .add(new Prerequisites.Subquery(query.plan(), List.of(), new Join.Mark(mark, test)));
+        .add(
+            new Prerequisites.Subquery(
+                query.plan(), binder.guardOf(query.plan(), false), new Join.Mark(mark, test)));
     return mark;
   }
 

@@ -194,6 +194,9 @@ final class RandomQueries {
 
   private String value(int depth, Scope scope) {
     if (depth > 0 && chance(40)) {
+      if (chance(20)) {
+        return "CASE WHEN %s THEN %s END".formatted(condition(0, scope), value(depth, scope));
+      }
       return chance(70)
           ? scalar(depth, scope)
           : "CASE %s WHEN TRUE THEN 1 WHEN FALSE THEN 0 END"

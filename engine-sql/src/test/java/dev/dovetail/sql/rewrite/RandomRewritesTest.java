@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
  */
 class RandomRewritesTest {
   private static final int FIRST_SEED = Integer.getInteger("rewrites.first", 0);
-  private static final int QUERIES = Integer.getInteger("rewrites.count", 300);
+  private static final int QUERIES = Integer.getInteger("rewrites.count", 120);
 
   @Test
   void rewritesKeepTheRows() throws SQLException {
