@@ -3,13 +3,15 @@ package dev.dovetail.sql.fuzz;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.fail;
 
+import dev.dovetail.core.optimizer.Optimizer;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -34,32 +36,33 @@ final class DifferentialFuzzer {
     }
   }
 
-  private final Function<Dice, FuzzQuery> generator;
-  private final int runsPerQuery;
+  private final Workload workload;
   private final List<Failure> failures = new ArrayList<>();
+  private final Set<Long> faultsOfDuckDb = new TreeSet<>();
   private int redrawn;
   private int withRows;
 
-  /** With four runs, each query meets every join order and every kind of join filter. */
-  DifferentialFuzzer(Function<Dice, FuzzQuery> generator, int runsPerQuery) {
-    this.generator = generator;
-    this.runsPerQuery = runsPerQuery;
+  DifferentialFuzzer(Workload workload) {
+    this.workload = workload;
   }
 
   void run(int defaultCount) throws SQLException {
     int count = Integer.getInteger("dovetail.fuzz.count", defaultCount);
     long firstSeed = Long.getLong("dovetail.fuzz.seed", 0);
     List<String> tables = List.of();
-    try (Engine dovetail = Engine.dovetail();
-        Engine reference = Engine.duckDb()) {
+    try (JdbcEngine dovetail = JdbcEngine.dovetail();
+        JdbcEngine reference = JdbcEngine.duckDb()) {
       for (long seed = firstSeed; seed < firstSeed + count; seed++) {
         if (seed == firstSeed || seed % QUERIES_PER_DATABASE == 0) {
-          tables = RandomTables.statements(new Dice(~Math.floorDiv(seed, QUERIES_PER_DATABASE)));
+          tables = workload.tables().apply(new Dice(~Math.floorDiv(seed, QUERIES_PER_DATABASE)));
           dovetail.execute(tables);
           reference.execute(tables);
         }
         check(seed, dovetail, reference);
       }
+    }
+    if (!faultsOfDuckDb.isEmpty()) {
+      System.out.println("DuckDB's optimizer changed its answer for seeds " + faultsOfDuckDb);
     }
     if (!failures.isEmpty()) {
       String shortest =
@@ -79,7 +82,7 @@ final class DifferentialFuzzer {
     assertThat(withRows).as("queries that returned rows").isGreaterThan(count / 2 - 10);
   }
 
-  private void check(long seed, Engine dovetail, Engine reference) throws SQLException {
+  private void check(long seed, JdbcEngine dovetail, JdbcEngine reference) throws SQLException {
     Dice dice = new Dice(seed);
     FuzzQuery query;
     Optional<List<String>> expected;
@@ -88,7 +91,7 @@ final class DifferentialFuzzer {
       assertThat(attempts++)
           .as("attempts at a query that DuckDB answers, seed %d", seed)
           .isLessThan(20);
-      query = generator.apply(dice);
+      query = workload.query().apply(dice);
       expected = answer(reference, query);
       redrawn += expected.isEmpty() ? 1 : 0;
       // An empty result hides most mistakes, so two in three of those are drawn again.
@@ -98,6 +101,10 @@ final class DifferentialFuzzer {
     for (List<String> settings : settings(dice)) {
       dovetail.execute(settings);
       Optional<String> problem = difference(dovetail, query, expected.get());
+      if (problem.isPresent() && isFaultOfDuckDb(dovetail, reference, query)) {
+        faultsOfDuckDb.add(seed);
+        continue;
+      }
       if (problem.isPresent()) {
         failures.add(new Failure(seed, query, settings, problem.get()));
         return;
@@ -105,17 +112,29 @@ final class DifferentialFuzzer {
     }
   }
 
-  private static Optional<List<String>> answer(Engine reference, FuzzQuery query) {
+  /** Whether DuckDB contradicts itself, and agrees with Dovetail once its optimizer is off. */
+  private static boolean isFaultOfDuckDb(
+      JdbcEngine dovetail, JdbcEngine reference, FuzzQuery query) {
+    try {
+      List<String> unoptimized = reference.queryUnoptimized(query.referenceSql(), query.ordered());
+      return !unoptimized.equals(reference.query(query.referenceSql(), query.ordered()))
+          && difference(dovetail, query, unoptimized).isEmpty();
+    } catch (SQLException refused) {
+      return false;
+    }
+  }
+
+  private static Optional<List<String>> answer(JdbcEngine reference, FuzzQuery query) {
     try {
       return Optional.of(reference.query(query.referenceSql(), query.ordered()))
-          .filter(rows -> rows.size() <= Engine.MAX_ROWS);
+          .filter(rows -> rows.size() <= JdbcEngine.MAX_ROWS);
     } catch (SQLException refused) {
       return Optional.empty();
     }
   }
 
   private static Optional<String> difference(
-      Engine dovetail, FuzzQuery query, List<String> expected) {
+      JdbcEngine dovetail, FuzzQuery query, List<String> expected) {
     try {
       List<String> actual = dovetail.query(query.sql(), query.ordered());
       return actual.equals(expected)
@@ -148,14 +167,17 @@ final class DifferentialFuzzer {
   private List<List<String>> settings(Dice dice) {
     List<String> orders = dice.shuffled(List.of("auto", "dpsub", "greedy", "written"));
     List<String> filters = dice.shuffled(List.of("auto", "off", "runtime", "double_scan"));
-    return IntStream.range(0, runsPerQuery)
+    return IntStream.range(0, workload.runsPerQuery())
         .mapToObj(run ->
             List.of(
                 "SET join_order = '" + orders.get(run) + "'",
                 "SET join_filters = '" + filters.get(run) + "'",
                 "SET conflict_detector = " + (run == 0 || dice.percent(70)),
                 "SET fast_paths = " + (run == 0 || dice.percent(60)),
-                "SET batch_size = " + (run == 0 ? "2048" : dice.pick("1", "2", "3", "7", "64")),
+                "SET batch_size = " + (run == 0 ? 2048 : dice.pick(workload.batchSizes())),
+                "SET disabled_rewrites = '"
+                    + dice.maybe(run == 0 ? 0 : 30, () -> dice.pick(Optimizer.optionalPasses()))
+                    + "'",
                 "SET threads = " + dice.pick("1", "2", "4")))
         .toList();
   }

@@ -6,6 +6,7 @@ import org.junit.jupiter.api.Test;
 class JoinFuzzTest {
   @Test
   void everyJoinOrderAndFilterAgreesWithDuckDb() throws SQLException {
-    new DifferentialFuzzer(dice -> new RandomJoins(dice).query(), 4).run(1200);
+    new DifferentialFuzzer(Workload.onSmallTables(dice -> new RandomJoins(dice).query(), 4))
+        .run(1200);
   }
 }

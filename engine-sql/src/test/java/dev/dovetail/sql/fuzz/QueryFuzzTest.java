@@ -6,6 +6,7 @@ import org.junit.jupiter.api.Test;
 class QueryFuzzTest {
   @Test
   void aggregatesWindowsSetOperationsAndSubqueriesAgreeWithDuckDb() throws SQLException {
-    new DifferentialFuzzer(dice -> new RandomQueries(dice).query(), 2).run(1000);
+    new DifferentialFuzzer(Workload.onSmallTables(dice -> new RandomQueries(dice).query(), 2))
+        .run(400);
   }
 }

@@ -25,6 +25,11 @@ final class RandomCalls {
           : "string_agg(%s, '-' ORDER BY %s%s, %1$s)"
               .formatted(text, dice.pick(scope.names()).sql(), direction());
     }
+    return plainAggregate(domain, scope);
+  }
+
+  /** An aggregate whose result is short however many rows it takes. */
+  String plainAggregate(Domain domain, Scope scope) {
     return call(domain, scope, dice.maybe(20, () -> "DISTINCT ")) + filter(scope);
   }
 

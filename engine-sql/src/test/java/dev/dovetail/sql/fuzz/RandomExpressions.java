@@ -17,7 +17,7 @@ final class RandomExpressions {
       return dice.percent(8) ? domain.literal(dice) : scope.pick(domain, dice);
     }
     String inner = value(domain, scope, depth - 1);
-    return switch (dice.below(6)) {
+    return switch (dice.below(7)) {
       case 0 ->
           "COALESCE(%s, %s)"
               .formatted(
@@ -29,7 +29,31 @@ final class RandomExpressions {
                   condition(scope, depth - 1),
                   inner,
                   dice.maybe(70, () -> " ELSE " + value(domain, scope, depth - 1)));
+      case 3 -> cast(domain, scope, depth - 1);
       default -> function(domain, inner, scope, depth - 1);
+    };
+  }
+
+  private String cast(Domain domain, Scope scope, int depth) {
+    String integer = value(Domain.INTEGER, scope, depth);
+    return switch (domain) {
+      case INTEGER ->
+          "CAST(%s AS INTEGER)"
+              .formatted(dice.percent(50) ? integer : value(Domain.BOOLEAN, scope, depth));
+      case SPARSE -> "CAST(" + integer + " AS BIGINT)";
+      case DECIMAL ->
+          "CAST(%s AS DECIMAL(%s))"
+              .formatted(
+                  dice.percent(50) ? integer : value(domain, scope, depth),
+                  dice.pick("26,0", "26,2", "30,4"));
+      case DOUBLE -> "CAST(" + integer + " AS DOUBLE)";
+      case TEXT -> "CAST(" + integer + " AS VARCHAR)";
+      case DATE ->
+          "CAST(CAST("
+              + value(domain, scope, depth)
+              + " AS TIMESTAMP) + INTERVAL '13' HOUR AS DATE)";
+      case BOOLEAN ->
+          "(CAST(%s AS DOUBLE) %s %s)".formatted(integer, operator(), Domain.DOUBLE.literal(dice));
     };
   }
 
@@ -64,6 +88,14 @@ final class RandomExpressions {
   String condition(Scope scope, int depth) {
     if (depth > 0 && dice.percent(30)) {
       String inner = condition(scope, depth - 1);
+      if (dice.percent(15)) {
+        return "((%s AND %s) OR (%s AND %s))"
+            .formatted(
+                inner,
+                condition(scope, 0),
+                condition(scope, 0),
+                dice.percent(60) ? inner : condition(scope, 0));
+      }
       return dice.percent(70)
           ? "(%s %s %s)".formatted(inner, dice.pick("AND", "OR", "OR"), condition(scope, depth - 1))
           : dice.pick("NOT (%s)", "(%s) IS NOT TRUE", "(%s) IS NOT FALSE", "(%s) IS NULL")

@@ -3,6 +3,7 @@ package dev.dovetail.sql.fuzz;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -34,6 +35,7 @@ final class RandomQueries {
           case 0 -> grouped(domains, Scope.EMPTY, depth, true);
           case 1 -> windowed(domains, Scope.EMPTY, depth, true);
           case 2 -> sharedTwice(domains, depth);
+          case 3 -> nearlyRepeated(depth);
           default -> block(domains, Scope.EMPTY, depth);
         };
     sql += ordered ? orderBy(domains.size()) + dice.maybe(50, this::limit) : "";
@@ -87,9 +89,7 @@ final class RandomQueries {
         selectList(
             domains,
             domain -> {
-              // In a correlated block over no rows, DuckDB gives NULL for GROUPING, which is never
-              // NULL.
-              if (sets && outer.names().isEmpty() && domain == Domain.INTEGER && dice.percent(30)) {
+              if (sets && domain == Domain.INTEGER && dice.percent(30)) {
                 return "GROUPING("
                     + String.join(", ", names.subList(dice.below(names.size()), names.size()))
                     + ")";
@@ -107,7 +107,8 @@ final class RandomQueries {
         + where(scope, outer, depth)
         + (names.isEmpty()
             ? ""
-            : " GROUP BY " + (sets ? groupingSets(names) : String.join(", ", names)))
+            : " GROUP BY "
+                + (sets ? groupingSets(names, !outer.names().isEmpty()) : String.join(", ", names)))
         + dice.maybe(
             20,
             () ->
@@ -121,8 +122,15 @@ final class RandomQueries {
                             + outer.pick(tested, dice)));
   }
 
-  private String groupingSets(List<String> keys) {
+  /**
+   * No set is empty in a correlated block. Over no rows, DuckDB then loses the set's row or gives
+   * NULL for its GROUPING, though not if the same block is written without correlation.
+   */
+  private String groupingSets(List<String> keys, boolean correlated) {
     String all = "(" + String.join(", ", keys) + ")";
+    if (correlated) {
+      return "GROUPING SETS (%s, (%s))".formatted(all, dice.pick(keys));
+    }
     return dice.pick(
         "ROLLUP " + all,
         "CUBE " + all,
@@ -164,6 +172,36 @@ final class RandomQueries {
             : "SELECT x.*, (SELECT count(*) FROM shared y WHERE %s) FROM shared x"
                 .formatted(expressions.joinCondition(left, right));
     return "WITH shared AS (" + limited(domains, Scope.EMPTY, Math.max(0, depth - 1)) + ") " + body;
+  }
+
+  /** Blocks that differ only in their filters and calls, which a plan may compute together. */
+  private String nearlyRepeated(int depth) {
+    From from = from(Scope.EMPTY, Math.min(depth, 1));
+    Scope scope = from.scope();
+    String key = dice.maybe(50, () -> dice.pick(scope.names()).sql());
+    String common = expressions.condition(scope, 0);
+    Supplier<String> block =
+        () ->
+            "(SELECT %s AS k, %s AS v FROM %s%s%s)"
+                .formatted(
+                    key.isEmpty() ? "1" : key,
+                    calls.aggregate(Domain.INTEGER, scope),
+                    from.sql(),
+                    dice.pick(
+                        "",
+                        " WHERE " + common,
+                        " WHERE " + common + " AND " + expressions.condition(scope, 1),
+                        " WHERE " + expressions.condition(scope, 1)),
+                    key.isEmpty() ? "" : " GROUP BY " + key);
+    return switch (dice.below(3)) {
+      case 0 -> String.join(" UNION ALL ", dice.several(2, 3, block));
+      case 1 ->
+          "SELECT * FROM %s x %sJOIN %s y ON x.k = y.k"
+              .formatted(block.get(), dice.pick("", "LEFT "), block.get());
+      default ->
+          "SELECT * FROM %s x WHERE x.v >= (SELECT %s(y.v) FROM %s y)"
+              .formatted(block.get(), dice.pick("max", "avg"), block.get());
+    };
   }
 
   private From from(Scope outer, int depth) {
@@ -236,7 +274,7 @@ final class RandomQueries {
     String left = expressions.value(domain, scope, 1);
     String not = dice.maybe(40, () -> "NOT ");
     String test =
-        switch (dice.below(4)) {
+        switch (dice.below(9) / 2) {
           case 0 -> not + "EXISTS (" + limited(List.of(domain), scope, depth - 1) + ")";
           case 1 -> left + " " + not + "IN (" + limited(List.of(domain), scope, depth - 1) + ")";
           case 2 ->
@@ -246,9 +284,20 @@ final class RandomQueries {
                       expressions.operator(),
                       dice.pick("ANY", "ALL"),
                       limited(List.of(domain), scope, depth - 1));
-          default -> left + " " + expressions.operator() + " " + scalar(domain, scope, depth);
+          case 3 -> left + " " + expressions.operator() + " " + scalar(domain, scope, depth);
+          default -> rowIn(scope, depth);
         };
     return dice.percent(25) ? "(" + test + " OR " + condition(scope, depth - 1) + ")" : test;
+  }
+
+  /** Only whether it is TRUE: with NULLs in a row, DuckDB confuses FALSE and NULL. */
+  private String rowIn(Scope scope, int depth) {
+    List<Domain> domains = List.of(scope.anyDomain(dice), scope.anyDomain(dice));
+    return "((%s, %s) IN (%s)) IS TRUE"
+        .formatted(
+            scope.pick(domains.getFirst(), dice),
+            scope.pick(domains.getLast(), dice),
+            limited(domains, Scope.EMPTY, depth - 1));
   }
 
   private String value(Domain domain, Scope scope, int depth) {

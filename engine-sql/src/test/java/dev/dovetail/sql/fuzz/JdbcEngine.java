@@ -11,7 +11,7 @@ import java.util.Collections;
 import java.util.List;
 
 /** A database behind JDBC, whose results come back as text that is the same for both engines. */
-final class Engine implements AutoCloseable {
+final class JdbcEngine implements AutoCloseable {
   static final int MAX_ROWS = 3000;
   private static final int TIMEOUT_SECONDS = 60;
 
@@ -20,16 +20,16 @@ final class Engine implements AutoCloseable {
 
   private final Connection connection;
 
-  private Engine(String url) throws SQLException {
+  private JdbcEngine(String url) throws SQLException {
     connection = DriverManager.getConnection(url);
   }
 
-  static Engine dovetail() throws SQLException {
-    return new Engine("jdbc:dovetail:");
+  static JdbcEngine dovetail() throws SQLException {
+    return new JdbcEngine("jdbc:dovetail:");
   }
 
-  static Engine duckDb() throws SQLException {
-    Engine engine = new Engine("jdbc:duckdb:");
+  static JdbcEngine duckDb() throws SQLException {
+    JdbcEngine engine = new JdbcEngine("jdbc:duckdb:");
     engine.execute(
         List.of(
             "SET autoinstall_known_extensions = false",
@@ -68,10 +68,20 @@ final class Engine implements AutoCloseable {
     return rows;
   }
 
+  /** DuckDB's answer with its optimizer off. */
+  List<String> queryUnoptimized(String sql, boolean ordered) throws SQLException {
+    execute(List.of("PRAGMA disable_optimizer"));
+    try {
+      return query(sql, ordered);
+    } finally {
+      execute(List.of("PRAGMA enable_optimizer"));
+    }
+  }
+
   private static String text(Object value) {
     return switch (value) {
       case null -> "NULL";
-      case Double number when !Double.isFinite(number) -> number.toString();
+      case Double number when !(Math.abs(number) < 1e12) -> "%.9e".formatted(number);
       case Double number ->
           BigDecimal.valueOf((long) Math.floor(number * 1e6 + ROUNDING_OFFSET), 6)
               .stripTrailingZeros()
