@@ -4,7 +4,6 @@ import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.arrow.ArrowConversion;
-import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.memory.MemoryPool;
 import dev.dovetail.exec.vector.Batch;
 import dev.dovetail.exec.vector.Rows;
@@ -16,9 +15,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import org.apache.arrow.memory.AllocationListener;
 import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowFileReader;
 import org.apache.arrow.vector.ipc.ArrowReader;
@@ -32,7 +29,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class ArrowFile implements ColumnarFile {
   private final Path path;
-  private final MemoryAccount memory;
   private final BufferAllocator allocator;
   private final ArrowReader reader;
   private final List<Vector> vectors = new ArrayList<>();
@@ -51,29 +47,9 @@ final class ArrowFile implements ColumnarFile {
       channel.close();
       throw e;
     }
-    MemoryAccount account = pool.open("reading " + path);
-    this.memory = account;
-    // A length that exceeds the file is corruption, and must not be reported as want of memory.
-    long plausible = 2 * size + (1 << 20);
-    this.maxBatchRows = Byte.SIZE * plausible;
-    this.allocator =
-        new RootAllocator(
-            new AllocationListener() {
-              @Override
-              public void onPreAllocation(long bytes) {
-                if (bytes > plausible) {
-                  throw new IllegalArgumentException("a buffer is larger than the file");
-                }
-                account.reserve(bytes);
-              }
-
-              @Override
-              public void onRelease(long bytes) {
-                account.release(bytes);
-              }
-            },
-            Long.MAX_VALUE,
-            bytes -> bytes);
+    long plausibleBytes = 2 * size + (1 << 20);
+    this.maxBatchRows = Byte.SIZE * plausibleBytes;
+    this.allocator = new ScopedAllocator(pool.open("reading " + path), plausibleBytes);
     this.reader =
         start.get(0) == 'A'
             ? new ArrowFileReader(channel, allocator)
@@ -139,8 +115,7 @@ final class ArrowFile implements ColumnarFile {
 
   @Override
   public void close() throws IOException {
-    try (memory;
-        allocator) {
+    try (allocator) {
       reader.close();
     }
   }

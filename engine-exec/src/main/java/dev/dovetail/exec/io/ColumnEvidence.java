@@ -43,11 +43,15 @@ final class ColumnEvidence {
      */
     boolean oddlyGrouped;
 
-    private void add(NumberSpelling number) {
+    private void add(int digitsBefore, int digitsAfter) {
       count++;
-      integerDigits = Math.max(integerDigits, number.integerDigits());
-      scale = Math.max(scale, number.scale());
-      mostDigits = Math.max(mostDigits, number.integerDigits() + number.scale());
+      integerDigits = Math.max(integerDigits, digitsBefore);
+      scale = Math.max(scale, digitsAfter);
+      mostDigits = Math.max(mostDigits, digitsBefore + digitsAfter);
+    }
+
+    private void add(NumberSpelling number) {
+      add(number.integerDigits(), number.scale());
       floating |= number.hasExponent();
       oddlyGrouped |= number.thousandsMark() == '.' || number.thousandsMark() == ' ';
       pastLong |=
@@ -136,6 +140,9 @@ final class ColumnEvidence {
       hasTime |= plainTime;
       return false;
     }
+    if (addPlainNumber(bytes, from, to)) {
+      return false;
+    }
     int pointScale = addNumber(bytes, from, to, (byte) '.', withPoint);
     int commaScale = addNumber(bytes, from, to, (byte) ',', withComma);
     if (pointScale >= 0 || commaScale >= 0) {
@@ -150,6 +157,33 @@ final class ColumnEvidence {
       return addDate(DateSpelling.match(text));
     }
     return false;
+  }
+
+  /** A short cut for digits with at most a point, where that point cannot be a thousands mark. */
+  private boolean addPlainNumber(byte[] bytes, int from, int to) {
+    int first = bytes[from] == '-' ? from + 1 : from;
+    int point = to;
+    for (int at = first; at < to; at++) {
+      if (bytes[at] == '.' && point == to) {
+        point = at;
+      } else if (bytes[at] < '0' || bytes[at] > '9') {
+        return false;
+      }
+    }
+    int digits = point - first;
+    int scale = Math.max(0, to - point - 1);
+    if (digits == 0
+        || digits > SqlType.LONG_PRECISION
+        || scale == 3
+        || scale > SqlType.MAX_PRECISION
+        || (digits > 1 && bytes[first] == '0')) {
+      return false;
+    }
+    withPoint.add(digits, scale);
+    if (point == to) {
+      withComma.add(digits, 0);
+    }
+    return true;
   }
 
   /** Returns the number's scale, or -1 if it is none. */

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -64,6 +66,10 @@ abstract class FileFixture {
       return "no error, but " + rows(sql);
     } catch (SqlException e) {
       assertThat(e.code()).as(e.getMessage()).isNotEqualTo(ErrorCode.INTERNAL);
+      // A reader's own allocator reports a leak while the reader's error is on its way out.
+      StringWriter trace = new StringWriter();
+      e.printStackTrace(new PrintWriter(trace));
+      assertThat(trace.toString()).doesNotContain("leaked");
       return e.getMessage().replace(folder + "/", "");
     }
   }
