@@ -243,11 +243,7 @@ final class ExpressionTranslator {
   }
 
   private ExprNode choice(CaseExpression tree) {
-    // JSqlParser records no position for what follows a sign.
-    int at =
-        tree.getASTNode() == null
-            ? latest
-            : spelling.offsetOf(tree.getASTNode().jjtGetFirstToken());
+    int at = spelling.offsetOfNextCase();
     ExprNode operand =
         tree.getSwitchExpression() == null ? null : translate(tree.getSwitchExpression());
     List<ExprNode> conditions = new ArrayList<>();

@@ -41,6 +41,7 @@ final class Spelling {
 
   private final Tokens tokens;
   private final List<Piece> pieces = new ArrayList<>();
+  private int nextCase;
 
   Spelling(Tokens tokens) {
     this.tokens = tokens;
@@ -117,6 +118,14 @@ final class Spelling {
 
   void checkSchema(Identifier schema) {
     tokens.checkSchema(schema);
+  }
+
+  /** JSqlParser gives a signed CASE no position, but all are translated in the text's order. */
+  int offsetOfNextCase() {
+    while (pieces.get(nextCase).kind != CCJSqlParserConstants.K_CASE) {
+      nextCase++;
+    }
+    return offsetOf(pieces.get(nextCase++));
   }
 
   int offsetOf(Token piece) {

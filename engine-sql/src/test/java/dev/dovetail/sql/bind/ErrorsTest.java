@@ -170,6 +170,7 @@ class ErrorsTest {
                 """
                 SELECT 1 FROM t WHERE a = 1 AND ^s = a => cannot compare VARCHAR with INTEGER
                 SELECT 1 FROM t WHERE ^a => needs a BOOLEAN
+                SELECT CASE WHEN true THEN 1 END, 2 * - ^CASE WHEN a = 1 THEN a ELSE s END FROM t => cannot mix
                 SELECT ^sum(s) FROM t => needs a number
                 SELECT ^CASE WHEN a = 1 THEN a ELSE s END FROM t => cannot mix
                 SELECT ^a IN (SELECT a, c FROM u) FROM t => 1 values with 2
