@@ -60,12 +60,41 @@ final class DpHyp {
   static @Nullable PlanTable search(
       JoinGraph graph, CostModel model, long budget, Cancellation cancellation) {
     DpHyp search = new DpHyp(graph, model, budget, cancellation);
+    if (budget < Long.MAX_VALUE && search.leastSteps() > budget) {
+      return null;
+    }
     for (int relation = graph.size() - 1; relation >= 0; relation--) {
       long start = 1L << relation;
       search.findPartners(start);
       search.growSet(start, upTo(start));
     }
     return search.step() ? search.table : null;
+  }
+
+  /**
+   * A floor under the search's steps, counted until it passes the budget: a connected set of k
+   * relations has at least k - 1 splits. Counting sets is so much cheaper than costing their splits
+   * that a graph which is far too large is given up at once.
+   */
+  private long leastSteps() {
+    long least = 0;
+    for (int relation = 0; relation < simpleNeighbours.length; relation++) {
+      least =
+          addLeastSteps(least, 1L << relation, simpleNeighbours[relation], upTo(1L << relation));
+    }
+    return least;
+  }
+
+  private long addLeastSteps(long before, long set, long adjacent, long excluded) {
+    long least = before + STEPS_PER_SET + Long.bitCount(set) - 1;
+    long closed = excluded;
+    for (long open = adjacent & ~closed; open != 0 && least <= budget; open &= open - 1) {
+      long added = Long.lowestOneBit(open);
+      closed |= added;
+      long reach = adjacent | simpleNeighbours[Long.numberOfTrailingZeros(added)];
+      least = addLeastSteps(least, set | added, reach, closed);
+    }
+    return least;
   }
 
   private void growSet(long set, long excluded) {
