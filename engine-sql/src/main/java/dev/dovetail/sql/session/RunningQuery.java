@@ -51,9 +51,13 @@ public final class RunningQuery implements AutoCloseable {
   /** The next rows, which may be kept, or null at the end. */
   public @Nullable Rows next() {
     long start = System.nanoTime();
-    Rows rows = scope.<@Nullable Rows>guard(execution::next);
-    runNanos += System.nanoTime() - start;
-    return rows;
+    WarmUp.queryStarted();
+    try {
+      return scope.<@Nullable Rows>guard(execution::next);
+    } finally {
+      runNanos += System.nanoTime() - start;
+      WarmUp.queryEnded();
+    }
   }
 
   /** Runs to the end, discarding the rows, and returns how many there were. */

@@ -7,6 +7,7 @@ import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.error.Suggestions;
 import dev.dovetail.core.plan.Query;
 import dev.dovetail.exec.io.FileImport;
+import dev.dovetail.exec.storage.Progress;
 import dev.dovetail.exec.storage.Storage;
 import dev.dovetail.exec.storage.StoredTable;
 import dev.dovetail.exec.storage.TableBuilder;
@@ -128,7 +129,12 @@ final class TableWrites {
 
   long load(Dataset dataset, double scale) {
     dataset.schemas().forEach(schema -> mayCreate(schema.name(), false, IfExists.FAIL));
-    return publish(dataset.load(scale, storage, scope.workers(), scope.session().progress()));
+    Progress progress =
+        (task, done, total) -> {
+          WarmUp.dataLoaded(storage.allocator().getAllocatedMemory());
+          scope.session().progress().update(task, done, total);
+        };
+    return publish(dataset.load(scale, storage, scope.workers(), progress));
   }
 
   private static Rows select(Rows rows, int[] selected) {
@@ -155,6 +161,7 @@ final class TableWrites {
     try {
       scope.cancellation().check();
       scope.engine().publish(catalog().withTables(tables));
+      WarmUp.dataLoaded(storage.allocator().getAllocatedMemory());
       return tables.stream().mapToLong(StoredTable::rowCount).sum();
     } finally {
       tables.forEach(StoredTable::close);

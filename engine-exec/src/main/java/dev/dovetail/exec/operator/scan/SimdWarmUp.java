@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
  * until it stops allocating, and only then do scans use them. If that never happens, they never do.
  */
 final class SimdWarmUp {
-  private static final long ROWS_BEFORE_WARMING = 100_000_000;
+  private static final long ROWS_BEFORE_WARMING = 20_000_000;
   private static final int WORDS = 64;
   private static final Duration PATIENCE = Duration.ofSeconds(10);
 

@@ -1,0 +1,120 @@
+package dev.dovetail.sql.session;
+
+import dev.dovetail.core.error.SqlException;
+import dev.dovetail.sql.parse.ScriptSplitter;
+import dev.dovetail.sql.parse.StatementText;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a made-up workload in the background, once per process, so that the JIT compiler has
+ * compiled the engine by the time the user's first query arrives. Cold, that query takes five to
+ * ten times as long. It starts only when large data is being loaded, uses a database of its own,
+ * and stands aside while any user's query runs. {@code -Ddovetail.warmup=false} turns it off.
+ */
+public final class WarmUp {
+  private static final long LARGE_DATA_BYTES = 100_000_000;
+  private static final int ROUNDS = 20;
+  private static final Duration QUIET_TIME = Duration.ofMillis(100);
+
+  private static final AtomicBoolean STARTED =
+      new AtomicBoolean("false".equals(System.getProperty("dovetail.warmup")));
+  private static final AtomicInteger RUNNING_QUERIES = new AtomicInteger();
+  private static volatile long lastQueryEnd = System.nanoTime() - QUIET_TIME.toNanos();
+  private static volatile @Nullable Thread thread;
+
+  private WarmUp() {}
+
+  /** Tells how much memory a database's tables take so far. */
+  static void dataLoaded(long bytes) {
+    if (bytes >= LARGE_DATA_BYTES && !STARTED.getAndSet(true)) {
+      Thread started =
+          Thread.ofPlatform().name("dovetail-warm-up").daemon().unstarted(WarmUp::runQuietly);
+      thread = started;
+      started.start();
+    }
+  }
+
+  /** Waits for a warm-up that has begun, so that it cannot disturb what a benchmark times next. */
+  public static void await() throws InterruptedException {
+    Thread running = thread;
+    if (running != null) {
+      running.join();
+    }
+  }
+
+  static void queryStarted() {
+    if (Thread.currentThread() != thread) {
+      RUNNING_QUERIES.incrementAndGet();
+    }
+  }
+
+  static void queryEnded() {
+    if (Thread.currentThread() != thread) {
+      lastQueryEnd = System.nanoTime();
+      RUNNING_QUERIES.decrementAndGet();
+    }
+  }
+
+  private static void runQuietly() {
+    try {
+      Thread.sleep(QUIET_TIME);
+      run(ROUNDS);
+    } catch (InterruptedException | SqlException e) {
+      // Short of memory, perhaps. The engine then warms up on the user's queries, as it otherwise
+      // would.
+    }
+  }
+
+  /** Makes the tables, and runs all the queries so many times. Returns the rows that they gave. */
+  static long run(int rounds) throws InterruptedException {
+    List<StatementText> statements = ScriptSplitter.split(script());
+    long rows = 0;
+    try (Engine engine = Engine.open();
+        SqlSession session = engine.connect()) {
+      for (int round = 0; round < rounds; round++) {
+        for (StatementText statement : statements) {
+          if (round == 0 || !statement.text().contains("CREATE ")) {
+            awaitQuiet();
+            try (Outcome outcome = session.execute(statement.text())) {
+              rows += readAll(new RowCursor(outcome), outcome.names().size());
+            }
+          }
+        }
+      }
+    }
+    return rows;
+  }
+
+  private static long readAll(RowCursor cursor, int columns) {
+    long rows = 0;
+    for (; cursor.next(); rows++) {
+      for (int column = 0; column < columns; column++) {
+        cursor.getObject(column);
+      }
+    }
+    return rows;
+  }
+
+  private static void awaitQuiet() throws InterruptedException {
+    while (RUNNING_QUERIES.get() > 0 || System.nanoTime() - lastQueryEnd < QUIET_TIME.toNanos()) {
+      Thread.sleep(QUIET_TIME);
+    }
+  }
+
+  private static String script() {
+    try (InputStream in = Objects.requireNonNull(WarmUp.class.getResourceAsStream("warm-up.sql"))) {
+      return new String(in.readAllBytes(), StandardCharsets.UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}
