@@ -51,6 +51,15 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>../data/lessons</directory>
+        <targetPath>dev/dovetail/sql/learn/lessons</targetPath>
+      </resource>
+    </resources>
     <plugins>
       <!-- dovetail.jar holds every dependency. The installed artifact stays a plain jar. -->
       <plugin>

@@ -110,6 +110,15 @@ public final class Bench implements Callable<Integer> {
     }
   }
 
+  @Command(
+      description = "TPC-H with every operator timed, as EXPLAIN ANALYZE does, beside plain runs.")
+  int profiling() throws SQLException {
+    try (Testbed testbed = new Testbed(options)) {
+      testbed.generate(Dataset.TPCH);
+      return ProfilingOverhead.report(testbed.session(), options);
+    }
+  }
+
   @Command(description = "The scans of TPC-H Q1 and Q6 as a share of the memory bandwidth.")
   int bandwidth() throws SQLException {
     try (Testbed testbed = new Testbed(options)) {

@@ -12,12 +12,15 @@ import dev.dovetail.exec.operator.join.Matching;
 import dev.dovetail.exec.operator.join.PairJoin;
 import dev.dovetail.exec.physical.JoinKey;
 import dev.dovetail.exec.physical.PhysicalNode;
+import dev.dovetail.exec.pipeline.Operator;
 import dev.dovetail.exec.pipeline.OperatorContext;
 import dev.dovetail.exec.pipeline.Pipeline;
 import dev.dovetail.exec.pipeline.RowCollector;
+import dev.dovetail.exec.profile.Counters;
 import dev.dovetail.exec.profile.OperatorProfile;
 import dev.dovetail.exec.vector.ColumnShape;
 import dev.dovetail.exec.vector.Layout;
+import dev.dovetail.exec.vector.RemappedBatch;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
@@ -86,13 +89,25 @@ final class JoinFlows {
             .map(JoinKey::build)
             .filter(key -> layout.shapeOf(key).nullable())
             .toList();
-    return nullable.isEmpty() || join.keepsUnmatchedBuild()
-        ? flow
-        : flow.then(
-            new DropNullKeys(layout.indexesOf(nullable), context.counters()),
-            null,
-            layout,
-            flow.maxRows());
+    if (nullable.isEmpty()) {
+      return flow;
+    }
+    int[] keys = layout.indexesOf(nullable);
+    Operator step =
+        join.keepsUnmatchedBuild()
+            ? countingNullKeys(keys, context.counters())
+            : new DropNullKeys(keys, context.counters());
+    return flow.then(step, null, layout, flow.maxRows());
+  }
+
+  private static Operator countingNullKeys(int[] keyColumns, Counters counters) {
+    return (_, out) -> {
+      RemappedBatch keys = new RemappedBatch(keyColumns);
+      return batch -> {
+        counters.countNullKeys(keys.of(batch));
+        return out.accept(batch);
+      };
+    };
   }
 
   Flow open(PhysicalNode.HashJoin join) {

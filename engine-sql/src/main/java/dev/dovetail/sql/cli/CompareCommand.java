@@ -7,6 +7,7 @@ import dev.dovetail.sql.compare.OrderRace;
 import dev.dovetail.sql.datasets.TpchQueries;
 import dev.dovetail.sql.parse.ScriptSplitter;
 import dev.dovetail.sql.parse.StatementText;
+import dev.dovetail.sql.report.ComparisonPage;
 import dev.dovetail.sql.session.Outcome;
 import dev.dovetail.sql.session.Prepared;
 import java.nio.file.Path;
@@ -20,6 +21,7 @@ import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ParentCommand;
@@ -67,10 +69,13 @@ final class CompareCommand implements Callable<Integer> {
       description = "Stop a run after this long; 5 by default.")
   private double timeLimit = 5;
 
+  @Mixin private final HtmlOption html = new HtmlOption();
+
   @Override
   public Integer call() {
     Main parent = Objects.requireNonNull(main);
     checkOptions();
+    html.check();
     String script = file != null ? Main.readScript(file) : command;
     List<StatementText> statements = script == null ? List.of() : ScriptSplitter.split(script);
     Map<String, String> queries = script == null ? tpchQueries() : lastOf(statements);
@@ -84,6 +89,9 @@ final class CompareCommand implements Callable<Integer> {
       }
       List<OrderComparison> comparisons = measure(workbench, queries);
       print(workbench, comparisons);
+      if (html.isWanted()) {
+        html.write(ComparisonPage.of(workbench.session(), comparisons), workbench.console());
+      }
       return reportAgreement(workbench.console(), comparisons);
     }
   }

@@ -26,7 +26,12 @@ import picocli.CommandLine.ScopeType;
     sortOptions = false,
     description =
         "An in-memory, vectorized, columnar SQL engine. Runs the statements of -c, -f or standard input; with a terminal and none of these, opens the shell.",
-    subcommands = {TpchCommand.class, CompareCommand.class})
+    subcommands = {
+      TpchCommand.class,
+      ExplainCommand.class,
+      LearnCommand.class,
+      CompareCommand.class
+    })
 public final class Main implements Callable<Integer> {
   static final int FAILED = 1;
   static final int USAGE = 2;

@@ -14,6 +14,8 @@ import java.util.Set;
 /** The answer to EXPLAIN. With ANALYZE, the query has been run. */
 public record Explanation(
     OptimizedQuery query, QueryProfile profile, Timings timings, Set<Option> options) {
+  private static final int PROSE_WIDTH = 120;
+
   /** The result's rows: the lines of the text form, or the one JSON document. */
   public List<String> rows() {
     return options.contains(Option.JSON) ? List.of(Json.of(JsonProfile.of(this))) : lines();
@@ -54,8 +56,11 @@ public record Explanation(
           List.of("", refused.isEmpty() ? "No reordering was refused." : "Refused reorderings:"));
       refused.forEach(reason -> lines.add("  " + reason));
     }
+    if (options.contains(Option.COSTS)) {
+      lines.addAll(new CostAnswers(profile, analyzed()).lines(PROSE_WIDTH));
+    }
     if (options.contains(Option.PASSES)) {
-      addPasses(lines);
+      lines.addAll(passLines());
     }
     return lines;
   }
@@ -66,7 +71,9 @@ public record Explanation(
         .toList();
   }
 
-  private void addPasses(List<String> lines) {
+  /** The plan after each pass that changed it. */
+  public List<String> passLines() {
+    List<String> lines = new ArrayList<>();
     Plan previous = null;
     for (OptimizedQuery.PassResult pass : query.passes()) {
       boolean changed = pass.plan() != previous;
@@ -81,5 +88,6 @@ public record Explanation(
       }
       previous = pass.plan();
     }
+    return lines;
   }
 }

@@ -14,7 +14,7 @@ public final class JsonProfile {
 
   public static Map<String, Object> of(Explanation explanation) {
     Map<String, Object> json =
-        Json.object("plan", operator(explanation.profile().root(), explanation.analyzed()));
+        Json.object("plan", operator(explanation.profile().root(), explanation));
     if (explanation.analyzed()) {
       QueryProfile.Totals totals = explanation.profile().totals();
       json.put(
@@ -67,7 +67,7 @@ public final class JsonProfile {
     return json;
   }
 
-  private static Map<String, Object> operator(OperatorProfile operator, boolean measured) {
+  private static Map<String, Object> operator(OperatorProfile operator, Explanation explanation) {
     Map<String, Object> json =
         Json.object(
             "id",
@@ -78,7 +78,10 @@ public final class JsonProfile {
             operator.detail(),
             "estimated_rows",
             Math.round(operator.estimatedRows()));
-    if (measured) {
+    if (explanation.options().contains(Option.COSTS)) {
+      json.put("costs", CostAnswers.json(operator));
+    }
+    if (explanation.analyzed()) {
       Counters counters = operator.counters();
       json.putAll(
           Json.object(
@@ -106,7 +109,8 @@ public final class JsonProfile {
               operator.filters().stream().map(JsonProfile::filter).toList()));
     }
     json.put(
-        "children", operator.children().stream().map(child -> operator(child, measured)).toList());
+        "children",
+        operator.children().stream().map(child -> operator(child, explanation)).toList());
     return json;
   }
 

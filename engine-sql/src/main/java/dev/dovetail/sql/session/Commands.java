@@ -100,9 +100,7 @@ final class Commands {
   }
 
   private Outcome explain(Explain explain) {
-    if (explain.options().contains(Explain.Option.COSTS)) {
-      throw new SqlException(ErrorCode.UNSUPPORTED, "EXPLAIN (COSTS) is not supported");
-    }
+
     boolean analyze = explain.options().contains(Explain.Option.ANALYZE);
     RunningQuery query = scope.plan(explain.query(), analyze);
     if (analyze) {

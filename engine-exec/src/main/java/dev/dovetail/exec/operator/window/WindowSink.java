@@ -15,6 +15,7 @@ import dev.dovetail.exec.pipeline.RowCollector;
 import dev.dovetail.exec.pipeline.Source;
 import dev.dovetail.exec.pipeline.Workers;
 import dev.dovetail.exec.vector.Layout;
+import dev.dovetail.exec.vector.RemappedBatch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntConsumer;
@@ -38,6 +39,7 @@ public final class WindowSink implements Breaker {
   private final Layout input;
   private final List<OrderKey> keys = new ArrayList<>();
   private final int partitionKeys;
+  private final int[] partitionColumns;
   private final List<WindowCall> calls;
   private final OperatorContext context;
   private final RowCollector collector;
@@ -52,6 +54,7 @@ public final class WindowSink implements Breaker {
       OperatorContext context) {
     this.input = input;
     this.partitionKeys = partition.size();
+    this.partitionColumns = input.indexesOf(partition);
     this.calls = List.copyOf(calls);
     this.context = context;
     this.collector = new RowCollector(input.types(), context);
@@ -71,7 +74,12 @@ public final class WindowSink implements Breaker {
 
   @Override
   public BatchConsumer open(Lane lane) {
-    return collector.open(lane);
+    BatchConsumer collect = collector.open(lane);
+    RemappedBatch partition = new RemappedBatch(partitionColumns);
+    return batch -> {
+      context.counters().countNullKeys(partition.of(batch));
+      return collect.accept(batch);
+    };
   }
 
   @Override

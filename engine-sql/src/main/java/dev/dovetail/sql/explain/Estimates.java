@@ -1,0 +1,128 @@
+package dev.dovetail.sql.explain;
+
+import dev.dovetail.exec.physical.PhysicalNode;
+import dev.dovetail.exec.profile.CostProfile;
+import dev.dovetail.exec.profile.CostProfiles;
+import dev.dovetail.exec.profile.Counters;
+import dev.dovetail.exec.profile.FilterProfile;
+import dev.dovetail.exec.profile.OperatorProfile;
+import dev.dovetail.exec.profile.QueryProfile;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+
+/**
+ * Judges each operator's estimate against a finished run. The estimator predicts all the rows that
+ * an operator has to give, and knows nothing of join filters or of stopping early. Where those
+ * lowered the count, an estimate that seems too high is no error.
+ */
+public final class Estimates {
+  /** Whether an operator gave all the rows that its estimate speaks of. */
+  public enum Coverage {
+    COMPLETE,
+    /** A join filter removed rows on behalf of a join further up. */
+    FILTERED,
+    /** A LIMIT had enough, or a join's other side was empty. */
+    STOPPED
+  }
+
+  private final Map<Integer, Coverage> coverage = new HashMap<>();
+
+  public Estimates(QueryProfile profile) {
+    markFiltered(profile.root());
+    markStopped(profile.root(), false);
+  }
+
+  public Coverage coverage(OperatorProfile operator) {
+    return coverage.getOrDefault(operator.id(), Coverage.COMPLETE);
+  }
+
+  /**
+   * Whether the gap between estimate and count, or at least that much, is the estimator's doing.
+   */
+  public boolean canJudge(OperatorProfile operator) {
+    return coverage(operator) == Coverage.COMPLETE || actual(operator) > estimate(operator);
+  }
+
+  /** The q-error: the factor by which the estimate missed, in either direction. */
+  public static double error(OperatorProfile operator) {
+    return Math.max(actual(operator) / estimate(operator), estimate(operator) / actual(operator));
+  }
+
+  /** Such as {@code 3.2× too low}, or why the two figures cannot be compared. */
+  public String verdict(OperatorProfile operator) {
+    if (!canJudge(operator)) {
+      return coverage(operator) == Coverage.FILTERED
+          ? "before join filters removed rows"
+          : "had it run to its end";
+    }
+    double error = error(operator);
+    boolean complete = coverage(operator) == Coverage.COMPLETE;
+    if (error < 1.1 && complete) {
+      return error == 1 ? "exactly right" : "within 10%";
+    }
+    return (complete ? "" : "at least ")
+        + String.format(Locale.ROOT, error < 10 ? "%.1f" : "%,.0f", error)
+        + (actual(operator) > estimate(operator) ? "× too low" : "× too high");
+  }
+
+  private static double actual(OperatorProfile operator) {
+    return Math.max(1, operator.counters().rowsOut.sum());
+  }
+
+  private static double estimate(OperatorProfile operator) {
+    return Math.max(1, Math.round(operator.estimatedRows()));
+  }
+
+  /**
+   * The ids of a subtree's operators, and of the sources of the filters that removed rows in it.
+   */
+  private record Subtree(BitSet operators, BitSet filterSources) {}
+
+  /** A filter whose source lies in the same subtree only did early what a join there would do. */
+  private Subtree markFiltered(OperatorProfile operator) {
+    Subtree subtree = new Subtree(new BitSet(), new BitSet());
+    subtree.operators().set(operator.id());
+    for (OperatorProfile child : operator.children()) {
+      Subtree below = markFiltered(child);
+      subtree.operators().or(below.operators());
+      subtree.filterSources().or(below.filterSources());
+    }
+    for (FilterProfile filter : operator.filters()) {
+      if (filter.rowsOut().sum() < filter.rowsIn().sum()
+          || operator.counters().chunksSkipped.sum() > 0) {
+        subtree.filterSources().set(filter.sourceId());
+      }
+    }
+    subtree.filterSources().andNot(subtree.operators());
+    if (!subtree.filterSources().isEmpty()) {
+      coverage.put(operator.id(), Coverage.FILTERED);
+    }
+    return subtree;
+  }
+
+  private void markStopped(OperatorProfile operator, boolean stopped) {
+    if (stopped) {
+      coverage.put(operator.id(), Coverage.STOPPED);
+    }
+    Counters counters = operator.counters();
+    boolean neverRan = stopped && counters.rowsIn.sum() + counters.rowsBuilt.sum() == 0;
+    CostProfile.Blocking blocking = CostProfiles.of(operator.node()).blocking();
+    boolean stopsInput =
+        switch (operator.node()) {
+          case PhysicalNode.Take take -> counters.rowsIn.sum() - take.offset() >= take.count();
+          case PhysicalNode.HashJoin join ->
+              counters.entries.sum() == 0 && !join.keepsUnmatchedProbe();
+          default -> false;
+        };
+    for (int i = 0; i < operator.children().size(); i++) {
+      boolean readWhole =
+          blocking == CostProfile.Blocking.ALL
+              || (blocking == CostProfile.Blocking.BUILD && i == 1);
+      markStopped(
+          operator.children().get(i),
+          neverRan || (stopped && !readWhole) || (stopsInput && i == 0));
+    }
+  }
+}

@@ -1,0 +1,16 @@
+package dev.dovetail.sql.learn;
+
+import dev.dovetail.sql.session.Outcome;
+
+/** The person who takes a lesson. */
+public interface Reader {
+  /** The columns to which text is wrapped. */
+  int width();
+
+  void show(String line);
+
+  void show(Outcome rows);
+
+  /** Waits for a prediction. Empty if there is none, or nobody to ask. */
+  String predict();
+}

@@ -1,0 +1,247 @@
+// How a join order was found: the graph, the dynamic programming table and greedy's steps.
+
+const SUBSETS_AT_A_TIME = 60;
+const GRAPH = {width: 460, height: 380, radiusX: 170, radiusY: 135};
+
+const letterOf = relation => relation < 26 ? String.fromCharCode(65 + relation) : String(relation + 1);
+const keyOf = set => set.toSorted((a, b) => a - b).join();
+const setOf = join => [...join.left, ...join.right];
+
+/** A set with a fixed place for each relation, coloured by the side of the join that it is on. */
+function pips(search, set, join) {
+  return html('span', {class: 'pips', role: 'img', 'aria-label': set.map(each => search.relations[each]).join(', ')},
+      search.relations.map((name, relation) => {
+        if (!set.includes(relation)) {
+          return html('span', {class: 'pip'}, '·');
+        }
+        const side = !join ? 'member' : join.left.includes(relation) ? 'left' : 'right';
+        return html('span', {class: `pip ${side}`, title: name}, letterOf(relation));
+      }));
+}
+
+function describeJoin(search, join) {
+  const side = set => set.length === 1 ? search.relations[set[0]] : `{${set.map(each => search.relations[each]).join(', ')}}`;
+  return `${side(join.left)} ${!join.kind || join.kind === 'inner' ? '' : `${join.kind} `}join ${side(join.right)}`;
+}
+
+/** Relations on an ellipse. A condition on more than two of them fans out from a point between them. */
+function graphView(search, onToggle) {
+  const places = search.relations.map((_, relation) => {
+    const angle = 2 * Math.PI * relation / search.relations.length - Math.PI / 2;
+    return {x: GRAPH.width / 2 + GRAPH.radiusX * Math.cos(angle), y: GRAPH.height / 2 + GRAPH.radiusY * Math.sin(angle)};
+  });
+  const links = search.links.filter(link => setOf(link).length > 1).map(link => {
+    const ends = setOf(link).map(relation => places[relation]);
+    const mean = axis => ends.reduce((sum, end) => sum + end[axis], 0) / ends.length;
+    const special = link.kind !== 'inner';
+    return {link, element: svg('g', {},
+        svg('title', {}, link.condition),
+        svg('path', {class: special ? 'link special' : 'link', d: ends.map(end => `M${mean('x')},${mean('y')} L${end.x},${end.y}`).join(' ')}),
+        special && svg('text', {class: 'side', x: mean('x'), y: mean('y'), 'text-anchor': 'middle'}, link.kind))};
+  });
+  const radius = search.relations.length > 16 ? 12 : 18;
+  const nodes = search.relations.map((name, relation) => {
+    const {x, y} = places[relation];
+    const toggle = () => node.setAttribute('aria-pressed', onToggle(relation));
+    const node = svg('g', {
+      class: 'relation', role: 'button', tabindex: 0, 'aria-pressed': false, 'aria-label': `Only sets with ${name}`,
+      onclick: toggle,
+      onkeydown: event => {
+        if (event.key === 'Enter' || event.key === ' ') {
+          event.preventDefault();
+          toggle();
+        }
+      },
+    },
+    svg('title', {}, name),
+    svg('circle', {cx: x, cy: y, r: radius}),
+    svg('text', {class: 'letter', x, y: y + 5.5}, letterOf(relation)),
+    svg('text', {class: 'caption', x, y: y < GRAPH.height / 2 - 1 ? y - radius - 7 : y + radius + 18},
+        name.length > 18 ? `${name.slice(0, 17)}…` : name));
+    return node;
+  });
+
+  function show(join) {
+    nodes.forEach((node, relation) => {
+      node.classList.toggle('left', join.left.includes(relation));
+      node.classList.toggle('right', join.right.includes(relation));
+    });
+    links.forEach(({link, element}) => element.querySelector('path').classList.toggle('lit', connects(link, join)));
+  }
+  const element = svg('svg', {class: 'graph', viewBox: `0 0 ${GRAPH.width} ${GRAPH.height}`, role: 'group', 'aria-label': 'Join graph'},
+      links.map(each => each.element), nodes);
+  return {element, show};
+}
+
+/** Whether this join is the first that has all the relations of the link. */
+function connects(link, join) {
+  const within = set => setOf(link).every(relation => set.includes(relation));
+  return within(setOf(join)) && !within(join.left) && !within(join.right);
+}
+
+/** The keys of the sets that make up the cheapest plan for all relations. */
+function bestSets(search, subsets) {
+  const best = new Set();
+  (function add(set) {
+    const winner = subsets.get(keyOf(set))?.winner;
+    if (winner) {
+      best.add(keyOf(set));
+      add(winner.left);
+      add(winner.right);
+    }
+  })(search.relations.map((_, relation) => relation));
+  return best;
+}
+
+/** A table of up to 4,083 sets stays usable by showing few at a time, and by narrowing them down. */
+function tableView(search, subsets, onSelect) {
+  const best = bestSets(search, subsets);
+  const sorted = search.table.toSorted((a, b) =>
+    a.set.length - b.set.length || (a.winner?.cost ?? Number.MAX_VALUE) - (b.winner?.cost ?? Number.MAX_VALUE));
+  const views = [
+    ['All', () => true],
+    ['Best plan', subset => best.has(keyOf(subset.set))],
+    ['Refused', subset => subset.refusedCount > 0],
+  ];
+  const sizes = [...new Set(sorted.map(subset => subset.set.length))];
+  const state = {view: sorted.length > SUBSETS_AT_A_TIME ? 1 : 0, size: 0, required: new Set(), shown: SUBSETS_AT_A_TIME};
+  const body = html('tbody');
+  const status = html('div', {class: 'bar quiet', 'aria-live': 'polite'});
+
+  function drawRow(subset, index) {
+    const {winner} = subset;
+    const isBest = best.has(keyOf(subset.set));
+    const choose = () => {
+      body.querySelectorAll('.subset').forEach(other => {
+        other.classList.toggle('current', other === row);
+        other.tabIndex = other === row ? 0 : -1;
+      });
+      onSelect(subset);
+    };
+    const row = html('tr', {
+      class: isBest ? 'subset best' : 'subset',
+      tabindex: index === 0 ? 0 : -1,
+      onclick: choose,
+      onfocus: choose,
+      onkeydown: event => {
+        const step = {ArrowUp: -1, ArrowDown: 1}[event.key];
+        if (step) {
+          event.preventDefault();
+          body.querySelectorAll('.subset')[index + step]?.focus();
+        }
+      },
+    },
+    html('td', {class: 'pips'}, pips(search, subset.set, winner), isBest && ' ★'),
+    html('td', {class: 'number'}, winner ? count(winner.rows) : ''),
+    html('td', {class: 'number'}, winner ? count(winner.cost) : 'no plan'),
+    html('td', {class: 'number'}, count(subset.legal)),
+    html('td', {class: 'number refused'}, subset.refusedCount ? count(subset.refusedCount) : ''));
+    return row;
+  }
+
+  function draw(change) {
+    Object.assign(state, {shown: SUBSETS_AT_A_TIME}, change);
+    const matching = sorted.filter(subset => views[state.view][1](subset)
+        && (state.size === 0 || subset.set.length === state.size)
+        && [...state.required].every(relation => subset.set.includes(relation)));
+    const shown = matching.slice(0, state.shown);
+    setChildren(body, shown.map((subset, index) => [
+      subset.set.length !== shown[index - 1]?.set.length
+          && html('tr', {}, html('th', {colspan: 5}, `${subset.set.length} relations`)),
+      drawRow(subset, index),
+    ]));
+    const names = [...state.required].map(relation => search.relations[relation]).join(', ');
+    const more = () => {
+      draw({shown: state.shown + SUBSETS_AT_A_TIME});
+      body.querySelectorAll('.subset')[shown.length].focus();
+    };
+    setChildren(status,
+        html('span', {}, `${count(shown.length)} shown of ${count(matching.length)} that match`,
+            names && ` and hold ${names}`, `; the table has ${plural(sorted.length, 'set')}. ★ is in the cheapest plan.`),
+        shown.length < matching.length && html('button', {class: 'choice more', onclick: more}, 'Show more'));
+  }
+  draw({});
+
+  const element = [
+    html('div', {class: 'bar'},
+        choices('Show', views.map(view => view[0]), state.view, view => draw({view})),
+        choices('Size', ['Any', ...sizes.map(String)], 0, index => draw({size: sizes[index - 1] ?? 0}))),
+    html('div', {class: 'subsets scrolls'}, html('table', {},
+        html('thead', {}, html('tr', {}, html('th', {}, 'Set, coloured by its winning split'),
+            ['Rows', 'Cost', 'Legal splits', 'Refused'].map(title => html('th', {class: 'number'}, title)))),
+        body)),
+    status,
+  ];
+  function toggle(relation) {
+    if (!state.required.delete(relation)) {
+      state.required.add(relation);
+    }
+    draw({});
+    return state.required.has(relation);
+  }
+  return {element, toggle};
+}
+
+function drawGreedy(search, subsets, onSelect) {
+  return html('ol', {class: 'steps'}, search.greedy.map((step, index) => {
+    const cheapest = subsets.get(keyOf(setOf(step)))?.winner?.cost;
+    const excess = step.cost - cheapest;
+    return html('li', {}, html('button', {class: 'step', onclick: () => onSelect(step)},
+        html('span', {}, html('span', {class: 'ordinal'}, String(index + 1)),
+            search.table.length ? pips(search, setOf(step), step) : describeJoin(search, step)),
+        html('span', {}, `${plural(step.rows, 'row')}, cost ${count(step.cost)}`),
+        cheapest !== undefined && (excess > 0
+          ? html('span', {class: 'refused'}, `${percent(excess, cheapest || 1)} above this set's best`)
+          : html('span', {class: 'optimal'}, 'the best for this set'))));
+  }));
+}
+
+function drawSearch(search) {
+  const subsets = new Map(search.table.map(subset => [keyOf(subset.set), subset]));
+  const detail = html('div', {class: 'detail', 'aria-live': 'polite'});
+  const graph = graphView(search, relation => table.toggle(relation));
+
+  function showJoin(title, join, subset) {
+    graph.show(join ?? {left: subset.set, right: []});
+    const unlisted = subset ? subset.refusedCount - subset.refused.length : 0;
+    setChildren(detail,
+        join ? html('p', {}, html('b', {}, `${title}: `), describeJoin(search, join)) : html('b', {}, 'Every split is refused.'),
+        join && search.links.filter(link => connects(link, join)).map(link => html('code', {}, link.condition)),
+        subset?.refused.map(split => html('p', {},
+            html('span', {class: 'refused'}, `Refused: ${describeJoin(search, split)}. `), search.reasons[split.reason])),
+        unlisted > 0 && html('p', {class: 'quiet'}, `And ${plural(unlisted, 'more refused split')}.`));
+  }
+  const showSubset = subset => showJoin('Winner', subset.winner, subset);
+  const table = tableView(search, subsets, showSubset);
+  if (search.table.length) {
+    showSubset(search.table.at(-1));
+  }
+
+  return [
+    html('p', {}, `Chosen by ${search.algorithm} from ${plural(search.considered, 'plan')}, at a cost of ${count(search.cost)}: `,
+        html('code', {}, search.order)),
+    html('div', {class: 'search'},
+        html('div', {}, html('h3', {}, 'Join graph'),
+            html('p', {class: 'quiet'}, 'Select relations to see only the sets that hold them.'), graph.element, detail),
+        html('div', {}, html('h3', {}, 'Dynamic programming: the cheapest plan for every set'),
+            search.table.length ? table.element : html('p', {}, `The table is drawn for up to ${search.mostTabulated} relations.`)),
+        html('div', {}, html('h3', {}, 'Greedy: one step at a time'),
+            drawGreedy(search, subsets, step => showJoin('Greedy', step)))),
+    search.reasons.length > 0 && html('details', {},
+        html('summary', {}, `Why reorderings were refused: ${plural(search.reasons.length, 'rule')}`),
+        html('ul', {}, search.reasons.map(reason => html('li', {}, reason)))),
+  ];
+}
+
+function joinOrderView(run) {
+  if (run.searches.length === 0) {
+    return false;
+  }
+  const content = html('div', {}, drawSearch(run.searches[0]));
+  return html('section', {class: 'card joins'},
+      html('div', {class: 'bar'}, html('h2', {}, 'Join order'),
+          run.searches.length > 1 && choices('Graph',
+              run.searches.map(search => `${search.relations[0]} + ${search.relations.length - 1}`), 0,
+              index => setChildren(content, drawSearch(run.searches[index])))),
+      content);
+}
