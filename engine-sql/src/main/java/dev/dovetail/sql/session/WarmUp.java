@@ -1,5 +1,6 @@
 package dev.dovetail.sql.session;
 
+import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.sql.parse.ScriptSplitter;
 import dev.dovetail.sql.parse.StatementText;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class WarmUp {
   private static final long LARGE_DATA_BYTES = 100_000_000;
   private static final int ROUNDS = 20;
+ private static final int PLANS_PER_RUN = 6;
   private static final Duration QUIET_TIME = Duration.ofMillis(100);
 
   private static final AtomicBoolean STARTED =
@@ -82,11 +84,17 @@ public final class WarmUp {
         SqlSession session = engine.connect()) {
       for (int round = 0; round < rounds; round++) {
         for (StatementText statement : statements) {
-          if (round == 0 || !statement.text().contains("CREATE ")) {
+          boolean isQuery = !statement.text().contains("CREATE ");
+ if (round == 0 || isQuery) {
             awaitQuiet();
             try (Outcome outcome = session.execute(statement.text())) {
               rows += readAll(new RowCursor(outcome), outcome.names().size());
             }
+          }
+          // A query passes through the planner once, but through a kernel thousands of times.
+          for (int plan = 0; isQuery && plan < PLANS_PER_RUN; plan++) {
+            awaitQuiet();
+            session.plan(statement.text(), false, new Cancellation()).close();
           }
         }
       }
