@@ -14,6 +14,9 @@ public final class ByteSearch {
   private static final long ONES = 0x0101_0101_0101_0101L;
   private static final long SIGNS = 0x8080_8080_8080_8080L;
 
+  // Not a method reference, which would load the class where the Vector API is absent.
+  private static final SimdGate SIMD = new SimdGate(4_000_000, () -> SimdByteSearch.exercises());
+
   private ByteSearch() {}
 
   /** Where the needle first lies wholly within {@code [from, to)}, or -1. */
@@ -21,7 +24,7 @@ public final class ByteSearch {
     if (needle.length == 0) {
       return from;
     }
-    return to - from >= LEAST_FOR_SIMD && SearchWarmUp.isSimdReady(to - from)
+    return to - from >= LEAST_FOR_SIMD && SIMD.isOpenFor(to - from)
         ? SimdByteSearch.indexOf(bytes, from, to, needle)
         : indexOfByWords(bytes, from, to, needle);
   }

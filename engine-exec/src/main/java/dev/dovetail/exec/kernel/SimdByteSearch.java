@@ -1,5 +1,8 @@
 package dev.dovetail.exec.kernel;
 
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.stream.Stream;
 import jdk.incubator.vector.ByteVector;
 import jdk.incubator.vector.VectorSpecies;
 
@@ -11,6 +14,23 @@ final class SimdByteSearch {
           : ByteVector.SPECIES_PREFERRED;
 
   private SimdByteSearch() {}
+
+  /** Hits, near misses and misses, at every alignment. */
+  static List<Runnable> exercises() {
+    byte[] text =
+        "a needle in a haystack of many long straws, and a noodle in a bowl of soup; "
+            .repeat(9)
+            .getBytes(StandardCharsets.UTF_8);
+    byte[][] needles =
+        Stream.of("bowl", "nooxle", "stacks", "absent")
+            .map(needle -> needle.getBytes(StandardCharsets.UTF_8))
+            .toArray(byte[][]::new);
+    return List.of(() -> {
+      for (int i = 0; i < 100; i++) {
+        indexOf(text, i, 5 * i, needles[i % needles.length]);
+      }
+    });
+  }
 
   static int indexOf(byte[] bytes, int from, int to, byte[] needle) {
     int last = needle.length - 1;

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class WarmUp {
   private static final long LARGE_DATA_BYTES = 100_000_000;
   private static final int ROUNDS = 20;
- private static final int PLANS_PER_RUN = 6;
+  private static final int PLANS_PER_RUN = 6;
   private static final Duration QUIET_TIME = Duration.ofMillis(100);
 
   private static final AtomicBoolean STARTED =
@@ -85,7 +85,7 @@ public final class WarmUp {
       for (int round = 0; round < rounds; round++) {
         for (StatementText statement : statements) {
           boolean isQuery = !statement.text().contains("CREATE ");
- if (round == 0 || isQuery) {
+          if (round == 0 || isQuery) {
             awaitQuiet();
             try (Outcome outcome = session.execute(statement.text())) {
               rows += readAll(new RowCursor(outcome), outcome.names().size());

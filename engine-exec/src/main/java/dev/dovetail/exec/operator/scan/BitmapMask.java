@@ -57,7 +57,7 @@ final class BitmapMask {
     if (!pays
         || column.width() == 0
         || column.width() > Integer.BYTES
-        || !SimdWarmUp.isReadyFor(morsel.count())) {
+        || !RowMasks.SIMD.isOpenFor(morsel.count())) {
       return false;
     }
     values = values.length == 0 ? new int[BLOCK] : values;

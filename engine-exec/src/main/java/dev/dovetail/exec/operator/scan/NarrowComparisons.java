@@ -16,7 +16,7 @@ final class NarrowComparisons {
   static void between(ColumnChunk column, long low, long high, int from, int count, long[] mask) {
     int width = column.width();
     int words = width == Long.BYTES ? 0 : count / Long.SIZE;
-    if (words > 0 && SimdWarmUp.isReadyFor(count)) {
+    if (words > 0 && RowMasks.SIMD.isOpenFor(count)) {
       SimdMasks.between(column.data(), width, low, high, from, words, mask);
     } else if (words > 0) {
       betweenByWords(column.data(), width, low, high, from, words, mask);
@@ -32,7 +32,7 @@ final class NarrowComparisons {
       ColumnChunk left, ColumnChunk right, boolean wanted, int from, int count, long[] mask) {
     int width = left.width();
     int words = width == Long.BYTES || width != right.width() ? 0 : count / Long.SIZE;
-    if (words > 0 && width == Short.BYTES && SimdWarmUp.isReadyFor(count)) {
+    if (words > 0 && width == Short.BYTES && RowMasks.SIMD.isOpenFor(count)) {
       SimdMasks.shortsAtLeast(left.data(), right.data(), wanted ? 0 : -1L, from, words, mask);
     } else if (words > 0) {
       atLeastByWords(left.data(), right.data(), width, wanted ? 0 : -1L, from, words, mask);

@@ -1,5 +1,6 @@
 package dev.dovetail.exec.operator.scan;
 
+import dev.dovetail.exec.kernel.SimdGate;
 import dev.dovetail.exec.storage.ColumnChunk;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -11,6 +12,9 @@ final class RowMasks {
   static final int OVERRUN = 16;
 
   private static final int UNROLLED = 8;
+
+  /** Guards {@link SimdMasks}. A method reference would load it where the Vector API is absent. */
+  static final SimdGate SIMD = new SimdGate(20_000_000, () -> SimdMasks.exercises());
 
   private RowMasks() {}
 
@@ -51,7 +55,7 @@ final class RowMasks {
 
   /** Writes {@code first} plus the position of each set bit, and returns how many there are. */
   static int list(long[] mask, int first, int rows, int[] out) {
-    return SimdWarmUp.isReadyFor(rows)
+    return SIMD.isOpenFor(rows)
         ? SimdMasks.list(mask, first, wordsFor(rows), out)
         : listByBits(mask, first, wordsFor(rows), out);
   }

@@ -4,30 +4,24 @@ import dev.dovetail.core.catalog.ColumnStatistics;
 import dev.dovetail.core.expr.Column;
 import dev.dovetail.core.expr.Comparison;
 import dev.dovetail.core.expr.Expr;
-import dev.dovetail.core.expr.ExprCost;
 import dev.dovetail.core.expr.InList;
 import dev.dovetail.core.expr.Is;
 import dev.dovetail.core.expr.Literal;
-import dev.dovetail.core.expr.NullRejection;
 import dev.dovetail.core.plan.Scan;
 import dev.dovetail.core.settings.Settings;
 import dev.dovetail.exec.eval.ExprCompiler;
+import dev.dovetail.exec.eval.SlotRange;
 import dev.dovetail.exec.storage.Chunk;
 import dev.dovetail.exec.storage.StoredTable;
-import dev.dovetail.exec.vector.Boxing;
 import dev.dovetail.exec.vector.ColumnShape;
 import dev.dovetail.exec.vector.Layout;
-import dev.dovetail.exec.vector.Rows;
-import dev.dovetail.exec.vector.Selection;
-import dev.dovetail.exec.vector.StringPool;
-import dev.dovetail.exec.vector.Vector;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,8 +31,6 @@ import org.jspecify.annotations.Nullable;
 final class ScanConditions {
   /** Each range is a pass over the column; past this many, a lookup per row is cheaper. */
   private static final int MOST_RANGES = 4;
-
-  private static final int MOST_DICTIONARY_ENTRIES = 2048;
 
   private final Scan scan;
   private final StoredTable table;
@@ -80,8 +72,9 @@ final class ScanConditions {
       return false;
     }
     Column column = columns.iterator().next();
+    ColumnShape shape = table.shape(scan.ordinalOf(column));
     List<ColumnStatistics.Range> ranges =
-        isInteger(column) ? valueRanges(condition) : codeRanges(condition, column);
+        isInteger(column) ? valueRanges(condition, shape) : codeRanges(condition, column, shape);
     if (ranges == null || ranges.size() > MOST_RANGES) {
       return false;
     }
@@ -114,24 +107,23 @@ final class ScanConditions {
   }
 
   /** The values for which the condition is TRUE, or null if it has no simple form. */
-  private static @Nullable List<ColumnStatistics.Range> valueRanges(Expr condition) {
+  private static @Nullable List<ColumnStatistics.Range> valueRanges(
+      Expr condition, ColumnShape shape) {
     return switch (condition) {
-      case Comparison(var operator, Column _, Literal literal) -> {
-        Long value = longOf(literal);
-        yield value == null ? null : comparisonRanges(operator, value);
-      }
-      case Comparison(var _, Literal _, Column _) ->
-          valueRanges(((Comparison) condition).flipped());
+      case Comparison(var operator, Column _, Literal literal) ->
+          rangesOf(SlotRange.of(shape, operator, literal));
+      case Comparison(var operator, Literal literal, Column _) ->
+          rangesOf(SlotRange.of(shape, operator.flipped(), literal));
       case InList(Column _, var literals) -> {
-        List<ColumnStatistics.Range> ranges = new ArrayList<>();
-        TreeSet<Long> values = new TreeSet<>();
+        Set<Long> values = new TreeSet<>();
         for (Literal literal : literals) {
-          Long value = longOf(literal);
-          if (value == null) {
+          SlotRange equal = SlotRange.of(shape, Comparison.Operator.EQUAL, literal);
+          if (equal == null || equal.negated()) {
             yield null;
           }
-          values.add(value);
+          values.add(equal.min());
         }
+        List<ColumnStatistics.Range> ranges = new ArrayList<>();
         values.forEach(value -> append(ranges, value));
         yield ranges;
       }
@@ -141,56 +133,40 @@ final class ScanConditions {
     };
   }
 
-  /** Null for NULL, and for values at or past the ends of a long, whose neighbours overflow. */
-  private static @Nullable Long longOf(Literal literal) {
-    Object value = literal.value();
-    if (value == null) {
+  private static @Nullable List<ColumnStatistics.Range> rangesOf(@Nullable SlotRange slots) {
+    if (slots == null) {
       return null;
     }
-    long low = Boxing.low(value);
-    return Boxing.high(value) == low >> 63 && low != Long.MIN_VALUE && low != Long.MAX_VALUE
-        ? low
-        : null;
+    if (!slots.negated()) {
+      return List.of(new ColumnStatistics.Range(slots.min(), slots.max()));
+    }
+    List<ColumnStatistics.Range> around = new ArrayList<>();
+    if (slots.min() > Long.MIN_VALUE) {
+      around.add(new ColumnStatistics.Range(Long.MIN_VALUE, slots.min() - 1));
+    }
+    if (slots.max() < Long.MAX_VALUE) {
+      around.add(new ColumnStatistics.Range(slots.max() + 1, Long.MAX_VALUE));
+    }
+    return around;
   }
 
-  private static @Nullable List<ColumnStatistics.Range> comparisonRanges(
-      Comparison.Operator operator, long value) {
-    ColumnStatistics.Range below = new ColumnStatistics.Range(Long.MIN_VALUE, value - 1);
-    ColumnStatistics.Range above = new ColumnStatistics.Range(value + 1, Long.MAX_VALUE);
-    return switch (operator) {
-      case EQUAL, NOT_DISTINCT -> List.of(new ColumnStatistics.Range(value, value));
-      case NOT_EQUAL -> List.of(below, above);
-      case LESS -> List.of(below);
-      case GREATER -> List.of(above);
-      case LESS_OR_EQUAL -> List.of(new ColumnStatistics.Range(Long.MIN_VALUE, value));
-      case GREATER_OR_EQUAL -> List.of(new ColumnStatistics.Range(value, Long.MAX_VALUE));
-      case DISTINCT -> null;
-    };
-  }
-
-  /** Runs the condition once on each dictionary entry, and gives the codes that pass. */
-  private @Nullable List<ColumnStatistics.Range> codeRanges(Expr condition, Column column) {
-    StringPool dictionary = table.shape(scan.ordinalOf(column)).dictionary();
-    if (dictionary == null
-        || dictionary.size() > MOST_DICTIONARY_ENTRIES
-        || !isNarrow(column)
-        || ExprCost.canFail(condition)
-        || !NullRejection.isStrict(condition, Set.of(column))) {
+  /**
+   * The dictionary codes for which the condition is TRUE; null if there are no codes, or NULL
+   * passes.
+   */
+  private @Nullable List<ColumnStatistics.Range> codeRanges(
+      Expr condition, Column column, ColumnShape shape) {
+    boolean[] passes =
+        isNarrow(column)
+            ? new ExprCompiler(Layout.EMPTY.with(column, shape), settings).matchingCodes(condition)
+            : null;
+    if (passes == null || passes[passes.length - 1]) {
       return null;
     }
-    long[] codes = new long[dictionary.size()];
-    Arrays.setAll(codes, code -> code);
-    Rows entries = new Rows(List.of(new Vector(codes, null, null, dictionary)), codes.length);
-    Layout layout = new Layout(List.of(column), List.of(ColumnShape.of(column.type())));
-    Selection passing =
-        new ExprCompiler(layout, settings)
-            .compileFilter(List.of(condition))
-            .newSelector()
-            .select(entries);
     List<ColumnStatistics.Range> ranges = new ArrayList<>();
-    for (int i = 0; i < passing.count(); i++) {
-      append(ranges, passing.rows()[i]);
-    }
+    IntStream.range(0, passes.length)
+        .filter(code -> passes[code])
+        .forEach(code -> append(ranges, code));
     return ranges;
   }
 

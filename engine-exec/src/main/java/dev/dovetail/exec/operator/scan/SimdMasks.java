@@ -7,8 +7,12 @@ import static jdk.incubator.vector.VectorOperators.NE;
 import static jdk.incubator.vector.VectorOperators.UGE;
 import static jdk.incubator.vector.VectorOperators.UMIN;
 
+import dev.dovetail.exec.hash.KeyBitmap;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.List;
+import java.util.stream.IntStream;
 import jdk.incubator.vector.ByteVector;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.ShortVector;
@@ -17,7 +21,7 @@ import jdk.incubator.vector.VectorSpecies;
 
 /**
  * Vector API twins of the loops in {@link NarrowComparisons} and {@link RowMasks}, for whole words
- * of 64 rows. Use them only once {@link SimdWarmUp} says so. Each width has its own loop because
+ * of 64 rows. Use them only once {@link RowMasks#SIMD} says so. Each width has its own loop because
  * the compiler emits vector instructions only where the species is a constant.
  */
 final class SimdMasks {
@@ -34,6 +38,32 @@ final class SimdMasks {
    */
   static boolean suitsThisProcessor() {
     return BYTES.length() >= 32 && BYTES.length() <= Long.SIZE;
+  }
+
+  /** Each loop on 4,096 made-up rows. */
+  static List<Runnable> exercises() {
+    if (!suitsThisProcessor()) {
+      return List.of();
+    }
+    int words = 64;
+    long[] mask = new long[words];
+    int[] rows = new int[words * Long.SIZE + RowMasks.OVERRUN];
+    // The kind of segment that stored columns have; any other would be compiled for instead.
+    MemorySegment data =
+        MemorySegment.ofBuffer(ByteBuffer.allocateDirect(words * Long.SIZE * Integer.BYTES));
+    // Half the words ascend and half are scattered, so that both ways of looking up are compiled.
+    int[] keys =
+        IntStream.range(0, words * Long.SIZE)
+            .map(row -> row % 128 < 64 ? row : row * 613 % 5000)
+            .toArray();
+    int[] bitmap = new int[4096 / Integer.SIZE + 1 + KeyBitmap.PADDING_WORDS];
+    return List.of(
+        () -> inBitmap(keys, words, bitmap, 0, 4096, rows, mask, 0),
+        () -> between(data, 1, -1, 1, 0, words, mask),
+        () -> between(data, 2, -1, 1, 0, words, mask),
+        () -> between(data, 4, -1, 1, 0, words, mask),
+        () -> shortsAtLeast(data, data, 0, 0, words, mask),
+        () -> list(mask, 0, words, rows));
   }
 
   static void between(
