@@ -1,9 +1,11 @@
 package dev.dovetail.exec.eval;
 
+import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.kernel.Int128;
+import dev.dovetail.exec.memory.WorkScope;
 import dev.dovetail.exec.vector.Boxing;
 import dev.dovetail.exec.vector.Vector;
 import java.time.DateTimeException;
@@ -85,15 +87,25 @@ public final class RowKernel implements Kernel {
     }
   }
 
+  /** As {@link #checkTextSize}, for one value, which must also fit in {@code memory_limit}. */
+  public static void checkValueSize(double bytes) {
+    checkTextSize(bytes);
+    if (bytes > WorkScope.UNCOUNTED_BYTES) {
+      WorkScope.current().checkRoom((long) bytes);
+    }
+  }
+
   @Override
   public void apply(Vector[] arguments, int count, Vector out) {
     if (type.isText()) {
       out.resetStrings();
     }
     row.arguments = arguments;
+    Cancellation cancellation = WorkScope.current().cancellation();
     try {
       for (int i = 0; i < count; i++) {
         if (!out.isNull(i)) {
+          cancellation.check();
           row.index = i;
           store(body.apply(row), i, count, out);
         }

@@ -227,7 +227,7 @@ final class TextFunctions {
       return null;
     }
     String separator = row.text(0);
-    RowKernel.checkTextSize((double) separator.length() * (row.size() - 2));
+    RowKernel.checkValueSize((double) separator.length() * (row.size() - 2));
     return IntStream.range(1, row.size())
         .filter(i -> !row.isNull(i))
         .mapToObj(row::text)
@@ -242,7 +242,7 @@ final class TextFunctions {
     for (int at = text.indexOf(target); at >= 0; at = text.indexOf(target, at + target.length())) {
       size += replacement.length() - target.length();
     }
-    RowKernel.checkTextSize(size);
+    RowKernel.checkValueSize(size);
     return text.replace(target, replacement);
   }
 
@@ -274,7 +274,7 @@ final class TextFunctions {
     if (text.isEmpty() || times <= 0) {
       return "";
     }
-    RowKernel.checkTextSize((double) text.length() * times);
+    RowKernel.checkValueSize((double) text.length() * times);
     return text.repeat((int) times);
   }
 

@@ -50,6 +50,11 @@ public final class Lane {
     switchTo(source);
   }
 
+  /** The counters of the operator that is now at work. */
+  Counters active() {
+    return active;
+  }
+
   /** Charges the time since the last switch to the operator that had it, which is returned. */
   Counters switchTo(Counters operator) {
     Counters previous = active;

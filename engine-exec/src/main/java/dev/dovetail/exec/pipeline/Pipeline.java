@@ -1,10 +1,14 @@
 package dev.dovetail.exec.pipeline;
 
 import dev.dovetail.core.error.Cancellation;
+import dev.dovetail.exec.memory.MemoryAccount;
+import dev.dovetail.exec.memory.WorkScope;
 import dev.dovetail.exec.profile.Counters;
 import dev.dovetail.exec.profile.OperatorProfile;
 import dev.dovetail.exec.profile.QueryProfile;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.IntConsumer;
 import java.util.stream.Stream;
@@ -47,23 +51,42 @@ public record Pipeline(Source source, OperatorProfile sourceProfile, List<Step> 
     int morsels = source.morselCount();
     long[] starts = new long[workers.threads()];
     long[] ends = new long[workers.threads()];
-    workers.forEach(
-        morsels,
-        thread -> {
-          starts[thread] = System.nanoTime();
-          Lane lane = new Lane(timeline != null);
-          IntConsumer reader = open(lane, target, workers.cancellation());
-          return morsel -> {
-            lane.run(reader, morsel, firstPosition + morsel);
-            ends[thread] = System.nanoTime();
-          };
-        },
-        target.sink()::isSatisfied);
+    Queue<WorkScope> scopes = new ConcurrentLinkedQueue<>();
+    try {
+      workers.forEach(
+          morsels,
+          thread -> {
+            starts[thread] = System.nanoTime();
+            Lane lane = new Lane(timeline != null);
+            IntConsumer reader = open(lane, target, workers.cancellation());
+            WorkScope scope =
+                new WorkScope(() -> memoryOf(lane.active()).temporary(), workers.cancellation());
+            scopes.add(scope);
+            return morsel -> {
+              scope.run(() -> lane.run(reader, morsel, firstPosition + morsel));
+              ends[thread] = System.nanoTime();
+            };
+          },
+          target.sink()::isSatisfied);
+    } finally {
+      scopes.forEach(WorkScope::close);
+    }
     for (int thread = 0; timeline != null && thread < ends.length && ends[thread] != 0; thread++) {
       timeline.addSpan(
           sourceProfile.id(), target.operatorId(), thread, starts[thread], ends[thread]);
     }
     return morsels;
+  }
+
+  /** The account of the step that has these counters, or else of the last one before the sink. */
+  private MemoryAccount memoryOf(Counters counters) {
+    OperatorProfile found = sourceProfile;
+    for (Step step : steps) {
+      if (found.counters() != counters && step.profile() != null) {
+        found = step.profile();
+      }
+    }
+    return found.memory();
   }
 
   private IntConsumer open(Lane lane, Target target, Cancellation cancellation) {

@@ -42,7 +42,10 @@ public final class Execution implements AutoCloseable {
             new QueryProfile(plan, memory),
             timed);
     this.result =
-        new ResultQueue(query.columns().stream().map(Column::type).toList(), cancellation);
+        new ResultQueue(
+            query.columns().stream().map(Column::type).toList(),
+            memory.child("the result"),
+            cancellation);
   }
 
   /**

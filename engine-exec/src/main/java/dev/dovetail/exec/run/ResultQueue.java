@@ -7,8 +7,10 @@ import dev.dovetail.exec.pipeline.BatchConsumer;
 import dev.dovetail.exec.pipeline.Lane;
 import dev.dovetail.exec.pipeline.Sink;
 import dev.dovetail.exec.pipeline.Workers;
+import dev.dovetail.exec.vector.Batch;
 import dev.dovetail.exec.vector.Rows;
 import dev.dovetail.exec.vector.RowsBuilder;
+import dev.dovetail.exec.vector.Vector;
 import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.List;
@@ -22,32 +24,46 @@ import org.jspecify.annotations.Nullable;
  */
 final class ResultQueue implements Sink {
   private static final int BUFFERED_ROWS = 1 << 18;
+  private static final long BUFFERED_BYTES = 16 << 20;
+
+  /** Twice the buffer, which leaves room for the batch that each thread has under way. */
+  private static final long UNCOUNTED_BYTES = 2 * BUFFERED_BYTES;
+
+  /** A generous guess, which only decides whether a result streams. */
+  private static final int TEXT_BYTES = 1024;
+
   private static final long CANCELLATION_POLL_MILLIS = 20;
+
+  private record Waiting(Rows rows, long bytes) {}
 
   /** The rows of one morsel that have not been read yet. */
   private static final class Morsel {
-    final Queue<Rows> batches = new ArrayDeque<>();
+    final Queue<Waiting> batches = new ArrayDeque<>();
     boolean complete;
   }
 
   private final List<SqlType> types;
+  private final MemoryAccount memory;
   private final Cancellation cancellation;
   private final Map<Long, Morsel> morsels = new HashMap<>();
   private long reading;
   private long bufferedRows;
+  private long bufferedBytes;
   private boolean producing;
   private boolean inBackground;
   private volatile boolean closed;
   private @Nullable Throwable failure;
 
-  ResultQueue(List<SqlType> types, Cancellation cancellation) {
+  ResultQueue(List<SqlType> types, MemoryAccount memory, Cancellation cancellation) {
     this.types = types;
+    this.memory = memory;
     this.cancellation = cancellation;
   }
 
   /** Runs the pipelines that feed this sink: at once, if all their rows fit the buffer. */
   void start(Runnable producer, long maxRows) {
-    if (maxRows <= BUFFERED_ROWS) {
+    long rowBytes = types.stream().mapToLong(type -> type.isText() ? TEXT_BYTES : Long.BYTES).sum();
+    if (maxRows <= BUFFERED_ROWS && maxRows * rowBytes <= BUFFERED_BYTES) {
       producer.run();
       return;
     }
@@ -73,21 +89,53 @@ final class ResultQueue implements Sink {
   public BatchConsumer open(Lane lane) {
     lane.onMorselEnd(() -> complete(lane.position()));
     MemoryAccount bounded = MemoryAccount.unlimited();
-    return batch -> put(lane.position(), RowsBuilder.copyOf(batch, types, bounded));
+    return batch -> {
+      long bytes = bytesToCopy(batch);
+      makeRoom(lane.position(), bytes);
+      return put(lane.position(), new Waiting(RowsBuilder.copyOf(batch, types, bounded), bytes));
+    };
   }
 
-  private synchronized boolean put(long position, Rows rows) {
+  private long bytesToCopy(Batch batch) {
+    long bytes = (long) Long.BYTES * types.size() * batch.rowCount();
+    for (int column = 0; column < types.size(); column++) {
+      Vector values = batch.column(column);
+      if (types.get(column).isText() && !values.strings().isFrozen()) {
+        for (int row = 0; row < batch.rowCount(); row++) {
+          bytes += values.isNull(row) ? 0 : values.strings().length((int) values.values()[row]);
+        }
+      }
+    }
+    return bytes;
+  }
+
+  /** What overflows the buffer, as very long text can, counts against the memory limit. */
+  private void resize(long bytes) {
+    long change = Math.max(bytes, UNCOUNTED_BYTES) - Math.max(bufferedBytes, UNCOUNTED_BYTES);
+    if (change > 0) {
+      memory.reserve(change);
+    } else if (change < 0) {
+      memory.release(-change);
+    }
+    bufferedBytes = bytes;
+  }
+
+  private synchronized void makeRoom(long position, long bytes) {
     Morsel morsel = morselAt(position);
     // The morsel that the reader waits for may always go on, or nobody would.
     while (inBackground
         && !closed
-        && bufferedRows > BUFFERED_ROWS
+        && (bufferedRows > BUFFERED_ROWS || bufferedBytes > BUFFERED_BYTES)
         && (position != reading || !morsel.batches.isEmpty())) {
       cancellation.check();
       pause();
     }
-    morsel.batches.add(rows);
-    bufferedRows += rows.rowCount();
+    resize(bufferedBytes + bytes);
+  }
+
+  private synchronized boolean put(long position, Waiting batch) {
+    morselAt(position).batches.add(batch);
+    bufferedRows += batch.rows().rowCount();
     notifyAll();
     return !closed;
   }
@@ -110,11 +158,12 @@ final class ResultQueue implements Sink {
         case null, default -> {}
       }
       Morsel morsel = morselAt(reading);
-      Rows rows = morsel.batches.poll();
-      if (rows != null) {
-        bufferedRows -= rows.rowCount();
+      Waiting batch = morsel.batches.poll();
+      if (batch != null) {
+        bufferedRows -= batch.rows().rowCount();
+        resize(bufferedBytes - batch.bytes());
         notifyAll();
-        return rows;
+        return batch.rows();
       } else if (morsel.complete) {
         morsels.remove(reading++);
         notifyAll();

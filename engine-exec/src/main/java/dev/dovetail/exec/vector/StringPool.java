@@ -1,6 +1,7 @@
 package dev.dovetail.exec.vector;
 
 import dev.dovetail.exec.memory.MemoryAccount;
+import dev.dovetail.exec.memory.WorkScope;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
@@ -22,6 +23,7 @@ public final class StringPool {
   private byte[] bytes;
   private int[] offsets;
   private int size;
+  private boolean scratch;
   private boolean frozen;
   private boolean dictionary;
 
@@ -29,6 +31,15 @@ public final class StringPool {
     this.memory = memory;
     this.bytes = memory.grow(new byte[0], PADDING);
     this.offsets = memory.newInts(2);
+  }
+
+  /**
+   * A pool for one batch at a time, which counts against the {@link WorkScope} once it is large.
+   */
+  static StringPool scratch() {
+    StringPool pool = new StringPool(MemoryAccount.unlimited());
+    pool.scratch = true;
+    return pool;
   }
 
   public int size() {
@@ -111,7 +122,11 @@ public final class StringPool {
   /** Makes room for a caller who writes straight into {@link #bytes()} at {@link #byteCount()}. */
   public void ensureRoom(int moreStrings, long moreBytes) {
     assert !frozen;
-    bytes = memory.grow(bytes, offsets[size] + moreBytes + PADDING);
+    long needed = offsets[size] + moreBytes + PADDING;
+    if (needed > bytes.length) {
+      boolean large = scratch && needed > WorkScope.UNCOUNTED_BYTES;
+      bytes = (large ? WorkScope.current().scratch() : memory).grow(bytes, needed);
+    }
     offsets = memory.grow(offsets, size + 1L + moreStrings);
   }
 

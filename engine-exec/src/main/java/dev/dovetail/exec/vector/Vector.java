@@ -1,6 +1,5 @@
 package dev.dovetail.exec.vector;
 
-import dev.dovetail.exec.memory.MemoryAccount;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -151,7 +150,7 @@ public final class Vector {
   /** Makes the values codes into this vector's own pool, which is returned empty. */
   public StringPool resetStrings() {
     if (ownStrings == null) {
-      ownStrings = new StringPool(MemoryAccount.unlimited());
+      ownStrings = StringPool.scratch();
     }
     ownStrings.clear();
     strings = ownStrings;

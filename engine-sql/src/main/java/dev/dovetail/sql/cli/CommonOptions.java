@@ -43,6 +43,9 @@ final class CommonOptions {
       description = "Print each statement's time.")
   boolean timer;
 
+  /** The most rows that a table shows. Only the shell sets it. */
+  long maxRows = Long.MAX_VALUE;
+
   /** A method, so that settings before a subcommand add to those after it. */
   @Option(
       names = "--set",

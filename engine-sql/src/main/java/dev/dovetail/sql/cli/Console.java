@@ -48,6 +48,10 @@ record Console(
     return new Console(in, err, err, isInteractive, columns, showsProgress);
   }
 
+  Console withOutput(Writer output) {
+    return new Console(in, output, err, isInteractive, columns, showsProgress);
+  }
+
   Console withColumns(int width) {
     return new Console(in, out, err, isInteractive, width, showsProgress);
   }

@@ -2,6 +2,7 @@ package dev.dovetail.sql.cli;
 
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.sql.session.Version;
+import dev.dovetail.sql.shell.Shell;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
@@ -129,7 +130,7 @@ public final class Main implements Callable<Integer> {
     List<String> texts = scripts.stream().map(Supplier::get).toList();
     try (Workbench workbench = Workbench.open(console, options)) {
       if (texts.isEmpty() && console.isInteractive()) {
-        new Shell(workbench).run();
+        Shell.runOnSystemTerminal(new ShellHost(workbench));
       } else if (texts.isEmpty()) {
         workbench.runScript(withoutByteOrderMark(console.readInput()));
       }

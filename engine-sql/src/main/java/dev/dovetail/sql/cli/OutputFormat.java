@@ -11,12 +11,14 @@ enum OutputFormat {
   MARKDOWN;
 
   /** Prints an outcome's rows, and returns how many there were. */
-  long print(Outcome outcome, Console console, boolean escapeFormulas) {
+  long print(Outcome outcome, Console console, CommonOptions options) {
     RowCursor cursor = new RowCursor(outcome);
     RowPrinter printer =
         switch (this) {
-          case TABLE -> new TablePrinter(outcome.names(), outcome.types(), console);
-          case CSV -> new CsvPrinter(outcome.names(), outcome.types(), console, escapeFormulas);
+          case TABLE ->
+              new TablePrinter(outcome.names(), outcome.types(), console, options.maxRows);
+          case CSV ->
+              new CsvPrinter(outcome.names(), outcome.types(), console, options.escapeFormulas);
           case JSON -> new JsonPrinter(outcome.names(), console);
           case MARKDOWN -> new MarkdownPrinter(outcome.names(), outcome.types(), console);
         };

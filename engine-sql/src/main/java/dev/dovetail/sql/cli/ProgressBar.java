@@ -6,10 +6,11 @@ import dev.dovetail.exec.storage.Progress;
 final class ProgressBar implements Progress {
   private static final int WIDTH = 24;
   private static final long NANOS_BETWEEN_DRAWINGS = 100_000_000;
+  private static final long NANOS_A_BAR_STAYS = 2_000_000_000;
   private static final String ERASE_LINE = "\r\033[K";
 
   private final Console console;
-  private long lastDrawn = System.nanoTime() - NANOS_BETWEEN_DRAWINGS;
+  private long lastDrawn = System.nanoTime() - NANOS_A_BAR_STAYS;
   private boolean visible;
 
   ProgressBar(Console console) {
@@ -35,6 +36,15 @@ final class ProgressBar implements Progress {
             TerminalText.truncate(TerminalText.escape(task), 48));
     lastDrawn = now;
     visible = true;
+  }
+
+  /** Shows a line of text, unless a load has a bar on show, which says more. */
+  synchronized void showStatus(String status) {
+    if (System.nanoTime() - lastDrawn > NANOS_A_BAR_STAYS) {
+      int room = console.columns() == 0 ? 79 : Math.max(1, console.columns() - 1);
+      console.err().printf("%s%s", ERASE_LINE, TerminalText.truncate(status, room));
+      visible = true;
+    }
   }
 
   synchronized void clear() {

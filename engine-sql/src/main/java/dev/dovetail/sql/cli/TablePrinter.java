@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class TablePrinter implements RowPrinter {
   private static final int ROWS_MEASURED = 10_000;
+  private static final int CHARACTERS_MEASURED = 8 << 20;
   private static final int NARROWEST_TEXT = 10;
   private static final int BORDER = 3;
 
@@ -24,9 +25,13 @@ final class TablePrinter implements RowPrinter {
   private final List<SqlType> types;
   private final Console console;
   private final List<List<String>> pending = new ArrayList<>();
+  private final long maxRows;
+  private long rowsShown;
+  private long pendingCharacters;
   private int @Nullable [] widths;
 
-  TablePrinter(List<String> names, List<SqlType> types, Console console) {
+  TablePrinter(List<String> names, List<SqlType> types, Console console, long maxRows) {
+    this.maxRows = maxRows;
     this.names = names.stream().map(TerminalText::escape).toList();
     this.types = types;
     this.console = console;
@@ -34,9 +39,14 @@ final class TablePrinter implements RowPrinter {
 
   @Override
   public void print(RowCursor row) {
+    if (rowsShown == maxRows) {
+      return;
+    }
+    rowsShown++;
     pending.add(
         IntStream.range(0, names.size()).mapToObj(column -> cell(row.getString(column))).toList());
-    if (pending.size() == ROWS_MEASURED) {
+    pendingCharacters += pending.getLast().stream().mapToLong(String::length).sum();
+    if (pending.size() == ROWS_MEASURED || pendingCharacters > CHARACTERS_MEASURED) {
       printPending();
     }
   }
@@ -47,6 +57,9 @@ final class TablePrinter implements RowPrinter {
     printRule(shown, "└", "┴", "┘");
     console.println(
         String.format(Locale.ROOT, "%,d row%s", rowCount, rowCount == 1 ? "" : "s")
+            + (rowsShown == rowCount
+                ? ""
+                : "; the first " + rowsShown + " are shown (see .maxrows)")
             + (shown.length == names.size()
                 ? ""
                 : "; " + shown.length + " of " + names.size() + " columns fit (CSV shows all)"));
@@ -73,6 +86,7 @@ final class TablePrinter implements RowPrinter {
       printRow(shown, row, false);
     }
     pending.clear();
+    pendingCharacters = 0;
     return shown;
   }
 

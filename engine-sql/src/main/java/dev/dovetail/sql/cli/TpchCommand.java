@@ -127,7 +127,9 @@ final class TpchCommand implements Callable<Integer> {
         .options()
         .format()
         .print(
-            times, workbench.options().format == null ? console.toStandardError() : console, false);
+            times,
+            workbench.options().format == null ? console.toStandardError() : console,
+            workbench.options());
     console.flush();
     console.note(
         "Total "

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class Workbench implements AutoCloseable {
   private final Engine engine = Engine.open();
   private final SqlSession session = engine.connect();
-  private final Console console;
+  private Console console;
   private final CommonOptions options;
   private final ProgressBar progress;
 
@@ -50,6 +50,10 @@ final class Workbench implements AutoCloseable {
 
   Console console() {
     return console;
+  }
+
+  void resize(int columns) {
+    console = console.withColumns(columns);
   }
 
   CommonOptions options() {
@@ -98,10 +102,13 @@ final class Workbench implements AutoCloseable {
   /** Runs a statement and prints its rows. Returns its outcome, closed. */
   Outcome run(StatementText statement, Cancellation cancellation) {
     long start = System.nanoTime();
-    try (Outcome outcome = execute(Prepared.of(statement), cancellation)) {
+    Ticker ticker = new Ticker(progress, session, console);
+    try (ticker;
+        Outcome outcome = execute(Prepared.of(statement), cancellation)) {
       if (outcome.hasRows()) {
-        print(outcome);
+        print(outcome, ticker.stoppingAtOutput(console));
       }
+      ticker.close();
       if (options.timer) {
         console.note("Time: " + Timings.describe(System.nanoTime() - start));
       }
@@ -119,14 +126,18 @@ final class Workbench implements AutoCloseable {
 
   /** Prints rows in the chosen format. A plan is already laid out, and gets no box around it. */
   void print(Outcome outcome) {
+    print(outcome, console);
+  }
+
+  private void print(Outcome outcome, Console target) {
     if (outcome.tag().equals(Outcome.EXPLAIN) && options.format() == OutputFormat.TABLE) {
       for (RowCursor lines = new RowCursor(outcome); lines.next(); ) {
-        console.println(TerminalText.escape(String.valueOf(lines.getString(0))));
+        target.println(TerminalText.escape(String.valueOf(lines.getString(0))));
       }
     } else {
-      options.format().print(outcome, console, options.escapeFormulas);
+      options.format().print(outcome, target, options);
     }
-    console.flush();
+    target.flush();
   }
 
   @Override

@@ -178,6 +178,11 @@ public final class SqlSession implements AutoCloseable {
     return rows;
   }
 
+  /** The rows that the operators of this session's running statements have passed on so far. */
+  public long rowsHandled() {
+    return ownStatements().stream().mapToLong(StatementScope::rowsHandled).sum();
+  }
+
   /** Cancels this session's running statements and open results, from any thread. */
   public void cancel() {
     ownStatements().forEach(scope -> scope.cancellation().cancel("the statement was cancelled"));

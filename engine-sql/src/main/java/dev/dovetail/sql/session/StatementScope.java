@@ -10,7 +10,9 @@ import dev.dovetail.core.optimizer.Optimizer;
 import dev.dovetail.core.plan.Query;
 import dev.dovetail.core.settings.Settings;
 import dev.dovetail.exec.eval.ExecutorConstants;
+import dev.dovetail.exec.memory.WorkScope;
 import dev.dovetail.exec.pipeline.Workers;
+import dev.dovetail.exec.profile.OperatorProfile;
 import dev.dovetail.exec.run.Execution;
 import dev.dovetail.exec.run.SampleFilters;
 import dev.dovetail.sql.bind.Binder;
@@ -33,7 +35,7 @@ final class StatementScope {
   private final boolean deep;
   private final StatementFiles files;
   private @Nullable StatementCatalog catalog;
-  private @Nullable Execution execution;
+  private volatile @Nullable Execution execution;
   private IdAllocator ids = new IdAllocator();
   private boolean writing;
   private boolean closed;
@@ -88,7 +90,10 @@ final class StatementScope {
       if (closed) {
         throw new SqlException(ErrorCode.CLOSED, "the result is closed");
       }
-      return work.get();
+      try (WorkScope scope =
+          new WorkScope(() -> engine.memory().open("the statement"), cancellation)) {
+        return scope.<T>call(work);
+      }
     } catch (RuntimeException | Error e) {
       close();
       throw engine.budget().withHint(Failures.translate(e));
@@ -157,6 +162,17 @@ final class StatementScope {
     Timings timings =
         new Timings(parseNanos, bindNanos, optimizedAt - start, System.nanoTime() - optimizedAt, 0);
     return new RunningQuery(this, optimized, prepared, timings);
+  }
+
+  /** Any thread may ask. */
+  long rowsHandled() {
+    Execution running = execution;
+    return running == null ? 0 : rowsOut(running.profile().root());
+  }
+
+  private static long rowsOut(OperatorProfile operator) {
+    return operator.counters().rowsOut.sum()
+        + operator.children().stream().mapToLong(StatementScope::rowsOut).sum();
   }
 
   private void closeExecution() {
