@@ -76,7 +76,7 @@ final class OperatorWorkload {
             "SELECT sum(r * v) FROM (SELECT v, rank() OVER (PARTITION BY g1k ORDER BY wide) AS r FROM facts) t"),
         new Task(
             "window-moving-sum",
-            "SELECT sum(m) FROM (SELECT sum(v) OVER (PARTITION BY g1k ORDER BY wide ROWS 100 PRECEDING) AS m FROM facts) t"));
+            "SELECT sum(m) FROM (SELECT sum(v) OVER (PARTITION BY g1k ORDER BY wide, v ROWS 100 PRECEDING) AS m FROM facts) t"));
   }
 
   private static Task grouping(String name, String keys) {
