@@ -1,6 +1,5 @@
 package dev.dovetail.sql.session;
 
-import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.sql.parse.ScriptSplitter;
 import dev.dovetail.sql.parse.StatementText;
@@ -24,7 +23,6 @@ import org.jspecify.annotations.Nullable;
 public final class WarmUp {
   private static final long LARGE_DATA_BYTES = 100_000_000;
   private static final int ROUNDS = 20;
-  private static final int PLANS_PER_RUN = 6;
   private static final Duration QUIET_TIME = Duration.ofMillis(100);
 
   private static final AtomicBoolean STARTED =
@@ -90,11 +88,6 @@ public final class WarmUp {
             try (Outcome outcome = session.execute(statement.text())) {
               rows += readAll(new RowCursor(outcome), outcome.names().size());
             }
-          }
-          // A query passes through the planner once, but through a kernel thousands of times.
-          for (int plan = 0; isQuery && plan < PLANS_PER_RUN; plan++) {
-            awaitQuiet();
-            session.plan(statement.text(), false, new Cancellation()).close();
           }
         }
       }
