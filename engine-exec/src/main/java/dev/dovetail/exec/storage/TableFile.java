@@ -49,6 +49,7 @@ public final class TableFile {
    *
    * @throws IOException if it is missing, damaged, or of another schema, origin or format
    */
+  @SuppressWarnings("MustBeClosedChecker") // The vectors close the arena, when the last is freed.
   public static StoredTable map(
       TableSchema schema, String origin, Path folder, Storage storage, Workers workers)
       throws IOException {
