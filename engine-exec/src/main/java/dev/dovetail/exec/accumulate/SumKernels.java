@@ -119,7 +119,8 @@ final class SumKernels {
   }
 
   static long plusDouble(long a, long b) {
-    return Double.doubleToRawLongBits(Double.longBitsToDouble(a) + Double.longBitsToDouble(b));
+    return Double.doubleToRawLongBits(
+        FloatingSums.add(Double.longBitsToDouble(a), Double.longBitsToDouble(b)));
   }
 
   static long sum(long[] terms, int count) {
@@ -133,7 +134,7 @@ final class SumKernels {
   static long sumDoubles(long start, long[] terms, int count) {
     double sum = Double.longBitsToDouble(start);
     for (int i = 0; i < count; i++) {
-      sum += Double.longBitsToDouble(terms[i]);
+      sum = FloatingSums.add(sum, Double.longBitsToDouble(terms[i]));
     }
     return Double.doubleToRawLongBits(sum);
   }

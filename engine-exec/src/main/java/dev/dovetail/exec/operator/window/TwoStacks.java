@@ -1,6 +1,7 @@
 package dev.dovetail.exec.operator.window;
 
 import dev.dovetail.core.plan.AggregateFunction;
+import dev.dovetail.exec.accumulate.FloatingSums;
 import dev.dovetail.exec.accumulate.Moments;
 import dev.dovetail.exec.vector.Vector;
 import java.util.Arrays;
@@ -63,7 +64,7 @@ final class TwoStacks {
       if (summing) {
         writeSum(
             suffixes[suffix] + running[0],
-            suffixes[suffix + 1] + running[1],
+            FloatingSums.add(suffixes[suffix + 1], running[1]),
             out,
             row,
             slab.size());
@@ -82,7 +83,7 @@ final class TwoStacks {
     }
     if (summing) {
       totals[at]++;
-      totals[at + 1] += argument.doubleAt(row);
+      totals[at + 1] = FloatingSums.add(totals[at + 1], argument.doubleAt(row));
     } else {
       Moments.add(totals, at, argument.doubleAt(row));
     }
