@@ -100,10 +100,13 @@ final class Findings {
         .map(worst ->
             new Finding(
                 "Estimates",
-                Estimates.error(worst) < NOTABLE_ERROR
-                    ? "All that the run can check are within a factor of " + NOTABLE_ERROR + "."
-                    : "The worst is for %s: %s expected and %s found, %s."
+                Estimates.error(worst) == 1
+                    ? "All that the run can check are exactly right."
+                    : "%s is for %s: %s expected and %s found, %s."
                         .formatted(
+                            Estimates.error(worst) < NOTABLE_ERROR
+                                ? "All that the run can check are close. The worst"
+                                : "The worst",
                             phrase(worst),
                             Prose.count(worst.estimatedRows(), "row"),
                             Prose.count(worst.counters().rowsOut.sum()),
@@ -177,6 +180,12 @@ final class Findings {
   }
 
   private static String shortened(String text) {
+    int secondCondition = text.indexOf(" AND ");
+    if (text.length() > LONGEST_CONDITION
+        && secondCondition > 0
+        && secondCondition < LONGEST_CONDITION) {
+      return text.substring(0, secondCondition) + " and more";
+    }
     return text.codePointCount(0, text.length()) <= LONGEST_CONDITION
         ? text
         : text.substring(0, text.offsetByCodePoints(0, LONGEST_CONDITION - 1)) + "…";

@@ -1,6 +1,7 @@
 // The plan as a tree, and the five answers of the selected operator.
 
 const BOX = {width: 244, line: 19, padding: 13, gapX: 56, gapY: 20, forkY: 42, margin: 14};
+const FAR_APART = 130;
 const LEAN = 0.3;
 const WIDEST_EDGE = 26;
 const SMALLEST_FIT = 0.62;
@@ -82,21 +83,29 @@ function drawEdge(child, mostRows) {
   ];
 }
 
-/** From the side of the source that faces the scan, to the scan's line for that filter. */
-function drawArrow(source, scan, index) {
-  const apart = Math.abs(source.x - scan.x) > BOX.width + BOX.gapY;
-  const side = source.x >= scan.x ? 1 : -1;
-  const sourceSide = apart ? -side : side;
-  const edgeOf = (box, direction) => box.x + (direction > 0 ? BOX.width : 0);
-  const fromX = edgeOf(source, sourceSide);
+/**
+ * From a source to the scan's line for that filter. Boxes side by side are joined across the gap.
+ * An arrow back up the plan swings round the right of the boxes between its ends.
+ */
+function drawArrow(source, scan, index, operators) {
   const fromY = source.y + Math.min(source.height / 2, 24);
-  const toX = edgeOf(scan, side) + side * 2;
   const toY = scan.y + scan.height - BOX.padding / 2 - (scan.filters.length - index - 0.4) * BOX.line;
-  const reach = apart ? Math.max(22, Math.abs(fromX - toX) / 2) : 70;
+  const apart = Math.abs(source.x - scan.x) > BOX.width + BOX.gapY;
+  const side = !apart || source.x >= scan.x ? 1 : -1;
+  const edgeOf = (box, direction) => box.x + (direction > 0 ? BOX.width : 0);
+  const fromX = edgeOf(source, apart ? -side : 1);
+  const toX = edgeOf(scan, side) + side * 2;
+  let bend = (fromX + toX) / 2;
+  if (!apart) {
+    const between = operators.filter(box => box.x < Math.max(fromX, toX)
+        && box.y < Math.max(fromY, toY) && box.y + box.height > Math.min(fromY, toY));
+    bend = Math.max(...between.map(box => box.x + BOX.width), toX) + BOX.gapX;
+  }
   return svg('path', {
-    class: 'arrow',
+    class: Math.abs(fromY - toY) > FAR_APART ? 'arrow far' : 'arrow',
+    'marker-start': 'url(#origin)',
     'marker-end': 'url(#arrowhead)',
-    d: `M${fromX},${fromY} C${fromX + sourceSide * reach},${fromY} ${toX + side * reach},${toY} ${toX},${toY}`,
+    d: `M${fromX},${fromY} C${bend},${fromY} ${bend},${toY} ${toX},${toY}`,
   });
 }
 
@@ -168,16 +177,21 @@ function planView(run, byId, select) {
   const boxes = new Map(operators.map(each => [each, drawOperator(each, run, select)]));
   const arrows = operators.flatMap(scan => scan.filters.map((filter, index) => {
     const source = byId.get(filter.from);
-    return {source, scan, path: drawArrow(source, scan, index)};
+    return {source, scan, path: drawArrow(source, scan, index, operators)};
   }));
   const arrowhead = svg('marker',
       {id: 'arrowhead', viewBox: '0 0 10 10', refX: 9, refY: 5, markerWidth: 13, markerHeight: 13,
         markerUnits: 'userSpaceOnUse', orient: 'auto'},
       svg('path', {d: 'M0,0 L10,5 L0,10 z', fill: 'var(--filter)'}));
+  const origin = svg('marker',
+      {id: 'origin', refX: 6, refY: 6, markerWidth: 12, markerHeight: 12, markerUnits: 'userSpaceOnUse'},
+      svg('circle', {cx: 6, cy: 6, r: 5.5, fill: 'var(--filter)'}));
+  const behind = svg('g');
+  const inFront = svg('svg', {width, height, 'aria-hidden': true});
   const canvas = html('div', {class: 'canvas', style: `width:${width}px; height:${height}px`},
-      svg('svg', {width, height, 'aria-hidden': true}, svg('defs', {}, arrowhead),
-          operators.slice(1).map(each => drawEdge(each, mostRows)), arrows.map(arrow => arrow.path)),
-      [...boxes.values()]);
+      svg('svg', {width, height, 'aria-hidden': true}, svg('defs', {}, arrowhead, origin),
+          operators.slice(1).map(each => drawEdge(each, mostRows)), behind),
+      [...boxes.values()], inFront);
 
   const viewport = html('div', {class: 'scrolls'}, canvas);
   let zoom = null;
@@ -212,7 +226,10 @@ function planView(run, byId, select) {
       box.setAttribute('aria-pressed', each === operator);
       box.tabIndex = each === operator ? 0 : -1;
     }
-    arrows.forEach(({source, scan, path}) => path.classList.toggle('lit', source === operator || scan === operator));
+    for (const {source, scan, path} of arrows) {
+      const lit = path.classList.toggle('lit', source === operator || scan === operator);
+      (lit ? inFront : behind).append(path);
+    }
     setChildren(answers, drawAnswers(operator, run));
     if (focus) {
       boxes.get(operator).focus();
