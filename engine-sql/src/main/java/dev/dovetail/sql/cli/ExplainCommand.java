@@ -71,7 +71,8 @@ final class ExplainCommand implements Callable<Integer> {
   @Option(
       names = "--runs",
       paramLabel = "COUNT",
-      description = "Run this often and show the last; by default up to 10 times within a second.")
+      description =
+          "Run this often and show the fastest; by default up to 10 times within a second.")
   private @Nullable Integer runs;
 
   @Mixin private final HtmlOption html = new HtmlOption();

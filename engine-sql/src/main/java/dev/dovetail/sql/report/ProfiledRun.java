@@ -11,7 +11,8 @@ import dev.dovetail.sql.session.SqlSession;
 /**
  * A query that has run to its end with every operator timed.
  *
- * @param runs how often it ran; the measurements are of the last time
+ * @param runs how often it ran; the measurements are of the fastest run, which was the least
+ *     disturbed
  */
 public record ProfiledRun(
     OptimizedQuery query, QueryProfile profile, Timings timings, Settings settings, int runs) {
@@ -36,12 +37,16 @@ public record ProfiledRun(
 
   private static ProfiledRun run(SqlSession session, String sql, int mostRuns, long mostNanos) {
     long spent = 0;
+    RunningQuery fastest = null;
     for (int run = 1; ; run++) {
       try (RunningQuery query = session.plan(sql, true, new Cancellation())) {
         query.drain();
         spent += query.timings().runNanos();
+        if (fastest == null || query.timings().runNanos() < fastest.timings().runNanos()) {
+          fastest = query;
+        }
         if (run >= mostRuns || spent > mostNanos) {
-          return of(query, session.settings(), run);
+          return of(fastest, session.settings(), run);
         }
       }
     }

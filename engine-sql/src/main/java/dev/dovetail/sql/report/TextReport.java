@@ -43,7 +43,7 @@ public final class TextReport {
                         Timings.describe(run.timings().planningNanos()),
                         run.runs() == 1
                             ? "a first run, with the JVM's warm-up"
-                            : "the last of " + run.runs() + " runs"),
+                            : "the fastest of " + run.runs() + " runs"),
                 width));
     lines.add("");
     lines.addAll(plan(true));

@@ -15,7 +15,7 @@ function drawPicker(query) {
 
 function drawHeader(query, run) {
   const totals = [
-    [`${run.runs > 1 ? 'warm' : 'one'} run, ${plural(run.threads, 'thread')}`, duration(run.runNanos)],
+    [`${run.runs > 1 ? `best of ${run.runs}` : 'one run'}, ${plural(run.threads, 'thread')}`, duration(run.runNanos)],
     ['planning', duration(run.planNanos)],
     ['rows out', count(run.plan.rows)],
     ['rows probed', count(run.probed)],
