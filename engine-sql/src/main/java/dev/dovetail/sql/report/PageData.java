@@ -23,12 +23,10 @@ import java.util.Map;
 final class PageData {
   private static final int MOST_REFUSALS_PER_SUBSET = 8;
 
-  private final ProfiledRun run;
   private final Estimates estimates;
   private final CostAnswers answers;
 
   private PageData(ProfiledRun run) {
-    this.run = run;
     this.estimates = new Estimates(run.profile());
     this.answers = new CostAnswers(run.profile(), true);
   }
