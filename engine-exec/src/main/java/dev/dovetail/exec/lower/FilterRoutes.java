@@ -9,13 +9,13 @@ import dev.dovetail.exec.physical.JoinKey;
 import dev.dovetail.exec.physical.PhysicalNode;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,7 +50,7 @@ public final class FilterRoutes {
 
   private record Fact(Column column, KeySource source, Expr sourceKey) {}
 
-  private final Map<Integer, Set<Route>> routesByTarget = new HashMap<>();
+  private final Map<Integer, Map<KeySource, List<Route>>> routesByTarget = new HashMap<>();
   private final Map<KeySource, BitSet> targetsBySource = new HashMap<>();
   private final Map<Integer, KeySource> sourcesByJoinOrScan = new HashMap<>();
 
@@ -62,8 +62,7 @@ public final class FilterRoutes {
    * The routes that end at this scan, by source. Those of one source together form a composite key.
    */
   public Map<KeySource, List<Route>> into(PhysicalNode.TableScan scan) {
-    return routesByTarget.getOrDefault(scan.id(), Set.of()).stream()
-        .collect(Collectors.groupingBy(Route::source, LinkedHashMap::new, Collectors.toList()));
+    return Collections.unmodifiableMap(routesByTarget.getOrDefault(scan.id(), Map.of()));
   }
 
   /** Whether {@code from} could filter any scan within {@code to}. */
@@ -149,9 +148,14 @@ public final class FilterRoutes {
     }
     switch (node) {
       case PhysicalNode.TableScan scan -> {
-        routesByTarget
-            .computeIfAbsent(scan.id(), _ -> new LinkedHashSet<>())
-            .add(new Route(fact.source(), fact.sourceKey(), scan.id(), key, direct));
+        List<Route> known =
+            routesByTarget
+                .computeIfAbsent(scan.id(), _ -> new LinkedHashMap<>())
+                .computeIfAbsent(fact.source(), _ -> new ArrayList<>());
+        Route route = new Route(fact.source(), fact.sourceKey(), scan.id(), key, direct);
+        if (!known.contains(route)) {
+          known.add(route);
+        }
         targetsBySource.computeIfAbsent(fact.source(), _ -> new BitSet()).set(scan.id());
       }
       case PhysicalNode.Compute compute -> {

@@ -12,6 +12,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -99,11 +100,22 @@ final class FilterScheduler {
   }
 
   private List<JoinFilter> chosenFilters(PhysicalNode.TableScan scan) {
-    Map<KeySource, List<FilterRoutes.Route>> candidates = routes.into(scan);
+    Map<KeySource, List<FilterRoutes.Route>> candidates = new LinkedHashMap<>(routes.into(scan));
     candidates.keySet().removeAll(applied.getOrDefault(scan.id(), Set.of()));
     long tableRows = scan.scan().table().rowCount();
     buildEarly(candidates.keySet(), tableRows);
-    candidates.forEach((source, key) -> considerFirstScan(source, key, scan));
+    for (Map.Entry<KeySource, List<FilterRoutes.Route>> candidate : candidates.entrySet()) {
+      if (candidate.getKey().builtFor() == null
+          && candidate.getKey().node() instanceof PhysicalNode.TableScan other
+          && mayFirstScan(other)) {
+        double targetRows = expectedRows(scan);
+        // Further sources only lower the expectation, so none of them could be worth a scan.
+        if (targetRows < run.contextOf(scan).morselSize()) {
+          break;
+        }
+        considerFirstScan(other, candidate.getValue(), scan, targetRows);
+      }
+    }
 
     List<KeySource> finished =
         candidates.keySet().stream()
@@ -155,16 +167,11 @@ final class FilterScheduler {
   }
 
   private void considerFirstScan(
-      KeySource source, List<FilterRoutes.Route> key, PhysicalNode.TableScan target) {
-    if (source.builtFor() != null
-        || !(source.node() instanceof PhysicalNode.TableScan other)
-        || !mayFirstScan(other)) {
-      return;
-    }
-    double targetRows = expectedRows(target);
-    if (targetRows < run.contextOf(target).morselSize()) {
-      return;
-    }
+      PhysicalNode.TableScan other,
+      List<FilterRoutes.Route> key,
+      PhysicalNode.TableScan target,
+      double targetRows) {
+    KeySource source = routes.sourceOf(other);
     buildEarly(routes.into(other).keySet(), 0);
     double sourceRows = expectedRows(other);
     double share =

@@ -60,6 +60,7 @@ class LimitsTest {
             "SELECT count(*) FROM (VALUES " + repeat(10_000, "(#, -#.5, 'x#')", ", ") + ") v"),
         gives("1000", "SELECT count(*) FROM (" + repeat(1_000, "SELECT #", " UNION ") + ") v"),
         gives("6", "SELECT sum(CASE a " + repeat(1_000, "WHEN # THEN #", " ") + " END) FROM t"),
+        gives("3", "SELECT count(*) FROM t t0 " + repeat(255, "JOIN t t@ ON t#.a = t@.a", " ")),
         gives("1", "SELECT " + "- ".repeat(10_000) + "1"));
   }
 

@@ -79,7 +79,13 @@ final class ScanConditions {
       return false;
     }
     int ordinal = scan.ordinalOf(column);
-    rangesByOrdinal.merge(ordinal, new MaskTest.InRanges(ordinal, ranges), MaskTest.InRanges::and);
+    MaskTest.InRanges own = new MaskTest.InRanges(ordinal, ranges);
+    MaskTest.InRanges earlier = rangesByOrdinal.get(ordinal);
+    MaskTest.InRanges both = earlier == null ? own : earlier.and(own);
+    if (both.ranges().size() > MOST_RANGES) {
+      return false;
+    }
+    rangesByOrdinal.put(ordinal, both);
     return true;
   }
 
