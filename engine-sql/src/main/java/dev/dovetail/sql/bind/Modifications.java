@@ -44,12 +44,12 @@ final class Modifications {
   }
 
   Query insert(StatementNode.Insert insert) {
-    List<TableSchema.Field> targets =
-        insert.columns().isEmpty() ? fields : fieldsNamed(insert.columns());
     Query rows =
         insert.rows() instanceof QueryNode.Rows values
-            ? new ValuesBinder(environment).bindInto(values, targets)
+            ? new ValuesBinder(environment)
+                .bindInto(values, targets(insert, values.rows().getFirst().size()))
             : QueryBinder.bind(insert.rows(), environment);
+    List<TableSchema.Field> targets = targets(insert, rows.columns().size());
     int at = insert.rows().at();
     if (rows.columns().size() != targets.size()) {
       throw environment.error(
@@ -66,6 +66,13 @@ final class Modifications {
               : assign(rows.columns().get(index), field, at, environment));
     }
     return project(rows.plan(), values);
+  }
+
+  /** The columns listed, or else the table's first, as many as there are values. */
+  private List<TableSchema.Field> targets(StatementNode.Insert insert, int values) {
+    return insert.columns().isEmpty()
+        ? fields.subList(0, Math.min(values, fields.size()))
+        : fieldsNamed(insert.columns());
   }
 
   /** Every row's values after the assignments, and then whether the condition holds for it. */

@@ -59,7 +59,8 @@ class ErrorsTest {
         SELECT TOP ^1 a FROM t LIMIT 1 => both TOP and LIMIT
         SELECT 1 UNION SELECT ^1, 2 => equally many columns
         VALUES (1), (^1, 2) => 2 values for 1 columns
-        INSERT INTO u VALUES (^1) => 1 values for 2 columns
+        INSERT INTO u (a, c) VALUES (^1) => 1 values for 2 columns
+        INSERT INTO u VALUES (^1, 2, 3) => 3 values for 2 columns
         SELECT 1 FROM u x(p, q, ^r) => 3 names for 2 columns
         SELECT ^rank() FROM t => needs OVER
         SELECT sum(a) OVER ^w FROM t => no window "w"
