@@ -10,6 +10,7 @@ import static dev.dovetail.core.type.SqlType.VARCHAR;
 import dev.dovetail.core.catalog.ColumnStatistics.Range;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
+import dev.dovetail.core.expr.Cast;
 import dev.dovetail.core.expr.Expr;
 import dev.dovetail.core.expr.Literal;
 import dev.dovetail.core.type.Interval;
@@ -28,6 +29,7 @@ import java.time.temporal.ChronoUnit;
 import java.time.temporal.TemporalAdjusters;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Functions of dates, timestamps and intervals. A part or unit is named by a constant. */
@@ -139,6 +141,53 @@ final class DateFunctions {
         .returns(VARCHAR)
         .mayFail()
         .rows(row -> TimeFormat.format(time(row, 1), row.text(0)));
+    defineConversions(library);
+  }
+
+  private static void defineConversions(Library library) {
+    library.function("date").takes(DATE).means(List::getFirst);
+    library
+        .function("date")
+        .takes(TIMESTAMP)
+        .means(arguments -> Cast.to(arguments.getFirst(), DATE));
+    library.function("date").takes(VARCHAR).means(arguments -> Cast.to(arguments.getFirst(), DATE));
+    library
+        .function("strptime")
+        .takes(VARCHAR, VARCHAR)
+        .returns(TIMESTAMP)
+        .mayFail()
+        .rows(row -> TimeParser.parse(row.text(0), row.text(1)));
+    library
+        .function("age")
+        .takes(TIMESTAMP, TIMESTAMP)
+        .returns(INTERVAL)
+        .mayFail()
+        .rows(row -> age(time(row, 0), time(row, 1)));
+  }
+
+  /**
+   * Subtracts field by field. A borrowed month is as long as the earlier time's, as in PostgreSQL.
+   */
+  private static Interval age(LocalDateTime later, LocalDateTime earlier) {
+    if (later.isBefore(earlier)) {
+      Interval reversed = age(earlier, later);
+      return new Interval(-reversed.months(), -reversed.days(), -reversed.micros());
+    }
+    int months =
+        12 * (later.getYear() - earlier.getYear())
+            + later.getMonthValue()
+            - earlier.getMonthValue();
+    int days = later.getDayOfMonth() - earlier.getDayOfMonth();
+    long micros = ChronoUnit.MICROS.between(earlier.toLocalTime(), later.toLocalTime());
+    if (micros < 0) {
+      micros += TimeUnit.DAYS.toMicros(1);
+      days--;
+    }
+    if (days < 0) {
+      days += earlier.toLocalDate().lengthOfMonth();
+      months--;
+    }
+    return new Interval(months, days, micros);
   }
 
   /** Tries the part on a sample value, so that a wrong one is refused before the query runs. */

@@ -50,6 +50,8 @@ final class NumberFunctions {
         .takes("number", NumberFunctions::oneNumber)
         .mayFail()
         .compiled(NumberFunctions::abs);
+    // Only a quoted constant gets this far.
+    library.function("abs").takes(DOUBLE).compiled(NumberFunctions::abs);
     library
         .function("sign")
         .takes(DOUBLE)

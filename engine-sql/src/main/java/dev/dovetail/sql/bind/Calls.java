@@ -69,6 +69,7 @@ final class Calls {
       case "ifnull" -> coalesce(arguments(call, 2, 2));
       case "nullif" -> nullIf(arguments(call, 2, 2));
       case "if", "iif" -> choice(arguments(call, 3, 3), call.at());
+      case "mod" -> modulo(binder.bindAll(arguments(call, 2, 2)));
       case "grouping", "grouping_id" -> grouping(arguments(call, 1, Integer.SIZE - 1));
       case "rollup", "cube", "grouping sets" ->
           throw new SqlException(
@@ -119,6 +120,12 @@ final class Calls {
             .flatMap(Collection::stream)
             .toList();
     return new SqlException(error.code(), message.group(1) + Suggestions.didYouMean(name, known));
+  }
+
+  /** As with {@code %}, a quoted constant takes its type from the other number. */
+  private Expr modulo(List<Expr> arguments) {
+    Expr left = typing.adapt(arguments.getFirst(), arguments.getLast().type());
+    return typing.call("mod", List.of(left, typing.adapt(arguments.getLast(), left.type())));
   }
 
   private Expr coalesce(List<ExprNode> arguments) {
