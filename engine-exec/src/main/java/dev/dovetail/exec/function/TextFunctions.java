@@ -14,6 +14,7 @@ import dev.dovetail.exec.eval.Casts;
 import dev.dovetail.exec.eval.CompiledExpr;
 import dev.dovetail.exec.eval.RowKernel;
 import dev.dovetail.exec.eval.VectorFunction;
+import dev.dovetail.exec.memory.WorkScope;
 import dev.dovetail.exec.vector.ColumnShape;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
@@ -250,6 +251,7 @@ final class TextFunctions {
     int[] replacements = to.codePoints().toArray();
     StringBuilder result = new StringBuilder();
     for (int symbol : text.codePoints().toArray()) {
+      WorkScope.checkCancelledIfLong(from.length());
       int at = from.indexOf(symbol);
       int index = at < 0 ? -1 : from.codePointCount(0, at);
       if (index < replacements.length) {

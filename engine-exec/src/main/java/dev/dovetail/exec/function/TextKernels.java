@@ -5,6 +5,7 @@ import dev.dovetail.core.error.SqlException;
 import dev.dovetail.exec.eval.RowKernel;
 import dev.dovetail.exec.kernel.ByteSearch;
 import dev.dovetail.exec.kernel.Utf8;
+import dev.dovetail.exec.memory.WorkScope;
 import dev.dovetail.exec.vector.StringPool;
 import dev.dovetail.exec.vector.Vector;
 import java.util.Arrays;
@@ -168,6 +169,7 @@ final class TextKernels {
     }
     StringPool set = arguments[1].strings();
     int code = (int) arguments[1].values()[row];
+    WorkScope.checkCancelledIfLong(set.length(code));
     for (int at = set.start(code); at + to - from <= set.end(code); at++) {
       if (Arrays.equals(bytes, from, to, set.bytes(), at, at + to - from)) {
         return true;

@@ -1,5 +1,7 @@
 package dev.dovetail.exec.kernel;
 
+import dev.dovetail.exec.memory.WorkScope;
+
 /**
  * Finds a needle among bytes. It tests many starting positions at once for the needle's first,
  * middle and last byte, and compares the whole only where all three agree (after Wojciech Muła's
@@ -54,6 +56,7 @@ public final class ByteSearch {
   }
 
   public static boolean isAt(byte[] bytes, int start, byte[] needle) {
+    WorkScope.checkCancelledIfLong(needle.length);
     for (int i = 0; i < needle.length; i++) {
       if (bytes[start + i] != needle[i]) {
         return false;

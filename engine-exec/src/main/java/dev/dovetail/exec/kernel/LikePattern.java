@@ -2,6 +2,7 @@ package dev.dovetail.exec.kernel;
 
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
+import dev.dovetail.exec.memory.WorkScope;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -106,6 +107,7 @@ public final class LikePattern {
       return start < 0 ? -1 : start + segment.bytes.length;
     }
     for (int start = from; start < to; start = Utf8.forward(text, start, to, 1)) {
+      WorkScope.checkCancelledIfLong(segment.bytes.length);
       int end = matchAt(segment, text, start, to);
       if (end >= 0) {
         return end;

@@ -15,6 +15,7 @@ public final class WorkScope implements AutoCloseable {
   /** Scratch space up to this size is not counted. */
   public static final int UNCOUNTED_BYTES = 1 << 20;
 
+  private static final int SHORT_PATTERN_BYTES = 32;
   private static final ScopedValue<WorkScope> CURRENT = ScopedValue.newInstance();
   private static final WorkScope NONE = new WorkScope(MemoryAccount::unlimited, new Cancellation());
 
@@ -42,6 +43,13 @@ public final class WorkScope implements AutoCloseable {
 
   public Cancellation cancellation() {
     return cancellation;
+  }
+
+  /** For a step that costs a text's length times a pattern's, and so may be slow for one value. */
+  public static void checkCancelledIfLong(int patternBytes) {
+    if (patternBytes > SHORT_PATTERN_BYTES) {
+      current().cancellation.check();
+    }
   }
 
   /** An account for scratch space, which is held until the scope closes. */

@@ -1,6 +1,8 @@
 package dev.dovetail.sql.datasets;
 
 import dev.dovetail.core.catalog.TableSchema;
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.storage.StoredTable;
 import io.trino.tpch.Customer;
@@ -20,6 +22,9 @@ import java.util.List;
 final class TpchGenerator implements TableGenerator {
   /** Enough below a full chunk that a part's random length does not spill into a second. */
   private static final double ROWS_PER_PART = 64_000;
+
+  /** The generator cuts its comments from 300 MB of text, which it makes once and keeps. */
+  private static final long LEAST_HEAP_BYTES = 400_000_000;
 
   private static final SqlType MONEY = SqlType.decimal(15, 2);
 
@@ -96,6 +101,11 @@ final class TpchGenerator implements TableGenerator {
 
   @Override
   public void generate(Generation generation, List<StoredTable> out) {
+    if (Runtime.getRuntime().maxMemory() < LEAST_HEAP_BYTES) {
+      throw new SqlException(
+          ErrorCode.OUT_OF_MEMORY,
+          "generating TPC-H needs a Java heap of 512 MB at any scale factor; raise -Xmx");
+    }
     double scale = generation.scale();
     generation.start(TABLES.stream().mapToLong(table -> table.parts(scale)).sum());
     for (Source table : TABLES) {

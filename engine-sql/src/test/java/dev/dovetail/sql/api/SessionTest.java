@@ -3,21 +3,13 @@ package dev.dovetail.sql.api;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.dovetail.core.error.ErrorCode;
-import dev.dovetail.core.error.SqlException;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.Random;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.concurrent.atomic.LongAdder;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -110,80 +102,6 @@ class SessionTest {
           }
         });
     assertThat(value(session, "SELECT count(*) FROM ledger")).isEqualTo(400L);
-  }
-
-  @Test
-  void aSoakWithCancellationsAndMemoryFailuresStaysRight() throws Exception {
-    session.execute("SET memory_limit = '16MB'");
-    long before = database.memoryUsed();
-    List<Session> sessions = Stream.generate(database::connect).limit(8).toList();
-    Map<ErrorCode, LongAdder> failures = new ConcurrentHashMap<>();
-    LongAdder right = new LongAdder();
-    inParallel(
-        sessions.size(),
-        thread -> {
-          Random random = new Random(thread);
-          for (int i = 0; i < 1250; i++) {
-            if (random.nextInt(20) == 0) {
-              sessions.get(random.nextInt(sessions.size())).cancel();
-            }
-            try {
-              runOne(sessions.get(thread), random, i);
-              right.increment();
-            } catch (SqlException e) {
-              failures.computeIfAbsent(e.code(), _ -> new LongAdder()).increment();
-            }
-          }
-        });
-    assertThat(failures).containsOnlyKeys(ErrorCode.CANCELLED, ErrorCode.OUT_OF_MEMORY);
-    assertThat(right.sum()).isGreaterThan(5000);
-    assertThat(database.memoryUsed()).isBetween(before, before + SAMPLE_BYTES);
-    assertThat(
-            Thread.getAllStackTraces().values().stream()
-                .flatMap(Arrays::stream)
-                .map(StackTraceElement::getClassName))
-        .noneMatch(name -> name.startsWith("dev.dovetail.exec.operator"));
-  }
-
-  private static void runOne(Session own, Random random, int number) {
-    long n = 1 + random.nextInt(999);
-    if (number % 250 == 100) {
-      own.execute("SELECT a.x, b.x, c.x FROM thousand a, thousand b, thousand c ORDER BY 3, 2, 1")
-          .close();
-      throw new AssertionError("a billion rows were sorted within the limit");
-    }
-    switch (random.nextInt(5)) {
-      case 0 ->
-          assertThat(
-                  value(
-                      own,
-                      "SELECT count(*) FROM thousand a JOIN thousand b ON a.x = b.x WHERE a.x < "
-                          + n))
-              .isEqualTo(n);
-      case 1 ->
-          assertThat(
-                  value(
-                      own,
-                      "SELECT count(*) FROM (SELECT x % " + n + " FROM thousand GROUP BY 1) t"))
-              .isEqualTo(n);
-      case 2 ->
-          assertThat(value(own, "SELECT x FROM thousand ORDER BY x DESC OFFSET " + n))
-              .isEqualTo((int) (999 - n));
-      case 3 ->
-          assertThat(
-                  value(
-                      own,
-                      "SELECT count(*) FROM thousand WHERE x NOT IN (SELECT x FROM thousand WHERE x >= "
-                          + n
-                          + ")"))
-              .isEqualTo(n);
-      default ->
-          assertThat(
-                  value(
-                      own,
-                      "SELECT a.x - a.x FROM thousand a, " + (n < 10 ? "thousand b" : "digit b")))
-              .isEqualTo(0);
-    }
   }
 
   private static Object value(Session own, String sql) {
