@@ -51,7 +51,7 @@ final class NumberFunctions {
         .mayFail()
         .compiled(NumberFunctions::abs);
     // Only a quoted constant gets this far.
-    library.function("abs").takes(DOUBLE).compiled(NumberFunctions::abs);
+    library.function("abs").takes("number", _ -> List.of(DOUBLE)).compiled(NumberFunctions::abs);
     library
         .function("sign")
         .takes(DOUBLE)
