@@ -2,6 +2,7 @@ package dev.dovetail.exec.function;
 
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
+import dev.dovetail.exec.memory.WorkScope;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
@@ -14,6 +15,7 @@ import java.util.regex.PatternSyntaxException;
 final class GuardedRegex implements CharSequence {
   private static final long FREE_STEPS = 10_000_000;
   private static final long STEPS_PER_CHARACTER = 100;
+  private static final long STEPS_BETWEEN_CHECKS = 1 << 20;
 
   /**
    * Always matches, but asks for the text's length, so that groups which read nothing count too.
@@ -131,6 +133,9 @@ final class GuardedRegex implements CharSequence {
   private void step() {
     if (--stepsLeft < 0) {
       throw tooComplex();
+    }
+    if (stepsLeft % STEPS_BETWEEN_CHECKS == 0) {
+      WorkScope.current().cancellation().check();
     }
   }
 }

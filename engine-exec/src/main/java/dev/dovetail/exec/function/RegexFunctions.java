@@ -121,6 +121,7 @@ final class RegexFunctions {
       }
       RowKernel.checkTextSize(result.length());
     }
+    RowKernel.checkValueSize(result.length());
   }
 
   private static void checkGroup(Matcher matcher, long group) {

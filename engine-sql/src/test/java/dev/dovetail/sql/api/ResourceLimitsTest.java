@@ -63,6 +63,7 @@ class ResourceLimitsTest {
           Project; SELECT max(length(repeat(t, 200))) FROM page
           Project; SELECT max(length(lpad(t, 200000 + x, 'y'))) FROM page
           Project; SELECT max(length(upper(t || t || t || t || t) || lower(t || t || t || t || t))) FROM page
+          Project; SELECT length(regexp_replace(repeat('a', 1000), 'a', repeat('b', 100000), 'g'))
           Sort; SELECT x FROM billion ORDER BY x DESC
           TopN; SELECT x FROM billion ORDER BY x DESC LIMIT 100000000
           Window; SELECT max(r) FROM (SELECT rank() OVER (ORDER BY x) AS r FROM billion) t
