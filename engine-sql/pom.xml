@@ -48,6 +48,14 @@
       <version>${duckdb.version}</version>
       <scope>test</scope>
     </dependency>
+    <!-- Silences Arrow in dovetail.jar. A project that depends on us keeps its own logging. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <version>2.0.17</version>
+      <scope>runtime</scope>
+      <optional>true</optional>
+    </dependency>
   </dependencies>
 
   <build>
