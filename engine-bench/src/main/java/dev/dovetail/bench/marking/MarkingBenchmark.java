@@ -25,9 +25,9 @@ import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.Warmup;
 
 /**
- * Times the probe of a semi join, on one thread, up to the listing of its result rows: marking
- * while probing, the list-then-mark baseline, and a left semi join of the same inputs. Building the
- * index is the same work in all three, and is left out.
+ * Times semi joins on one thread, up to the listing of their result rows. Marking while probing and
+ * the list-then-mark baseline are timed on a finished index; right and left semi joins are timed
+ * whole, with its building.
  */
 @State(Scope.Benchmark)
 @BenchmarkMode(Mode.AverageTime)
@@ -53,7 +53,7 @@ public class MarkingBenchmark {
   @Setup
   public void setUp() {
     input = SemiJoinInput.of(duplicates, residual);
-    table = new JoinTable(input.build(), SemiJoinInput.BUILD, SemiJoinInput.KEYS, null, context);
+    table = buildTable();
     index =
         ChainIndex.build(
             input.build().column(0).values(),
@@ -67,13 +67,26 @@ public class MarkingBenchmark {
     }
   }
 
+  private JoinTable buildTable() {
+    return new JoinTable(input.build(), SemiJoinInput.BUILD, SemiJoinInput.KEYS, null, context);
+  }
+
   @Benchmark
   public int markWhileProbing() {
+    return rightSemi(table);
+  }
+
+  @Benchmark
+  public int wholeRightSemi() {
+    return rightSemi(buildTable());
+  }
+
+  private int rightSemi(JoinTable built) {
     MarkingJoin join =
         new MarkingJoin(
             JoinKind.SEMI,
             Matching.of(
-                table, SemiJoinInput.PROBE, SemiJoinInput.BUILD, input.residual(), context));
+                built, SemiJoinInput.PROBE, SemiJoinInput.BUILD, input.residual(), context));
     input.probe(join.open(new Lane()), context);
     join.finish();
     resultRows = 0;
@@ -89,13 +102,13 @@ public class MarkingBenchmark {
   }
 
   @Benchmark
-  public int leftSemi() {
+  public int wholeLeftSemi() {
     ExistenceJoin join =
         new ExistenceJoin(
             JoinKind.SEMI,
             input.residual(),
             Literal.TRUE,
-            table,
+            buildTable(),
             SemiJoinInput.PROBE,
             SemiJoinInput.BUILD,
             context);

@@ -34,6 +34,7 @@ import java.util.stream.Stream;
  */
 final class FilterScheduler {
   private static final double FIRST_SCAN_BELOW_SHARE = 0.3;
+  private static final int ROWS_SCANNED_PER_ROW_BUILT = 16;
 
   /** A source this small costs next to nothing to make a filter of. */
   private static final int TINY_SOURCE_ROWS = 4096;
@@ -180,11 +181,11 @@ final class FilterScheduler {
                 route -> sourceRows / FilterMaker.distinctKeys(target, List.of(route.targetKey())))
             .min()
             .orElse(1);
+    // The first scan must do without this scan's own filter, and reads its keys once more.
+    double cost =
+        sourceRows + (double) other.scan().table().rowCount() / ROWS_SCANNED_PER_ROW_BUILT;
     boolean reduced = sourceRows < other.scan().table().rowCount() * FIRST_SCAN_BELOW_SHARE;
-    if (reduced
-        && share < FIRST_SCAN_BELOW_SHARE
-        && sourceRows < targetRows
-        && mayFirstScan(other)) {
+    if (reduced && share < FIRST_SCAN_BELOW_SHARE && cost < targetRows && mayFirstScan(other)) {
       firstScanning.add(source);
       maker.firstScan(other, chosenFilters(other));
       firstScanning.remove(source);

@@ -25,8 +25,6 @@ import dev.dovetail.exec.vector.Rows;
  * </ul>
  */
 public final class MarkingJoin implements Breaker {
-  /** Pairs are tested in batches, and marks set only after each: see {@link #markPassing}. */
-  private static final int WIDEST_STRIDE = 32;
 
   private final JoinKind kind;
   private final Matching matching;
@@ -45,59 +43,127 @@ public final class MarkingJoin implements Breaker {
   public BatchConsumer open(Lane lane) {
     Matcher matcher = new Matcher(matching);
     int[] next = matching.table().next();
-    return probe -> {
-      int[] heads = matcher.findHeads(probe);
-      if (matching.chainsDecide() || next == null) {
-        markMatches(matcher, probe, matcher.listHeads(heads, probe.rowCount()));
-      } else {
-        // Neighbouring probe rows often share a key, and tested together none would see another's
-        // marks. So take every 32nd row first, then those halfway between, and so on.
-        markPassing(matcher, probe, heads, next, 0, WIDEST_STRIDE);
-        for (int stride = WIDEST_STRIDE; stride > 1; stride /= 2) {
-          markPassing(matcher, probe, heads, next, stride / 2, stride);
+    if (matching.chainsDecide()) {
+      return probe -> {
+        int[] heads = matcher.findHeads(probe);
+        for (int row = 0; row < probe.rowCount(); row++) {
+          if (heads[row] != ChainIndex.END) {
+            marks.mark(heads[row]);
+          }
         }
-      }
-      return true;
-    };
-  }
-
-  private void markPassing(
-      Matcher matcher, Batch probe, int[] heads, int[] next, int firstRow, int stride) {
-    int capacity = matching.context().batchSize();
-    int[] probeRows = matcher.probeRows(capacity);
-    int[] buildRows = matcher.buildRows(capacity);
-    int count = 0;
-    long skipped = 0;
-    for (int row = firstRow; row < probe.rowCount(); row += stride) {
-      int head = heads[row];
-      if (head == ChainIndex.END || finishedChains.isMarked(head)) {
-        continue;
-      }
-      boolean allMarked = true;
-      for (int build = head; build != ChainIndex.END; build = next[build]) {
-        if (marks.isMarked(build)) {
-          skipped++;
-          continue;
-        }
-        allMarked = false;
-        probeRows[count] = row;
-        buildRows[count++] = build;
-        if (count == capacity) {
-          markMatches(matcher, probe, count);
-          count = 0;
-        }
-      }
-      if (allMarked && next[head] != ChainIndex.END) {
-        finishedChains.mark(head);
-      }
+        matching.context().counters().chainSteps.add(probe.rowCount());
+        return true;
+      };
     }
-    matching.context().counters().chainSteps.add(skipped);
-    markMatches(matcher, probe, count);
+    if (next == null) {
+      return probe -> {
+        markMatches(matcher, probe, matcher.listHeads(matcher.findHeads(probe), probe.rowCount()));
+        return true;
+      };
+    }
+    return new ChainWalker(matcher, next);
   }
 
   private void markMatches(Matcher matcher, Batch probe, int candidates) {
     int count = matcher.keepMatches(probe, candidates);
     marks.markAll(matcher.buildRows(count), count);
+  }
+
+  /** Steps along many chains together, so that no step waits for the one before it. */
+  private final class ChainWalker implements BatchConsumer {
+    private final Matcher matcher;
+    private final int[] next;
+
+    // Each walk's probe row and place; and by probe row, 0 while its walk has met only marked rows.
+    private int[] rows = {};
+    private int[] cursors = {};
+    private int[] metUnmarked = {};
+
+    ChainWalker(Matcher matcher, int[] next) {
+      this.matcher = matcher;
+      this.next = next;
+    }
+
+    @Override
+    public boolean accept(Batch probe) {
+      int[] heads = matcher.findHeads(probe);
+      if (rows.length < heads.length) {
+        rows = new int[heads.length];
+        cursors = new int[heads.length];
+        metUnmarked = new int[heads.length];
+      }
+      // Neighbouring probe rows often share a key, and tested together none would see another's
+      // marks. So take the first row alone, then the middle one, those halfway between, and so on.
+      int widest = 2 * Integer.highestOneBit(probe.rowCount());
+      walk(probe, heads, 0, widest);
+      for (int stride = widest; stride > 1; stride /= 2) {
+        walk(probe, heads, stride / 2, stride);
+      }
+      return true;
+    }
+
+    private void walk(Batch probe, int[] heads, int firstRow, int stride) {
+      int walks = start(heads, firstRow, probe.rowCount(), stride);
+      int batchSize = matching.context().batchSize();
+      int[] probeRows = matcher.probeRows(batchSize + walks);
+      int[] buildRows = matcher.buildRows(batchSize + walks);
+      int pairs = 0;
+      long skipped = 0;
+      while (walks > 0) {
+        int listed = step(walks, probeRows, buildRows, pairs);
+        skipped += walks - (listed - pairs);
+        walks = dropEnded(walks);
+        pairs = listed;
+        if (pairs >= batchSize || walks == 0) {
+          markMatches(matcher, probe, pairs);
+          pairs = 0;
+        }
+      }
+      matching.context().counters().chainSteps.add(skipped);
+      for (int row = firstRow; row < probe.rowCount(); row += stride) {
+        if (metUnmarked[row] == 0) {
+          finishedChains.mark(heads[row]);
+        }
+      }
+    }
+
+    private int start(int[] heads, int firstRow, int rowCount, int stride) {
+      int walks = 0;
+      for (int row = firstRow; row < rowCount; row += stride) {
+        int idle = heads[row] >>> 31 | finishedChains.bit(Math.max(0, heads[row]));
+        rows[walks] = row;
+        cursors[walks] = heads[row];
+        metUnmarked[row] = idle;
+        walks += 1 - idle;
+      }
+      return walks;
+    }
+
+    /** Lists a pair for each walk that stands on an unmarked row, and moves them all on. */
+    private int step(int walks, int[] probeRows, int[] buildRows, int listed) {
+      int pairs = listed;
+      for (int i = 0; i < walks; i++) {
+        int build = cursors[i];
+        int unmarked = 1 - marks.bit(build);
+        probeRows[pairs] = rows[i];
+        buildRows[pairs] = build;
+        pairs += unmarked;
+        metUnmarked[rows[i]] |= unmarked;
+        cursors[i] = next[build];
+      }
+      return pairs;
+    }
+
+    private int dropEnded(int walks) {
+      int left = 0;
+      for (int i = 0; i < walks; i++) {
+        int cursor = cursors[i];
+        rows[left] = rows[i];
+        cursors[left] = cursor;
+        left += ~cursor >>> 31;
+      }
+      return left;
+    }
   }
 
   @Override

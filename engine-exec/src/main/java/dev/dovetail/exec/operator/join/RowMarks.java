@@ -32,6 +32,11 @@ final class RowMarks {
     return (words[row >>> 6] & 1L << row) != 0;
   }
 
+  /** 1 if the row is marked, else 0, for loops without branches. */
+  int bit(int row) {
+    return (int) (words[row >>> 6] >>> row) & 1;
+  }
+
   /** Tests first: most rows are marked already, and reading leaves the cache line shared. */
   void mark(int row) {
     if (!isMarked(row)) {
@@ -66,6 +71,7 @@ final class RowMarks {
 
   /** A source of the rows that are marked, or of those that are not. Open it after all marking. */
   Source rowsWhere(boolean marked, Rows rows, OperatorContext context) {
+    int unwanted = marked ? 0 : 1;
     return scan(
         rows,
         context,
@@ -77,7 +83,7 @@ final class RowMarks {
             int found = 0;
             for (int row = from; row < from + count; row++) {
               target[found] = row;
-              found += isMarked(row) == marked ? 1 : 0;
+              found += bit(row) ^ unwanted;
             }
             return found == 0 || out.accept(picked.select(rows, picks.setCount(found)));
           };
