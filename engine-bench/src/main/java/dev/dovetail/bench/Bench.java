@@ -1,5 +1,6 @@
 package dev.dovetail.bench;
 
+import dev.dovetail.bench.marking.MarkingRace;
 import dev.dovetail.sql.datasets.Dataset;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -157,5 +158,11 @@ public final class Bench implements Callable<Integer> {
           int relations)
       throws RunnerException {
     return EnumeratorBenchmark.report(relations);
+  }
+
+  @Command(name = "marking", description = "Right semi joins beside a list-then-mark baseline.")
+  int marking() {
+    MarkingRace.report();
+    return 0;
   }
 }

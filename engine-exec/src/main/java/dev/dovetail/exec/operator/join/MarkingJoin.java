@@ -64,9 +64,11 @@ public final class MarkingJoin implements Breaker {
     return new ChainWalker(matcher, next);
   }
 
-  private void markMatches(Matcher matcher, Batch probe, int candidates) {
+  /** Returns the number of matches, which stay listed in the matcher. */
+  private int markMatches(Matcher matcher, Batch probe, int candidates) {
     int count = matcher.keepMatches(probe, candidates);
     marks.markAll(matcher.buildRows(count), count);
+    return count;
   }
 
   /** Steps along many chains together, so that no step waits for the one before it. */
@@ -74,10 +76,10 @@ public final class MarkingJoin implements Breaker {
     private final Matcher matcher;
     private final int[] next;
 
-    // Each walk's probe row and place; and by probe row, 0 while its walk has met only marked rows.
+    // Each walk's probe row and place; and by probe row, how many rows it has left unmarked.
     private int[] rows = {};
     private int[] cursors = {};
-    private int[] metUnmarked = {};
+    private int[] leftUnmarked = {};
 
     ChainWalker(Matcher matcher, int[] next) {
       this.matcher = matcher;
@@ -90,7 +92,7 @@ public final class MarkingJoin implements Breaker {
       if (rows.length < heads.length) {
         rows = new int[heads.length];
         cursors = new int[heads.length];
-        metUnmarked = new int[heads.length];
+        leftUnmarked = new int[heads.length];
       }
       // Neighbouring probe rows often share a key, and tested together none would see another's
       // marks. So take the first row alone, then the middle one, those halfway between, and so on.
@@ -115,13 +117,16 @@ public final class MarkingJoin implements Breaker {
         walks = dropEnded(walks);
         pairs = listed;
         if (pairs >= batchSize || walks == 0) {
-          markMatches(matcher, probe, pairs);
+          int matches = markMatches(matcher, probe, pairs);
+          for (int i = 0; i < matches; i++) {
+            leftUnmarked[probeRows[i]]--;
+          }
           pairs = 0;
         }
       }
       matching.context().counters().chainSteps.add(skipped);
       for (int row = firstRow; row < probe.rowCount(); row += stride) {
-        if (metUnmarked[row] == 0) {
+        if (leftUnmarked[row] == 0) {
           finishedChains.mark(heads[row]);
         }
       }
@@ -133,7 +138,7 @@ public final class MarkingJoin implements Breaker {
         int idle = heads[row] >>> 31 | finishedChains.bit(Math.max(0, heads[row]));
         rows[walks] = row;
         cursors[walks] = heads[row];
-        metUnmarked[row] = idle;
+        leftUnmarked[row] = idle;
         walks += 1 - idle;
       }
       return walks;
@@ -148,7 +153,7 @@ public final class MarkingJoin implements Breaker {
         probeRows[pairs] = rows[i];
         buildRows[pairs] = build;
         pairs += unmarked;
-        metUnmarked[rows[i]] |= unmarked;
+        leftUnmarked[rows[i]] += unmarked;
         cursors[i] = next[build];
       }
       return pairs;

@@ -131,6 +131,11 @@ public final class PairJoin implements Operator {
     private void prefetchChains(int[] heads, int rows, int[] next) {
       int count = matcher.listHeads(heads, rows);
       int[] cursors = matcher.buildRows(count);
+      if (count == 0 || next[cursors[0]] == cursors[0] + 1) {
+        // The build side seems to be clustered by its key, and the processor prefetches that
+        // itself.
+        return;
+      }
       for (int link = 0; link < PREFETCHED_LINKS; link++) {
         for (int i = 0; i < count; i++) {
           cursors[i] = next[cursors[i]];
