@@ -2,6 +2,7 @@ package dev.dovetail.core.rewrite;
 
 import dev.dovetail.core.expr.ExprCost;
 import dev.dovetail.core.plan.Filter;
+import dev.dovetail.core.plan.Join;
 import dev.dovetail.core.plan.NodeExpressions;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.PlanCopier;
@@ -12,7 +13,9 @@ import dev.dovetail.core.plan.SharedScan;
 import dev.dovetail.core.plan.UnionAll;
 import dev.dovetail.core.plan.Values;
 import dev.dovetail.core.plan.With;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -24,6 +27,7 @@ public final class InlineCtes {
   private static final double CHEAP = 60;
 
   private static final double COST_OF_A_NODE = 5;
+  private static final double MANY_ROWS_PER_ROW_READ = 3;
 
   private final RewriteContext context;
   private final Map<Integer, Integer> readers = new HashMap<>();
@@ -48,7 +52,9 @@ public final class InlineCtes {
   private Plan rewrite(Plan plan) {
     if (plan instanceof With with) {
       Plan definition = rewrite(with.definition());
-      if (readers.getOrDefault(with.id(), 0) <= 1 || costOfRepeating(definition) <= CHEAP) {
+      if (readers.getOrDefault(with.id(), 0) <= 1
+          || costOfRepeating(definition) <= CHEAP
+          || multipliesRows(definition)) {
         inlined.put(with.id(), definition);
         return rewrite(with.body());
       }
@@ -65,6 +71,29 @@ public final class InlineCtes {
           Projections.pair(scan.output(), NodeExpressions.mapAll(scan.sources(), copier::copyOf)));
     }
     return plan.mapInputs(this::rewrite);
+  }
+
+  /**
+   * Whether the plan is a cheap join that returns far more rows than it reads, all to be stored.
+   */
+  private boolean multipliesRows(Plan definition) {
+    List<Plan> nodes = new ArrayList<>();
+    PlanWalk.forEach(definition, nodes::add);
+    double rowsRead = 0;
+    double cost = 0;
+    for (Plan node : nodes) {
+      if (!(node instanceof Scan
+              || node instanceof Filter
+              || node instanceof Project
+              || node instanceof Join)
+          || Projections.isVolatile(node)) {
+        return false;
+      }
+      rowsRead += node instanceof Scan scan ? scan.table().rowCount() : 0;
+      cost += COST_OF_A_NODE + NodeExpressions.of(node).stream().mapToDouble(ExprCost::of).sum();
+    }
+    return cost <= CHEAP
+        && context.estimator().rows(definition) > MANY_ROWS_PER_ROW_READ * rowsRead;
   }
 
   /** Infinite unless the plan streams from its scans and gives the same rows every time. */
