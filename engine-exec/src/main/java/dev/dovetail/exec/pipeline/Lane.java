@@ -56,7 +56,7 @@ public final class Lane {
   }
 
   /** Charges the time since the last switch to the operator that had it, which is returned. */
-  Counters switchTo(Counters operator) {
+  public Counters switchTo(Counters operator) {
     Counters previous = active;
     if (timed) {
       long now = System.nanoTime();

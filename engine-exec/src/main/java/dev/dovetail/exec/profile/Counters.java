@@ -27,8 +27,11 @@ public final class Counters {
   /** The rows, groups or keys held in the operator's state, at its largest. */
   public final LongAdder entries = new LongAdder();
 
-  /** Rows with a NULL key: dropped by a join, or grouped together by anything else. */
+  /** Rows that arrived with a NULL key. A join counts both its sides, and only when profiling. */
   public final LongAdder nullKeys = new LongAdder();
+
+  /** Those of {@link #nullKeys} that arrived on a join's build side. */
+  public final LongAdder nullKeysBuilt = new LongAdder();
 
   /** Build rows that a join looked at while following chains. */
   public final LongAdder chainSteps = new LongAdder();
@@ -36,8 +39,10 @@ public final class Counters {
   /** Chunks that a scan skipped by their minimum and maximum. */
   public final LongAdder chunksSkipped = new LongAdder();
 
-  /** Adds to {@link #nullKeys} the rows that have a NULL in any column. */
-  public void countNullKeys(Batch keys) {
+  /**
+   * Adds to {@link #nullKeys} the rows that have a NULL in any column, and returns their number.
+   */
+  public int countNullKeys(Batch keys) {
     boolean[] any = null;
     for (int column = 0; column < keys.columnCount(); column++) {
       boolean[] nulls = keys.column(column).nulls();
@@ -53,5 +58,6 @@ public final class Counters {
       count += any[row] ? 1 : 0;
     }
     nullKeys.add(count);
+    return count;
   }
 }

@@ -9,6 +9,7 @@ import dev.dovetail.exec.lower.FilterRoutes;
 import dev.dovetail.exec.lower.KeySource;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.operator.project.ProjectOperator;
+import dev.dovetail.exec.operator.scan.DroppedNullKeys;
 import dev.dovetail.exec.operator.scan.JoinFilter;
 import dev.dovetail.exec.operator.scan.TableScanSource;
 import dev.dovetail.exec.physical.PhysicalNode;
@@ -220,12 +221,20 @@ final class FilterMaker {
             key.getFirst().source().node().id(),
             key.stream().map(route -> route.sourceKey().toSql()).collect(Collectors.joining(", ")),
             targetKeys.stream().map(Expr::toSql).collect(Collectors.joining(", ")),
+            key.stream().flatMap(route -> route.sourceKey().columns().stream()).distinct().toList(),
+            targetKeys.stream().flatMap(each -> each.columns().stream()).distinct().toList(),
             mechanism + filter.kind(),
             filter.byteSize(),
             new LongAdder(),
+            new LongAdder(),
             new LongAdder());
     run.profile().of(target).filters().add(profile);
-    return new JoinFilter(filter, targetKeys, expectedShare, profile);
+    return new JoinFilter(
+        filter,
+        targetKeys,
+        expectedShare,
+        profile,
+        run.timed() ? new DroppedNullKeys(target.scan(), profile) : null);
   }
 
   /** The distinct values that these keys have in the scan's whole table; at least 1. */

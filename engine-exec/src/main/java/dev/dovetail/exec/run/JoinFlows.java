@@ -12,15 +12,12 @@ import dev.dovetail.exec.operator.join.Matching;
 import dev.dovetail.exec.operator.join.PairJoin;
 import dev.dovetail.exec.physical.JoinKey;
 import dev.dovetail.exec.physical.PhysicalNode;
-import dev.dovetail.exec.pipeline.Operator;
 import dev.dovetail.exec.pipeline.OperatorContext;
 import dev.dovetail.exec.pipeline.Pipeline;
 import dev.dovetail.exec.pipeline.RowCollector;
-import dev.dovetail.exec.profile.Counters;
 import dev.dovetail.exec.profile.OperatorProfile;
 import dev.dovetail.exec.vector.ColumnShape;
 import dev.dovetail.exec.vector.Layout;
-import dev.dovetail.exec.vector.RemappedBatch;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
@@ -61,8 +58,8 @@ final class JoinFlows {
     }
     building.push(join);
     OperatorContext context = run.contextOf(join);
-    Flow flow =
-        withoutNullKeys(join, inputs.apply(join.build()).keep(join.build().output()), context);
+    Flow input = inputs.apply(join.build()).keep(join.build().output());
+    Flow flow = withoutNullKeys(join, NullKeyCounts.ofBuildSide(input, join, run));
     RowCollector collector = new RowCollector(flow.layout().types(), context);
     run.drain(
         flow,
@@ -80,8 +77,7 @@ final class JoinFlows {
     return built;
   }
 
-  private static Flow withoutNullKeys(
-      PhysicalNode.HashJoin join, Flow flow, OperatorContext context) {
+  private static Flow withoutNullKeys(PhysicalNode.HashJoin join, Flow flow) {
     Layout layout = flow.layout();
     List<Column> nullable =
         join.keys().stream()
@@ -89,25 +85,9 @@ final class JoinFlows {
             .map(JoinKey::build)
             .filter(key -> layout.shapeOf(key).nullable())
             .toList();
-    if (nullable.isEmpty()) {
-      return flow;
-    }
-    int[] keys = layout.indexesOf(nullable);
-    Operator step =
-        join.keepsUnmatchedBuild()
-            ? countingNullKeys(keys, context.counters())
-            : new DropNullKeys(keys, context.counters());
-    return flow.then(step, null, layout, flow.maxRows());
-  }
-
-  private static Operator countingNullKeys(int[] keyColumns, Counters counters) {
-    return (_, out) -> {
-      RemappedBatch keys = new RemappedBatch(keyColumns);
-      return batch -> {
-        counters.countNullKeys(keys.of(batch));
-        return out.accept(batch);
-      };
-    };
+    return nullable.isEmpty() || join.keepsUnmatchedBuild()
+        ? flow
+        : flow.then(new DropNullKeys(layout.indexesOf(nullable)), null, layout, flow.maxRows());
   }
 
   Flow open(PhysicalNode.HashJoin join) {
@@ -116,7 +96,7 @@ final class JoinFlows {
     if (buildRows == 0 && !join.keepsUnmatchedProbe()) {
       return new Flow(Layout.ofTypes(join.output()), List.of(), 0);
     }
-    Flow probe = inputs.apply(join.probe());
+    Flow probe = NullKeyCounts.ofProbeSide(inputs.apply(join.probe()), join, run);
     OperatorProfile profile = run.profile().of(join);
     OperatorContext context = run.contextOf(join);
     if (join.kind().outputsRight()) {

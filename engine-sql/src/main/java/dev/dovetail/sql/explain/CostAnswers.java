@@ -1,7 +1,6 @@
 package dev.dovetail.sql.explain;
 
 import dev.dovetail.exec.memory.MemoryPool;
-import dev.dovetail.exec.physical.JoinKey;
 import dev.dovetail.exec.physical.PhysicalNode;
 import dev.dovetail.exec.profile.CostProfile;
 import dev.dovetail.exec.profile.CostProfiles;
@@ -49,7 +48,7 @@ public final class CostAnswers {
             "Blocking", cost.blocking().sentence(), estimates == null ? "" : firstOutput(operator)),
         new Answer("Requires", cost.requires(), ""),
         new Answer("Provides", cost.provides(), ""),
-        new Answer("NULLs", cost.nulls(), estimates == null ? "" : nullKeys(operator)));
+        new Answer("NULLs", cost.nulls(), estimates == null ? "" : NullKeys.describe(operator)));
   }
 
   /** Every operator's answers, in the order of the drawn plan. */
@@ -149,28 +148,5 @@ public final class CostAnswers {
             .formatted(
                 Prose.count(before),
                 Prose.count(counters.rowsIn.sum() + counters.rowsBuilt.sum(), "row"));
-  }
-
-  private static String nullKeys(OperatorProfile operator) {
-    String fate =
-        switch (operator.kind()) {
-          case HASH_JOIN -> joinFate((PhysicalNode.HashJoin) operator.node());
-          case HASH_AGGREGATE, DISTINCT, MARK_DISTINCT, WINDOW -> "grouped like any other";
-          default -> "";
-        };
-    if (fate.isEmpty()) {
-      return "";
-    }
-    long rows = operator.counters().nullKeys.sum();
-    return rows == 0
-        ? "No NULL key arrived."
-        : Prose.count(rows, "row") + " with a NULL key, " + fate + ".";
-  }
-
-  /** A join counts only the NULLs that can match nothing. */
-  private static String joinFate(PhysicalNode.HashJoin join) {
-    return join.keys().stream().allMatch(key -> key.nulls() == JoinKey.Nulls.NEVER_MATCH)
-        ? "left without a match"
-        : "";
   }
 }

@@ -129,6 +129,8 @@ public final class JsonProfile {
         "rows_in",
         filter.rowsIn().sum(),
         "rows_out",
-        filter.rowsOut().sum());
+        filter.rowsOut().sum(),
+        "null_keys",
+        filter.nullKeys().sum());
   }
 }

@@ -146,6 +146,9 @@ final class Measurements {
     values.put("entries", Value.count(counters.entries.sum()));
     values.put("memory", Value.bytes(operator.peakMemoryBytes()));
     values.put("null_keys", Value.count(counters.nullKeys.sum()));
+    values.put(
+        "null_keys_filtered",
+        Value.count(operator.filters().stream().mapToLong(each -> each.nullKeys().sum()).sum()));
     values.put("chain_steps", Value.count(counters.chainSteps.sum()));
     values.put("time", Value.nanos(counters.nanos.sum()));
     values.put("kind", Value.text(CostProfiles.of(operator.node()).title()));

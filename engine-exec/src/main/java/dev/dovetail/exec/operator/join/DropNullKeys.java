@@ -3,12 +3,11 @@ package dev.dovetail.exec.operator.join;
 import dev.dovetail.exec.pipeline.BatchConsumer;
 import dev.dovetail.exec.pipeline.Lane;
 import dev.dovetail.exec.pipeline.Operator;
-import dev.dovetail.exec.profile.Counters;
 import dev.dovetail.exec.vector.SelectedBatch;
 import dev.dovetail.exec.vector.Selection;
 
 /** Keeps rows that can match nothing, and that the join would not output, out of its build side. */
-public record DropNullKeys(int[] keyColumns, Counters counters) implements Operator {
+public record DropNullKeys(int[] keyColumns) implements Operator {
   @Override
   public BatchConsumer open(Lane lane, BatchConsumer out) {
     Selection kept = new Selection();
@@ -20,7 +19,6 @@ public record DropNullKeys(int[] keyColumns, Counters counters) implements Opera
         boolean[] nulls = batch.column(column).nulls();
         count = nulls == null ? count : Selection.dropFlagged(rows, count, nulls);
       }
-      counters.nullKeys.add(batch.rowCount() - count);
       return count == 0 || out.accept(picked.selectAscending(batch, kept.setCount(count)));
     };
   }

@@ -120,32 +120,22 @@ public final class JoinTable {
     return scratch;
   }
 
-  /**
-   * Writes the head of each probe row's chain, or {@link ChainIndex#END}.
-   *
-   * @return how many rows had a NULL key where NULL matches nothing
-   */
-  int find(Batch probeKeys, long[] scratch, int[] heads) {
+  /** Writes the head of each probe row's chain, or {@link ChainIndex#END}. */
+  void find(Batch probeKeys, long[] scratch, int[] heads) {
     int count = probeKeys.rowCount();
     index.find(encode(probeKeys, scratch), count, heads);
-    int nullKeys = 0;
-    boolean[] counted = null;
     for (int key = 0; key < keys.size(); key++) {
       Vector vector = probeKeys.column(key);
       boolean[] nulls = vector.nulls();
       if (nulls != null && (exact || !matchesNull(key))) {
-        counted = counted == null ? new boolean[count] : counted;
         for (int i = 0; i < count; i++) {
           heads[i] |= nulls[i] ? ChainIndex.END : 0;
-          nullKeys += nulls[i] && !counted[i] ? 1 : 0;
-          counted[i] |= nulls[i];
         }
       }
       for (int i = 0; exact && vector.high() != null && i < count; i++) {
         heads[i] |= vector.highAt(i) != vector.values()[i] >> 63 ? ChainIndex.END : 0;
       }
     }
-    return nullKeys;
   }
 
   public Rows rows() {

@@ -38,11 +38,7 @@ final class Matcher {
       heads = new int[Math.max(probe.rowCount(), 2 * heads.length)];
       codes = new long[heads.length];
     }
-    matching
-        .context()
-        .counters()
-        .nullKeys
-        .add(matching.table().find(probeKeys.of(probe), codes, heads));
+    matching.table().find(probeKeys.of(probe), codes, heads);
     return heads;
   }
 

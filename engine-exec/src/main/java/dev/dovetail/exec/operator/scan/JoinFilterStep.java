@@ -45,6 +45,9 @@ final class JoinFilterStep implements Selector {
       restLeft--;
       return;
     }
+    if (joinFilter.nullKeys() != null) {
+      joinFilter.nullKeys().countAmong(survivors);
+    }
     int before = survivors.count();
     if (denseTest == null || !denseTest.tryToApply(survivors)) {
       survivors.retain(this);

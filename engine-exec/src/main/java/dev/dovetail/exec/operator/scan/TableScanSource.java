@@ -144,24 +144,33 @@ public final class TableScanSource implements Source {
     };
   }
 
-  private boolean mayHaveRows(Chunk chunk) {
+  private boolean mayHaveRows(Morsel morsel, long @Nullable [] selectedRows) {
+    Chunk chunk = morsel.chunk();
     for (MaskTest test : maskTests) {
       if (!test.mayPass(chunk)) {
         return false;
       }
     }
     for (JoinFilter joinFilter : joinFilters) {
-      if (joinFilter.filter().keyCount() == 0) {
-        return false;
-      }
-      if (joinFilter.keys().getFirst() instanceof Column key && !key.type().isText()) {
-        ColumnChunk column = chunk.column(scan.ordinalOf(key));
-        if (column.width() > 0 && !joinFilter.filter().mayOverlap(column.min(), column.max())) {
-          return false;
+      if (rulesOut(joinFilter, chunk)) {
+        if (joinFilter.nullKeys() != null) {
+          joinFilter.nullKeys().countSkipped(morsel, selectedRows);
         }
+        return false;
       }
     }
     return true;
+  }
+
+  private boolean rulesOut(JoinFilter joinFilter, Chunk chunk) {
+    if (joinFilter.filter().keyCount() == 0) {
+      return true;
+    }
+    if (joinFilter.keys().getFirst() instanceof Column key && !key.type().isText()) {
+      ColumnChunk column = chunk.column(scan.ordinalOf(key));
+      return column.width() > 0 && !joinFilter.filter().mayOverlap(column.min(), column.max());
+    }
+    return false;
   }
 
   /** One thread's scratch space. */
@@ -188,7 +197,7 @@ public final class TableScanSource implements Source {
       if (selected != null && selected[number].length == 0) {
         return false;
       }
-      if (!mayHaveRows(morsel.chunk())) {
+      if (!mayHaveRows(morsel, selected == null ? null : selected[number])) {
         context.counters().chunksSkipped.add(morsel.from() == 0 ? 1 : 0);
         return false;
       }
