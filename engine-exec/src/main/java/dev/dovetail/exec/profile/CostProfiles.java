@@ -1,5 +1,10 @@
 package dev.dovetail.exec.profile;
 
+import dev.dovetail.core.expr.Literal;
+import dev.dovetail.core.plan.AggregateCall;
+import dev.dovetail.core.plan.AggregateFunction;
+import dev.dovetail.core.plan.WindowCall;
+import dev.dovetail.core.plan.WindowFrame;
 import dev.dovetail.exec.physical.JoinKey;
 import dev.dovetail.exec.physical.PhysicalNode;
 import dev.dovetail.exec.profile.CostProfile.Blocking;
@@ -22,6 +27,9 @@ public final class CostProfiles {
   private static final String HASH_TABLE = "The build side's rows, indexed by key.";
   private static final String MARKED_TABLE =
       "The build side's rows, indexed by key, and a matched bit for each.";
+
+  private static final String WILDCARD_TABLES =
+      "The build side's rows, indexed by key, and again for each pattern of NULL keys that it meets.";
 
   private static final CostProfile SCAN =
       new CostProfile(
@@ -84,7 +92,7 @@ public final class CostProfiles {
           "left outer",
           "A row for each matching pair, and at least 1 for each probe row.",
           HASH_TABLE,
-          "Keeps every probe row. Destroys NOT NULL on the build side's columns.",
+          "Keeps every probe row. Destroys order, as padded rows follow their batch's matches, and NOT NULL on the build side's columns.",
           NULL_NEVER_MATCHES + "so such a probe row is padded and such a build row dropped.");
 
   private static final CostProfile RIGHT_OUTER =
@@ -108,7 +116,7 @@ public final class CostProfiles {
           "single",
           "1 row for each probe row. A second match is an error: this is a scalar subquery.",
           HASH_TABLE,
-          "Keeps the probe side's distinctness. Destroys NOT NULL on the build side's columns.",
+          "Keeps the probe side's distinctness. Destroys order, as padded rows follow their batch's matches, and NOT NULL on the build side's columns.",
           NULL_NEVER_MATCHES + "and no match gives NULL.");
 
   private static final CostProfile LEFT_SEMI =
@@ -131,9 +139,9 @@ public final class CostProfiles {
       streamingJoin(
           "null-aware anti",
           "1 row for each probe row that surely differs from every build row.",
-          HASH_TABLE,
+          WILDCARD_TABLES,
           PROBE_ORDER,
-          "NOT IN: UNKNOWN rejects a row as a match does. With one key, a single NULL on the build side rejects every row.");
+          "NOT IN: UNKNOWN rejects a row as a match does. With one key, a single NULL on the build side rejects every row, and a NULL probe key passes only an empty build side.");
 
   private static final CostProfile LEFT_MARK =
       streamingJoin(
@@ -147,9 +155,9 @@ public final class CostProfiles {
       streamingJoin(
           "null-aware mark",
           LEFT_MARK.multiplicity(),
-          HASH_TABLE,
+          WILDCARD_TABLES,
           PROBE_ORDER,
-          "IN as a value: without a match, a NULL on either side makes the mark UNKNOWN rather than FALSE.");
+          "IN as a value: without a match, a NULL on either side makes the mark UNKNOWN rather than FALSE, unless the build side is empty.");
 
   private static final CostProfile RIGHT_SEMI =
       markingJoin(
@@ -175,11 +183,18 @@ public final class CostProfiles {
           "",
           "1 row for each distinct key, and none of no input.",
           Growth.DISTINCT_KEYS,
-          "A key and accumulators for each group, in each thread that meets it. MEDIAN and STRING_AGG keep every value.",
+          "A key and accumulators for each group, in each thread that meets it.",
           Blocking.ALL,
           "The complete input, in any order.",
           "Provides distinct keys. Destroys order.",
           GROUPING + " Aggregates skip NULL arguments.");
+
+  private static final CostProfile HOLISTIC_HASH_AGGREGATE =
+      HASH_AGGREGATE.withState(
+          "holistic",
+          Growth.INPUT_ROWS,
+          Growth.DISTINCT_KEYS,
+          "Every value that MEDIAN or STRING_AGG takes in, beside a key and accumulators for each group.");
 
   private static final CostProfile STREAMING_AGGREGATE =
       new CostProfile(
@@ -199,11 +214,18 @@ public final class CostProfiles {
           "",
           "Exactly 1 row, even of no input.",
           Growth.CONSTANT,
-          "One set of accumulators for each thread. MEDIAN and STRING_AGG keep every value.",
+          "One set of accumulators for each thread.",
           Blocking.ALL,
           "The complete input, in any order.",
           "Provides a single row.",
           "Aggregates skip NULL arguments. Of no values, COUNT is 0 and SUM is NULL.");
+
+  private static final CostProfile HOLISTIC_SCALAR_AGGREGATE =
+      SCALAR_AGGREGATE.withState(
+          "holistic",
+          Growth.INPUT_ROWS,
+          Growth.NONE,
+          "Every value that MEDIAN or STRING_AGG takes in: no fixed summary can stand for them.");
 
   private static final CostProfile DISTINCT =
       new CostProfile(
@@ -235,11 +257,18 @@ public final class CostProfiles {
           "",
           "1 row for each row, with a column for each function.",
           Growth.INPUT_ROWS,
-          "The whole input. A frame's width would size the state of sorted input, but this operator sorts for itself.",
+          "The whole input, which it sorts. A wider frame adds nothing: an exact sum subtracts the row that leaves, and MIN, MAX and MEDIAN reserve room for a whole partition.",
           Blocking.ALL,
           "Complete partitions in order, which it gets by sorting.",
           "Keeps distinctness. Replaces the input's order by its own.",
           "Grouping equality: NULL keys form one partition, and are peers in the order.");
+
+  private static final CostProfile WINDOW_WITH_TOTALS =
+      WINDOW.withState(
+          "with partial totals",
+          Growth.INPUT_ROWS,
+          Growth.FRAME_WIDTH,
+          "The whole input, which it sorts, and a partial total for each row of the frame: rounding keeps a floating-point sum or a variance from subtracting the row that leaves.");
 
   private static final CostProfile SORT =
       new CostProfile(
@@ -259,7 +288,7 @@ public final class CostProfiles {
           "",
           "At most LIMIT rows.",
           Growth.LIMIT,
-          "The best rows so far: a small multiple of k in each thread.",
+          "The best rows so far, in each thread: up to about 2k and one more batch, which it then cuts back to k.",
           Blocking.ALL,
           SORT.requires(),
           SORT.provides(),
@@ -294,9 +323,9 @@ public final class CostProfiles {
           OperatorKind.SHARE,
           "",
           "1 row for each row of its first input, the query that reads the shared rows.",
-          Growth.BUILD_ROWS,
-          "All rows of its second input, the shared subquery, which is its build side.",
-          Blocking.BUILD,
+          Growth.SHARED_ROWS,
+          "All rows of its second input, the shared subquery.",
+          Blocking.SUBQUERY,
           "The complete subquery, before anything reads it.",
           "Keeps order and distinctness. Every reader sees the same rows.",
           NO_COMPARISON);
@@ -337,11 +366,14 @@ public final class CostProfiles {
         RIGHT_MARK,
         withoutKeys(INNER),
         HASH_AGGREGATE,
+        HOLISTIC_HASH_AGGREGATE,
         STREAMING_AGGREGATE,
         SCALAR_AGGREGATE,
+        HOLISTIC_SCALAR_AGGREGATE,
         DISTINCT,
         MARK_DISTINCT,
         WINDOW,
+        WINDOW_WITH_TOTALS,
         SORT,
         TOP_N,
         LIMIT,
@@ -356,14 +388,19 @@ public final class CostProfiles {
       case VALUES -> VALUES;
       case FILTER -> FILTER;
       case PROJECT -> PROJECT;
-      case HASH_JOIN -> hashJoin((PhysicalNode.HashJoin) node);
-      case NESTED_LOOP_JOIN -> withoutKeys(byKind((PhysicalNode.HashJoin) node));
-      case HASH_AGGREGATE -> HASH_AGGREGATE;
+      case HASH_JOIN, NESTED_LOOP_JOIN -> join((PhysicalNode.HashJoin) node);
+      case HASH_AGGREGATE ->
+          isHolistic((PhysicalNode.Group) node) ? HOLISTIC_HASH_AGGREGATE : HASH_AGGREGATE;
       case STREAMING_AGGREGATE -> STREAMING_AGGREGATE;
-      case SCALAR_AGGREGATE -> SCALAR_AGGREGATE;
+      case SCALAR_AGGREGATE ->
+          isHolistic((PhysicalNode.Group) node) ? HOLISTIC_SCALAR_AGGREGATE : SCALAR_AGGREGATE;
       case DISTINCT -> DISTINCT;
       case MARK_DISTINCT -> MARK_DISTINCT;
-      case WINDOW -> WINDOW;
+      case WINDOW ->
+          ((PhysicalNode.WindowCalls) node)
+                  .calls().stream().anyMatch(CostProfiles::keepsPartialTotals)
+              ? WINDOW_WITH_TOTALS
+              : WINDOW;
       case SORT -> SORT;
       case TOP_N -> TOP_N;
       case LIMIT -> LIMIT;
@@ -371,6 +408,30 @@ public final class CostProfiles {
       case SHARE -> SHARE;
       case SHARED_SCAN -> SHARED_SCAN;
     };
+  }
+
+  private static boolean isHolistic(PhysicalNode.Group group) {
+    return group.calls().stream()
+        .map(AggregateCall::function)
+        .anyMatch(each -> each == AggregateFunction.MEDIAN || each == AggregateFunction.STRING_AGG);
+  }
+
+  private static boolean keepsPartialTotals(WindowCall call) {
+    boolean rounds =
+        switch (call.aggregate()) {
+          case SUM, AVG -> !call.arguments().getFirst().type().isExact();
+          case VAR_SAMP, VAR_POP, STDDEV_SAMP, STDDEV_POP -> true;
+          case null, default -> false;
+        };
+    return rounds && call.frame().start().edge() != WindowFrame.Edge.UNBOUNDED_PRECEDING;
+  }
+
+  private static CostProfile join(PhysicalNode.HashJoin join) {
+    CostProfile profile = join.keys().isEmpty() ? withoutKeys(byKind(join)) : hashJoin(join);
+    return join.mark() == null || join.mark().test().equals(Literal.TRUE)
+        ? profile
+        : profile.withNulls(
+            "ANY or ALL as a value: if no comparison is TRUE and one is UNKNOWN, the mark is UNKNOWN rather than FALSE.");
   }
 
   private static CostProfile hashJoin(PhysicalNode.HashJoin join) {
@@ -442,9 +503,12 @@ public final class CostProfiles {
         hashed.variant(),
         inner ? "A row for each matching pair: from none to probe × build." : hashed.multiplicity(),
         hashed.growth(),
-        "The build side's rows.",
+        hashed.state().equals(MARKED_TABLE)
+            ? "The build side's rows, and a matched bit for each."
+            : "The build side's rows.",
         hashed.blocking(),
-        "The complete build side. It needs no equality, and pays by testing up to probe × build pairs.",
+        (hashed.blocking() == Blocking.ALL ? "Both sides complete." : "The complete build side.")
+            + " It needs no equality, and pays by testing up to probe × build pairs.",
         inner ? "Keeps the probe side's order. Destroys distinctness." : hashed.provides(),
         "A pair matches only if the condition is TRUE, not if it is UNKNOWN.");
   }

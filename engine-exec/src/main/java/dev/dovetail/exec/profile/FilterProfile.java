@@ -3,6 +3,7 @@ package dev.dovetail.exec.profile;
 import dev.dovetail.core.expr.Column;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.Collectors;
 
 /**
  * A join filter as one scan applied it.
@@ -26,4 +27,13 @@ public record FilterProfile(
     long bytes,
     LongAdder rowsIn,
     LongAdder rowsOut,
-    LongAdder nullKeys) {}
+    LongAdder nullKeys) {
+
+  /** The source's columns with their tables' aliases, which tell two scans of one table apart. */
+  public String qualifiedSource() {
+    return sourceColumns.stream()
+        .map(
+            each -> each.qualifier().isEmpty() ? each.name() : each.qualifier() + "." + each.name())
+        .collect(Collectors.joining(", "));
+  }
+}

@@ -10,6 +10,7 @@ import dev.dovetail.core.plan.Project;
 import dev.dovetail.core.plan.Scan;
 import dev.dovetail.core.plan.SortKey;
 import dev.dovetail.core.plan.WindowCall;
+import dev.dovetail.core.plan.WindowFrame;
 import dev.dovetail.exec.physical.JoinKey;
 import dev.dovetail.exec.physical.PhysicalNode;
 import java.util.List;
@@ -18,7 +19,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Describes each physical operator's particulars in a line. */
-final class OperatorDetails {
+public final class OperatorDetails {
   /** An alias is shown only where it is short enough to have been chosen to tell tables apart. */
   private static final ExprPrinter PRINTER =
       new ExprPrinter(column ->
@@ -61,7 +62,8 @@ final class OperatorDetails {
     };
   }
 
-  private static String table(Scan scan) {
+  /** The table's name, and its alias if that differs. */
+  public static String table(Scan scan) {
     String name = scan.table().schema().name();
     return name.equalsIgnoreCase(scan.alias()) ? name : name + clause(" ", scan.alias());
   }
@@ -101,7 +103,24 @@ final class OperatorDetails {
     return (aggregate == null ? lowerCase(call.kind()) : lowerCase(aggregate))
         + "("
         + PRINTER.list(call.arguments())
-        + ")";
+        + ")"
+        + frame(call.frame());
+  }
+
+  /** Only a frame of so many rows is shown, as its width can size the state. */
+  private static String frame(WindowFrame frame) {
+    boolean counted =
+        frame.unit() == WindowFrame.Unit.ROWS
+            && (hasOffset(frame.start()) || hasOffset(frame.end()));
+    return counted ? " rows " + bound(frame.start()) + " to " + bound(frame.end()) : "";
+  }
+
+  private static boolean hasOffset(WindowFrame.Bound bound) {
+    return bound.edge() == WindowFrame.Edge.PRECEDING || bound.edge() == WindowFrame.Edge.FOLLOWING;
+  }
+
+  private static String bound(WindowFrame.Bound bound) {
+    return (hasOffset(bound) ? bound.rows() + " " : "") + lowerCase(bound.edge()).replace('_', ' ');
   }
 
   private static String order(List<SortKey> keys) {

@@ -1,16 +1,10 @@
 package dev.dovetail.sql.cli;
 
-import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.sql.compare.ComparisonReport;
 import dev.dovetail.sql.compare.OrderComparison;
 import dev.dovetail.sql.compare.OrderRace;
 import dev.dovetail.sql.datasets.TpchQueries;
-import dev.dovetail.sql.parse.ScriptSplitter;
-import dev.dovetail.sql.parse.StatementText;
 import dev.dovetail.sql.report.ComparisonPage;
-import dev.dovetail.sql.session.Outcome;
-import dev.dovetail.sql.session.Prepared;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -39,23 +33,7 @@ final class CompareCommand implements Callable<Integer> {
   @Parameters(paramLabel = "N", description = "TPC-H queries; all 22 by default.")
   private List<Integer> numbers = new ArrayList<>();
 
-  @Option(
-      names = {"-c", "--command"},
-      paramLabel = "SQL",
-      description = "Compare this query instead. Statements before it run once, to set it up.")
-  private @Nullable String command;
-
-  @Option(
-      names = {"-f", "--file"},
-      paramLabel = "FILE",
-      description = "As -c, from a file.")
-  private @Nullable Path file;
-
-  @Option(
-      names = "--sf",
-      paramLabel = "SF",
-      description = "The scale factor for TPC-H queries; 1 by default.")
-  private @Nullable Double scale;
+  @Mixin private final QueryOptions query = new QueryOptions();
 
   @Option(
       names = "--runs",
@@ -76,16 +54,11 @@ final class CompareCommand implements Callable<Integer> {
     Main parent = Objects.requireNonNull(main);
     checkOptions();
     html.check();
-    String script = file != null ? Main.readScript(file) : command;
-    List<StatementText> statements = script == null ? List.of() : ScriptSplitter.split(script);
-    Map<String, String> queries = script == null ? tpchQueries() : lastOf(statements);
-    CommonOptions options = parent.options();
-    if (scale != null || (script == null && options.tpchScale == null)) {
-      options.tpchScale = Objects.requireNonNullElse(scale, 1.0);
-    }
-    try (Workbench workbench = parent.open()) {
-      for (int i = 0; i < statements.size() - 1; i++) {
-        setUp(workbench, statements.get(i));
+    QueryOptions.Script script = query.scriptCount() == 0 ? null : query.script("compare");
+    Map<String, String> queries = script == null ? tpchQueries() : Map.of("query", script.query());
+    try (Workbench workbench = query.open(parent)) {
+      if (script != null) {
+        script.prepare(workbench);
       }
       List<OrderComparison> comparisons = measure(workbench, queries);
       print(workbench, comparisons);
@@ -103,7 +76,7 @@ final class CompareCommand implements Callable<Integer> {
     if (!(timeLimit >= 0.001 && timeLimit <= LONGEST_LIMIT_SECONDS)) {
       throw new UsageException("--time-limit must be from 0.001 to 1000000 seconds");
     }
-    if ((command != null ? 1 : 0) + (file != null ? 1 : 0) + (numbers.isEmpty() ? 0 : 1) > 1) {
+    if (query.scriptCount() + (numbers.isEmpty() ? 0 : 1) > 1) {
       throw new UsageException("give only one of TPC-H numbers, -c and -f");
     }
   }
@@ -114,24 +87,6 @@ final class CompareCommand implements Callable<Integer> {
         numbers.isEmpty() ? IntStream.rangeClosed(1, TpchQueries.COUNT).boxed().toList() : numbers;
     chosen.forEach(number -> queries.put("Q" + number, TpchCommand.queryText(number)));
     return queries;
-  }
-
-  private static Map<String, String> lastOf(List<StatementText> statements) {
-    if (statements.isEmpty()) {
-      throw new UsageException("there is no query to compare");
-    }
-    return Map.of("query", statements.getLast().text());
-  }
-
-  private static void setUp(Workbench workbench, StatementText statement) {
-    try (Outcome outcome =
-        workbench.session().execute(Prepared.of(statement), List.of(), new Cancellation())) {
-      while (outcome.next() != null) {
-        // Only the comparison is printed, but a statement's errors come with its rows.
-      }
-    } finally {
-      workbench.progress().clear();
-    }
   }
 
   private List<OrderComparison> measure(Workbench workbench, Map<String, String> queries) {

@@ -1,25 +1,19 @@
 package dev.dovetail.sql.cli;
 
-import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.sql.bind.BoundStatement.Explain;
 import dev.dovetail.sql.explain.CostAnswers;
 import dev.dovetail.sql.explain.Explanation;
-import dev.dovetail.sql.parse.ScriptSplitter;
-import dev.dovetail.sql.parse.StatementText;
 import dev.dovetail.sql.report.HtmlReport;
+import dev.dovetail.sql.report.OperatorRows;
 import dev.dovetail.sql.report.ProfiledRun;
 import dev.dovetail.sql.report.TextReport;
-import dev.dovetail.sql.session.Outcome;
-import dev.dovetail.sql.session.Prepared;
 import dev.dovetail.sql.session.SqlSession;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -41,23 +35,7 @@ final class ExplainCommand implements Callable<Integer> {
   @Parameters(paramLabel = "N", arity = "0..1", description = "The number of a TPC-H query.")
   private @Nullable Integer number;
 
-  @Option(
-      names = {"-c", "--command"},
-      paramLabel = "SQL",
-      description = "A query, after any statements that prepare for it.")
-  private @Nullable String command;
-
-  @Option(
-      names = {"-f", "--file"},
-      paramLabel = "FILE",
-      description = "The same, from a file.")
-  private @Nullable Path file;
-
-  @Option(
-      names = "--sf",
-      paramLabel = "SF",
-      description = "The TPC-H scale factor; with N, 1 by default.")
-  private @Nullable Double scale;
+  @Mixin private final QueryOptions query = new QueryOptions();
 
   @Option(
       names = "--costs",
@@ -65,7 +43,9 @@ final class ExplainCommand implements Callable<Integer> {
           "Add each operator's five answers: multiplicity, state, requires, provides, NULLs.")
   private boolean costs;
 
-  @Option(names = "--passes", description = "Add the plan after each optimizer pass.")
+  @Option(
+      names = "--passes",
+      description = "Add the plan after each optimizer pass, in the format table or json.")
   private boolean passes;
 
   @Option(
@@ -80,34 +60,16 @@ final class ExplainCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     Main parent = Objects.requireNonNull(main);
-    List<StatementText> statements = ScriptSplitter.split(script());
-    if (statements.isEmpty()) {
-      throw new UsageException("there is no query to explain");
-    }
-    if (runs != null && runs < 1) {
-      throw new UsageException("--runs must be at least 1");
-    }
-    CommonOptions options = parent.options();
-    if (options.format() != OutputFormat.TABLE && options.format() != OutputFormat.JSON) {
-      throw new UsageException("explain has the formats table and json");
-    }
+    checkOptions(parent.options().format());
+    QueryOptions.Script script =
+        number == null
+            ? query.script("explain")
+            : new QueryOptions.Script(List.of(), TpchCommand.queryText(number));
     html.check();
-    if (scale != null) {
-      options.tpchScale = scale;
-    } else if (number != null && options.tpchScale == null) {
-      options.tpchScale = 1.0;
-    }
-    try (Workbench workbench = parent.open()) {
+    try (Workbench workbench = query.open(parent)) {
+      script.prepare(workbench);
       SqlSession session = workbench.session();
-      for (StatementText statement : statements.subList(0, statements.size() - 1)) {
-        try (Outcome outcome =
-            session.execute(Prepared.of(statement), List.of(), new Cancellation())) {
-          Stream.generate(outcome::next).takeWhile(Objects::nonNull).forEach(_ -> {});
-        } finally {
-          workbench.progress().clear();
-        }
-      }
-      String sql = statements.getLast().text();
+      String sql = script.query();
       ProfiledRun run =
           runs == null ? ProfiledRun.warm(session, sql) : ProfiledRun.repeat(session, sql, runs);
       String title = number == null ? "Query" : "TPC-H Q" + number;
@@ -119,31 +81,30 @@ final class ExplainCommand implements Callable<Integer> {
     return 0;
   }
 
-  private String script() {
-    if (Stream.of(number, command, file).filter(Objects::nonNull).count() != 1) {
+  private void checkOptions(OutputFormat format) {
+    if (query.scriptCount() + (number == null ? 0 : 1) != 1) {
       throw new UsageException(
           "name one query: a TPC-H number, as in 'explain 5', or -c SQL, or -f FILE");
     }
-    if (number != null) {
-      return TpchCommand.queryText(number);
+    if (runs != null && runs < 1) {
+      throw new UsageException("--runs must be at least 1");
     }
-    return file != null ? Main.readScript(file) : Objects.requireNonNull(command);
+    if (passes && (format == OutputFormat.CSV || format == OutputFormat.MARKDOWN)) {
+      throw new UsageException(
+          "--passes needs the format table or json, as csv and markdown have a row for each operator");
+    }
   }
 
   private void print(String title, ProfiledRun run, Workbench workbench) {
-    Console console = workbench.console();
-    Set<Explain.Option> shown = EnumSet.of(Explain.Option.ANALYZE, Explain.Option.JSON);
-    if (costs) {
-      shown.add(Explain.Option.COSTS);
+    switch (workbench.options().format()) {
+      case TABLE -> printForPeople(title, run, workbench.console());
+      case JSON -> explanation(run).rows().forEach(workbench.console()::println);
+      case CSV, MARKDOWN -> workbench.print(OperatorRows.of(run, costs));
     }
-    if (passes) {
-      shown.add(Explain.Option.PASSES);
-    }
-    Explanation explanation = new Explanation(run.query(), run.profile(), run.timings(), shown);
-    if (workbench.options().format() == OutputFormat.JSON) {
-      explanation.rows().forEach(console::println);
-      return;
-    }
+  }
+
+  /** The plan's lines are cut, to keep it on one screen. What an option asks for is kept whole. */
+  private void printForPeople(String title, ProfiledRun run, Console console) {
     int width = console.columns() == 0 ? DEFAULT_WIDTH : Math.max(NARROWEST, console.columns());
     for (String line : new TextReport(run).lines(title, width)) {
       console.println(TerminalText.truncate(TerminalText.escape(line), width));
@@ -153,8 +114,20 @@ final class ExplainCommand implements Callable<Integer> {
       more.addAll(new CostAnswers(run.profile(), true).lines(width));
     }
     if (passes) {
-      more.addAll(explanation.passLines());
+      more.addAll(explanation(run).passLines());
     }
-    more.forEach(line -> console.println(TerminalText.escape(line)));
+    more.forEach(
+        line -> TerminalText.fold(TerminalText.escape(line), width).forEach(console::println));
+  }
+
+  private Explanation explanation(ProfiledRun run) {
+    Set<Explain.Option> shown = EnumSet.of(Explain.Option.ANALYZE, Explain.Option.JSON);
+    if (costs) {
+      shown.add(Explain.Option.COSTS);
+    }
+    if (passes) {
+      shown.add(Explain.Option.PASSES);
+    }
+    return new Explanation(run.query(), run.profile(), run.timings(), shown);
   }
 }

@@ -1,9 +1,13 @@
 package dev.dovetail.sql.cli;
 
+import java.util.ArrayList;
+import java.util.List;
 import org.jline.utils.WCWidth;
 
 /** Makes text safe to show, and measures it in a terminal's columns. */
 final class TerminalText {
+  private static final int HANGING_INDENT = 6;
+
   private TerminalText() {}
 
   /** Spells out control characters, which could move the cursor or reorder what is shown. */
@@ -42,13 +46,44 @@ final class TerminalText {
     if (width(text) <= columns) {
       return text;
     }
+    return text.substring(0, lengthWithin(text, columns - 1)) + "…";
+  }
+
+  /**
+   * Breaks a line that is wider than {@code columns}, at a space where there is one. The rest is
+   * indented further than the line was, so that an outline keeps its shape.
+   */
+  static List<String> fold(String line, int columns) {
+    int depth =
+        Math.min(line.length() - line.stripLeading().length() + HANGING_INDENT, columns / 2);
+    List<String> lines = new ArrayList<>();
+    String lead = "";
+    int from = 0;
+    while (true) {
+      // No more than this can fit, and copying all the rest each time would be quadratic.
+      String rest = line.substring(from, Math.min(line.length(), from + 4 * columns));
+      int fits = lengthWithin(rest, columns - lead.length());
+      if (from + fits == line.length()) {
+        lines.add(lead + rest);
+        return lines;
+      }
+      int space = rest.lastIndexOf(' ', fits);
+      boolean atSpace = space > 0 && !rest.substring(0, space).isBlank();
+      lines.add(lead + rest.substring(0, atSpace ? space : fits));
+      from += atSpace ? space + 1 : fits;
+      lead = " ".repeat(depth);
+    }
+  }
+
+  /** The length of the longest start of the text that takes at most {@code columns}. */
+  private static int lengthWithin(String text, int columns) {
     int end = 0;
-    for (int used = width(text.codePointAt(0));
-        used < columns;
-        used += width(text.codePointAt(end))) {
+    int used = 0;
+    while (end < text.length() && used + width(text.codePointAt(end)) <= columns) {
+      used += width(text.codePointAt(end));
       end = text.offsetByCodePoints(end, 1);
     }
-    return text.substring(0, end) + "…";
+    return end;
   }
 
   static String pad(String text, int columns, boolean alignRight) {

@@ -40,10 +40,7 @@ public final class CostAnswers {
             "Multiplicity",
             cost.multiplicity(),
             estimates == null ? "" : rows(operator, estimates)),
-        new Answer(
-            "State",
-            cost.state() + growth(cost.growth()),
-            estimates == null ? "" : state(operator)),
+        new Answer("State", cost.state() + growth(cost), estimates == null ? "" : state(operator)),
         new Answer(
             "Blocking", cost.blocking().sentence(), estimates == null ? "" : firstOutput(operator)),
         new Answer("Requires", cost.requires(), ""),
@@ -75,7 +72,8 @@ public final class CostAnswers {
     operator.children().forEach(child -> addLines(child, width, lines));
   }
 
-  static Map<String, Object> json(OperatorProfile operator) {
+  /** The declared answers, under the names that programs read them by. */
+  public static Map<String, Object> declared(OperatorProfile operator) {
     CostProfile cost = CostProfiles.of(operator.node());
     return Json.object(
         "multiplicity",
@@ -83,7 +81,7 @@ public final class CostAnswers {
         "state",
         cost.state(),
         "state_grows_with",
-        cost.growth().label(),
+        cost.sizedBy(),
         "first_output",
         cost.blocking().label(),
         "requires",
@@ -94,14 +92,26 @@ public final class CostAnswers {
         cost.nulls());
   }
 
-  private static String growth(CostProfile.Growth growth) {
-    return switch (growth) {
+  private static String growth(CostProfile cost) {
+    return switch (cost.growth()) {
       case NONE -> "";
-      case CONSTANT, MORSEL -> " Does not grow with the input.";
-      case LIMIT -> " Grows with k, which is LIMIT plus OFFSET.";
-      case DISTINCT_KEYS -> " Grows with the distinct keys.";
-      case BUILD_ROWS -> " Grows with the build side alone.";
-      case INPUT_ROWS -> " Grows with N, the input's rows.";
+      case CONSTANT -> " Does not grow with the input.";
+      case MORSEL -> " Barely grows with the input.";
+      default ->
+          " Grows with "
+              + quantity(cost.growth())
+              + (cost.lesserGrowth() == CostProfile.Growth.NONE
+                  ? "."
+                  : ", and with " + quantity(cost.lesserGrowth()) + ".");
+    };
+  }
+
+  private static String quantity(CostProfile.Growth growth) {
+    return switch (growth) {
+      case LIMIT -> "k, which is LIMIT plus OFFSET";
+      case BUILD_ROWS -> "the build side alone";
+      case INPUT_ROWS -> "N, the input's rows";
+      default -> "the " + growth.label();
     };
   }
 
@@ -114,6 +124,11 @@ public final class CostAnswers {
               Prose.count(scan.scan().table().rowCount(), "row") + " in the table, ";
           case PhysicalNode.HashJoin _ ->
               in + " probed, " + Prose.count(counters.rowsBuilt.sum()) + " built, ";
+          case PhysicalNode.Share _ ->
+              Prose.count(counters.rowsBuilt.sum(), "row")
+                  + " stored, "
+                  + Prose.count(counters.rowsIn.sum())
+                  + " in, ";
           default -> operator.children().isEmpty() ? "" : in + " in, ";
         };
     return "%s%s out. Estimated %s, %s."

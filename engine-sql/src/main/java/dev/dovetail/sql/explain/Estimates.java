@@ -119,7 +119,9 @@ public final class Estimates {
     for (int i = 0; i < operator.children().size(); i++) {
       boolean readWhole =
           blocking == CostProfile.Blocking.ALL
-              || (blocking == CostProfile.Blocking.BUILD && i == 1);
+              || (i == 1
+                  && (blocking == CostProfile.Blocking.BUILD
+                      || blocking == CostProfile.Blocking.SUBQUERY));
       markStopped(
           operator.children().get(i),
           neverRan || (stopped && !readWhole) || (stopsInput && i == 0));

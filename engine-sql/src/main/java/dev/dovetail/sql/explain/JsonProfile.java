@@ -79,7 +79,7 @@ public final class JsonProfile {
             "estimated_rows",
             Math.round(operator.estimatedRows()));
     if (explanation.options().contains(Option.COSTS)) {
-      json.put("costs", CostAnswers.json(operator));
+      json.put("costs", CostAnswers.declared(operator));
     }
     if (explanation.analyzed()) {
       Counters counters = operator.counters();

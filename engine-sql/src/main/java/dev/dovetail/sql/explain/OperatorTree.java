@@ -53,7 +53,7 @@ public final class OperatorTree {
               .formatted(
                   indent,
                   filter.target(),
-                  filter.source(),
+                  filter.qualifiedSource(),
                   filter.kind(),
                   MemoryPool.describe(filter.bytes()),
                   count(filter.rowsIn().sum()),

@@ -88,8 +88,7 @@ public final class LessonRun {
                       Stream.of(List.of("Operator", "State", "First row leaves")),
                       CostProfiles.all().stream()
                           .map(cost ->
-                              List.of(
-                                  cost.title(), cost.growth().label(), cost.blocking().label())))
+                              List.of(cost.title(), cost.sizedBy(), cost.blocking().label())))
                   .toList());
       case Lesson.Claim claim -> check(lesson, claim);
     }

@@ -3,6 +3,7 @@ package dev.dovetail.sql.learn;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.joinorder.JoinSearch;
+import dev.dovetail.core.joinorder.JoinTree;
 import dev.dovetail.exec.memory.MemoryPool;
 import dev.dovetail.exec.physical.PhysicalNode;
 import dev.dovetail.exec.profile.CostProfiles;
@@ -15,6 +16,7 @@ import dev.dovetail.sql.report.ProfiledRun;
 import dev.dovetail.sql.session.Outcome;
 import dev.dovetail.sql.session.RowCursor;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -22,6 +24,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** What a lesson can quote of one run: {@code rows_probed}, say, or {@code Sort.memory}. */
 final class Measurements {
@@ -72,6 +75,16 @@ final class Measurements {
                     .map(search -> search.describe(search.tree()))
                     .collect(Collectors.joining("; "))));
     ofQuery.put(
+        "joins",
+        () ->
+            Value.text(
+                searches.stream()
+                    .flatMap(search -> joinedSets(search.tree(), search.relationNames()))
+                    .sorted(
+                        Comparator.comparingInt(List<String>::size).thenComparing(List::toString))
+                    .map(names -> "(" + String.join(" ", names) + ")")
+                    .collect(Collectors.joining(", "))));
+    ofQuery.put(
         "refused",
         () ->
             Value.text(
@@ -79,6 +92,16 @@ final class Measurements {
                     .flatMap(search -> search.refusals().stream())
                     .map(JoinSearch.Refusal::describe)
                     .collect(Collectors.joining(" "))));
+  }
+
+  /** The sorted names of the tables under each join, which say nothing of the side it stores. */
+  private static Stream<List<String>> joinedSets(JoinTree tree, List<String> names) {
+    if (!(tree instanceof JoinTree.Branch join)) {
+      return Stream.empty();
+    }
+    return Stream.concat(
+        Stream.concat(joinedSets(join.left(), names), joinedSets(join.right(), names)),
+        Stream.of(join.relations().members().stream().map(names::get).sorted().toList()));
   }
 
   private void put(String name, Value value) {

@@ -1,7 +1,6 @@
 package dev.dovetail.sql.report;
 
 import dev.dovetail.exec.memory.MemoryPool;
-import dev.dovetail.exec.physical.PhysicalNode;
 import dev.dovetail.exec.profile.FilterProfile;
 import dev.dovetail.exec.profile.OperatorProfile;
 import dev.dovetail.exec.profile.QueryProfile;
@@ -110,7 +109,7 @@ public final class TextReport {
                   .formatted(
                       indent,
                       filter.target(),
-                      sourceOf(filter),
+                      filter.qualifiedSource(),
                       tested == 0
                           ? "tested no row"
                           : "kept " + Prose.percent(filter.rowsOut().sum(), tested),
@@ -125,18 +124,6 @@ public final class TextReport {
         add(children.get(i), indent + (last ? "└ " : "├ "), indent + (last ? "  " : "│ "), rows);
       }
     }
-  }
-
-  /** Names the source's table too, where the column's name alone would say nothing. */
-  private String sourceOf(FilterProfile filter) {
-    for (OperatorProfile source : run.profile().operators()) {
-      if (source.id() == filter.sourceId()
-          && filter.source().equals(filter.target())
-          && source.node() instanceof PhysicalNode.TableScan scan) {
-        return scan.scan().alias() + "." + filter.source();
-      }
-    }
-    return filter.source();
   }
 
   private static String lead(String topic) {

@@ -49,6 +49,48 @@ class TeachingCommandsTest {
   }
 
   @Test
+  void passesAndAnswersAreFoldedAndLoseNothing() {
+    String wide = "漢".repeat(150);
+    Run run =
+        run(
+            "explain",
+            "--passes",
+            "--costs",
+            "--runs",
+            "1",
+            "-c",
+            JOIN + " WHERE CAST(a.x AS VARCHAR) || '\t' <> '" + wide + "'");
+    Run q5 = run("explain", "5", "--sf", "0.01", "--runs", "1", "--passes", "--costs");
+    assertThat((run.out() + q5.out()).lines()).allMatch(line -> TerminalText.width(line) <= 120);
+    assertThat(run.out().substring(run.out().indexOf("After ")).replaceAll("\\s", ""))
+        .contains(wide);
+    assertThat(q5.out().replaceAll("\\s+", " ")).contains("l_shipinstruct, l_shipmode, l_comment]");
+  }
+
+  @Test
+  void csvAndMarkdownHaveARowForEachOperator() {
+    assertThat(
+            run("explain", "--format", "csv", "--set", "join_filters=off", "-c", JOIN)
+                .out()
+                .lines())
+        .hasSize(4)
+        .startsWith(
+            "id,parent_id,name,detail,estimated_rows,actual_rows,rows_in,rows_built,rows_before_first_output,entries,null_keys,nanos,peak_memory_bytes")
+        .anyMatch(line -> line.matches("\\d,,HashJoin,inner on .*,\\d+,5,4,3,7,3,2,\\d+,\\d+"));
+    assertThat(run("explain", "--format", "markdown", "--costs", "-c", JOIN).out())
+        .startsWith("| id")
+        .contains("state_grows_with", "build rows");
+    assertThat(run("explain", "--format", "csv", "--passes", "-c", JOIN).err())
+        .contains("--passes needs the format table or json");
+  }
+
+  @Test
+  void aFilterNamesTheTableOfItsSource() {
+    assertThat(run("explain", "--set", "join_filters=runtime", "-c", JOIN).out())
+        .containsPattern("← x in [ab]\\.x: kept 75%");
+  }
+
+  @Test
   void theStatementHasTheAnswersTooAndMeasuresOnlyWithAnalyze() {
     assertThat(run("-c", JOIN.replace("SELECT a.x", "EXPLAIN (COSTS) SELECT a.x")).out())
         .contains("Requires")

@@ -31,10 +31,10 @@ class CostProfilesTest {
   private static final int BATCH = 2048;
   private static final int LARGEST_MORSEL = 65_536;
 
-  /** The input's rows, its distinct keys, the build side's rows, and LIMIT. */
-  private record Sizes(int input, int keys, int build, int limit) {}
+  /** The input's rows, its distinct keys, the small table's rows, LIMIT, and a frame's rows. */
+  private record Sizes(int input, int keys, int build, int limit, int frame) {}
 
-  private static final Sizes BASE = new Sizes(80_000, 4000, 2500, 2500);
+  private static final Sizes BASE = new Sizes(80_000, 4000, 2500, 2500, 2500);
 
   /**
    * Four times the input, which is linear in memory; or 16 times a size that hash tables follow in
@@ -42,10 +42,11 @@ class CostProfilesTest {
    */
   private static final Map<Growth, Sizes> GROWN =
       Map.of(
-          Growth.INPUT_ROWS, new Sizes(320_000, 4000, 2500, 2500),
-          Growth.DISTINCT_KEYS, new Sizes(80_000, 64_000, 2500, 2500),
-          Growth.BUILD_ROWS, new Sizes(80_000, 4000, 40_000, 2500),
-          Growth.LIMIT, new Sizes(80_000, 4000, 2500, 40_000));
+          Growth.INPUT_ROWS, new Sizes(320_000, 4000, 2500, 2500, 2500),
+          Growth.DISTINCT_KEYS, new Sizes(80_000, 64_000, 2500, 2500, 2500),
+          Growth.BUILD_ROWS, new Sizes(80_000, 4000, 40_000, 2500, 2500),
+          Growth.LIMIT, new Sizes(80_000, 4000, 2500, 40_000, 2500),
+          Growth.FRAME_WIDTH, new Sizes(80_000, 4000, 2500, 2500, 40_000));
 
   /** A query for each profile, on a large table $p and a small one $b. */
   private static final Map<String, String> QUERIES =
@@ -82,7 +83,16 @@ class CostProfilesTest {
           entry("Aggregate", "SELECT sum(id + k) FROM $p"),
           entry("Distinct", "SELECT DISTINCT k FROM $p"),
           entry("MarkDistinct", "SELECT count(DISTINCT k), sum(id) FROM $p"),
-          entry("Window", "SELECT sum(id) OVER (ORDER BY k ROWS $k PRECEDING) FROM $p"),
+          entry(
+              "Window",
+              "SELECT sum(id) OVER w, max(id) OVER w, median(id) OVER w FROM $p WINDOW w AS (ORDER BY k ROWS $f PRECEDING)"),
+          entry(
+              "Window with partial totals",
+              "SELECT sum(CAST(id AS DOUBLE)) OVER (ORDER BY k ROWS $f PRECEDING) FROM $p"),
+          entry(
+              "HashAggregate holistic",
+              "SELECT k, string_agg(repeat('x', 60) || CAST(id AS VARCHAR), ',') FROM $p GROUP BY k"),
+          entry("Aggregate holistic", "SELECT median(id) FROM $p"),
           entry("Sort", "SELECT id FROM $p ORDER BY k"),
           entry("TopN", "SELECT id FROM $p ORDER BY k LIMIT $k"),
           entry("Limit", "SELECT id FROM $p LIMIT $k"),
@@ -144,17 +154,27 @@ class CostProfilesTest {
           .isEqualTo(declared.growth() == Growth.NONE);
       GROWN.forEach((quantity, sizes) -> {
         long grown = measure(declared, sizes).peakMemoryBytes();
-        if (quantity == declared.growth()) {
+        if (quantity == variedAs(declared.growth())) {
           assertThat(grown)
               .as("%s with more %s", declared.title(), quantity)
               .isBetween(base * 7 / 2, base * (quantity == Growth.INPUT_ROWS ? 5 : 24));
+        } else if (quantity == declared.lesserGrowth()) {
+          // Such a quantity grows by at least 37,500, and each one more takes a word at least.
+          assertThat(grown - base)
+              .as("%s with more %s", declared.title(), quantity)
+              .isGreaterThanOrEqualTo(37_500L * Long.BYTES);
         } else {
           assertThat(grown)
               .as("%s with more %s", declared.title(), quantity)
-              .isLessThanOrEqualTo(base * 5 / 4);
+              .isLessThanOrEqualTo(quantity == Growth.FRAME_WIDTH ? base : base * 5 / 4);
         }
       });
     });
+  }
+
+  /** The small table is a join's build side, and also the subquery that is shared. */
+  private static Growth variedAs(Growth declared) {
+    return declared == Growth.SHARED_ROWS ? Growth.BUILD_ROWS : declared;
   }
 
   @TestFactory
@@ -181,10 +201,12 @@ class CostProfilesTest {
             case STREAMS -> new long[] {1, BATCH};
             case MORSEL -> new long[] {BATCH + 1, LARGEST_MORSEL};
             case LIMIT -> new long[] {BASE.limit(), BASE.limit() + BATCH};
-            case BUILD -> new long[] {built + 1, built + BATCH};
+            case BUILD, SUBQUERY -> new long[] {built + 1, built + BATCH};
             case ALL -> new long[] {built + BASE.input(), built + BASE.input()};
           };
-      assertThat(built > 0).as(declared.title()).isEqualTo(declared.growth() == Growth.BUILD_ROWS);
+      assertThat(built > 0)
+          .as(declared.title())
+          .isEqualTo(variedAs(declared.growth()) == Growth.BUILD_ROWS);
       assertThat(counters.rowsBeforeFirstOutput.get())
           .as(declared.title())
           .isBetween(range[0], range[1]);
@@ -229,6 +251,33 @@ class CostProfilesTest {
   }
 
   @Test
+  void aMarkThatCanBeUnknownSaysSo() {
+    for (String subquery : List.of("SELECT k FROM $b", "SELECT k FROM $b b WHERE b.id = p.id")) {
+      assertThat(
+              operators("SELECT maybe + 1 < ANY (" + subquery + ") FROM $p p WHERE id < 10", BASE)
+                  .filter(each -> each.detail().contains("mark")))
+          .isNotEmpty()
+          .allMatch(join -> CostProfiles.of(join.node()).nulls().contains("the mark is UNKNOWN"));
+    }
+  }
+
+  @Test
+  void onlyJoinsSpeakOfBuildingAndProbing() {
+    for (CostProfile declared : CostProfiles.all()) {
+      if (!declared.kind().isJoin()) {
+        assertThat(declared + declared.sizedBy() + declared.blocking().sentence())
+            .doesNotContainIgnoringCase("build", "probe");
+      }
+    }
+  }
+
+  @Test
+  void aWindowShowsTheFrameThatSizesIt() {
+    assertThat(operators(QUERIES.get("Window with partial totals"), BASE))
+        .anyMatch(each -> each.detail().contains("rows 2500 preceding to current row"));
+  }
+
+  @Test
   void theTableInTheDocsIsCurrent() throws IOException {
     Path page = Path.of(System.getProperty("dovetail.root"), "docs", "cost-profiles.md");
     String text = Files.readString(page);
@@ -246,11 +295,7 @@ class CostProfilesTest {
             "Rows, state and blocking",
             "1. Multiplicity | 2. State | Sized by | First row leaves",
             cost ->
-                List.of(
-                    cost.multiplicity(),
-                    cost.state(),
-                    cost.growth().label(),
-                    cost.blocking().label()))
+                List.of(cost.multiplicity(), cost.state(), cost.sizedBy(), cost.blocking().label()))
         + "\n"
         + table(
             "Properties and NULLs",
@@ -291,6 +336,7 @@ class CostProfilesTest {
         template
             .replace("$p", "p_" + sizes.input() + "_" + sizes.keys())
             .replace("$b", "b_" + sizes.build())
+            .replace("$f", String.valueOf(sizes.frame()))
             .replace("$k", String.valueOf(sizes.limit()));
     return ProfiledRun.repeat(session, sql, 1).profile().operators().stream();
   }
