@@ -25,7 +25,7 @@ import java.util.stream.Collectors;
  */
 public final class HtmlReport {
   private static final List<String> SCRIPTS =
-      List.of("elements.js", "plan.js", "timeline.js", "joins.js", "page.js");
+      List.of("elements.js", "layout.js", "plan.js", "timeline.js", "joins.js", "page.js");
   private static final Pattern SLOT = Pattern.compile("\\{\\{(\\w+)}}");
 
   private final List<Map<String, Object>> queries = new ArrayList<>();

@@ -5,9 +5,8 @@ import dev.dovetail.core.joinorder.JoinTree;
 import dev.dovetail.core.plan.JoinKind;
 import dev.dovetail.exec.memory.MemoryPool;
 import dev.dovetail.exec.physical.PhysicalNode;
-import dev.dovetail.exec.profile.CostProfile;
-import dev.dovetail.exec.profile.CostProfiles;
 import dev.dovetail.exec.profile.FilterProfile;
+import dev.dovetail.exec.profile.OperatorDetails;
 import dev.dovetail.exec.profile.OperatorProfile;
 import dev.dovetail.exec.profile.QueryProfile;
 import dev.dovetail.sql.explain.CostAnswers;
@@ -75,15 +74,16 @@ final class PageData {
   }
 
   private Map<String, Object> operator(OperatorProfile operator) {
-    CostProfile cost = CostProfiles.of(operator.node());
     return Json.object(
         "id", operator.id(),
         "name", operator.name(),
         "table", operator.node() instanceof PhysicalNode.TableScan scan ? scan.scan().alias() : "",
+        "title",
+            operator.node() instanceof PhysicalNode.TableScan scan
+                ? "Scan " + OperatorDetails.table(scan.scan())
+                : operator.name(),
         "detail", operator.detail(),
         "isJoin", operator.kind().isJoin(),
-        "growth", cost.growth().label(),
-        "firstOutput", cost.blocking().label(),
         "estimate", Math.round(operator.estimatedRows()),
         "rows", operator.counters().rowsOut.sum(),
         "coverage", estimates.coverage(operator).name().toLowerCase(Locale.ROOT),
@@ -111,7 +111,7 @@ final class PageData {
         "from",
         filter.sourceId(),
         "source",
-        filter.source(),
+        filter.qualifiedSource(),
         "target",
         filter.target(),
         "kind",

@@ -24,7 +24,7 @@ function routeOf(pipeline, byId) {
   const source = byId.get(pipeline.source);
   const sink = byId.get(pipeline.sink);
   if (source === sink) {
-    return `${titleOf(source)}: ${source.table ? 'first scan, or making a join filter' : 'work between pipelines'}`;
+    return `${source.title}: ${source.table ? 'first scan, or making a join filter' : 'work between pipelines'}`;
   }
   const steps = [source];
   while (steps.at(-1).parent && steps.at(-1).parent !== sink) {

@@ -8,6 +8,7 @@ import dev.dovetail.sql.session.SqlSession;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,6 +53,11 @@ class HtmlReportTest {
           session,
           "refused",
           "SELECT r_name, s_name FROM region LEFT JOIN (nation JOIN supplier ON n_nationkey = s_nationkey) ON r_regionkey = n_regionkey");
+      add(
+          report,
+          session,
+          "union",
+          String.join(" UNION ALL ", Collections.nCopies(7, "SELECT r_name FROM region")));
       add(report, session, "constant", "SELECT 1");
       Map<String, ProfiledRun> orders = new LinkedHashMap<>();
       for (String order : List.of("written", "dpsub")) {

@@ -18,6 +18,32 @@
     const boxes = all('.operator').map(box => box.getBoundingClientRect());
     const overlap = (a, b) => a !== b && a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
     check(!boxes.some(a => boxes.some(b => overlap(a, b))), `no boxes of ${title} overlap`);
+    const pane = document.querySelector('.plan .scrolls')?.getBoundingClientRect();
+    check(boxes.every(box => box.width >= 0.89 * 244), `${title} is large enough to read`);
+    check(boxes.every(box => box.left >= pane.left && box.right <= pane.right), `all of ${title} is in the pane`);
+  }
+
+  /** Walks the whole tree from its root, and counts the operators that were selected on the way. */
+  function reachedByKeys() {
+    const reached = new Set();
+    const moved = key => {
+      const from = document.activeElement;
+      press(key);
+      return document.activeElement !== from;
+    };
+    const visit = () => {
+      reached.add(document.querySelector('.operator[aria-pressed="true"]'));
+      if (moved('ArrowDown')) {
+        do {
+          visit();
+        } while (moved('ArrowRight'));
+        press('ArrowUp');
+      }
+    };
+    all('.operator')[0].click();
+    all('.operator')[0].focus();
+    visit();
+    return reached.size;
   }
 
   try {
@@ -34,10 +60,7 @@
     named('.operator', 'Scan lineitem').focus();
     press('ArrowUp');
     check(text('.answers h2') === 'HashJoin' && document.activeElement.textContent.startsWith('HashJoin'), 'the up key');
-    press('ArrowDown');
-    press('ArrowRight');
-    press('ArrowLeft');
-    check(text('.answers h2') === 'Scan lineitem', 'the other arrow keys');
+    check(reachedByKeys() === all('.operator').length, 'the arrow keys reach every operator');
     check(all('.relation').length === 6 && all('.step').length === 5 && all('.subset.best').length === 5, 'graph, greedy and table');
 
     open('<u>markup');
@@ -45,7 +68,27 @@
     check(text('pre').includes('/script><img src=x><' + '!-- {{data}} $1 &amp;'), 'the SQL is intact');
     check(named('.operator', 'Scan <b>t</b>') && named('.caption', '<b>t</b>'), 'names are text');
 
+    open('union');
+    check(reachedByKeys() === all('.operator').length, 'the keys reach every branch');
+    named('.operator', 'UnionAll').focus();
+    press('ArrowDown');
+    const firstBranch = document.activeElement;
+    press('ArrowRight');
+    const movedRight = document.activeElement !== firstBranch;
+    press('ArrowLeft');
+    check(movedRight && document.activeElement === firstBranch, 'the left key undoes the right');
+
     open('twelve');
+    check(reachedByKeys() === all('.operator').length, 'the keys reach all of twelve tables');
+    const sources = all('.filtered:first-child');
+    check(sources.length > 0 && sources.every(line => /^← r\d+\.r_regionkey$/.test(line.textContent)), 'filters name their tables');
+    const zoomIn = document.querySelector('[aria-label="Zoom in"]');
+    [1, 2, 3].forEach(() => zoomIn.click());
+    for (const box of all('.operator')) {
+      box.click();
+      const [shown, pane] = [box, document.querySelector('.plan .scrolls')].map(each => each.getBoundingClientRect());
+      check(shown.left >= pane.left - 1 && shown.right <= pane.right + 1, 'an enlarged plan scrolls to the selection');
+    }
     check(all('.subset').length === 11, 'twelve tables open on the best plan');
     named('.choice', 'All').click();
     check(all('.subset').length === 60 && text('.joins').includes('4,083 sets'), 'a page of the sets');
