@@ -288,7 +288,7 @@ public final class CostProfiles {
           "",
           "At most LIMIT rows.",
           Growth.LIMIT,
-          "The best rows so far, in each thread: up to about 2k and one more batch, which it then cuts back to k.",
+          "The best rows so far, in each thread: up to about twice k and one more batch, which it then cuts back to k.",
           Blocking.ALL,
           SORT.requires(),
           SORT.provides(),

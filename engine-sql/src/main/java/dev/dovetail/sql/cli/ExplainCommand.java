@@ -27,9 +27,6 @@ import picocli.CommandLine.ParentCommand;
     sortOptions = false,
     description = "Run a query and show what each operator cost.")
 final class ExplainCommand implements Callable<Integer> {
-  private static final int DEFAULT_WIDTH = 120;
-  private static final int NARROWEST = 60;
-
   @ParentCommand private @Nullable Main main;
 
   @Parameters(paramLabel = "N", arity = "0..1", description = "The number of a TPC-H query.")
@@ -105,7 +102,7 @@ final class ExplainCommand implements Callable<Integer> {
 
   /** The plan's lines are cut, to keep it on one screen. What an option asks for is kept whole. */
   private void printForPeople(String title, ProfiledRun run, Console console) {
-    int width = console.columns() == 0 ? DEFAULT_WIDTH : Math.max(NARROWEST, console.columns());
+    int width = TerminalText.screenWidth(console);
     for (String line : new TextReport(run).lines(title, width)) {
       console.println(TerminalText.truncate(TerminalText.escape(line), width));
     }

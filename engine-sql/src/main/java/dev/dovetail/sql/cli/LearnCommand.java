@@ -127,6 +127,11 @@ final class LearnCommand implements Callable<Integer> {
     }
 
     @Override
+    public void showCut(String line) {
+      show(TerminalText.truncate(TerminalText.escape(line), TerminalText.screenWidth(console)));
+    }
+
+    @Override
     public void show(Outcome rows) {
       workbench.print(rows);
     }

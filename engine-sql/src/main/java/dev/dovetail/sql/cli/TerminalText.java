@@ -6,9 +6,16 @@ import org.jline.utils.WCWidth;
 
 /** Makes text safe to show, and measures it in a terminal's columns. */
 final class TerminalText {
+  private static final int DEFAULT_WIDTH = 120;
+  private static final int NARROWEST = 60;
   private static final int HANGING_INDENT = 6;
 
   private TerminalText() {}
+
+  /** The columns that a plan may take. */
+  static int screenWidth(Console console) {
+    return console.columns() == 0 ? DEFAULT_WIDTH : Math.max(NARROWEST, console.columns());
+  }
 
   /** Spells out control characters, which could move the cursor or reorder what is shown. */
   static String escape(String text) {

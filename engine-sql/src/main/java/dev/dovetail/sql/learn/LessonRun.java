@@ -113,7 +113,8 @@ public final class LessonRun {
         reader.show("These are the first of " + Prose.count(rows, "row") + ".");
       }
     } else if (step.display() != Lesson.Display.MEASURE) {
-      showIndented(new TextReport(finished.run()).plan(false));
+      reader.show("");
+      new TextReport(finished.run()).plan(false).forEach(line -> reader.showCut(INDENT + line));
     }
     if (step.display() == Lesson.Display.ANSWERS) {
       new CostAnswers(finished.run().profile(), true).lines(reader.width()).forEach(reader::show);

@@ -9,6 +9,11 @@ public interface Reader {
 
   void show(String line);
 
+  /** A line whose end may be cut off at the edge of the screen. */
+  default void showCut(String line) {
+    show(line);
+  }
+
   void show(Outcome rows);
 
   /** Waits for a prediction. Empty if there is none, or nobody to ask. */

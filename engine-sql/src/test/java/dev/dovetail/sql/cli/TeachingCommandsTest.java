@@ -151,6 +151,17 @@ class TeachingCommandsTest {
   }
 
   @Test
+  void aLessonsPlanIsCutAtTheScreensEdge() throws IOException {
+    Path lesson =
+        Files.writeString(
+            folder.resolve("wide.md"),
+            "# Wide\n```plan q\nSELECT random()\n" + "+ random()\n".repeat(20) + "```\n");
+    assertThat(run("learn", lesson.toString()).out().lines())
+        .allMatch(line -> TerminalText.width(line) <= 120)
+        .anyMatch(line -> line.contains("Project") && line.endsWith("…"));
+  }
+
+  @Test
   void aTeachersOwnLessonRunsAndFailsIfItsClaimIsFalse() throws IOException {
     Path lesson =
         Files.writeString(
