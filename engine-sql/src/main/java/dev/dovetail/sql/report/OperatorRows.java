@@ -73,6 +73,6 @@ public final class OperatorRows {
 
   private static @Nullable Long beforeFirstOutput(OperatorProfile operator) {
     long rows = operator.counters().rowsBeforeFirstOutput.get();
-    return rows < 0 ? null : rows;
+    return rows < 0 || operator.children().isEmpty() ? null : rows;
   }
 }

@@ -90,6 +90,10 @@
       check(shown.left >= pane.left - 1 && shown.right <= pane.right + 1, 'an enlarged plan scrolls to the selection');
     }
     check(all('.subset').length === 11, 'twelve tables open on the best plan');
+    const [table, steps] = ['.subsets', '.steps'].map(part => document.querySelector(part));
+    const [tableBox, stepsBox] = [table, steps].map(part => part.getBoundingClientRect());
+    check(stepsBox.left >= tableBox.right && stepsBox.top < tableBox.bottom, "greedy's steps are beside the table");
+    check(table.scrollWidth <= table.clientWidth, 'the table needs no scrolling sideways');
     named('.choice', 'All').click();
     check(all('.subset').length === 60 && text('.joins').includes('4,083 sets'), 'a page of the sets');
     document.querySelector('.more').click();
