@@ -3,7 +3,6 @@ package dev.dovetail.sql.api;
 import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.core.expr.Literal;
 import dev.dovetail.sql.session.JavaValues;
-import dev.dovetail.sql.session.Prepared;
 import dev.dovetail.sql.session.SqlSession;
 import java.util.Arrays;
 import java.util.List;
@@ -34,7 +33,7 @@ public final class Session implements AutoCloseable {
         parameters == null
             ? List.of(JavaValues.toLiteral(null))
             : Arrays.stream(parameters).map(JavaValues::toLiteral).toList();
-    return new Result(session.execute(Prepared.of(sql), values, new Cancellation()));
+    return new Result(session.execute(sql, values, new Cancellation()));
   }
 
   /**

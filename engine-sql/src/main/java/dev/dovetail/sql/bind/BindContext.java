@@ -2,6 +2,7 @@ package dev.dovetail.sql.bind;
 
 import dev.dovetail.core.catalog.Table;
 import dev.dovetail.core.catalog.TableSchema;
+import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.expr.Column;
@@ -21,16 +22,24 @@ final class BindContext {
   private final IdAllocator ids;
   private final Typing typing;
   private final List<Literal> parameters;
-  private final Budget budget = new Budget();
+  private final Cancellation cancellation;
+  private final Budget budget;
   private final SharedPlans sharedPlans;
   private final Views views = new Views();
   private final Map<Column, List<Column>> primaryKeys = new HashMap<>();
 
-  BindContext(BindCatalog catalog, IdAllocator ids, Typing typing, List<Literal> parameters) {
+  BindContext(
+      BindCatalog catalog,
+      IdAllocator ids,
+      Typing typing,
+      List<Literal> parameters,
+      Cancellation cancellation) {
     this.catalog = catalog;
     this.ids = ids;
     this.typing = typing;
     this.parameters = parameters;
+    this.cancellation = cancellation;
+    budget = new Budget(cancellation);
     sharedPlans = new SharedPlans(ids, budget);
   }
 
@@ -44,6 +53,10 @@ final class BindContext {
 
   Typing typing() {
     return typing;
+  }
+
+  Cancellation cancellation() {
+    return cancellation;
   }
 
   Budget budget() {

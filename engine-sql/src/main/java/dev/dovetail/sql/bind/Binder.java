@@ -1,6 +1,7 @@
 package dev.dovetail.sql.bind;
 
 import dev.dovetail.core.catalog.Table;
+import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.expr.Column;
@@ -32,6 +33,7 @@ public final class Binder {
   private final Typing typing;
   private final IdAllocator ids;
   private final List<Literal> parameters;
+  private final Cancellation cancellation;
 
   /** {@code parameters} are the values of the statement's question marks, in order. */
   public Binder(
@@ -39,11 +41,13 @@ public final class Binder {
       FunctionResolver functions,
       ConstantEvaluator evaluator,
       IdAllocator ids,
-      List<Literal> parameters) {
+      List<Literal> parameters,
+      Cancellation cancellation) {
     this.catalog = catalog;
-    this.typing = new Typing(functions, evaluator);
+    this.typing = new Typing(functions, evaluator, cancellation);
     this.ids = ids;
     this.parameters = List.copyOf(parameters);
+    this.cancellation = cancellation;
   }
 
   /**
@@ -54,7 +58,10 @@ public final class Binder {
   public BoundStatement bind(ParsedStatement statement) {
     Environment environment =
         new Environment(
-            new BindContext(catalog, ids, typing, parameters), statement.source(), null, null);
+            new BindContext(catalog, ids, typing, parameters, cancellation),
+            statement.source(),
+            null,
+            null);
     try {
       if (statement.parameterCount() > 0 && statement.root() instanceof StatementNode.CreateView) {
         throw new SqlException(ErrorCode.UNSUPPORTED, "a view cannot have parameters");

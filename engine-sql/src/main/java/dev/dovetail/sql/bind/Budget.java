@@ -1,5 +1,6 @@
 package dev.dovetail.sql.bind;
 
+import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.plan.Filter;
@@ -25,12 +26,19 @@ final class Budget {
 
   private final Map<Plan, Size> sizes = new IdentityHashMap<>();
   private final Map<Integer, Integer> sharedHeights = new HashMap<>();
+  private final Cancellation cancellation;
   private int depth;
 
+  Budget(Cancellation cancellation) {
+    this.cancellation = cancellation;
+  }
+
   /**
-   * Goes one level into the syntax tree. An error ends all binding, so it needs no {@link #leave}.
+   * Goes one level into the syntax tree, unless the statement was cancelled. An error ends all
+   * binding, so it needs no {@link #leave}.
    */
   void enter() {
+    cancellation.check();
     if (++depth > SqlParser.MAX_DEPTH) {
       throw tooDeep();
     }

@@ -53,9 +53,11 @@ record Environment(
     return source.error(code, message, at);
   }
 
-  /** The error with this position, unless it has a closer one already. */
+  /** The error with this position, unless it has a closer one or is no fault of the text. */
   SqlException locate(SqlException error, int at) {
-    return error.position() == null ? error.at(source.positionOf(at)) : error;
+    return error.position() == null && error.code() != ErrorCode.CANCELLED
+        ? error.at(source.positionOf(at))
+        : error;
   }
 
   SqlException unknownTable(String name, int at) {

@@ -1,5 +1,6 @@
 package dev.dovetail.sql.bind;
 
+import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.expr.Arithmetic;
@@ -30,9 +31,13 @@ final class Typing {
   private final FunctionResolver functions;
   private final ConstantEvaluator evaluator;
 
-  Typing(FunctionResolver functions, ConstantEvaluator evaluator) {
+  /** Looked at for each value, since a long list is typed after all of it has been bound. */
+  private final Cancellation cancellation;
+
+  Typing(FunctionResolver functions, ConstantEvaluator evaluator, Cancellation cancellation) {
     this.functions = functions;
     this.evaluator = evaluator;
+    this.cancellation = cancellation;
   }
 
   static boolean isQuoted(Expr expr) {
@@ -74,6 +79,7 @@ final class Typing {
 
   /** A cast that the query did not spell out, and that {@link Coercion} allows. */
   Expr cast(Expr expr, SqlType type) {
+    cancellation.check();
     if (!(expr instanceof Literal literal) || literal.isNull() || expr.type().equals(type)) {
       return Cast.to(expr, type);
     }
@@ -178,6 +184,7 @@ final class Typing {
 
   /** A quoted constant as a value to go with the other type; any other expression as it is. */
   Expr adapt(Expr expr, SqlType other) {
+    cancellation.check();
     if (!(expr instanceof Literal(SqlType _, String text))
         || other.isText()
         || other.equals(SqlType.NULL)) {

@@ -42,13 +42,17 @@ final class Views {
     }
     try {
       ParsedStatement statement =
-          parsed.computeIfAbsent(view.sql(), sql -> SqlParser.parse(StatementText.of(sql)));
+          parsed.computeIfAbsent(
+              view.sql(), sql -> SqlParser.parse(StatementText.of(sql), context.cancellation()));
       Environment inView = new Environment(context, statement.source(), null, null);
       Query query = QueryBinder.bind(((StatementNode.Select) statement.root()).query(), inView);
       expanding.remove(view.name());
       return inView.rename(
           query, view.columnNames().stream().map(name -> new Identifier(name, 0)).toList());
     } catch (SqlException e) {
+      if (e.code() == ErrorCode.CANCELLED) {
+        throw e;
+      }
       boolean namesView = e.getMessage().startsWith("in the view ");
       throw new SqlException(
           e.code(),

@@ -104,7 +104,7 @@ final class Workbench implements AutoCloseable {
     long start = System.nanoTime();
     Ticker ticker = new Ticker(progress, session, console);
     try (ticker;
-        Outcome outcome = execute(Prepared.of(statement), cancellation)) {
+        Outcome outcome = execute(Prepared.of(statement, cancellation), cancellation)) {
       if (outcome.hasRows()) {
         print(outcome, ticker.stoppingAtOutput(console));
       }

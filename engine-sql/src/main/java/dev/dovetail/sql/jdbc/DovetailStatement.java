@@ -110,6 +110,13 @@ class DovetailStatement implements Statement, SelfWrapper {
     long[] counts = new long[entries.size()];
     for (int i = 0; i < counts.length; i++) {
       try {
+        if (i > 0) {
+          // Each entry has its own flag, and the last one's may have been raised as it ended.
+          JdbcErrors.call(() -> {
+            cancellation.check();
+            return true;
+          });
+        }
         run(entries.get(i));
         counts[i] = requireCount();
       } catch (SQLException e) {

@@ -1,5 +1,6 @@
 package dev.dovetail.sql.parse;
 
+import dev.dovetail.core.error.Cancellation;
 import java.util.Collections;
 import java.util.Iterator;
 import net.sf.jsqlparser.parser.CCJSqlParser;
@@ -17,27 +18,31 @@ final class Grammar {
   }
 
   private static final class Feed extends CCJSqlParserTokenManager {
+    private final Cancellation cancellation;
     private Iterator<Spelling.Piece> pieces = Collections.emptyIterator();
     private int end;
 
-    Feed() {
+    Feed(Cancellation cancellation) {
       super(null);
+      this.cancellation = cancellation;
     }
 
     @Override
     public Token getNextToken() {
+      cancellation.check();
       return pieces.hasNext()
           ? pieces.next()
           : new Spelling.Piece(CCJSqlParserConstants.EOF, "", end, end);
     }
   }
 
-  private final Feed feed = new Feed();
+  private final Feed feed;
 
   /** It keeps its settings with a stream of text, so it needs one even though it reads none. */
   private final CCJSqlParser parser = new CCJSqlParser(new StringProvider(" "));
 
-  Grammar() {
+  Grammar(Cancellation cancellation) {
+    feed = new Feed(cancellation);
     parser.ReInit(feed);
     // Complex parsing is what backtracks, and the parentheses of the spelling make it needless.
     parser.withAllowComplexParsing(false);

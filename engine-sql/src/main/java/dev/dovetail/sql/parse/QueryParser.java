@@ -164,7 +164,7 @@ final class QueryParser {
   /** Made on demand, because loading JSqlParser is slow and many statements need none of it. */
   private Grammar grammar() {
     if (grammar == null) {
-      grammar = new Grammar();
+      grammar = new Grammar(tokens.cancellation());
     }
     return grammar;
   }

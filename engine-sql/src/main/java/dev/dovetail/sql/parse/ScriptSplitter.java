@@ -1,5 +1,6 @@
 package dev.dovetail.sql.parse;
 
+import dev.dovetail.core.error.Cancellation;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -9,11 +10,16 @@ public final class ScriptSplitter {
 
   /** The statements in order, leaving out empty ones. Malformed text is left for the parser. */
   public static List<StatementText> split(String script) {
+    return split(script, new Cancellation());
+  }
+
+  public static List<StatementText> split(String script, Cancellation cancellation) {
     List<StatementText> statements = new ArrayList<>();
     Lexer lexer = new Lexer(StatementText.of(script));
     int start = -1;
     int end = -1;
     while (true) {
+      cancellation.check();
       Lexeme token = lexer.next();
       boolean last = token.kind() == Lexeme.Kind.END;
       if (!last && !token.is(";")) {

@@ -1,5 +1,6 @@
 package dev.dovetail.sql.parse;
 
+import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.Suggestions;
 import dev.dovetail.sql.parse.ast.ExprNode;
@@ -64,12 +65,16 @@ public final class SqlParser {
    *
    * @throws SqlException with a position, if the text is malformed or uses what is not supported
    */
-  public static ParsedStatement parse(StatementText source) {
-    Tokens tokens = new Tokens(source);
+  public static ParsedStatement parse(StatementText source, Cancellation cancellation) {
+    Tokens tokens = new Tokens(source, cancellation);
     SqlParser parser = new SqlParser(tokens);
     StatementNode root = parser.statement();
     parser.in.expectEnd();
     return new ParsedStatement(source, root, tokens.parameterCount());
+  }
+
+  public static ParsedStatement parse(StatementText source) {
+    return parse(source, new Cancellation());
   }
 
   private StatementNode statement() {

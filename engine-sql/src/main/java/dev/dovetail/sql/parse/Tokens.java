@@ -1,5 +1,6 @@
 package dev.dovetail.sql.parse;
 
+import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.error.Suggestions;
@@ -22,11 +23,13 @@ final class Tokens {
   private static final Set<String> KEYWORDS_AFTER_AS = Keywords.words("SELECT WITH NOT FROM");
 
   private final StatementText source;
+  private final Cancellation cancellation;
   private final List<Lexeme> lexemes = new ArrayList<>();
   private final Map<Integer, Integer> parameterAt = new HashMap<>();
   private final int[] closers;
 
-  Tokens(StatementText source) {
+  Tokens(StatementText source, Cancellation cancellation) {
+    this.cancellation = cancellation;
     this.source = source;
     read();
     closers = new int[lexemes.size()];
@@ -37,7 +40,13 @@ final class Tokens {
     return source;
   }
 
+  Cancellation cancellation() {
+    return cancellation;
+  }
+
+  /** Every stage of the parser reads tokens as it goes, so this is where it can be cancelled. */
   Lexeme get(int index) {
+    cancellation.check();
     return lexemes.get(index);
   }
 
@@ -115,6 +124,7 @@ final class Tokens {
     Lexeme previous = new Lexeme(Kind.END, "", "", source.start(), source.start());
     Lexeme token = lexer.next();
     while (token.kind() != Kind.END && !token.is(";")) {
+      cancellation.check();
       Lexeme next = lexer.next();
       check(token, next);
       if (token.kind() == Kind.PARAMETER) {

@@ -1,5 +1,6 @@
 package dev.dovetail.sql.session;
 
+import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.sql.parse.ParsedStatement;
@@ -16,21 +17,29 @@ import java.util.function.Supplier;
  */
 public record Prepared(ParsedStatement parsed, long parseNanos, boolean deep) {
   public static Prepared of(StatementText text) {
+    return of(text, new Cancellation());
+  }
+
+  public static Prepared of(StatementText text, Cancellation cancellation) {
     long start = System.nanoTime();
     boolean deep = DeepStack.mayNeed(text.text());
-    Supplier<ParsedStatement> parse = () -> SqlParser.parse(text);
+    Supplier<ParsedStatement> parse = () -> SqlParser.parse(text, cancellation);
     ParsedStatement parsed = deep ? DeepStack.call(parse) : DeepStack.ifNeeded(parse);
     return new Prepared(parsed, System.nanoTime() - start, deep);
   }
 
   /** Parses text that holds exactly one statement. */
   public static Prepared of(String sql) {
-    List<StatementText> statements = ScriptSplitter.split(sql);
+    return of(sql, new Cancellation());
+  }
+
+  static Prepared of(String sql, Cancellation cancellation) {
+    List<StatementText> statements = ScriptSplitter.split(sql, cancellation);
     if (statements.size() != 1) {
       throw new SqlException(
           ErrorCode.SYNTAX, "expected one statement, but found " + statements.size());
     }
-    return of(statements.getFirst());
+    return of(statements.getFirst(), cancellation);
   }
 
   public int parameterCount() {

@@ -20,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -88,14 +89,24 @@ public final class SqlSession implements AutoCloseable {
   }
 
   public Outcome execute(String script, Cancellation cancellation) {
-    Outcome outcome = Outcome.changed("", 0);
-    for (StatementText text : ScriptSplitter.split(script)) {
-      while (outcome.next() != null) {
-        cancellation.check();
-      }
-      outcome = execute(Prepared.of(text), List.of(), cancellation);
-    }
-    return outcome;
+    return cancellable(
+        cancellation,
+        () -> {
+          Outcome outcome = Outcome.changed("", 0);
+          for (StatementText text : ScriptSplitter.split(script, cancellation)) {
+            while (outcome.next() != null) {
+              cancellation.check();
+            }
+            outcome = execute(Prepared.of(text, cancellation), List.of(), cancellation);
+          }
+          return outcome;
+        });
+  }
+
+  /** Parses and runs exactly one statement. */
+  public Outcome execute(String sql, List<Literal> parameters, Cancellation cancellation) {
+    return cancellable(
+        cancellation, () -> execute(Prepared.of(sql, cancellation), parameters, cancellation));
   }
 
   public Outcome execute(Prepared statement, List<Literal> parameters, Cancellation cancellation) {
@@ -141,7 +152,7 @@ public final class SqlSession implements AutoCloseable {
    * @param timed whether the profile is to have each operator's time
    */
   public RunningQuery plan(String sql, boolean timed, Cancellation cancellation) {
-    Prepared statement = Prepared.of(sql);
+    Prepared statement = cancellable(cancellation, () -> Prepared.of(sql, cancellation));
     StatementScope scope = begin(cancellation, statement.deep());
     return scope.guard(() -> {
       if (scope.bind(statement, List.of()) instanceof BoundStatement.Select select) {
@@ -196,6 +207,16 @@ public final class SqlSession implements AutoCloseable {
 
   private List<StatementScope> ownStatements() {
     return engine.openStatements().stream().filter(scope -> scope.session() == this).toList();
+  }
+
+  /** Lets {@link #cancel} reach work that no statement's scope covers yet, such as parsing. */
+  private <T> T cancellable(Cancellation cancellation, Supplier<T> work) {
+    StatementScope scope = begin(cancellation, false);
+    try {
+      return work.get();
+    } finally {
+      scope.close();
+    }
   }
 
   private StatementScope begin(Cancellation cancellation, boolean deep) {

@@ -116,7 +116,8 @@ final class StatementScope {
                     engine.functions().forStatement(),
                     new ExecutorConstants(),
                     ids,
-                    parameters)
+                    parameters,
+                    cancellation)
                 .bind(statement.parsed()));
     parseNanos = statement.parseNanos();
     bindNanos = System.nanoTime() - start;

@@ -38,7 +38,7 @@ final class Interpreter {
       if (part.isCommand()) {
         runCommand(part.text(), cancellation);
       } else {
-        ScriptSplitter.split(part.text())
+        ScriptSplitter.split(part.text(), cancellation)
             .forEach(statement -> acknowledge(host.run(statement, cancellation)));
       }
     }

@@ -25,6 +25,7 @@ public final class ValuesRows {
     for (Column column : values.output()) {
       List<@Nullable Object> cells = new ArrayList<>();
       for (List<Expr> row : values.rows()) {
+        context.checkCancelled();
         Expr cell = row.get(columns.size());
         cells.add(
             cell instanceof Literal literal
