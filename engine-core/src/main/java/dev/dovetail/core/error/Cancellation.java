@@ -2,8 +2,11 @@ package dev.dovetail.core.error;
 
 import org.jspecify.annotations.Nullable;
 
-/** A flag that any thread may raise, and that planning and every operator poll. */
-public final class Cancellation {
+/**
+ * A flag that any thread may raise, and that parsing, planning and every operator poll. Only tests
+ * extend it, to raise it at a chosen place.
+ */
+public class Cancellation {
   private volatile @Nullable String reason;
 
   /** The first reason stands: later ones come from cleaning up after it. */

@@ -14,6 +14,7 @@ import dev.dovetail.core.expr.Is;
 import dev.dovetail.core.expr.Literal;
 import dev.dovetail.core.expr.Not;
 import dev.dovetail.core.expr.Or;
+import dev.dovetail.exec.memory.WorkScope;
 import dev.dovetail.exec.vector.ColumnShape;
 import dev.dovetail.exec.vector.Layout;
 import java.util.ArrayList;
@@ -82,6 +83,7 @@ final class NodeCompiler {
   }
 
   private CompiledExpr compileNode(Expr expr) {
+    WorkScope.current().cancellation().check();
     DictionaryExpr overDictionary = overDictionary(expr);
     if (overDictionary != null) {
       return overDictionary.compile(compile(overDictionary.column()));

@@ -1,5 +1,6 @@
 package dev.dovetail.exec.eval;
 
+import dev.dovetail.exec.memory.WorkScope;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -36,6 +37,11 @@ final class Terms<T> {
   }
 
   T get(int index) {
-    return index < MOST_KEPT ? kept.get(index) : factory.apply(index);
+    if (index < MOST_KEPT) {
+      return kept.get(index);
+    }
+    // One batch may take seconds to pass through so long a list.
+    WorkScope.current().cancellation().check();
+    return factory.apply(index);
   }
 }

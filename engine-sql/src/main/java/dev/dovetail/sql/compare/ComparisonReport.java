@@ -10,12 +10,14 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Lays comparisons out as rows, and as text. */
 public final class ComparisonReport {
   private static final SqlType MILLISECONDS = SqlType.decimal(18, 2);
+  private static final SqlType SHORT_MILLISECONDS = SqlType.decimal(9, 2);
 
   private record Row(String query, Measurement measurement) {}
 
@@ -80,8 +82,20 @@ public final class ComparisonReport {
     return Outcome.of(
         "SELECT",
         fields.stream().map(Field::name).toList(),
-        fields.stream().map(Field::type).toList(),
+        IntStream.range(0, fields.size())
+            .mapToObj(i -> full ? fields.get(i).type() : narrowed(fields.get(i).type(), rows, i))
+            .toList(),
         rows);
+  }
+
+  /** A type's name heads its column, where that of the full decimal is wider than any time. */
+  private static SqlType narrowed(SqlType type, List<List<@Nullable Object>> rows, int column) {
+    boolean fits =
+        rows.stream()
+            .allMatch(row ->
+                !(row.get(column) instanceof BigDecimal time)
+                    || time.precision() <= SHORT_MILLISECONDS.precision());
+    return type.equals(MILLISECONDS) && fits ? SHORT_MILLISECONDS : type;
   }
 
   /** Each order's join trees, with estimated rows. Join filters do not change them. */

@@ -27,6 +27,7 @@ class CompareCommandTest {
     assertThat(out.toString())
         .contains(
             "6 rows", "written, with estimated rows:", "dpsub, with estimated rows:", "─ region");
+    assertThat(out.toString().lines()).allMatch(line -> line.length() <= 120);
   }
 
   @Test

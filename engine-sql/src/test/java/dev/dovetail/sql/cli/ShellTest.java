@@ -1,7 +1,10 @@
 package dev.dovetail.sql.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.dovetail.core.error.Cancellation;
+import dev.dovetail.sql.parse.StatementText;
 import dev.dovetail.sql.shell.Shell;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -66,6 +69,14 @@ class ShellTest {
   void close() throws Exception {
     leave();
     workbench.close();
+  }
+
+  @Test
+  void ctrlCIsNoticedBeforeTheParserReachesAMistake() {
+    Cancellation pressed = new Cancellation();
+    pressed.cancel("cancelled");
+    assertThatThrownBy(() -> workbench.run(StatementText.of("SELECT 1 +"), pressed))
+        .hasMessage("cancelled");
   }
 
   @Test
