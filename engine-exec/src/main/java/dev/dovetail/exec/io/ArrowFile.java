@@ -1,7 +1,5 @@
 package dev.dovetail.exec.io;
 
-import dev.dovetail.core.error.ErrorCode;
-import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.arrow.ArrowConversion;
 import dev.dovetail.exec.memory.MemoryPool;
@@ -15,7 +13,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowFileReader;
 import org.apache.arrow.vector.ipc.ArrowReader;
@@ -29,10 +26,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class ArrowFile implements ColumnarFile {
   private final Path path;
-  private final BufferAllocator allocator;
+  private final ScopedAllocator allocator;
   private final ArrowReader reader;
   private final List<Vector> vectors = new ArrayList<>();
-  private final long maxBatchRows;
   private int taken;
 
   ArrowFile(Path path, MemoryPool pool) throws IOException {
@@ -47,13 +43,12 @@ final class ArrowFile implements ColumnarFile {
       channel.close();
       throw e;
     }
-    long plausibleBytes = 2 * size + (1 << 20);
-    this.maxBatchRows = Byte.SIZE * plausibleBytes;
-    this.allocator = new ScopedAllocator(pool.open("reading " + path), plausibleBytes);
+    this.allocator = new ScopedAllocator(pool.open("reading " + path), 2 * size + (1 << 20));
+    ArrowDecompression codecs = new ArrowDecompression(allocator);
     this.reader =
         start.get(0) == 'A'
-            ? new ArrowFileReader(channel, allocator)
-            : new ArrowStreamReader(channel, allocator);
+            ? new ArrowFileReader(channel, allocator, codecs)
+            : new ArrowStreamReader(channel, allocator, codecs);
   }
 
   @Override
@@ -78,10 +73,10 @@ final class ArrowFile implements ColumnarFile {
   public @Nullable Batch next(int[] columns, int maxRows) throws IOException {
     VectorSchemaRoot root = reader.getVectorSchemaRoot();
     while (taken == root.getRowCount()) {
-      if (!loadBatch()) {
+      if (!reader.loadNextBatch()) {
         return null;
       }
-      if (root.getRowCount() < 0 || root.getRowCount() > maxBatchRows) {
+      if (root.getRowCount() < 0 || root.getRowCount() > Byte.SIZE * allocator.largestBuffer()) {
         throw new IOException("a batch has more rows than the file could hold");
       }
       taken = 0;
@@ -95,22 +90,6 @@ final class ArrowFile implements ColumnarFile {
     }
     taken += count;
     return new Rows(vectors, count);
-  }
-
-  private boolean loadBatch() throws IOException {
-    try {
-      return reader.loadNextBatch();
-    } catch (IllegalArgumentException e) {
-      if (String.valueOf(e.getMessage()).contains("arrow-compression")) {
-        throw new SqlException(
-            ErrorCode.UNSUPPORTED,
-            "file '"
-                + path
-                + "' is compressed Arrow, which is not supported; write it uncompressed, or as Parquet",
-            e);
-      }
-      throw e;
-    }
   }
 
   @Override

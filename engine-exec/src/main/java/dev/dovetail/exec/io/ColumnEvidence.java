@@ -19,8 +19,15 @@ final class ColumnEvidence {
   private static final Set<String> SPECIAL_NUMBERS =
       Set.of("nan", "inf", "+inf", "-inf", "infinity", "+infinity", "-infinity");
 
+  /** A double keeps any number of so many digits. */
+  private static final int SAFE_DOUBLE_DIGITS = 15;
+
   /** A value that can be read in two ways. {@code order} sorts the files. */
   record Doubt(int order, Path file, long line, String text) {
+    static Doubt at(int order, FieldGrid grid, int row, int cell) {
+      return new Doubt(order, grid.dialect().file(), grid.line(row), grid.text(cell));
+    }
+
     static @Nullable Doubt earlier(@Nullable Doubt a, @Nullable Doubt b) {
       return a == null
               || (b != null && (b.order < a.order || (b.order == a.order && b.line < a.line)))
@@ -34,9 +41,20 @@ final class ColumnEvidence {
     long count;
     int integerDigits;
     int scale;
+    int leastScale = Integer.MAX_VALUE;
     int mostDigits;
     boolean floating;
+
+    /** Whether some are written as 12E3, which among whole numbers is more likely a code. */
+    boolean codeLike;
+
+    /** Whether some have an exponent as no code has, such as 1E+05 or 1.5e3. */
+    boolean scientific;
+
     boolean pastLong;
+
+    /** Whether a double would round one. It is looked for only while all have the same scale. */
+    boolean pastDouble;
 
     /**
      * Whether points or plain spaces group digits, as they also do in addresses and phone numbers.
@@ -47,12 +65,15 @@ final class ColumnEvidence {
       count++;
       integerDigits = Math.max(integerDigits, digitsBefore);
       scale = Math.max(scale, digitsAfter);
+      leastScale = Math.min(leastScale, digitsAfter);
       mostDigits = Math.max(mostDigits, digitsBefore + digitsAfter);
     }
 
     private void add(NumberSpelling number) {
       add(number.integerDigits(), number.scale());
       floating |= number.hasExponent();
+      scientific |= number.hasExponent() && !number.hasBareExponent();
+      codeLike |= number.hasCodeLikeExponent();
       oddlyGrouped |= number.thousandsMark() == '.' || number.thousandsMark() == ' ';
       pastLong |=
           number.integerDigits() > SqlType.LONG_PRECISION
@@ -65,8 +86,12 @@ final class ColumnEvidence {
       integerDigits = Math.max(integerDigits, other.integerDigits);
       scale = Math.max(scale, other.scale);
       mostDigits = Math.max(mostDigits, other.mostDigits);
+      leastScale = Math.min(leastScale, other.leastScale);
       floating |= other.floating;
+      codeLike |= other.codeLike;
+      scientific |= other.scientific;
       pastLong |= other.pastLong;
+      pastDouble |= other.pastDouble;
       oddlyGrouped |= other.oddlyGrouped;
     }
   }
@@ -77,11 +102,13 @@ final class ColumnEvidence {
   long booleans;
   long codes;
   long specialNumbers;
+  long recentSerials;
   long dayFirst;
   long monthFirst;
   boolean hasTime;
   @Nullable Doubt doubtfulNumber;
   @Nullable Doubt doubtfulDate;
+  @Nullable Doubt firstSerial;
 
   private final NumberSpelling number = new NumberSpelling();
   private final @Nullable DateOrder chosenOrder;
@@ -92,12 +119,20 @@ final class ColumnEvidence {
 
   /** Whether a cell holds a number, a date or a truth value, and so is unlikely to be a name. */
   static boolean looksTyped(String cell) {
-    byte[] bytes = cell.strip().getBytes(StandardCharsets.UTF_8);
     ColumnEvidence evidence = new ColumnEvidence(null);
-    if (bytes.length > 0) {
-      evidence.add(bytes, 0, bytes.length);
-    }
-    return bytes.length > 0 && !evidence.isText() && evidence.specialNumbers == 0;
+    evidence.add(cell);
+    return evidence.values > 0 && !evidence.isText() && evidence.specialNumbers == 0;
+  }
+
+  /** Whether this one value makes its column text. */
+  static boolean provesText(String cell) {
+    ColumnEvidence evidence = new ColumnEvidence(null);
+    evidence.add(cell);
+    return evidence.isTextOrCodes();
+  }
+
+  boolean isTextOrCodes() {
+    return codes > 0 || isText();
   }
 
   /** Whether some value rules out every other type. */
@@ -114,19 +149,35 @@ final class ColumnEvidence {
   void addAll(FieldGrid grid, int field, int fileOrder, boolean untilText) {
     for (int row = 0; row < grid.rowCount() && !(untilText && isText()); row++) {
       int cell = grid.cell(row, field);
+      if (untilText && grid.isQuoted(cell) && grid.dialect().quotesMeanText()) {
+        values++;
+        continue;
+      }
       if (!grid.trimToValue(cell)) {
         continue;
+      }
+      if (recentSerials == values
+          && !grid.dialect().exact()
+          && SerialDates.isRecent(grid.bytes(), grid.start(cell), grid.end(cell))) {
+        recentSerials++;
+        firstSerial = firstSerial != null ? firstSerial : Doubt.at(fileOrder, grid, row, cell);
       }
       long numbers = withPoint.count;
       if (add(grid.bytes(), grid.start(cell), grid.end(cell))) {
         boolean isNumber = withPoint.count > numbers;
         if ((isNumber ? doubtfulNumber : doubtfulDate) == null) {
-          Doubt doubt =
-              new Doubt(fileOrder, grid.dialect().file(), grid.line(row), grid.text(cell));
+          Doubt doubt = Doubt.at(fileOrder, grid, row, cell);
           doubtfulNumber = isNumber ? doubt : doubtfulNumber;
           doubtfulDate = isNumber ? doubtfulDate : doubt;
         }
       }
+    }
+  }
+
+  void add(String cell) {
+    byte[] bytes = Vocabulary.strip(cell).getBytes(StandardCharsets.UTF_8);
+    if (bytes.length > 0) {
+      add(bytes, 0, bytes.length);
     }
   }
 
@@ -180,6 +231,13 @@ final class ColumnEvidence {
       return false;
     }
     withPoint.add(digits, scale);
+    if (scale > 0
+        && digits + scale > SAFE_DOUBLE_DIGITS
+        && withPoint.leastScale == withPoint.scale
+        && !withPoint.pastDouble) {
+      BigDecimal value = new BigDecimal(new String(bytes, from, to - from, StandardCharsets.UTF_8));
+      withPoint.pastDouble = BigDecimal.valueOf(value.doubleValue()).compareTo(value) != 0;
+    }
     if (point == to) {
       withComma.add(digits, 0);
     }
@@ -222,6 +280,8 @@ final class ColumnEvidence {
     booleans += other.booleans;
     codes += other.codes;
     specialNumbers += other.specialNumbers;
+    recentSerials += other.recentSerials;
+    firstSerial = Doubt.earlier(firstSerial, other.firstSerial);
     dayFirst += other.dayFirst;
     monthFirst += other.monthFirst;
     hasTime |= other.hasTime;

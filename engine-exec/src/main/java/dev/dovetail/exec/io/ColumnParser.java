@@ -25,6 +25,9 @@ final class ColumnParser {
   /** A double holds every integer of so many digits, so one division rounds correctly. */
   private static final int EXACT_DOUBLE_DIGITS = 15;
 
+  private static final String TOTALS_HINT =
+      "; if this is a row of totals, the option SKIP_FOOTER 1 drops it";
+
   private final TableSchema.Field column;
   private final SqlType type;
   private final Spelling spelling;
@@ -148,7 +151,13 @@ final class ColumnParser {
     if (grid.dialect().header() == null && grid.line(row) == grid.dialect().skipLines() + 1) {
       return "; if this line is a header, add the option HEADER";
     }
-    if (grid.text(cell).matches("(?i)null|\\\\N|#?n/?a|none|-")) {
+    if (Vocabulary.isTotal(grid.row(row).firstFilled())) {
+      return TOTALS_HINT;
+    }
+    if (isPointInTime() && SerialDates.isRecent(grid.bytes(), grid.start(cell), grid.end(cell))) {
+      return "; if it counts days as a spreadsheet does, add the option SERIAL_DATES";
+    }
+    if (Vocabulary.meansMissing(grid.text(cell))) {
       return "; if it stands for NULL, add the option NULL " + FileErrors.quote(grid.text(cell));
     }
     return type.isNumeric()
@@ -166,19 +175,29 @@ final class ColumnParser {
           text,
           number.scan(grid.bytes(), grid.start(cell), grid.end(cell), spelling.decimalMark()));
     }
-    boolean isDate = type.equals(SqlType.DATE);
-    if (isDate || type.equals(SqlType.TIMESTAMP)) {
+    if (isPointInTime()) {
       DateSpelling date =
           DateSpelling.match(
               text.length() == 8
                   ? text.replaceFirst("^(\\d{4})(\\d\\d)(\\d\\d)$", "$1-$2-$3")
                   : text);
-      LocalDateTime time = date == null ? null : pointInTime(date, text);
+      LocalDateTime time = date == null ? serialDate(grid, cell) : pointInTime(date, text);
       if (time != null) {
-        return isDate ? time.toLocalDate() : time;
+        return type.equals(SqlType.DATE) ? time.toLocalDate() : time;
       }
     }
     return ValueCast.convert(text, SqlType.VARCHAR, type);
+  }
+
+  private boolean isPointInTime() {
+    return type.equals(SqlType.DATE) || type.equals(SqlType.TIMESTAMP);
+  }
+
+  private @Nullable LocalDateTime serialDate(FieldGrid grid, int cell) {
+    return spelling.serialDates()
+            && number.scan(grid.bytes(), grid.start(cell), grid.end(cell), spelling.decimalMark())
+        ? SerialDates.read(new BigDecimal(number.plainText()))
+        : null;
   }
 
   private Object numberValue(String text, boolean scanned) {
@@ -233,7 +252,8 @@ final class ColumnParser {
           grid.dialect().file(),
           grid.line(row),
           column.name(),
-          "the value is missing, but the column is NOT NULL");
+          "the value is missing, but the column is NOT NULL"
+              + (Vocabulary.isTotal(grid.row(row).firstFilled()) ? TOTALS_HINT : ""));
     }
     out.values()[row] = 0;
     out.writableNulls(grid.rowCount())[row] = true;

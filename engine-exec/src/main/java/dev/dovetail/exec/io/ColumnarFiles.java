@@ -18,7 +18,6 @@ import dev.dovetail.exec.pipeline.Workers;
 import dev.dovetail.exec.storage.Chunk;
 import dev.dovetail.exec.storage.RowProducer;
 import dev.dovetail.exec.storage.Storage;
-import dev.dovetail.exec.storage.TableBuilder;
 import dev.dovetail.exec.vector.Batch;
 import dev.dovetail.exec.vector.Boxing;
 import dev.dovetail.exec.vector.Layout;
@@ -163,7 +162,7 @@ final class ColumnarFiles implements FileSource {
   }
 
   @Override
-  public long load(List<Integer> ordinals, TableBuilder into, Workers workers) {
+  public long load(List<Integer> ordinals, Destination into, Workers workers) {
     try (MemoryAccount memory = storage.pool().open("reading " + format);
         Reader reader = new Reader(ordinals, memory, workers.cancellation())) {
       return into.appendAll(reader);

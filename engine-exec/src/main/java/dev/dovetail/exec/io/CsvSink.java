@@ -13,10 +13,11 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
- * Delimited text that reads back exactly: NULL is unquoted, and text that could be taken for NULL
- * or lose its spaces is quoted.
+ * Delimited text that reads back exactly: NULL is unquoted, and text is quoted if it could be taken
+ * for NULL, lose its spaces, or make its column pass for numbers, dates or truth values.
  */
 final class CsvSink implements RowSink {
   static final Set<String> OPTIONS =
@@ -28,31 +29,37 @@ final class CsvSink implements RowSink {
   private final List<SqlType> types;
   private final String nullText;
   private final boolean escapeFormulas;
+  private final Syntax syntax;
   private final CsvWriter writer;
   private final String[] fields;
   private final boolean[] quoted;
 
+  /** What a reader would make of each column's text so far, had it no quotes to go by. */
+  private final List<ColumnEvidence> evidence;
+
+  /** The header has the {@link ExactMark} if {@code marked}. */
   CsvSink(
       OutputStream out,
       List<String> names,
       List<SqlType> types,
       FileOptions options,
-      String extension) {
+      String extension,
+      boolean marked) {
     this.types = types;
     this.nullText = Objects.requireNonNullElse(options.text("null"), "");
     this.escapeFormulas = options.flag("escape_formulas", false);
     this.fields = new String[names.size()];
+    this.evidence = Stream.generate(() -> new ColumnEvidence(null)).limit(names.size()).toList();
     boolean[] mustQuote = new boolean[names.size()];
     this.quoted = mustQuote;
-    char delimiter =
-        Objects.requireNonNullElse(
-            options.character("delimiter"), FileFormat.usualDelimiter(extension));
+    char delimiter = delimiter(options, extension);
     char quote = Objects.requireNonNullElse(options.character("quote"), '"');
     if (delimiter == quote
         || nullText.chars().anyMatch(c -> c == delimiter || c == quote || c == '\n' || c == '\r')) {
       throw FileOptions.invalid(
           "delimiter", "and QUOTE must differ, and NULL can hold neither of them nor a line break");
     }
+    this.syntax = new Syntax((byte) delimiter, (byte) quote, (byte) quote);
     // No line is a comment, but FastCSV wants a mark that differs from the other two.
     this.writer =
         CsvWriter.builder()
@@ -73,12 +80,24 @@ final class CsvSink implements RowSink {
                   }
                 })
             .build(out, StandardCharsets.UTF_8);
-    if (options.flag("header", !extension.equals("tbl"))) {
+    if (hasHeader(options, extension)) {
+      List<String> written = names.stream().map(this::defused).toList();
+      int mark = marked ? ExactMark.position(written, syntax) : -1;
       for (int i = 0; i < fields.length; i++) {
-        set(i, names.get(i), true);
+        fields[i] = written.get(i);
+        quoted[i] = i == mark || fields[i].isEmpty() || ExactMark.needsQuotes(fields[i], syntax);
       }
       writer.writeRecord(fields);
     }
+  }
+
+  static char delimiter(FileOptions options, String extension) {
+    return Objects.requireNonNullElse(
+        options.character("delimiter"), FileFormat.usualDelimiter(extension));
+  }
+
+  static boolean hasHeader(FileOptions options, String extension) {
+    return options.flag("header", !extension.equals("tbl"));
   }
 
   @Override
@@ -89,33 +108,36 @@ final class CsvSink implements RowSink {
         if (value == null) {
           fields[i] = nullText;
           quoted[i] = false;
+        } else if (types.get(i).isText()) {
+          setText(i, defused(ValueText.format(value, types.get(i))));
         } else {
-          set(i, ValueText.format(value, types.get(i)), types.get(i).isText());
+          fields[i] = ValueText.format(value, types.get(i));
+          quoted[i] = fields[i].equals(nullText);
         }
       }
       writer.writeRecord(fields);
     }
   }
 
-  private void set(int field, String value, boolean isText) {
+  private String defused(String text) {
     boolean formula =
         escapeFormulas
-            && isText
-            && !value.isEmpty()
-            && (FORMULA_STARTS.indexOf(value.charAt(0)) >= 0
-                || value.stripLeading().startsWith("="));
-    fields[field] = formula ? "'" + value : value;
-    // Other readers may take a semicolon, tab or bar for the delimiter, so those are quoted too.
+            && !text.isEmpty()
+            && (FORMULA_STARTS.indexOf(text.charAt(0)) >= 0 || text.stripLeading().startsWith("="));
+    return formula ? "'" + text : text;
+  }
+
+  private void setText(int field, String text) {
+    ColumnEvidence column = evidence.get(field);
+    if (!column.isTextOrCodes()) {
+      column.add(text);
+    }
+    fields[field] = text;
     quoted[field] =
-        value.isEmpty()
-            || value.equals(nullText)
-            || value.charAt(0) <= ' '
-            || value.charAt(0) == '\uFEFF'
-            || value.endsWith(" ")
-            || (isText
-                && (value.indexOf(';') >= 0
-                    || value.indexOf('\t') >= 0
-                    || value.indexOf('|') >= 0));
+        !column.isTextOrCodes()
+            || text.isEmpty()
+            || text.equals(nullText)
+            || ExactMark.needsQuotes(text, syntax);
   }
 
   @Override

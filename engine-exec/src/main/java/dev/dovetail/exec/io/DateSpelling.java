@@ -43,7 +43,7 @@ final class DateSpelling {
 
   /** Null if the text has the shape of no date. */
   static @Nullable DateSpelling match(String text) {
-    Matcher parts = DATE_TIME.matcher(text);
+    Matcher parts = DATE_TIME.matcher(text.replace('\u00A0', ' '));
     return text.length() <= 64 && parts.matches() ? new DateSpelling(parts) : null;
   }
 

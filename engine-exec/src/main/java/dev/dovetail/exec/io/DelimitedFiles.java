@@ -7,7 +7,6 @@ import dev.dovetail.exec.memory.MemoryPool;
 import dev.dovetail.exec.pipeline.Workers;
 import dev.dovetail.exec.storage.OrderedTasks;
 import dev.dovetail.exec.storage.RowProducer;
-import dev.dovetail.exec.storage.TableBuilder;
 import dev.dovetail.exec.vector.Batch;
 import dev.dovetail.exec.vector.Rows;
 import dev.dovetail.exec.vector.Vector;
@@ -18,7 +17,9 @@ import java.util.List;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
+import java.util.function.IntPredicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  *   FieldGrid      where each field lies                                all threads
  *   ColumnEvidence which types and conventions fit, for TypeInference   all threads, first pass
  *   ColumnParser   vectors, which become one chunk for each block       all threads, second pass
+ *   Footer         the last rows: totals and notes                      once per file
  * </pre>
  *
  * <p>COPY knows its types, and so skips the first pass unless the file shows signs of local
@@ -46,6 +48,9 @@ final class DelimitedFiles implements FileSource {
           "escape",
           "null",
           "skip",
+          "skip_units",
+          "skip_footer",
+          "serial_dates",
           "encoding",
           "decimal_separator",
           "dateformat",
@@ -64,10 +69,32 @@ final class DelimitedFiles implements FileSource {
 
   private final List<TypeInference.Decision> decisions = new ArrayList<>();
 
+  /** The rows that the first pass has seen. */
+  private final LongAdder rowsSeen = new LongAdder();
+
+  private boolean footersChecked;
+
   DelimitedFiles(
       List<Path> paths,
       FileOptions options,
       @Nullable TableSchema target,
+      MemoryPool pool,
+      Workers workers) {
+    this(
+        paths,
+        options,
+        target,
+        i -> target == null || !target.fields().get(i).type().isText(),
+        pool,
+        workers);
+  }
+
+  /** Only the columns that are {@code weighed} have their values looked at in the first pass. */
+  DelimitedFiles(
+      List<Path> paths,
+      FileOptions options,
+      @Nullable TableSchema target,
+      IntPredicate weighed,
       MemoryPool pool,
       Workers workers) {
     options.allowOnly(OPTIONS, "reading delimited text");
@@ -83,7 +110,7 @@ final class DelimitedFiles implements FileSource {
       if (found != null) {
         names = names == null ? found.dialect().names() : names;
         int[] fields = FileColumn.match(path, names, found.dialect().names(), target == null);
-        files.add(found.dialect());
+        files.add(new Footer(found.dialect(), options, pool, workers.cancellation()).dropped());
         fieldsOfFile.add(fields);
         needsEvidence |= target != null && isSpelledLocally(found, fields, target);
       }
@@ -93,13 +120,13 @@ final class DelimitedFiles implements FileSource {
     }
     List<ColumnEvidence> evidence = newEvidence(names.size());
     if (needsEvidence) {
-      gatherEvidence(evidence, target, workers);
+      gatherEvidence(evidence, weighed, target == null, workers);
     }
+    // An exact file has decimal points under any delimiter, as files with commas have.
+    boolean exact = files.stream().allMatch(file -> file.exact() && file.header() != null);
     TypeInference inference =
         new TypeInference(
-            evidence,
-            files.isEmpty() ? (byte) ',' : files.getFirst().syntax().delimiter(),
-            options);
+            evidence, exact ? (byte) ',' : files.getFirst().syntax().delimiter(), options);
     for (int i = 0; i < names.size(); i++) {
       decisions.add(
           inference.decide(
@@ -133,7 +160,7 @@ final class DelimitedFiles implements FileSource {
   }
 
   private void gatherEvidence(
-      List<ColumnEvidence> total, @Nullable TableSchema target, Workers workers) {
+      List<ColumnEvidence> total, IntPredicate weighed, boolean inferring, Workers workers) {
     Queue<List<ColumnEvidence>> ofThreads = new ConcurrentLinkedQueue<>();
     try (TextBlocks blocks = new TextBlocks(files, options, pool)) {
       OrderedTasks.run(
@@ -145,14 +172,16 @@ final class DelimitedFiles implements FileSource {
             return (block, index) ->
                 block.forEachGrid(grid -> {
                   workers.cancellation().check();
+                  rowsSeen.add(grid.rowCount());
                   int[] fields = fieldsOfFile.get(block.fileIndex());
                   for (int i = 0; i < fields.length; i++) {
-                    if (target == null || !target.fields().get(i).type().isText()) {
-                      own.get(i).addAll(grid, fields[i], block.fileIndex(), target == null);
+                    if (weighed.test(i)) {
+                      own.get(i).addAll(grid, fields[i], block.fileIndex(), inferring);
                     }
                   }
                 });
           });
+      checkFooters(blocks, workers);
     }
     for (List<ColumnEvidence> own : ofThreads) {
       for (int i = 0; i < total.size(); i++) {
@@ -161,27 +190,48 @@ final class DelimitedFiles implements FileSource {
     }
   }
 
+  private void checkFooters(TextBlocks parsed, Workers workers) {
+    for (int i = 0; i < files.size() && !footersChecked; i++) {
+      new Footer(files.get(i), options, pool, workers.cancellation()).check(parsed.lastRows(i));
+    }
+    footersChecked = true;
+  }
+
+  /** The layout of the first file. */
+  Dialect dialect() {
+    return files.getFirst();
+  }
+
+  /** Known if the types were inferred. */
+  long rowCount() {
+    return rowsSeen.sum();
+  }
+
   @Override
   public List<FileColumn> columns() {
     return decisions.stream().map(TypeInference.Decision::column).toList();
   }
 
   @Override
-  public long load(List<Integer> ordinals, TableBuilder into, Workers workers) {
+  public long load(List<Integer> ordinals, Destination into, Workers workers) {
+    TableSchema schema = into.schema();
     try (TextBlocks blocks = new TextBlocks(files, options, pool)) {
-      return into.appendAll(
-          new Iterator<>() {
-            @Override
-            public boolean hasNext() {
-              return blocks.hasNext();
-            }
+      long rows =
+          into.appendAll(
+              new Iterator<>() {
+                @Override
+                public boolean hasNext() {
+                  return blocks.hasNext();
+                }
 
-            @Override
-            public RowProducer next() {
-              TextBlocks.Task block = blocks.next();
-              return out -> parse(block, ordinals, into.schema(), out);
-            }
-          });
+                @Override
+                public RowProducer next() {
+                  TextBlocks.Task block = blocks.next();
+                  return out -> parse(block, ordinals, schema, out);
+                }
+              });
+      checkFooters(blocks, workers);
+      return rows;
     }
   }
 
@@ -189,11 +239,9 @@ final class DelimitedFiles implements FileSource {
       TextBlocks.Task block, List<Integer> ordinals, TableSchema schema, Consumer<Batch> out) {
     List<ColumnParser> parsers = new ArrayList<>();
     for (int ordinal : ordinals) {
-      TableSchema.Field field = schema.fields().get(parsers.size());
-      boolean required = field.notNull() || schema.primaryKey().contains(parsers.size());
       parsers.add(
           new ColumnParser(
-              new TableSchema.Field(field.name(), field.type(), required),
+              schema.fields().get(parsers.size()),
               decisions.get(ordinal).spelling(),
               fieldsOfFile.get(block.fileIndex())[ordinal]));
     }

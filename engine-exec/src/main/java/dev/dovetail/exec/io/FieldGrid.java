@@ -4,6 +4,8 @@ import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +26,9 @@ final class FieldGrid {
   private final long[] lines;
   private int rowCount;
 
+  /** The rows that the grid held before it came to the block's end. */
+  private int lastRowCount;
+
   /** A malformed row, which is reported after the values above it have been checked. */
   private @Nullable SqlException malformed;
 
@@ -39,6 +44,7 @@ final class FieldGrid {
 
   /** Moves to the block's next rows, or returns false if there are none. */
   boolean next() {
+    lastRowCount = rowCount;
     rowCount = 0;
     try {
       while (malformed == null && rowCount < lines.length && scanner.next()) {
@@ -57,6 +63,9 @@ final class FieldGrid {
   }
 
   private boolean isRow() {
+    if (scanner.line() < dialect.startLine() || scanner.line() >= dialect.endLine()) {
+      return false;
+    }
     int fields = scanner.fieldCount();
     if ((fields < width || dialect.skipEmptyRows()) && scanner.isBlankFrom(0)) {
       return false;
@@ -79,9 +88,31 @@ final class FieldGrid {
                 FileErrors.quote(Character.toString(dialect.syntax().delimiter())),
                 fields,
                 FileErrors.quote(row),
-                scanner.line() <= dialect.skipLines() + 2
-                    ? "; the options DELIMITER and SKIP say how the file starts"
-                    : ""));
+                hint()));
+  }
+
+  private String hint() {
+    if (scanner.line() <= dialect.skipLines() + 2) {
+      return "; the options DELIMITER and SKIP say how the file starts";
+    }
+    return scanner.isLastOfBlock() || scanner.fieldCount() == 1
+        ? "; the option SKIP_FOOTER drops lines below the table"
+        : "";
+  }
+
+  /** Up to so many of the block's last rows, once {@link #next} has returned false. */
+  List<TextRow> lastRows(int count) {
+    return IntStream.range(Math.max(0, lastRowCount - count), lastRowCount)
+        .mapToObj(this::row)
+        .toList();
+  }
+
+  TextRow row(int row) {
+    BitSet quoted = new BitSet();
+    IntStream.range(0, width).filter(field -> isQuoted(cell(row, field))).forEach(quoted::set);
+    List<String> cells =
+        IntStream.range(0, width).mapToObj(field -> text(cell(row, field))).toList();
+    return new TextRow(line(row), cells, quoted, false);
   }
 
   Dialect dialect() {
@@ -124,18 +155,26 @@ final class FieldGrid {
         && Arrays.equals(bytes, start, end(cell), nullText, 0, nullText.length);
   }
 
-  /** Drops the spaces around a field. */
+  /** Drops the spaces, tabs and no-break spaces around a field. */
   void trim(int cell) {
     int start = start(cell);
     int end = end(cell);
-    while (start < end && (bytes[start] == ' ' || bytes[start] == '\t')) {
-      start++;
+    while (start < end && (isSpace(start) || (start + 1 < end && isNoBreakSpace(start)))) {
+      start += isSpace(start) ? 1 : 2;
     }
-    while (start < end && (bytes[end - 1] == ' ' || bytes[end - 1] == '\t')) {
-      end--;
+    while (start < end && (isSpace(end - 1) || (start + 1 < end && isNoBreakSpace(end - 2)))) {
+      end -= isSpace(end - 1) ? 1 : 2;
     }
     bounds[cell] = isQuoted(cell) ? ~start : start;
     bounds[cell + 1] = end;
+  }
+
+  private boolean isSpace(int at) {
+    return bytes[at] == ' ' || bytes[at] == '\t';
+  }
+
+  private boolean isNoBreakSpace(int at) {
+    return bytes[at] == (byte) 0xC2 && bytes[at + 1] == (byte) 0xA0;
   }
 
   /** Trims a field that is not text, and says whether a value is left. */

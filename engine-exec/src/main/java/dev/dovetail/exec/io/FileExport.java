@@ -1,12 +1,16 @@
 package dev.dovetail.exec.io;
 
+import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.type.SqlType;
+import dev.dovetail.exec.pipeline.Workers;
 import dev.dovetail.exec.storage.Storage;
 import dev.dovetail.exec.vector.Batch;
 import java.io.BufferedOutputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -21,6 +25,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Supplier;
+import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -59,21 +64,37 @@ public final class FileExport {
 
   /** Writes batches until {@code batches} gives null, and returns the number of rows. */
   public long write(
-      List<String> names, List<SqlType> types, Supplier<@Nullable Batch> batches, Storage storage) {
+      List<String> names,
+      List<SqlType> types,
+      Supplier<@Nullable Batch> batches,
+      Storage storage,
+      Workers workers) {
     try {
       if (Files.exists(path) && !Files.isRegularFile(path)) {
         // A rename would replace the pipe or device instead of writing to it.
         return writeTo(path, names, types, batches, storage);
       }
       Path target = Files.exists(path) ? path.toRealPath() : path;
-      Path temporary = Files.createFile(target.resolveSibling("." + UUID.randomUUID() + ".tmp"));
+      Path temporary = temporaryBeside(target);
+      Path marked = temporaryBeside(target);
       try {
-        keepPermissions(target, temporary);
+        createLike(target, temporary);
         long rows = writeTo(temporary, names, types, batches, storage);
-        Files.move(temporary, target, StandardCopyOption.ATOMIC_MOVE);
+        String extension = FileFormat.extension(path);
+        boolean needsMark =
+            format == FileFormat.CSV
+                && CsvSink.hasHeader(options, extension)
+                && !ReadBack.isFaithful(
+                    temporary, options, extension, names, types, rows, storage.pool(), workers);
+        if (needsMark) {
+          createLike(target, marked);
+          copyWithMark(temporary, marked, names, types, workers.cancellation());
+        }
+        Files.move(needsMark ? marked : temporary, target, StandardCopyOption.ATOMIC_MOVE);
         return rows;
       } finally {
         Files.deleteIfExists(temporary);
+        Files.deleteIfExists(marked);
       }
     } catch (IOException e) {
       throw FileErrors.io("write", path, e);
@@ -90,12 +111,11 @@ public final class FileExport {
       Storage storage)
       throws IOException {
     try (OutputStream raw = Files.newOutputStream(file, StandardOpenOption.WRITE);
-        OutputStream out =
-            new BufferedOutputStream(
-                gzip ? new GZIPOutputStream(raw, BUFFER_BYTES) : raw, BUFFER_BYTES);
+        OutputStream out = packed(raw);
         RowSink sink =
             switch (format) {
-              case CSV -> new CsvSink(out, names, types, options, FileFormat.extension(path));
+              case CSV ->
+                  new CsvSink(out, names, types, options, FileFormat.extension(path), false);
               case JSON -> new JsonLinesSink(out, names, types);
               case ARROW, PARQUET ->
                   new ArrowSink(
@@ -113,10 +133,45 @@ public final class FileExport {
     }
   }
 
+  private OutputStream packed(OutputStream raw) throws IOException {
+    return new BufferedOutputStream(
+        gzip ? new GZIPOutputStream(raw, BUFFER_BYTES) : raw, BUFFER_BYTES);
+  }
+
+  /** Copies a CSV file, and gives its header the {@link ExactMark}. */
+  private void copyWithMark(
+      Path from, Path to, List<String> names, List<SqlType> types, Cancellation cancellation)
+      throws IOException {
+    try (InputStream source = Files.newInputStream(from);
+        InputStream in = gzip ? new GZIPInputStream(source, BUFFER_BYTES) : source;
+        OutputStream raw = Files.newOutputStream(to, StandardOpenOption.WRITE);
+        OutputStream out = packed(raw)) {
+      in.skipNBytes(header(names, types, false).length);
+      out.write(header(names, types, true));
+      byte[] buffer = new byte[BUFFER_BYTES];
+      for (int count; (count = in.read(buffer)) >= 0; ) {
+        cancellation.check();
+        out.write(buffer, 0, count);
+      }
+    }
+  }
+
+  private byte[] header(List<String> names, List<SqlType> types, boolean marked)
+      throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    new CsvSink(bytes, names, types, options, FileFormat.extension(path), marked).close();
+    return bytes.toByteArray();
+  }
+
+  private static Path temporaryBeside(Path target) {
+    return target.resolveSibling("." + UUID.randomUUID() + ".tmp");
+  }
+
   /**
    * A private file must not become readable by being replaced, and a read-only one is not replaced.
    */
-  private static void keepPermissions(Path target, Path temporary) throws IOException {
+  private static void createLike(Path target, Path temporary) throws IOException {
+    Files.createFile(temporary);
     if (Files.exists(target)
         && Files.getFileAttributeView(target, PosixFileAttributeView.class) != null) {
       Files.setPosixFilePermissions(temporary, Files.getPosixFilePermissions(target));

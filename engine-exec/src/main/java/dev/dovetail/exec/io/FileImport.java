@@ -2,6 +2,7 @@ package dev.dovetail.exec.io;
 
 import dev.dovetail.exec.pipeline.Workers;
 import dev.dovetail.exec.storage.TableBuilder;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
@@ -16,8 +17,23 @@ public final class FileImport {
    */
   public static long copy(
       String pathOrGlob, Map<String, String> options, TableBuilder into, Workers workers) {
+    return copy(pathOrGlob, options, Destination.allOf(into), workers);
+  }
+
+  /** Fills the columns of these ordinals, and leaves the others NULL. */
+  public static long copy(
+      String pathOrGlob,
+      Map<String, String> options,
+      TableBuilder into,
+      List<Integer> columns,
+      Workers workers) {
+    return copy(pathOrGlob, options, new Destination(into, columns), workers);
+  }
+
+  private static long copy(
+      String pathOrGlob, Map<String, String> options, Destination into, Workers workers) {
     FileSource source =
-        FileSource.open(pathOrGlob, options, into.schema(), into.storage(), workers);
+        FileSource.open(pathOrGlob, options, into.schema(), into.table().storage(), workers);
     source.columns().forEach(FileColumn::checkReadable);
     return source.load(IntStream.range(0, source.columns().size()).boxed().toList(), into, workers);
   }

@@ -5,7 +5,6 @@ import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.exec.pipeline.Workers;
 import dev.dovetail.exec.storage.Storage;
-import dev.dovetail.exec.storage.TableBuilder;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -43,5 +42,5 @@ sealed interface FileSource permits DelimitedFiles, ColumnarFiles {
   List<FileColumn> columns();
 
   /** Appends the given columns of all rows, and returns their number. */
-  long load(List<Integer> ordinals, TableBuilder into, Workers workers);
+  long load(List<Integer> ordinals, Destination into, Workers workers);
 }

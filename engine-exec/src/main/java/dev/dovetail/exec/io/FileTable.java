@@ -40,7 +40,7 @@ public final class FileTable implements Table {
         new TableSchema(
             schema.name(), ordinals.stream().map(schema.fields()::get).toList(), List.of());
     try (TableBuilder builder = storage.newTable(needed, workers)) {
-      source.load(ordinals, builder, workers);
+      source.load(ordinals, Destination.allOf(builder), workers);
       return builder.finish();
     }
   }

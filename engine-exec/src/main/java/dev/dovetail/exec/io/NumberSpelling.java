@@ -36,6 +36,8 @@ final class NumberSpelling {
   private int integerDigits;
   private int scale;
   private boolean exponent;
+  private boolean bareExponent;
+  private boolean codeLikeExponent;
   private boolean code;
   private byte thousandsMark;
 
@@ -67,6 +69,8 @@ final class NumberSpelling {
       scale = copyDigits();
     }
     exponent = accept('e') || accept('E');
+    bareExponent = exponent && at == from + integerDigits + 1 && at < end && bytes[at] >= '0';
+    codeLikeExponent = bareExponent && (integerDigits > 1 || bytes[at - 1] == 'E');
     code =
         (leadingZero && integerDigits > 1)
             || (plus && scale == 0 && integerDigits >= SHORTEST_PHONE_NUMBER);
@@ -144,6 +148,16 @@ final class NumberSpelling {
 
   boolean hasExponent() {
     return exponent;
+  }
+
+  /** Whether it is only digits around an E, with no sign or fraction to show it is a number. */
+  boolean hasBareExponent() {
+    return bareExponent;
+  }
+
+  /** As in 1E5 and 12e3. Programs write 1e5, 1.2E4 or 1E+05. */
+  boolean hasCodeLikeExponent() {
+    return codeLikeExponent;
   }
 
   /** Whether a number would lose something of it, as of the codes 01234 and +4930123456. */

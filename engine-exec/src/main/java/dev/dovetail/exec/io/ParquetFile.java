@@ -1,5 +1,6 @@
 package dev.dovetail.exec.io;
 
+import com.aayushatharva.brotli4j.Brotli4jLoader;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.type.SqlType;
@@ -17,7 +18,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -30,13 +30,6 @@ final class ParquetFile implements ColumnarFile {
   static {
     LIBRARY_LOG.setLevel(Level.OFF);
   }
-
-  private static final Set<CompressionCodec> CODECS =
-      Set.of(
-          CompressionCodec.UNCOMPRESSED,
-          CompressionCodec.SNAPPY,
-          CompressionCodec.ZSTD,
-          CompressionCodec.GZIP);
 
   private final Path path;
   private final ParquetFileReader reader;
@@ -112,10 +105,12 @@ final class ParquetFile implements ColumnarFile {
   private void checkCompression(SchemaNode.PrimitiveNode leaf) {
     for (RowGroup group : reader.getFileMetaData().rowGroups()) {
       CompressionCodec codec = group.columns().get(leaf.columnIndex()).metaData().codec();
-      if (!CODECS.contains(codec)) {
+      // Brotli is native code, which the jar has for the usual platforms only.
+      if (codec == CompressionCodec.LZO
+          || (codec == CompressionCodec.BROTLI && !Brotli4jLoader.isAvailable())) {
         throw new SqlException(
             ErrorCode.UNSUPPORTED,
-            "file '%s' is compressed with %s, which is not supported; use Snappy, Zstandard or gzip"
+            "file '%s' is compressed with %s, which is not supported here; use Snappy, Zstandard, LZ4 or gzip"
                 .formatted(path, codec));
       }
     }

@@ -68,6 +68,15 @@ final class RecordScanner {
     return line;
   }
 
+  /** Whether the record ends in CR or CRLF. */
+  boolean endsInCr() {
+    return bytes[position - 1] == '\r' || (position > 1 && bytes[position - 2] == '\r');
+  }
+
+  boolean isLastOfBlock() {
+    return position >= length;
+  }
+
   int fieldCount() {
     return fieldCount;
   }

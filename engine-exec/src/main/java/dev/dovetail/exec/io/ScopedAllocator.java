@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class ScopedAllocator extends RootAllocator {
   private final MemoryAccount memory;
-  private final long largestBuffer;
   private final List<ReferenceManager> allocations = new ArrayList<>();
+  private long largestBuffer;
 
   /** A request past {@code largestBuffer} is reported as corruption, not as want of memory. */
   ScopedAllocator(MemoryAccount memory, long largestBuffer) {
@@ -37,6 +37,16 @@ final class ScopedAllocator extends RootAllocator {
         bytes -> bytes);
     this.memory = memory;
     this.largestBuffer = largestBuffer;
+  }
+
+  long largestBuffer() {
+    return largestBuffer;
+  }
+
+  /** A buffer for what is compressed in the file, and so may be larger than it. */
+  ArrowBuf unpackedBuffer(long bytes) {
+    largestBuffer = Math.max(largestBuffer, bytes);
+    return buffer(bytes);
   }
 
   @Override

@@ -1,48 +1,38 @@
 package dev.dovetail.exec.io;
 
 import dev.dovetail.core.catalog.TableSchema;
+import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.memory.MemoryPool;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Works out a file's {@link Dialect} from its first lines, wherever options leave it open. A wrong
- * guess that drops a row would be silent, so a line is taken for a title or a header only on
- * positive evidence. Any other wrong guess ends in an error that names the option to set.
+ * Works out a file's {@link Dialect} from its first lines, wherever options leave it open. {@link
+ * DelimiterChoice}, {@link TitleFinder} and {@link HeaderSigns} weigh the evidence. Where it points
+ * both ways, the statement fails and names the option to set.
  */
 final class Sniffer {
   private static final int SAMPLE_LINES = 400;
-  private static final int MAX_TITLE_ROWS = 30;
-  private static final String DELIMITERS = ",\t;|";
   private static final Pattern SEPARATOR_LINE = Pattern.compile("(?i)\"?sep=([\t -~])\"?[\r\n]");
-  private static final Pattern COMMA_OUTSIDE_NUMBER = Pattern.compile("(?<!\\d),|,(?!\\d)");
 
   private final Path file;
   private final FileOptions options;
   private final @Nullable TableSchema target;
   private final TextBlock sample;
   private final String text;
+  private final String nullText;
+  private final @Nullable Boolean headerOption;
+  private final boolean isTbl;
 
-  /** A record that is not blank. {@code padded} if a space follows each of its delimiters. */
-  private record Line(long number, List<String> cells, boolean padded) {
-    long filled() {
-      return cells.stream().filter(cell -> !cell.isBlank()).count();
-    }
-  }
-
-  /** The sample as one delimiter splits it, with the commonest number of fields. */
-  private record Split(Syntax syntax, List<Line> lines, int width, long agreeing) {}
+  /** The delimiter that a {@code sep=} line declares. */
+  private final @Nullable Character declared;
 
   /** What was found: the layout, and the first lines for a look at how values are spelled. */
   record Result(Dialect dialect, List<List<String>> firstRows) {}
@@ -53,6 +43,11 @@ final class Sniffer {
     this.target = target;
     this.sample = sample;
     this.text = new String(sample.bytes(), 0, sample.length(), StandardCharsets.UTF_8);
+    this.nullText = Objects.requireNonNullElse(options.text("null"), "");
+    this.headerOption = options.flag("header");
+    this.isTbl = FileFormat.extension(file).equals("tbl");
+    Matcher separatorLine = SEPARATOR_LINE.matcher(text);
+    this.declared = separatorLine.lookingAt() ? separatorLine.group(1).charAt(0) : null;
   }
 
   /** Null if the file has no lines. */
@@ -74,233 +69,173 @@ final class Sniffer {
   }
 
   private Result decide() {
-    Matcher declared = SEPARATOR_LINE.matcher(text);
-    boolean hasSeparatorLine = declared.lookingAt();
-    Split split =
-        hasSeparatorLine && options.text("delimiter") == null
-            ? split(declared.group(1).charAt(0))
-            : chooseDelimiter();
-    long skipLines = sample.firstLine() - (hasSeparatorLine ? 0 : 1);
-    List<Line> lines =
-        split.lines().stream()
-            .filter(line -> !hasSeparatorLine || line.number() > sample.firstLine())
-            .toList();
-    int at = findHeader(lines, split.width());
-    List<Line> rows = lines.subList(at + 1, lines.size());
-    List<String> header = at < 0 ? null : lines.get(at).cells();
+    Split split = chooseDelimiter();
+    boolean marked = declared == null && ExactMark.isOn(split, nullText);
+    int at = findHeader(split, marked);
+    TextRow header = at < 0 ? null : split.rows().get(at);
+    boolean exact = header == null ? isTbl : marked && at == 0;
+    boolean unitsRow = header != null && hasUnitsRow(split.rows(), at + 1, exact);
+    List<TextRow> rows = split.rows().subList(at + (unitsRow ? 2 : 1), split.rows().size());
     int width =
-        header != null ? header.size() : target != null ? target.fields().size() : split.width();
+        header != null ? header.width() : target != null ? target.fields().size() : split.width();
     if (endsInSpareDelimiter(split.syntax(), header, rows, width)) {
       width--;
     }
     boolean padded =
-        at >= 0
-            && lines.get(at).padded()
-            && rows.stream().allMatch(row -> row.padded() || row.filled() == 0);
-    // A database writes a row of NULLs as bare delimiters, and a spreadsheet so writes an empty
-    // row.
-    boolean fromSpreadsheet = split.syntax().delimiter() == ';' || text.endsWith("\r\n");
-    boolean nullRowIsData =
-        target != null
-            && !fromSpreadsheet
-            && target.primaryKey().isEmpty()
-            && target.fields().stream().noneMatch(TableSchema.Field::notNull);
+        header != null
+            && header.isPadded()
+            && rows.stream().allMatch(row -> row.isPadded() || row.filled() == 0);
     Dialect dialect =
         new Dialect(
             file,
             split.syntax(),
-            at < 0 ? skipLines : lines.get(at).number() - 1,
-            header == null ? null : header.subList(0, width),
+            header == null ? firstLine() - 1 : header.line() - 1,
+            header == null ? null : header.cells().subList(0, width),
+            unitsRow ? split.rows().get(at + 1).line() + 1 : 0,
+            Long.MAX_VALUE,
             width,
-            Objects.requireNonNullElse(options.text("null"), ""),
+            nullText,
             options.flag("trim", padded),
-            options.flag("skip_empty_rows", !nullRowIsData));
-    return new Result(dialect, rows.stream().map(Line::cells).toList());
+            options.flag("skip_empty_rows", !mayHoldNullRows(split, at, exact)),
+            exact);
+    return new Result(dialect, rows.stream().map(TextRow::cells).toList());
   }
 
-  /** Whether the last field is only the emptiness after a delimiter that ends each line. */
-  private boolean endsInSpareDelimiter(
-      Syntax syntax, @Nullable List<String> header, List<Line> rows, int width) {
-    boolean unnamed =
-        header != null ? header.getLast().isBlank() : target == null && syntax.delimiter() == '|';
-    return unnamed
-        && width > 1
-        && (target == null || width > target.fields().size())
-        && rows.stream()
-            .allMatch(row -> row.cells().size() < width || row.cells().getLast().isBlank());
+  private long firstLine() {
+    return sample.firstLine() + (declared == null ? 0 : 1);
+  }
+
+  private Split split(char delimiter) {
+    return Split.of(file, Syntax.of(delimiter, options), sample, firstLine());
   }
 
   private Split chooseDelimiter() {
     Character chosen = options.character("delimiter");
-    if (chosen != null) {
-      return split(chosen);
+    if (chosen != null || declared != null) {
+      return split(Objects.requireNonNullElse(chosen, declared));
     }
-    char usual = FileFormat.usualDelimiter(FileFormat.extension(file));
-    Split best = split(usual);
-    if (usual != ',' && best.width() > 1) {
-      return best;
-    }
-    for (char candidate : DELIMITERS.toCharArray()) {
-      if (candidate != usual
-          && text.indexOf(candidate) >= 0
-          && !String.valueOf(candidate).equals(options.text("quote"))) {
-        Split other = split(candidate);
-        best = isBetter(other, best) ? other : best;
-      }
-    }
-    return best;
+    List<Character> present =
+        DelimiterChoice.CANDIDATES
+            .chars()
+            .filter(
+                c -> text.indexOf(c) >= 0 && !Character.toString(c).equals(options.text("quote")))
+            .mapToObj(c -> (char) c)
+            .toList();
+    return new DelimiterChoice(file, target, this::split, split -> findTitle(split) != null)
+        .choose(present);
   }
 
-  private boolean isBetter(Split other, Split best) {
-    if (other.width() < 2 || fitsTarget(other) != fitsTarget(best)) {
-      return other.width() >= 2 && fitsTarget(other);
-    }
-    if (best.width() < 2) {
-      // One column of text may well hold semicolons, but then its name does not.
-      return other.lines().getFirst().cells().size() > 1
-          || findHeader(other.lines(), other.width()) > 0;
-    }
-    if (other.agreeing() != best.agreeing()) {
-      return other.agreeing() > best.agreeing();
-    }
-    return other.width() > best.width()
-        || (best.syntax().delimiter() == ',' && !COMMA_OUTSIDE_NUMBER.matcher(text).find());
+  private TitleFinder.@Nullable Found findTitle(Split split) {
+    return options.text("skip") != null || !Objects.requireNonNullElse(headerOption, !isTbl)
+        ? null
+        : new TitleFinder(split, target).find();
   }
 
-  private boolean fitsTarget(Split split) {
-    return target != null
-        && (split.width() == target.fields().size()
-            || (split.width() == target.fields().size() + 1
-                && split.lines().getLast().cells().getLast().isBlank()));
-  }
-
-  private Split split(char delimiter) {
-    Syntax syntax = Syntax.of(delimiter, options);
-    List<Line> lines = new ArrayList<>();
-    RecordScanner scanner = new RecordScanner(file, syntax, sample.copy());
-    while (nextOrMalformed(scanner)) {
-      if (!scanner.isBlankFrom(0)) {
-        int fields = scanner.fieldCount();
-        List<Integer> unquoted =
-            IntStream.range(1, fields).filter(i -> !scanner.isQuoted(i)).boxed().toList();
-        lines.add(
-            new Line(
-                scanner.line(),
-                IntStream.range(0, fields).mapToObj(scanner::text).toList(),
-                !unquoted.isEmpty()
-                    && unquoted.stream()
-                        .map(scanner::text)
-                        .allMatch(cell -> cell.isEmpty() || cell.startsWith(" "))
-                    && unquoted.stream().anyMatch(i -> scanner.text(i).startsWith(" "))));
-      }
-    }
-    Map<Integer, Long> widths =
-        lines.stream()
-            .collect(Collectors.groupingBy(line -> line.cells().size(), Collectors.counting()));
-    Map.Entry<Integer, Long> commonest =
-        widths.entrySet().stream()
-            .max(
-                Map.Entry.<Integer, Long>comparingByValue()
-                    .thenComparing(Map.Entry.comparingByKey()))
-            .orElse(Map.entry(1, 0L));
-    return new Split(syntax, lines, commonest.getKey(), commonest.getValue());
-  }
-
-  /** The sample may end inside quotes, or the delimiter be wrong. Real faults show when loading. */
-  private static boolean nextOrMalformed(RecordScanner scanner) {
-    try {
-      return scanner.next();
-    } catch (SqlException e) {
-      return false;
-    }
-  }
-
-  /** The index of the header among the lines, or -1. */
-  private int findHeader(List<Line> lines, int width) {
-    Boolean given = options.flag("header");
-    boolean usual = target != null || !FileFormat.extension(file).equals("tbl");
-    if (lines.isEmpty() || !Objects.requireNonNullElse(given, usual)) {
+  /** The index of the header among the rows, or -1. */
+  private int findHeader(Split split, boolean marked) {
+    List<TextRow> rows = split.rows();
+    if (rows.isEmpty() || !Objects.requireNonNullElse(headerOption, target != null || !isTbl)) {
       return -1;
     }
-    int searched = options.text("skip") != null ? 1 : Math.min(lines.size(), MAX_TITLE_ROWS);
-    for (int i = 0; i < searched; i++) {
-      Line line = lines.get(i);
-      if (namesTarget(line)) {
-        return i;
-      }
-      if (!isTitle(line, width)) {
-        if (i > 0 && (target == null || given != null) && isHeaderUnderTitle(lines, i, width)) {
-          return i;
-        }
-        break;
+    // COPY has the table's names to go by, and so takes no other row for a header unasked.
+    TableSchema table = headerOption == null ? target : null;
+    if (marked && table == null && (headerOption != null || !ExactMark.mayBeOnData(rows))) {
+      return 0;
+    }
+    TitleFinder.Found title = findTitle(split);
+    if (title != null && title.certain()) {
+      HeaderSigns signs = HeaderSigns.of(rows, title.index());
+      if (table == null || signs.names(table)) {
+        return title.index();
       }
     }
-    return given != null
-            || (target == null && isHeader(lines.getFirst(), lines.subList(1, lines.size())))
-        ? 0
-        : -1;
+    if (title != null && headerOption == null) {
+      TextRow row = rows.get(title.index());
+      throw doubt(
+          row,
+          "may be the header, below a title; add the options SKIP %d and HEADER if so, or else SKIP 0"
+              .formatted(row.line() - 1));
+    }
+    HeaderSigns first = HeaderSigns.of(rows, 0);
+    boolean isHeader =
+        headerOption != null || (table == null ? isHeader(first) : isHeaderOf(table, first));
+    return isHeader ? 0 : -1;
   }
 
-  /** Two columns of text are no evidence: they may be one column of names with commas. */
-  private static boolean isHeaderUnderTitle(List<Line> lines, int index, int width) {
-    Line line = lines.get(index);
-    if (line.cells().size() != width
-        || line.filled() < width - 1
-        || line.cells().stream().anyMatch(ColumnEvidence::looksTyped)) {
+  private boolean isHeader(HeaderSigns first) {
+    long typed = first.row().typedColumns().count();
+    if (typed == 0 || first.textOverValues() > typed || first.namesPeriods()) {
+      return true;
+    }
+    if (first.mayNameYears()) {
+      throw mayBeHeader(first.row(), "may be a header that names years, or a row of data");
+    }
+    return false;
+  }
+
+  private boolean isHeaderOf(TableSchema table, HeaderSigns first) {
+    TextRow row = first.row();
+    if (first.names(table) || isTbl) {
+      return first.names(table) && !(isTbl && row.hasTypedCell());
+    }
+    // A name in a column of numbers or dates is reported when it is read.
+    boolean wouldLoad =
+        row.width() >= table.fields().size()
+            && row.filledColumns()
+                .filter(i -> i < table.fields().size() && !table.fields().get(i).type().isText())
+                .allMatch(i -> ColumnEvidence.looksTyped(row.cell(i)));
+    if (wouldLoad && (row.hasTypedCell() ? first.namesPeriods() : first.standsOut(table))) {
+      throw mayBeHeader(row, "looks like a header, but does not name the table's columns");
+    }
+    return false;
+  }
+
+  private boolean hasUnitsRow(List<TextRow> rows, int index, boolean exact) {
+    Boolean given = options.flag("skip_units");
+    if (given == null
+        && !exact
+        && index < rows.size()
+        && HeaderSigns.of(rows, index).holdsUnits()) {
+      throw doubt(
+          rows.get(index),
+          "looks like a row of units; add the option SKIP_UNITS true to drop it, or SKIP_UNITS false to keep it");
+    }
+    return Boolean.TRUE.equals(given) && index < rows.size();
+  }
+
+  /** Whether the last field is only the emptiness after a delimiter that ends each line. */
+  private boolean endsInSpareDelimiter(
+      Syntax syntax, @Nullable TextRow header, List<TextRow> rows, int width) {
+    boolean unnamed =
+        header != null
+            ? header.cells().getLast().isBlank()
+            : target == null && syntax.delimiter() == '|';
+    return unnamed
+        && width > 1
+        && (target == null || width > target.fields().size())
+        && rows.stream().allMatch(row -> row.width() < width || row.cells().getLast().isBlank());
+  }
+
+  /** A database writes a row of NULLs as bare delimiters, and a spreadsheet an empty row. */
+  private boolean mayHoldNullRows(Split split, int headerAt, boolean exact) {
+    if (target != null && target.fields().stream().anyMatch(TableSchema.Field::notNull)) {
       return false;
     }
-    return line.number() > lines.get(index - 1).number() + 1
-        || textOverValues(line, lines.subList(index + 1, lines.size())) > 0
-        || (width > 2
-            && lines.subList(0, index).stream().allMatch(title -> title.cells().size() == 1));
+    boolean bare =
+        headerAt <= 0
+            && !options.flag("skip_units", false)
+            && Objects.requireNonNullElse(options.count("skip_footer"), 0) == 0;
+    boolean fromDatabase =
+        Boolean.FALSE.equals(headerOption)
+            || (target != null && bare && split.syntax().delimiter() != ';');
+    return exact || (fromDatabase && !split.endsInCr());
   }
 
-  /** Whether a line is too short or too empty to be the header, and could not be a sparse row. */
-  private static boolean isTitle(Line line, int width) {
-    String first = line.cells().getFirst();
-    if (line.cells().size() < width - 1 || line.cells().size() == 1) {
-      return line.cells().size() < width;
-    }
-    return line.filled() < width
-        && line.filled() <= 2
-        && !ColumnEvidence.looksTyped(first)
-        && (line.filled() == 1 ? !first.isBlank() : width > 3 || first.endsWith(":"));
+  private SqlException mayBeHeader(TextRow row, String problem) {
+    return doubt(row, problem + "; add the option HEADER true or HEADER false");
   }
 
-  private boolean namesTarget(Line line) {
-    if (target == null) {
-      return false;
-    }
-    TableSchema table = target;
-    long known =
-        FileColumn.usableNames(line.cells()).stream()
-            .filter(name -> table.ordinalOf(name) >= 0)
-            .count();
-    return 2 * known > table.fields().size() && line.filled() >= known;
-  }
-
-  private static boolean isHeader(Line first, List<Line> below) {
-    long typed = first.cells().stream().filter(ColumnEvidence::looksTyped).count();
-    return typed == 0 || textOverValues(first, below) > typed;
-  }
-
-  /** The columns in which this line has text, and those below have only numbers, dates or such. */
-  private static long textOverValues(Line line, List<Line> below) {
-    return IntStream.range(0, line.cells().size())
-        .filter(i -> {
-          String cell = line.cells().get(i);
-          List<String> values =
-              below.stream()
-                  .limit(20)
-                  .filter(row -> i < row.cells().size())
-                  .map(row -> row.cells().get(i))
-                  .filter(value -> !value.isBlank())
-                  .toList();
-          return !cell.isBlank()
-              && !ColumnEvidence.looksTyped(cell)
-              && !values.isEmpty()
-              && values.stream().allMatch(ColumnEvidence::looksTyped);
-        })
-        .count();
+  private SqlException doubt(TextRow row, String problem) {
+    return FileErrors.atLine(ErrorCode.BAD_FILE, file, row.line(), row.quote() + " " + problem);
   }
 }

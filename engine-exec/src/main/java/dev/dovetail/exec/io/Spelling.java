@@ -9,11 +9,21 @@ import org.jspecify.annotations.Nullable;
  * @param dateOrder null if unknown, so that a date must read the same in either order, or in only
  *     one
  * @param orderChosen whether the user named the order
+ * @param serialDates whether a number is a date, as a spreadsheet counts days
  */
 record Spelling(
-    byte decimalMark, boolean markKnown, @Nullable DateOrder dateOrder, boolean orderChosen) {
+    byte decimalMark,
+    boolean markKnown,
+    @Nullable DateOrder dateOrder,
+    boolean orderChosen,
+    boolean serialDates) {
   static String ambiguousNumber(String text) {
     return "%s is ambiguous, as its mark may part thousands or decimals; add the option DECIMAL_SEPARATOR ',' or DECIMAL_SEPARATOR '.'"
+        .formatted(FileErrors.quote(text));
+  }
+
+  static String ambiguousSerial(String text) {
+    return "%s may be a date as a spreadsheet counts days; add the option SERIAL_DATES true or SERIAL_DATES false"
         .formatted(FileErrors.quote(text));
   }
 

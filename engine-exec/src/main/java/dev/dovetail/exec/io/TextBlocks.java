@@ -3,11 +3,14 @@ package dev.dovetail.exec.io;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.memory.MemoryPool;
 import dev.dovetail.exec.storage.Chunk;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The blocks below the headers of several files, in order, with one file open at a time. */
@@ -15,17 +18,35 @@ final class TextBlocks implements Iterator<TextBlocks.Task>, AutoCloseable {
   private final List<Dialect> files;
   private final FileOptions options;
   private final MemoryAccount memory;
+  private final List<Tail> tails = new ArrayList<>();
   private int fileIndex = -1;
   private @Nullable OpenFile current;
   private @Nullable Task upcoming;
 
   /** A file's buffers, which are given back when it is read and its last block is parsed. */
   private record OpenFile(
-      Dialect dialect, BlockReader reader, MemoryAccount memory, AtomicInteger users) {
+      Dialect dialect, BlockReader reader, MemoryAccount memory, AtomicInteger users, Tail tail) {
     void release() {
       if (users.decrementAndGet() == 0) {
         memory.close();
       }
+    }
+  }
+
+  /** The last rows of a file, among those parsed so far. */
+  private static final class Tail {
+    private List<TextRow> rows = List.of();
+
+    synchronized void add(List<TextRow> more) {
+      List<TextRow> all =
+          Stream.concat(rows.stream(), more.stream())
+              .sorted(Comparator.comparingLong(TextRow::line))
+              .toList();
+      rows = all.subList(Math.max(0, all.size() - Footer.ROWS), all.size());
+    }
+
+    synchronized List<TextRow> rows() {
+      return rows;
     }
   }
 
@@ -51,6 +72,7 @@ final class TextBlocks implements Iterator<TextBlocks.Task>, AutoCloseable {
       while (grid.next()) {
         action.accept(grid);
       }
+      file.tail().add(grid.lastRows(Footer.ROWS));
       file.reader().recycle(block);
       file.release();
     }
@@ -89,10 +111,16 @@ final class TextBlocks implements Iterator<TextBlocks.Task>, AutoCloseable {
     return task;
   }
 
+  /** A file's last rows, once all blocks are parsed. */
+  List<TextRow> lastRows(int file) {
+    return tails.get(file).rows();
+  }
+
   private OpenFile open(Dialect dialect) {
     MemoryAccount buffers = memory.temporary();
     BlockReader reader = new BlockReader(dialect.file(), dialect.syntax(), options, buffers);
-    OpenFile file = new OpenFile(dialect, reader, buffers, new AtomicInteger(1));
+    tails.add(new Tail());
+    OpenFile file = new OpenFile(dialect, reader, buffers, new AtomicInteger(1), tails.getLast());
     current = file;
     reader.skipLines(dialect.skipLines());
     if (dialect.header() != null) {

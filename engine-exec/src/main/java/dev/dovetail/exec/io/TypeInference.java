@@ -4,6 +4,7 @@ import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.type.SqlType;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +28,7 @@ final class TypeInference {
   private final byte delimiter;
   private final @Nullable Character chosenMark;
   private final @Nullable DateOrder chosenOrder;
+  private final @Nullable Boolean serialDates;
 
   /** What the columns that do show a convention agree on: 1 for comma or day first, -1, or 0. */
   private final int fileMark;
@@ -37,11 +39,11 @@ final class TypeInference {
     this.delimiter = delimiter;
     this.chosenMark = options.character("decimal_separator");
     this.chosenOrder = chosenOrder(options);
+    this.serialDates = options.flag("serial_dates");
     if (chosenMark != null && chosenMark != '.' && chosenMark != ',') {
       throw FileOptions.invalid("decimal_separator", "must be '.' or ','");
     }
-    List<ColumnEvidence> typed =
-        all.stream().filter(column -> !column.isText() && column.codes == 0).toList();
+    List<ColumnEvidence> typed = all.stream().filter(column -> !column.isTextOrCodes()).toList();
     // Points that only group digits may be those of an address, and prove nothing.
     this.fileMark =
         agreement(
@@ -89,30 +91,34 @@ final class TypeInference {
         declared != null
             ? declared
             : typeOf(evidence, mark > 0 ? evidence.withComma : evidence.withPoint);
-    ColumnEvidence.Doubt date = evidence.doubtfulDate;
+    boolean mayBeSerial = declared == null && type.isNumeric() && Vocabulary.namesDates(name);
+    if (mayBeSerial && Boolean.TRUE.equals(serialDates)) {
+      type = type.isInteger() ? SqlType.DATE : SqlType.TIMESTAMP;
+    }
     SqlException problem = null;
-    if (type.isNumeric() && mark == 0 && number != null) {
-      problem =
-          FileErrors.inColumn(
-              ErrorCode.BAD_FILE,
-              number.file(),
-              number.line(),
-              name,
-              Spelling.ambiguousNumber(number.text()));
-    } else if ((type.equals(SqlType.DATE) || type.equals(SqlType.TIMESTAMP))
-        && dateOrder == null
-        && date != null) {
-      problem =
-          FileErrors.inColumn(
-              ErrorCode.BAD_FILE,
-              date.file(),
-              date.line(),
-              name,
-              Spelling.ambiguousDate(date.text()));
+    if (mayBeSerial && serialDates == null && evidence.recentSerials == evidence.values) {
+      problem = problem(name, evidence.firstSerial, Spelling::ambiguousSerial);
+    } else if (type.isNumeric() && mark == 0) {
+      problem = problem(name, number, Spelling::ambiguousNumber);
+    } else if ((type.equals(SqlType.DATE) || type.equals(SqlType.TIMESTAMP)) && dateOrder == null) {
+      problem = problem(name, evidence.doubtfulDate, Spelling::ambiguousDate);
     }
     return new Decision(
         new FileColumn(name, type, problem),
-        new Spelling((byte) (mark > 0 ? ',' : '.'), mark != 0, dateOrder, chosenOrder != null));
+        new Spelling(
+            (byte) (mark > 0 ? ',' : '.'),
+            mark != 0,
+            dateOrder,
+            chosenOrder != null,
+            Boolean.TRUE.equals(serialDates)));
+  }
+
+  private static @Nullable SqlException problem(
+      String column, ColumnEvidence.@Nullable Doubt doubt, UnaryOperator<String> wording) {
+    return doubt == null
+        ? null
+        : FileErrors.inColumn(
+            ErrorCode.BAD_FILE, doubt.file(), doubt.line(), column, wording.apply(doubt.text()));
   }
 
   private SqlType typeOf(ColumnEvidence evidence, ColumnEvidence.Numbers numbers) {
@@ -132,6 +138,9 @@ final class TypeInference {
         || (numbers.oddlyGrouped && !groupingExpected)) {
       return SqlType.VARCHAR;
     }
+    if (numbers.codeLike && !numbers.scientific && numbers.scale == 0) {
+      return SqlType.VARCHAR;
+    }
     return numbers.floating || evidence.specialNumbers > 0 ? SqlType.DOUBLE : typeOfPlain(numbers);
   }
 
@@ -145,7 +154,10 @@ final class TypeInference {
         numbers.scale > MAX_DOUBLE_SIGNIFICANT_DIGITS - 1
             ? MAX_DOUBLE_DIGITS
             : MAX_DOUBLE_SIGNIFICANT_DIGITS;
-    if (numbers.scale > MAX_DECIMAL_SCALE && numbers.mostDigits <= doubleDigits) {
+    // Printed doubles vary in length, so numbers of one scale that a double would round are not
+    // such.
+    boolean longDecimals = numbers.leastScale == numbers.scale && numbers.pastDouble;
+    if (numbers.scale > MAX_DECIMAL_SCALE && numbers.mostDigits <= doubleDigits && !longDecimals) {
       return SqlType.DOUBLE;
     }
     if (digits > SqlType.MAX_PRECISION) {

@@ -142,7 +142,8 @@ class TextReaderFuzzTest {
             schema.fields().stream().map(TableSchema.Field::name).toList(),
             schema.fields().stream().map(TableSchema.Field::type).toList(),
             () -> batches.hasNext() ? batches.next() : null,
-            storage);
+            storage,
+            workers(2));
     assertThat(copy(file, schema, Map.of())).containsExactlyElementsOf(rows);
   }
 

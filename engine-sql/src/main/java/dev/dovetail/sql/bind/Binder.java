@@ -20,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /**
  * Gives a parsed statement its meaning in a catalog.
@@ -111,9 +112,7 @@ public final class Binder {
       }
       case StatementNode.SetSetting set -> new BoundStatement.SetSetting(set.name(), set.value());
       case StatementNode.CallProcedure call -> call(call, environment);
-      case StatementNode.CopyFrom copy ->
-          new BoundStatement.CopyFrom(
-              table(copy.table(), environment), environment.path(copy.path()), copy.options());
+      case StatementNode.CopyFrom copy -> copyFrom(copy, environment);
       case StatementNode.CopyTo copy ->
           new BoundStatement.CopyTo(
               query(copy.query(), environment), environment.path(copy.path()), copy.options());
@@ -198,6 +197,16 @@ public final class Binder {
     new ExpressionBinder(environment, scope, "an index", new Prerequisites(environment))
         .bindAll(create.keys());
     return new BoundStatement.NoEffect("CREATE INDEX");
+  }
+
+  private BoundStatement copyFrom(StatementNode.CopyFrom copy, Environment environment) {
+    Table table = table(copy.table(), environment);
+    List<Integer> columns =
+        copy.columns().isEmpty()
+            ? IntStream.range(0, table.schema().fields().size()).boxed().toList()
+            : Schemas.ordinals(table.schema(), copy.columns(), environment);
+    return new BoundStatement.CopyFrom(
+        table, columns, environment.path(copy.path()), copy.options());
   }
 
   private static BoundStatement call(StatementNode.CallProcedure call, Environment environment) {

@@ -67,8 +67,11 @@ public sealed interface BoundStatement {
   record CallProcedure(String name, List<Literal> positional, Map<String, Literal> named)
       implements BoundStatement {}
 
-  /** COPY FROM. An option written without a value has the value {@code true}. */
-  record CopyFrom(Table table, String path, Map<String, String> options)
+  /**
+   * COPY FROM, into the columns of these ordinals. An option written without a value has the value
+   * {@code true}.
+   */
+  record CopyFrom(Table table, List<Integer> columns, String path, Map<String, String> options)
       implements BoundStatement {}
 
   /** COPY TO, of a table or a query. */

@@ -183,17 +183,17 @@ public final class SqlParser {
       return new StatementNode.CopyTo(query, path(), copyOptions());
     }
     Identifier table = in.tableName();
-    if (in.sees("(")) {
-      throw in.unsupported("a column list in COPY");
-    }
+    List<Identifier> columns = in.optionalNames();
     if (in.accept("TO")) {
-      QueryNode all = QueryNode.Select.allOf(new FromNode.Named(table.text(), true, table.at()));
-      return new StatementNode.CopyTo(all, path(), copyOptions());
+      FromNode source = new FromNode.Named(table.text(), true, table.at());
+      QueryNode rows =
+          columns.isEmpty() ? QueryNode.Select.allOf(source) : QueryNode.Select.of(columns, source);
+      return new StatementNode.CopyTo(rows, path(), copyOptions());
     }
     if (!in.accept("FROM")) {
       throw in.expected("FROM or TO");
     }
-    return new StatementNode.CopyFrom(table, path(), copyOptions());
+    return new StatementNode.CopyFrom(table, columns, path(), copyOptions());
   }
 
   private ExprNode path() {

@@ -116,7 +116,8 @@ final class Commands {
     FileExport export = new FileExport(copy.path(), copy.options());
     List<SqlType> types = copy.query().columns().stream().map(Column::type).toList();
     RunningQuery query = scope.plan(copy.query(), false);
-    return export.write(copy.query().names(), types, query::next, scope.engine().storage());
+    return export.write(
+        copy.query().names(), types, query::next, scope.engine().storage(), scope.workers());
   }
 
   private static Dataset dataset(CallProcedure call) {

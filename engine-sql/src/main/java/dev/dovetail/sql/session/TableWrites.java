@@ -100,7 +100,8 @@ final class TableWrites {
 
   long copyFrom(BoundStatement.CopyFrom copy) {
     try (TableBuilder builder = storage.append((StoredTable) copy.table(), scope.workers())) {
-      long rows = FileImport.copy(copy.path(), copy.options(), builder, scope.workers());
+      long rows =
+          FileImport.copy(copy.path(), copy.options(), builder, copy.columns(), scope.workers());
       publish(List.of(builder.finish()));
       return rows;
     }

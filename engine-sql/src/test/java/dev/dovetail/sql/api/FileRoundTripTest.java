@@ -3,6 +3,7 @@ package dev.dovetail.sql.api;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.sql.Connection;
@@ -91,12 +92,9 @@ class FileRoundTripTest extends FileFixture {
             "COMPRESSION snappy",
             "COMPRESSION zstd, ROW_GROUP_SIZE 3000, PARQUET_VERSION V2",
             "COMPRESSION gzip",
-            "COMPRESSION lz4_raw")) {
+            "COMPRESSION lz4_raw",
+            "COMPRESSION brotli")) {
       duck("COPY t TO '@in.parquet' (" + options + ")");
-      if (options.contains("lz4")) {
-        assertThat(error("SELECT * FROM '@in.parquet'")).contains("LZ4", "not supported");
-        continue;
-      }
       assertThat(columns("SELECT * FROM '@in.parquet'")).isEqualTo(columns("SELECT * FROM t"));
       values(
           "COPY (SELECT * FROM '@in.parquet') TO '@a.arrow'; COPY (SELECT * FROM '@a.arrow') TO '@b.arrows'; COPY (SELECT * FROM '@b.arrows') TO '@out.csv'");
@@ -104,6 +102,24 @@ class FileRoundTripTest extends FileFixture {
     }
     assertThat(rows("COPY t FROM '@a.arrow'; SELECT count(*), count(t), max(l) FROM t"))
         .containsExactly("10002|8889|9875555565548013");
+  }
+
+  private void unpack(String resource) throws IOException {
+    try (InputStream in = getClass().getResourceAsStream("/files/" + resource)) {
+      Files.copy(in, folder.resolve(resource));
+    }
+  }
+
+  /**
+   * The script beside the files wrote them. Their first batch unpacks to far more than their size.
+   */
+  @Test
+  void compressedArrowFromPyarrowIsRead() throws IOException {
+    for (String name : List.of("lz4.feather", "zstd.arrows")) {
+      unpack(name);
+      assertThat(rows("SELECT *, count(*) FROM '@" + name + "' GROUP BY n, word, kind ORDER BY n"))
+          .containsExactly("-1|é|b|1", "7||a|140000", "NULL|NULL|NULL|1");
+    }
   }
 
   @Test
@@ -143,8 +159,21 @@ class FileRoundTripTest extends FileFixture {
         "COPY (FROM t LIMIT 40) TO '@f.parquet' (COMPRESSION uncompressed); COPY (FROM t LIMIT 40) TO '@g.parquet'");
     values(
         "COPY (SELECT * FROM '@f.parquet') TO '@f.arrow'; COPY (SELECT * FROM '@f.parquet') TO '@f.arrows'");
+    duck(
+        "COPY (FROM t LIMIT 40) TO '@l.parquet' (COMPRESSION lz4_raw); COPY (FROM t LIMIT 40) TO '@b.parquet' (COMPRESSION brotli)");
+    unpack("lz4.feather");
+    unpack("zstd.arrows");
     SplittableRandom random = new SplittableRandom(Long.getLong("dovetail.seed", 1));
-    for (String name : List.of("f.parquet", "g.parquet", "f.arrow", "f.arrows")) {
+    for (String name :
+        List.of(
+            "f.parquet",
+            "g.parquet",
+            "l.parquet",
+            "b.parquet",
+            "f.arrow",
+            "f.arrows",
+            "lz4.feather",
+            "zstd.arrows")) {
       byte[] whole = Files.readAllBytes(folder.resolve(name));
       int refused = 0;
       for (int trial = 0; trial < Integer.getInteger("dovetail.trials", 40); trial++) {
@@ -154,7 +183,8 @@ class FileRoundTripTest extends FileFixture {
           bytes[random.nextInt(bytes.length)] = (byte) random.nextInt();
         }
         Files.write(folder.resolve(trial + name), bytes);
-        String outcome = error("SELECT * FROM '@" + trial + name + "'");
+        String outcome =
+            error("CREATE OR REPLACE TABLE x AS SELECT * FROM '@" + trial + name + "'");
         assertThat(outcome)
             .satisfiesAnyOf(
                 text -> assertThat(text).startsWith("no error"),

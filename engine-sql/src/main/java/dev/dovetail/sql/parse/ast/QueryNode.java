@@ -24,6 +24,15 @@ public sealed interface QueryNode {
       Item star = new Item(new ExprNode.Star("", source.at()), "*");
       return new Select(false, List.of(star), source, null, List.of(), null, Map.of(), source.at());
     }
+
+    /** {@code SELECT columns FROM source}. */
+    public static Select of(List<Identifier> columns, FromNode source) {
+      List<Item> items =
+          columns.stream()
+              .map(name -> new Item(new ExprNode.Name("", name.text(), name.at()), name.text()))
+              .toList();
+      return new Select(false, items, source, null, List.of(), null, Map.of(), source.at());
+    }
   }
 
   /** An output column. Without an alias, its name is that of the column it reads, or its text. */

@@ -64,8 +64,9 @@ public sealed interface StatementNode {
   record CallProcedure(String name, List<ExprNode> positional, Map<String, ExprNode> named)
       implements StatementNode {}
 
-  /** COPY FROM. */
-  record CopyFrom(Identifier table, ExprNode path, Map<String, String> options)
+  /** COPY FROM. Without a list of columns, it fills all. */
+  record CopyFrom(
+      Identifier table, List<Identifier> columns, ExprNode path, Map<String, String> options)
       implements StatementNode {}
 
   /** COPY TO. */
