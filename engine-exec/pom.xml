@@ -104,11 +104,5 @@
       <version>${brotli.version}</version>
       <scope>runtime</scope>
     </dependency>
-    <dependency>
-      <groupId>com.aayushatharva.brotli4j</groupId>
-      <artifactId>native-windows-x86_64</artifactId>
-      <version>${brotli.version}</version>
-      <scope>runtime</scope>
-    </dependency>
   </dependencies>
 </project>

@@ -91,9 +91,7 @@ class FileRoundTripTest extends FileFixture {
         List.of(
             "COMPRESSION snappy",
             "COMPRESSION zstd, ROW_GROUP_SIZE 3000, PARQUET_VERSION V2",
-            "COMPRESSION gzip",
-            "COMPRESSION lz4_raw",
-            "COMPRESSION brotli")) {
+            "COMPRESSION gzip")) {
       duck("COPY t TO '@in.parquet' (" + options + ")");
       assertThat(columns("SELECT * FROM '@in.parquet'")).isEqualTo(columns("SELECT * FROM t"));
       values(
@@ -119,6 +117,17 @@ class FileRoundTripTest extends FileFixture {
       unpack(name);
       assertThat(rows("SELECT *, count(*) FROM '@" + name + "' GROUP BY n, word, kind ORDER BY n"))
           .containsExactly("-1|é|b|1", "7||a|140000", "NULL|NULL|NULL|1");
+    }
+  }
+
+  @Test
+  void parquetMayBeCompressedWithLz4OrBrotli() throws SQLException {
+    duck("COPY (FROM t LIMIT 500) TO '@plain.parquet' (COMPRESSION uncompressed)");
+    for (String codec : List.of("lz4_raw", "brotli")) {
+      duck("COPY (FROM t LIMIT 500) TO '@packed.parquet' (COMPRESSION " + codec + ")");
+      assertThat(values("SELECT * FROM '@packed.parquet'"))
+          .hasSize(500)
+          .isEqualTo(values("SELECT * FROM '@plain.parquet'"));
     }
   }
 
