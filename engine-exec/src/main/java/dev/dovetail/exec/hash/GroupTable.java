@@ -6,6 +6,7 @@ import dev.dovetail.exec.vector.ColumnShape;
 import dev.dovetail.exec.vector.Selection;
 import dev.dovetail.exec.vector.Vector;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Numbers the distinct keys it sees from 0, in order of arrival. NULL equals NULL. One thread's.
@@ -31,9 +32,9 @@ public sealed interface GroupTable permits PackedGroupTable, GeneralGroupTable {
         : new PackedGroupTable(packer, packer.codeCount() <= sizing.arraySlots(), hashed, memory);
   }
 
-  /** Whether keys are looked up in an array, without hashing. */
-  default boolean isArray() {
-    return false;
+  /** The packer whose codes index an array of groups; null if keys are hashed. */
+  default @Nullable KeyPacker arrayPacker() {
+    return null;
   }
 
   int size();

@@ -117,12 +117,28 @@ public final class KeyPacker {
 
   /** Writes one column of the keys that the picked codes stand for. */
   public void unpack(int column, long[] codes, Selection picks, Vector out) {
-    Field field = fields.get(column);
-    int count = picks.count();
     int[] rows = picks.rows();
-    long[] values = out.reset(count);
+    long[] picked = out.reset(picks.count());
+    for (int i = 0, count = picks.count(); i < count; i++) {
+      picked[i] = codes[rows[i]];
+    }
+    unpackInPlace(fields.get(column), picks.count(), out);
+  }
+
+  /** Writes one column of the keys that have these codes. */
+  public void unpack(int column, Selection codes, Vector out) {
+    int[] narrow = codes.rows();
+    long[] wide = out.reset(codes.count());
+    for (int i = 0, count = codes.count(); i < count; i++) {
+      wide[i] = narrow[i];
+    }
+    unpackInPlace(fields.get(column), codes.count(), out);
+  }
+
+  private static void unpackInPlace(Field field, int count, Vector out) {
+    long[] values = out.values();
     for (int i = 0; i < count; i++) {
-      values[i] = (codes[rows[i]] >>> field.shift() & field.mask()) + field.min();
+      values[i] = (values[i] >>> field.shift() & field.mask()) + field.min();
     }
     if (field.shape().nullable()) {
       boolean[] nulls = out.writableNulls(count);

@@ -4,6 +4,7 @@ import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.vector.Batch;
 import dev.dovetail.exec.vector.Selection;
 import dev.dovetail.exec.vector.Vector;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Fast path: the key packs into a long, so equal codes are equal keys and nothing is compared. If
@@ -29,8 +30,8 @@ final class PackedGroupTable implements GroupTable {
   }
 
   @Override
-  public boolean isArray() {
-    return array.length > 0;
+  public @Nullable KeyPacker arrayPacker() {
+    return array.length > 0 ? packer : null;
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.dovetail.exec.operator.aggregate;
 
 import dev.dovetail.exec.accumulate.AggregateStates;
 import dev.dovetail.exec.pipeline.BatchConsumer;
+import dev.dovetail.exec.vector.ComposedSelection;
 import dev.dovetail.exec.vector.LazyBatch;
 import dev.dovetail.exec.vector.Selection;
 import dev.dovetail.exec.vector.Vector;
@@ -17,8 +18,9 @@ final class GroupBatch extends LazyBatch {
   private final int callCount;
   private final KeyReader keys;
   private final AggregateStates states;
-  private final Selection groups = new Selection();
-  private final Selection picked = new Selection();
+  private final Selection range = new Selection();
+  private final ComposedSelection picked = new ComposedSelection();
+  private Selection groups = range;
 
   GroupBatch(int keyCount, int callCount, KeyReader keys, AggregateStates states) {
     this.keyCount = keyCount;
@@ -31,10 +33,17 @@ final class GroupBatch extends LazyBatch {
   boolean emit(int from, int to, int batchSize, BatchConsumer out) {
     boolean wanted = true;
     for (int first = from; wanted && first < to; first += batchSize) {
-      start(groups.setRange(first, Math.min(batchSize, to - first)).count(), keyCount + callCount);
-      wanted = out.accept(this);
+      wanted = out.accept(of(range.setRange(first, Math.min(batchSize, to - first))));
     }
     return wanted;
+  }
+
+  /** Becomes these groups, and borrows the selection. */
+  GroupBatch of(Selection chosen) {
+    groups = chosen;
+    picked.setBase(chosen);
+    start(chosen.count(), keyCount + callCount);
+    return this;
   }
 
   @Override
@@ -44,7 +53,7 @@ final class GroupBatch extends LazyBatch {
 
   @Override
   protected void load(int column, Selection rows, Vector out) {
-    read(column, picked.setShifted(rows, groups.rows()[0]), out);
+    read(column, picked.of(rows), out);
   }
 
   private void read(int column, Selection which, Vector out) {

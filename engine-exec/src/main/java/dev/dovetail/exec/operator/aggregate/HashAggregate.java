@@ -3,6 +3,7 @@ package dev.dovetail.exec.operator.aggregate;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.accumulate.AggregateStates;
 import dev.dovetail.exec.hash.GroupTable;
+import dev.dovetail.exec.hash.KeyPacker;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.pipeline.BatchConsumer;
 import dev.dovetail.exec.pipeline.Breaker;
@@ -16,6 +17,7 @@ import dev.dovetail.exec.vector.Rows;
 import dev.dovetail.exec.vector.Selection;
 import dev.dovetail.exec.vector.Vector;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.IntConsumer;
 import java.util.stream.Stream;
@@ -31,6 +33,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>When nearly every row opens a new group, a thread's table would outgrow the cache only to be
  * merged all over again. The thread then stops aggregating, and sets its rows aside by partition.
+ *
+ * <p>When the keys fill much of a small range, the threads change over to {@link DenseGroups}.
  */
 public final class HashAggregate implements Breaker {
   private static final int ALWAYS_ARRAY_SLOTS = 1 << 14;
@@ -49,6 +53,7 @@ public final class HashAggregate implements Breaker {
   private final OperatorContext context;
   private final List<Local> locals = new CopyOnWriteArrayList<>();
   private int partitions;
+  private @Nullable DenseGroups allGroups;
 
   public HashAggregate(
       Grouping grouping,
@@ -111,6 +116,7 @@ public final class HashAggregate implements Breaker {
     private boolean undecided = maySetAside;
     private long rowsSeen;
     @Nullable PartitionedRows setAside;
+    private @Nullable DenseGroups dense;
 
     /** The groups sorted by partition, and where each partition starts among them. */
     int[] byPartition = {};
@@ -123,6 +129,10 @@ public final class HashAggregate implements Breaker {
 
     void accept(Batch batch) {
       context.counters().countNullKeys(keys.of(batch));
+      if (dense != null) {
+        dense.add(keys, batch);
+        return;
+      }
       if (setAside != null) {
         table.encode(keys, codes.reset(batch.rowCount()));
         setAside.add(batch, codes.values());
@@ -133,10 +143,23 @@ public final class HashAggregate implements Breaker {
       rowsSeen += batch.rowCount();
       if (undecided && table.size() >= context.morselSize()) {
         undecided = false;
-        if (rowsSeen < FEW_SEEN_ROWS_PER_GROUP * table.size() && !table.isArray()) {
+        if (rowsSeen < FEW_SEEN_ROWS_PER_GROUP * table.size() && table.arrayPacker() == null) {
           setAside = new PartitionedRows(inputTypes, partitions, context);
         }
       }
+      KeyPacker packer = table.arrayPacker();
+      if (packer != null && DenseGroups.suit(packer, table.size())) {
+        makeDense(packer);
+      }
+    }
+
+    DenseGroups makeDense(KeyPacker packer) {
+      dense = dense == null ? new DenseGroups(packer, table, states, grouping, context) : dense;
+      return dense;
+    }
+
+    int groupCount() {
+      return dense == null ? table.size() : dense.size();
     }
 
     void partition() {
@@ -202,9 +225,14 @@ public final class HashAggregate implements Breaker {
 
   @Override
   public void finish() {
-    long groups = locals.stream().mapToLong(local -> local.table.size()).sum();
+    long groups = locals.stream().mapToLong(Local::groupCount).sum();
     context.counters().entries.add(groups);
-    if (needsMerge()) {
+    if (locals.stream().anyMatch(local -> local.dense != null)) {
+      KeyPacker packer = Objects.requireNonNull(locals.getFirst().table.arrayPacker());
+      List<DenseGroups> byThread = locals.stream().map(local -> local.makeDense(packer)).toList();
+      allGroups = byThread.getFirst();
+      allGroups.absorb(byThread.subList(1, byThread.size()));
+    } else if (needsMerge()) {
       partitions = anySetAside() ? partitions : partitionsFor(groups);
       context
           .workers()
@@ -215,6 +243,9 @@ public final class HashAggregate implements Breaker {
 
   @Override
   public Source result() {
+    if (allGroups != null) {
+      return allGroups.result();
+    }
     if (!needsMerge()) {
       Local only = locals.getFirst();
       return new RangeSource(
