@@ -40,14 +40,34 @@ class HashTablesTest {
     int count = 90_000;
     long[] codes = random.longs(count, -spread, spread).toArray();
     boolean[] skipped = new boolean[count];
-    Map<Long, List<Integer>> expected = new HashMap<>();
     for (int row = 0; row < count; row++) {
       skipped[row] = random.nextInt(10) == 0;
+    }
+    checkChains(codes, skipped, spread);
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {1, 50, 100_000})
+  void codesThatAscendOrNearlyDoAreChainedAlike(long spread) {
+    long[] ascending = new Random(spread).longs(20_000, -spread, spread).sorted().toArray();
+    for (long[] codes : List.of(ascending, Arrays.stream(ascending).distinct().toArray())) {
+      checkChains(codes, null, spread);
+      codes[codes.length - 1] = -spread - 1;
+      checkChains(codes, null, spread);
+    }
+    checkChains(new long[0], null, spread);
+  }
+
+  private static void checkChains(long[] codes, boolean[] skipped, long spread) {
+    int count = codes.length;
+    Map<Long, List<Integer>> expected = new HashMap<>();
+    for (int row = 0; row < count; row++) {
       List<Integer> rows = expected.computeIfAbsent(codes[row], _ -> new ArrayList<>());
-      if (!skipped[row]) {
+      if (skipped == null || !skipped[row]) {
         rows.add(row);
       }
     }
+    expected.putIfAbsent(0L, List.of());
     expected.putIfAbsent(Long.MIN_VALUE, List.of());
     expected.putIfAbsent(spread, List.of());
     long[] wanted = expected.keySet().stream().mapToLong(Long::longValue).toArray();

@@ -11,6 +11,8 @@ import dev.dovetail.exec.vector.Vector;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.Stream;
 
 /**
@@ -18,6 +20,7 @@ import java.util.stream.Stream;
  */
 final class SeenKeyTables implements SeenKeys {
   private final GroupTable[] tables;
+  private final Lock[] locks;
 
   SeenKeyTables(List<ColumnShape> shapes, double estimatedKeys, OperatorContext context) {
     int threads = context.workers().threads();
@@ -30,6 +33,7 @@ final class SeenKeyTables implements SeenKeys {
                 new GroupTable.Sizing(0, (long) estimatedKeys / tables.length),
                 context.settings().fastPaths(),
                 context.memory()));
+    locks = Stream.generate(ReentrantLock::new).limit(tables.length).toArray(Lock[]::new);
   }
 
   @Override
@@ -46,13 +50,17 @@ final class SeenKeyTables implements SeenKeys {
       public void record(Batch keys, boolean[] first) {
         divide(keys);
         Arrays.fill(first, 0, keys.rowCount(), false);
+
+        // A partition that another thread holds is put off until the rest are done.
+        for (int partition = 0; partition < tables.length; partition++) {
+          if (rowsOf[partition].count() > 0 && locks[partition].tryLock()) {
+            insertAndUnlock(partition, keys, first);
+          }
+        }
         for (int partition = 0; partition < tables.length; partition++) {
           if (rowsOf[partition].count() > 0) {
-            insert(
-                tables[partition],
-                picked.select(keys, rowsOf[partition]),
-                rowsOf[partition].rows(),
-                first);
+            locks[partition].lock();
+            insertAndUnlock(partition, keys, first);
           }
         }
       }
@@ -73,20 +81,24 @@ final class SeenKeyTables implements SeenKeys {
         }
       }
 
-      private void insert(GroupTable table, Batch keys, int[] rows, boolean[] first) {
-        int[] groups = groupOfRow.writable(keys.rowCount());
-        int known;
-        synchronized (table) {
-          known = table.size();
-          table.assign(keys, groups);
+      private void insertAndUnlock(int partition, Batch keys, boolean[] first) {
+        Selection rows = rowsOf[partition];
+        int known = tables[partition].size();
+        int[] groups;
+        try {
+          groups = groupOfRow.writable(rows.count());
+          tables[partition].assign(picked.select(keys, rows), groups);
+        } finally {
+          locks[partition].unlock();
         }
         opened.clear();
-        for (int i = 0; i < keys.rowCount(); i++) {
+        for (int i = 0; i < rows.count(); i++) {
           if (groups[i] >= known && !opened.get(groups[i] - known)) {
             opened.set(groups[i] - known);
-            first[rows[i]] = true;
+            first[rows.rows()[i]] = true;
           }
         }
+        rows.setCount(0);
       }
     };
   }
