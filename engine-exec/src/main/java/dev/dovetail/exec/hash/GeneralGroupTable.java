@@ -9,6 +9,7 @@ import dev.dovetail.exec.vector.SelectedBatch;
 import dev.dovetail.exec.vector.Selection;
 import dev.dovetail.exec.vector.Vector;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Groups keys of any type. A batch is first grouped by its 64-bit hashes alone, then checked column
@@ -21,6 +22,7 @@ final class GeneralGroupTable implements GroupTable {
   private final CodeTable table;
   private final RowsBuilder storedKeys;
   private final KeyComparer comparer;
+  private final @Nullable KeyRuns runs;
   private Rows keysView;
   private long[] groupHashes = {};
 
@@ -30,7 +32,8 @@ final class GeneralGroupTable implements GroupTable {
   private final Selection opening = new Selection();
   private final SelectedBatch newKeys = new SelectedBatch();
 
-  GeneralGroupTable(List<SqlType> types, CodeTable table, MemoryAccount memory) {
+  GeneralGroupTable(List<SqlType> types, CodeTable table, boolean fastPaths, MemoryAccount memory) {
+    this.runs = fastPaths ? new KeyRuns() : null;
     this.types = types;
     this.memory = memory;
     this.table = table;
@@ -52,6 +55,14 @@ final class GeneralGroupTable implements GroupTable {
 
   @Override
   public void assign(Batch keys, int[] groups) {
+    Batch firstRows = runs == null ? null : runs.firstRows(keys);
+    assignEach(firstRows == null ? keys : firstRows, groups);
+    if (runs != null && firstRows != null) {
+      runs.spread(groups, keys.rowCount());
+    }
+  }
+
+  private void assignEach(Batch keys, int[] groups) {
     int count = keys.rowCount();
     if (rowHashes.length < count) {
       rowHashes = new long[Math.max(count, 2 * rowHashes.length)];

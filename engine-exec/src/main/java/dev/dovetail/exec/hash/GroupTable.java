@@ -28,7 +28,7 @@ public sealed interface GroupTable permits PackedGroupTable, GeneralGroupTable {
     KeyPacker packer = fastPaths ? KeyPacker.forShapes(shapes) : null;
     CodeTable hashed = new CodeTable(0, sizing.expectedGroups(), memory);
     return packer == null
-        ? new GeneralGroupTable(ColumnShape.typesOf(shapes), hashed, memory)
+        ? new GeneralGroupTable(ColumnShape.typesOf(shapes), hashed, fastPaths, memory)
         : new PackedGroupTable(packer, packer.codeCount() <= sizing.arraySlots(), hashed, memory);
   }
 

@@ -137,6 +137,33 @@ class HashTablesTest {
   }
 
   @Test
+  void runsOfOneKeyAreGroupedAsTheirRowsWouldBe() {
+    Random random = new Random(11);
+    List<ColumnShape> shapes =
+        List.of(ColumnShape.of(SqlType.decimal(38, 0)), ColumnShape.of(SqlType.BIGINT));
+    GroupTable byRuns = GroupTable.create(shapes, GroupTable.Sizing.HASHED, true, MEMORY);
+    GroupTable byRows = GroupTable.create(shapes, GroupTable.Sizing.HASHED, false, MEMORY);
+    for (int count = 0; count < 200; count++) {
+      // Each of a row's slots changes now and then, and on its own.
+      long[][] slots = new long[4][count];
+      boolean[] nulls = new boolean[count];
+      for (int row = 1; row < count; row++) {
+        for (long[] slot : slots) {
+          slot[row] = random.nextInt(12) == 0 ? random.nextInt(4) : slot[row - 1];
+        }
+        nulls[row] = slots[3][row] == 1;
+      }
+      Rows keys =
+          new Rows(List.of(new Vector(slots[0], nulls, slots[1], null), longs(slots[2])), count);
+      int[] expected = new int[count];
+      int[] groups = new int[count];
+      byRows.assign(keys, expected);
+      byRuns.assign(keys, groups);
+      assertThat(groups).isEqualTo(expected);
+    }
+  }
+
+  @Test
   void differentKeysWithOneHashStayApart() {
     // The second column cancels what the first added, so all three keys hash alike.
     long[] first = {1, 2, 3, 2, 1};
