@@ -17,7 +17,7 @@ public final class ByteSearch {
   private static final long SIGNS = 0x8080_8080_8080_8080L;
 
   // Not a method reference, which would load the class where the Vector API is absent.
-  private static final SimdGate SIMD = new SimdGate(4_000_000, () -> SimdByteSearch.exercises());
+  private static final SimdGate SIMD = new SimdGate(200_000_000, () -> SimdByteSearch.exercises());
 
   private ByteSearch() {}
 

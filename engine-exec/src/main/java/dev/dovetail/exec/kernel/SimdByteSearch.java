@@ -1,8 +1,8 @@
 package dev.dovetail.exec.kernel;
 
+import dev.dovetail.exec.vector.StringPool;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
-import java.util.stream.Stream;
 import jdk.incubator.vector.ByteVector;
 import jdk.incubator.vector.VectorSpecies;
 
@@ -15,20 +15,17 @@ final class SimdByteSearch {
 
   private SimdByteSearch() {}
 
-  /** Hits, near misses and misses, at every alignment. */
-  static List<Runnable> exercises() {
+  /** A near miss, a miss, a hit past the end and a hit. */
+  static List<SimdGate.Exercise> exercises() {
     byte[] text =
-        "a needle in a haystack of many long straws, and a noodle in a bowl of soup; "
-            .repeat(9)
+        ("a noodle" + " ".repeat(120) + "a needle" + " ".repeat(StringPool.PADDING + 8))
             .getBytes(StandardCharsets.UTF_8);
-    byte[][] needles =
-        Stream.of("bowl", "nooxle", "stacks", "absent")
-            .map(needle -> needle.getBytes(StandardCharsets.UTF_8))
-            .toArray(byte[][]::new);
-    return List.of(() -> {
-      for (int i = 0; i < 100; i++) {
-        indexOf(text, i, 5 * i, needles[i % needles.length]);
-      }
+    byte[] needle = "a needle".getBytes(StandardCharsets.UTF_8);
+    byte[] nearMiss = "a xoodle".getBytes(StandardCharsets.UTF_8);
+    return List.of(rows -> {
+      indexOf(text, 0, rows ? 8 : 0, nearMiss);
+      indexOf(text, 1, rows ? 135 : 0, needle);
+      indexOf(text, 128, rows ? 136 : 0, needle);
     });
   }
 

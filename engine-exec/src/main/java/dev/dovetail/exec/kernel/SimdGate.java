@@ -3,7 +3,9 @@ package dev.dovetail.exec.kernel;
 import com.sun.management.ThreadMXBean;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
@@ -11,26 +13,48 @@ import java.util.function.Supplier;
 /**
  * Decides when some Vector API loops may replace their scalar twins. Until the JIT compiler's last
  * tier has compiled it, such code makes an object of every vector and is hundreds of times slower.
- * So once a process has done enough of the work for it to matter, a background thread runs each
+ * So once a process has done enough of the work for it to matter, a background thread calls each
  * loop until it stops allocating, and only then does the gate open. If that never happens, it stays
  * shut.
+ *
+ * <p>Most of those calls have no rows. They count towards compiling the loop just the same, whereas
+ * real rows would make the Vector API's slow stand-ins look hot, and the compiler would spend
+ * seconds on code that is about to become dead.
  */
 public final class SimdGate {
+  /** One call of a vector loop. */
+  public interface Exercise {
+    /** With {@code rows}, it does the least work that takes every branch; without, none. */
+    void run(boolean rows);
+  }
+
   private static final Duration PATIENCE = Duration.ofSeconds(20);
-  private static final int RUNS_TO_ALERT_THE_COMPILER = 700;
+
+  /** With more, the compiler would take the loop's body for cold code, and not inline into it. */
+  private static final int EMPTY_CALLS_PER_FULL = 4;
+
+  private static final int FULL_CALLS_PER_ROUND = 20;
+
+  private static volatile boolean eager;
 
   private final long workBeforeWarming;
-  private final Supplier<List<Runnable>> exercises;
+  private final Supplier<List<Exercise>> exercises;
   private final AtomicLong workDone = new AtomicLong();
+  private final AtomicBoolean warming = new AtomicBoolean();
   private volatile boolean open;
 
   /**
-   * @param exercises asked for only where the Vector API is present. Each should take every branch
-   *     of its loop; with none, the gate stays shut
+   * @param workBeforeWarming about as much as costs the scalar loops what warming would cost
+   * @param exercises asked for only where the Vector API is present. With none, the gate stays shut
    */
-  public SimdGate(long workBeforeWarming, Supplier<List<Runnable>> exercises) {
+  public SimdGate(long workBeforeWarming, Supplier<List<Exercise>> exercises) {
     this.workBeforeWarming = workBeforeWarming;
     this.exercises = exercises;
+  }
+
+  /** Lets each gate start warming on its next use, as when the process has time to spare. */
+  public static void warmEagerly() {
+    eager = true;
   }
 
   /** Whether to use the vector loops for this much work, which counts towards warming them. */
@@ -38,36 +62,36 @@ public final class SimdGate {
     if (open) {
       return true;
     }
-    if (workDone.get() < workBeforeWarming) {
-      long before = workDone.getAndAdd(work);
-      if (before < workBeforeWarming && before + work >= workBeforeWarming) {
-        Thread.ofPlatform().daemon().name("dovetail-simd-warm-up").start(this::warmAll);
-      }
+    if (!warming.get()
+        && (eager || workDone.addAndGet(work) >= workBeforeWarming)
+        && !warming.getAndSet(true)) {
+      Thread.ofPlatform().daemon().name("dovetail-simd-warm-up").start(this::warmAll);
     }
     return false;
   }
 
   private void warmAll() {
-    List<Runnable> loops = Simd.isAvailable() ? exercises.get() : List.of();
-    open = !loops.isEmpty() && loops.stream().allMatch(SimdGate::warm);
+    if (!Simd.isAvailable()
+        || !(ManagementFactory.getThreadMXBean() instanceof ThreadMXBean meter)) {
+      return;
+    }
+    List<Exercise> cold = new ArrayList<>(exercises.get());
+    long start = System.nanoTime();
+    for (long waited = 0;
+        !cold.isEmpty() && waited < PATIENCE.toNanos();
+        waited = System.nanoTime() - start) {
+      cold.removeIf(loop -> isCompiledAfterRound(loop, meter));
+      open = cold.isEmpty();
+      // The longer it takes, the more the compiler needs the core.
+      LockSupport.parkNanos(waited / 200);
+    }
   }
 
-  private static boolean warm(Runnable loop) {
-    if (!(ManagementFactory.getThreadMXBean() instanceof ThreadMXBean thread)) {
-      return false;
+  private static boolean isCompiledAfterRound(Exercise loop, ThreadMXBean meter) {
+    long before = meter.getCurrentThreadAllocatedBytes();
+    for (int call = 0; call < FULL_CALLS_PER_ROUND * (1 + EMPTY_CALLS_PER_FULL); call++) {
+      loop.run(call % (1 + EMPTY_CALLS_PER_FULL) == 0);
     }
-    long deadline = System.nanoTime() + PATIENCE.toNanos();
-    for (int run = 0; System.nanoTime() < deadline; run++) {
-      long before = thread.getCurrentThreadAllocatedBytes();
-      loop.run();
-      if (before >= 0 && thread.getCurrentThreadAllocatedBytes() == before) {
-        return true;
-      }
-      if (run > RUNS_TO_ALERT_THE_COMPILER) {
-        // The compiler now needs the core more than this thread does.
-        LockSupport.parkNanos(2_000_000);
-      }
-    }
-    return false;
+    return before >= 0 && meter.getCurrentThreadAllocatedBytes() == before;
   }
 }

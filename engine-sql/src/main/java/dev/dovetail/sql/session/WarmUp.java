@@ -1,6 +1,7 @@
 package dev.dovetail.sql.session;
 
 import dev.dovetail.core.error.SqlException;
+import dev.dovetail.exec.kernel.SimdGate;
 import dev.dovetail.sql.parse.ScriptSplitter;
 import dev.dovetail.sql.parse.StatementText;
 import java.io.IOException;
@@ -76,20 +77,26 @@ public final class WarmUp {
 
   /** Makes the tables, and runs all the queries so many times. Returns the rows that they gave. */
   static long run(int rounds) throws InterruptedException {
-    List<StatementText> statements = ScriptSplitter.split(script());
-    long rows = 0;
     try (Engine engine = Engine.open();
         SqlSession session = engine.connect()) {
+      runAll(script("warm-up-tables.sql"), session);
+      SimdGate.warmEagerly();
+      List<StatementText> queries = script("warm-up-queries.sql");
+      long rows = 0;
       for (int round = 0; round < rounds; round++) {
-        for (StatementText statement : statements) {
-          boolean isQuery = !statement.text().contains("CREATE ");
-          if (round == 0 || isQuery) {
-            awaitQuiet();
-            try (Outcome outcome = session.execute(statement.text())) {
-              rows += readAll(new RowCursor(outcome), outcome.names().size());
-            }
-          }
-        }
+        rows += runAll(queries, session);
+      }
+      return rows;
+    }
+  }
+
+  private static long runAll(List<StatementText> statements, SqlSession session)
+      throws InterruptedException {
+    long rows = 0;
+    for (StatementText statement : statements) {
+      awaitQuiet();
+      try (Outcome outcome = session.execute(statement.text())) {
+        rows += readAll(new RowCursor(outcome), outcome.names().size());
       }
     }
     return rows;
@@ -111,9 +118,9 @@ public final class WarmUp {
     }
   }
 
-  private static String script() {
-    try (InputStream in = Objects.requireNonNull(WarmUp.class.getResourceAsStream("warm-up.sql"))) {
-      return new String(in.readAllBytes(), StandardCharsets.UTF_8);
+  private static List<StatementText> script(String name) {
+    try (InputStream in = Objects.requireNonNull(WarmUp.class.getResourceAsStream(name))) {
+      return ScriptSplitter.split(new String(in.readAllBytes(), StandardCharsets.UTF_8));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

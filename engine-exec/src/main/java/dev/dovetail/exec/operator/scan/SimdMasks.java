@@ -8,6 +8,7 @@ import static jdk.incubator.vector.VectorOperators.UGE;
 import static jdk.incubator.vector.VectorOperators.UMIN;
 
 import dev.dovetail.exec.hash.KeyBitmap;
+import dev.dovetail.exec.kernel.SimdGate;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -40,30 +41,30 @@ final class SimdMasks {
     return BYTES.length() >= 32 && BYTES.length() <= Long.SIZE;
   }
 
-  /** Each loop on 4,096 made-up rows. */
-  static List<Runnable> exercises() {
+  /** Each loop on made-up rows. */
+  static List<SimdGate.Exercise> exercises() {
     if (!suitsThisProcessor()) {
       return List.of();
     }
-    int words = 64;
+    int words = 2;
     long[] mask = new long[words];
-    int[] rows = new int[words * Long.SIZE + RowMasks.OVERRUN];
+    int[] list = new int[words * Long.SIZE + RowMasks.OVERRUN];
     // The kind of segment that stored columns have; any other would be compiled for instead.
     MemorySegment data =
         MemorySegment.ofBuffer(ByteBuffer.allocateDirect(words * Long.SIZE * Integer.BYTES));
-    // Half the words ascend and half are scattered, so that both ways of looking up are compiled.
+    // One word ascends and one is scattered, so that both ways of looking up are compiled.
     int[] keys =
         IntStream.range(0, words * Long.SIZE)
-            .map(row -> row % 128 < 64 ? row : row * 613 % 5000)
+            .map(row -> row < Long.SIZE ? row : row * 613 % 5000)
             .toArray();
     int[] bitmap = new int[4096 / Integer.SIZE + 1 + KeyBitmap.PADDING_WORDS];
     return List.of(
-        () -> inBitmap(keys, words, bitmap, 0, 4096, rows, mask, 0),
-        () -> between(data, 1, -1, 1, 0, words, mask),
-        () -> between(data, 2, -1, 1, 0, words, mask),
-        () -> between(data, 4, -1, 1, 0, words, mask),
-        () -> shortsAtLeast(data, data, 0, 0, words, mask),
-        () -> list(mask, 0, words, rows));
+        rows -> inBitmap(keys, rows ? words : 0, bitmap, 0, 4096, list, mask, 0),
+        rows -> between(data, 1, -1, 1, 0, rows ? words : 0, mask),
+        rows -> between(data, 2, -1, 1, 0, rows ? words : 0, mask),
+        rows -> between(data, 4, -1, 1, 0, rows ? words : 0, mask),
+        rows -> shortsAtLeast(data, data, 0, 0, rows ? words : 0, mask),
+        rows -> list(mask, 0, rows ? words : 0, list));
   }
 
   static void between(
