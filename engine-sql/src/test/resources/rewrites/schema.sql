@@ -5,3 +5,4 @@ INSERT INTO orders VALUES (10, 1, 50, 5), (11, 1, 20, 1), (12, 2, 50, NULL), (13
 CREATE TABLE digit (d INTEGER);
 INSERT INTO digit VALUES (0), (1), (2), (3), (4), (5), (6), (7), (8), (9);
 CREATE TABLE visit AS SELECT (x.d + y.d + z.d) % 3 + 1 AS visitor, 100 * x.d + 10 * y.d + z.d AS page FROM digit x, digit y, digit z;
+CREATE TABLE article AS SELECT page AS id, 'Title ' || page AS title, page % 7 AS section FROM visit WHERE page % 10 <> 9 ORDER BY page;

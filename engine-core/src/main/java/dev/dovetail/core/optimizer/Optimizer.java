@@ -15,6 +15,7 @@ import dev.dovetail.core.rewrite.Decorrelate;
 import dev.dovetail.core.rewrite.DeferCostlyFilters;
 import dev.dovetail.core.rewrite.DeriveFilters;
 import dev.dovetail.core.rewrite.FactorDisjunctions;
+import dev.dovetail.core.rewrite.FetchLate;
 import dev.dovetail.core.rewrite.FilterSharedPlans;
 import dev.dovetail.core.rewrite.FoldConstants;
 import dev.dovetail.core.rewrite.InlineCtes;
@@ -109,6 +110,7 @@ public final class Optimizer {
           optional("share_subplans", ShareSubplans::apply),
           PULL_UP_PROJECTIONS,
           optional("push_limits", PushLimits::apply),
+          optional("fetch_late", FetchLate::apply),
           PRUNE_COLUMNS,
           optional("order_conditions", OrderConditions::apply));
 
