@@ -101,7 +101,7 @@ final class ResultQueue implements Sink {
     for (int column = 0; column < types.size(); column++) {
       Vector values = batch.column(column);
       if (types.get(column).isText() && !values.strings().isFrozen()) {
-        for (int row = 0; row < batch.rowCount(); row++) {
+        for (int row = 0, end = batch.rowCount(); row < end; row++) {
           bytes += values.isNull(row) ? 0 : values.strings().length((int) values.values()[row]);
         }
       }

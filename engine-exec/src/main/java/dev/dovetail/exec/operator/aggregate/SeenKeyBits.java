@@ -25,10 +25,10 @@ final class SeenKeyBits implements SeenKeys {
       long[] codes = scratch.reset(keys.rowCount());
       packer.pack(keys, codes);
       // Plain reads first: they overlap their cache misses, and atomic writes cannot.
-      for (int row = 0; row < keys.rowCount(); row++) {
+      for (int row = 0, end = keys.rowCount(); row < end; row++) {
         first[row] = (words[(int) (codes[row] >>> 6)] & 1L << codes[row]) == 0;
       }
-      for (int row = 0; row < keys.rowCount(); row++) {
+      for (int row = 0, end = keys.rowCount(); row < end; row++) {
         long bit = 1L << codes[row];
         first[row] =
             first[row]

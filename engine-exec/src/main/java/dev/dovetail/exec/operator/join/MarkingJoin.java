@@ -46,7 +46,7 @@ public final class MarkingJoin implements Breaker {
     if (matching.chainsDecide()) {
       return probe -> {
         int[] heads = matcher.findHeads(probe);
-        for (int row = 0; row < probe.rowCount(); row++) {
+        for (int row = 0, end = probe.rowCount(); row < end; row++) {
           if (heads[row] != ChainIndex.END) {
             marks.mark(heads[row]);
           }
@@ -125,7 +125,7 @@ public final class MarkingJoin implements Breaker {
         }
       }
       matching.context().counters().chainSteps.add(skipped);
-      for (int row = firstRow; row < probe.rowCount(); row += stride) {
+      for (int row = firstRow, end = probe.rowCount(); row < end; row += stride) {
         if (leftUnmarked[row] == 0) {
           finishedChains.mark(heads[row]);
         }

@@ -109,7 +109,7 @@ public final class PairJoin implements Operator {
       int[] probeRows = matcher.probeRows(capacity);
       int[] buildRows = matcher.buildRows(capacity);
       int count = 0;
-      for (int row = 0; row < probe.rowCount(); row++) {
+      for (int row = 0, end = probe.rowCount(); row < end; row++) {
         for (int build = heads[row]; build != ChainIndex.END; build = next[build]) {
           probeRows[count] = row;
           buildRows[count++] = build;

@@ -64,7 +64,7 @@ final class WildcardTables {
     boolean anyNulls = false;
     for (int key = 0; key < keyColumns.length; key++) {
       boolean[] nulls = batch.column(keyColumns[key]).nulls();
-      for (int row = 0; nulls != null && row < batch.rowCount(); row++) {
+      for (int row = 0, end = batch.rowCount(); nulls != null && row < end; row++) {
         classes[row] |= nulls[row] ? 1 << key : 0;
       }
       anyNulls |= nulls != null;

@@ -96,7 +96,7 @@ final class Candidates {
         selected.select(batch, contenders.setCount(notBehindOnFirstKey(batch, last, rows)));
     int[] winners = winningRows.writable(near.rowCount());
     int count = 0;
-    for (int i = 0; i < near.rowCount(); i++) {
+    for (int i = 0, end = near.rowCount(); i < end; i++) {
       winners[count] = i;
       count += comparator.compare(near, i, last, 0) < 0 ? 1 : 0;
     }
