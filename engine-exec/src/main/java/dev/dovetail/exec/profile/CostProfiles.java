@@ -183,7 +183,7 @@ public final class CostProfiles {
           "",
           "1 row for each distinct key, and none of no input.",
           Growth.DISTINCT_KEYS,
-          "A key and accumulators for each group, in each thread that meets it.",
+          "A key and accumulators for each group, in each thread that meets it; for keys of a narrow range, a slot for each possible one.",
           Blocking.ALL,
           "The complete input, in any order.",
           "Provides distinct keys. Destroys order.",

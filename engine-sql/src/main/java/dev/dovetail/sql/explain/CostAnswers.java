@@ -123,7 +123,7 @@ public final class CostAnswers {
           case PhysicalNode.TableScan scan ->
               Prose.count(scan.scan().table().rowCount(), "row") + " in the table, ";
           case PhysicalNode.HashJoin _ ->
-              in + " probed, " + Prose.count(counters.rowsBuilt.sum()) + " built, ";
+              in + " probed, " + Prose.count(counters.rowsBuilt.sum()) + built(operator) + ", ";
           case PhysicalNode.Share _ ->
               Prose.count(counters.rowsBuilt.sum(), "row")
                   + " stored, "
@@ -137,6 +137,13 @@ public final class CostAnswers {
             Prose.count(counters.rowsOut.sum()),
             Prose.count(operator.estimatedRows()),
             estimates.verdict(operator));
+  }
+
+  private static String built(OperatorProfile join) {
+    long unstored = NullKeys.unstored(join);
+    return unstored == 0
+        ? " built"
+        : " built (and %s left out for a NULL key)".formatted(Prose.count(unstored));
   }
 
   private static String state(OperatorProfile operator) {
@@ -157,11 +164,12 @@ public final class CostAnswers {
     }
     Counters counters = operator.counters();
     long before = counters.rowsBeforeFirstOutput.get();
+    long unstored = NullKeys.unstored(operator);
     return before < 0
         ? "No row left it."
         : "%s of %s consumed before the first output."
             .formatted(
-                Prose.count(before),
-                Prose.count(counters.rowsIn.sum() + counters.rowsBuilt.sum(), "row"));
+                Prose.count(before + unstored),
+                Prose.count(counters.rowsIn.sum() + counters.rowsBuilt.sum() + unstored, "row"));
   }
 }

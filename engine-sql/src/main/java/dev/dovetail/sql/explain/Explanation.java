@@ -80,9 +80,9 @@ public record Explanation(
       if (changed) {
         lines.add("");
       }
-      lines.add(
-          "After %s (%s):%s"
-              .formatted(pass.name(), Timings.describe(pass.nanos()), changed ? "" : " no change"));
+      // The first plan is the binder's, which is not timed.
+      String time = previous == null ? "" : " (" + Timings.describe(pass.nanos()) + ")";
+      lines.add("After " + pass.name() + time + (changed ? ":" : ": no change"));
       if (changed) {
         PlanPrinter.print(pass.plan()).lines().forEach(line -> lines.add("  " + line));
       }

@@ -4,11 +4,13 @@ import dev.dovetail.core.expr.Column;
 import dev.dovetail.exec.lower.FilterRoutes;
 import dev.dovetail.exec.physical.JoinKey;
 import dev.dovetail.exec.physical.PhysicalNode;
+import dev.dovetail.exec.profile.FilterProfile;
 import dev.dovetail.exec.profile.OperatorProfile;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -22,26 +24,44 @@ final class NullKeys {
   static String describe(OperatorProfile operator) {
     if (operator.node() instanceof PhysicalNode.TableScan) {
       long dropped = operator.filters().stream().mapToLong(each -> each.nullKeys().sum()).sum();
-      return dropped == 0 ? "" : rows(dropped) + ", dropped by join filters.";
+      return dropped == 0
+          ? ""
+          : (missesSome(operator) ? "At least " : "")
+              + rows(dropped)
+              + ", dropped by join filters.";
     }
     List<Column> keys = keysOf(operator.node());
     if (keys.isEmpty()) {
       return "";
     }
-    List<String> scans = new ArrayList<>();
+    List<OperatorProfile> scans = new ArrayList<>();
     Set<Column> origins = new HashSet<>(keys);
     long dropped = droppedBelow(operator, origins, scans);
+    String bound = scans.stream().anyMatch(NullKeys::missesSome) ? "at least " : "";
     if (operator.counters().nullKeys.sum() == 0) {
       return dropped == 0
           ? "No NULL key arrived."
           : "Join filters dropped %s in %s, so none arrived."
-              .formatted(rows(dropped), phrase(scans));
+              .formatted(bound + rows(dropped), phrase(scans));
     }
     return arrived(operator)
         + (dropped == 0
             ? ""
             : " Join filters dropped %s more in %s."
-                .formatted(Prose.count(dropped), phrase(scans)));
+                .formatted(bound + Prose.count(dropped), phrase(scans)));
+  }
+
+  /** The rows of a join's build side that it took in but did not store, as they cannot match. */
+  static long unstored(OperatorProfile operator) {
+    return operator.counters().nullKeysBuilt.sum() == 0
+        ? 0
+        : operator.children().getLast().counters().rowsOut.sum()
+            - operator.counters().rowsBuilt.sum();
+  }
+
+  /** A filter on one column may remove a row before the filter on another can see its NULL. */
+  private static boolean missesSome(OperatorProfile scan) {
+    return scan.filters().stream().map(FilterProfile::targetColumns).distinct().count() > 1;
   }
 
   private static List<Column> keysOf(PhysicalNode node) {
@@ -81,16 +101,16 @@ final class NullKeys {
    * the scans that dropped any to {@code scans}.
    */
   private static long droppedBelow(
-      OperatorProfile operator, Set<Column> origins, List<String> scans) {
+      OperatorProfile operator, Set<Column> origins, List<OperatorProfile> scans) {
     switch (operator.node()) {
-      case PhysicalNode.TableScan scan -> {
+      case PhysicalNode.TableScan _ -> {
         long dropped =
             operator.filters().stream()
                 .filter(filter -> origins.containsAll(filter.targetColumns()))
                 .mapToLong(filter -> filter.nullKeys().sum())
                 .sum();
         if (dropped > 0) {
-          scans.add(scan.scan().alias());
+          scans.add(operator);
         }
         return dropped;
       }
@@ -121,7 +141,10 @@ final class NullKeys {
     return Prose.count(count, "row") + " with a NULL key";
   }
 
-  private static String phrase(List<String> scans) {
-    return (scans.size() == 1 ? "the scan of " : "the scans of ") + String.join(" and ", scans);
+  private static String phrase(List<OperatorProfile> scans) {
+    return scans.stream()
+        .map(each -> ((PhysicalNode.TableScan) each.node()).scan().alias())
+        .collect(
+            Collectors.joining(" and ", scans.size() == 1 ? "the scan of " : "the scans of ", ""));
   }
 }

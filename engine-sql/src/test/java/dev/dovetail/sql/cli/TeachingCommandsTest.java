@@ -40,7 +40,7 @@ class TeachingCommandsTest {
     assertThat(run("explain", "--costs", "--passes", "--set", "join_filters=off", "-c", JOIN).out())
         .contains(
             "Multiplicity",
-            "4 rows probed, 3 built, 5 out",
+            "4 rows probed, 3 built (and 1 left out for a NULL key), 5 out",
             "2 rows with a NULL key",
             "After push_filters");
     assertThat(run("explain", "--costs", "--format", "json", "-c", JOIN).out())

@@ -72,6 +72,7 @@ class ExplainTest {
         .contains(
             "Refused reorderings:",
             "cannot run before",
+            "After binding:",
             "After " + Optimizer.optionalPasses().getFirst());
   }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.exec.profile.OperatorProfile;
+import dev.dovetail.exec.profile.QueryProfile;
 import dev.dovetail.sql.report.ProfiledRun;
 import dev.dovetail.sql.session.Engine;
 import dev.dovetail.sql.session.RunningQuery;
@@ -86,6 +87,29 @@ class NullKeysTest {
             "SELECT k IN (SELECT k FROM small) FROM big")) {
       assertThat(answer("auto", sql)).as(sql).isEqualTo(counts + ", for which = is UNKNOWN.");
     }
+  }
+
+  @Test
+  void aCountThatAnotherFilterMayHaveLoweredSaysSo() {
+    String sql = JOIN + "big.k = small.id AND big.late = small.wide";
+    assertThat(answer("runtime", sql)).startsWith("Join filters dropped at least ");
+    assertThat(answer("off", sql)).startsWith("2,000 rows with a NULL key");
+  }
+
+  @Test
+  void buildRowsLeftOutForANullKeyStillCountAsInput() {
+    assertThat(measured(JOIN + "big.k = small.k"))
+        .contains(
+            "200,000 rows probed, 9 built (and 1 left out for a NULL key), 16,000 out.",
+            " of 200,010 rows consumed");
+    assertThat(measured("SELECT * FROM big FULL JOIN small ON big.k = small.k"))
+        .contains("200,000 rows probed, 10 built, ", " of 200,010 rows consumed");
+  }
+
+  private static String measured(String sql) {
+    session.set("join_filters", "off");
+    QueryProfile profile = ProfiledRun.repeat(session, sql, 1).profile();
+    return String.join("\n", new CostAnswers(profile, true).lines(200));
   }
 
   @Test

@@ -241,6 +241,19 @@ class CostProfilesTest {
   }
 
   @Test
+  void aNarrowRangeOfKeysSizesAGroupingAsDeclared() {
+    int range = 200_000;
+    OperatorProfile grouping =
+        operators("SELECT id % 2 * " + range + ", count(*) FROM $p GROUP BY 1", BASE)
+            .filter(each -> each.kind() == OperatorKind.HASH_AGGREGATE)
+            .findFirst()
+            .orElseThrow();
+    assertThat(grouping.counters().entries.sum()).isEqualTo(2);
+    assertThat(grouping.peakMemoryBytes()).isGreaterThan((long) range * Integer.BYTES);
+    assertThat(CostProfiles.of(grouping.node()).state()).contains("a slot for each possible one");
+  }
+
+  @Test
   void aJoinThatMatchesNullsSaysSo() {
     OperatorProfile join =
         operators("SELECT p.id FROM $p p JOIN $p q ON p.maybe IS NOT DISTINCT FROM q.maybe", BASE)

@@ -51,6 +51,16 @@ class HtmlReportTest {
       add(
           report,
           session,
+          "costly",
+          "SELECT count(*) FROM nation n0"
+              + IntStream.range(1, 12)
+                  .mapToObj(i ->
+                      " %s JOIN nation n%d ON n%<d.n_regionkey = n%d.n_nationkey"
+                          .formatted(i % 5 == 4 ? "LEFT" : "INNER", i, (i - 1) / 3))
+                  .collect(Collectors.joining()));
+      add(
+          report,
+          session,
           "refused",
           "SELECT r_name, s_name FROM region LEFT JOIN (nation JOIN supplier ON n_nationkey = s_nationkey) ON r_regionkey = n_regionkey");
       add(

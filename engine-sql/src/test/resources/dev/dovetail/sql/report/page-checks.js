@@ -106,6 +106,10 @@
     press('ArrowDown');
     check(document.activeElement === all('.subset')[1], 'keys walk the table');
 
+    open('costly');
+    const costs = document.querySelector('.subsets');
+    check(costs.scrollWidth <= costs.clientWidth, 'large costs hide no column');
+
     open('refused');
     named('.choice', 'Refused').click();
     all('.subset')[0].click();
