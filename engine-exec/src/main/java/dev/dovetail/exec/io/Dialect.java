@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
  * @param endLine rows from this line on are dropped, as a footer is
  * @param nullText the unquoted text that stands for NULL
  * @param trim whether spaces around unquoted text are dropped; around other types they always are
- * @param skipEmptyRows whether a row of nothing but delimiters is dropped, rather than all NULL
  * @param exact whether every row is data and only text is quoted: see {@link ExactMark}
  */
 record Dialect(
@@ -27,8 +26,15 @@ record Dialect(
     int width,
     String nullText,
     boolean trim,
-    boolean skipEmptyRows,
+    EmptyRows emptyRows,
     boolean exact) {
+  /** What becomes of a row of nothing but delimiters. One that is kept is all NULL. */
+  enum EmptyRows {
+    DROP,
+    KEEP,
+    ASK
+  }
+
   List<String> names() {
     return FileColumn.usableNames(header != null ? header : Collections.nCopies(width, ""));
   }
@@ -40,16 +46,6 @@ record Dialect(
 
   Dialect endingAt(long line) {
     return new Dialect(
-        file,
-        syntax,
-        skipLines,
-        header,
-        startLine,
-        line,
-        width,
-        nullText,
-        trim,
-        skipEmptyRows,
-        exact);
+        file, syntax, skipLines, header, startLine, line, width, nullText, trim, emptyRows, exact);
   }
 }

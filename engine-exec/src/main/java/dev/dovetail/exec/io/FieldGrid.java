@@ -2,6 +2,7 @@ package dev.dovetail.exec.io;
 
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
+import dev.dovetail.exec.io.Dialect.EmptyRows;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -67,7 +68,14 @@ final class FieldGrid {
       return false;
     }
     int fields = scanner.fieldCount();
-    if ((fields < width || dialect.skipEmptyRows()) && scanner.isBlankFrom(0)) {
+    if ((fields < width || dialect.emptyRows() != EmptyRows.KEEP) && scanner.isBlankFrom(0)) {
+      if (fields == width && dialect.emptyRows() == EmptyRows.ASK) {
+        throw FileErrors.atLine(
+            ErrorCode.BAD_FILE,
+            dialect.file(),
+            scanner.line(),
+            "the row is either empty or all NULL; add the option SKIP_EMPTY_ROWS true to drop such rows, or SKIP_EMPTY_ROWS false to keep them");
+      }
       return false;
     }
     // One more delimiter may end each row, as in dbgen's files.

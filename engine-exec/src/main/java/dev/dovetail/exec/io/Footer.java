@@ -100,11 +100,11 @@ final class Footer {
   private boolean isNote(TextRow row) {
     return dialect.width() > 1
         && row.filled() == 1
-        && row.cell(0).matches("(?is)(\\*+ ?|(source|notes?|generated|exported|printed)\\b:? ).+");
+        && row.cell(0).matches("(?is)(\\*|(sources?|notes?) ?:|(generated|exported|printed):? ).+");
   }
 
   private boolean isTotals(TextRow row, boolean isLast) {
-    boolean labelled = Vocabulary.isTotal(row.firstFilled());
+    boolean labelled = Vocabulary.startsAsTotal(row.firstFilled());
     long numbers = row.filledColumns().filter(i -> isNumber(row.cell(i))).count();
     boolean bare = isLast && row.cell(0).isEmpty() && numbers == row.filled();
     if (numbers == 0 || !(labelled || bare)) {
@@ -126,10 +126,13 @@ final class Footer {
                         row.cell(i).isEmpty()
                             && above.get(i).blanks == 0
                             && above.get(i).texts > 1));
-    return (isLast && standsOut)
-        || row.filledColumns()
-            .anyMatch(
-                i -> (isLast || above.get(i).numbers > 1) && above.get(i).addsUpTo(row.cell(i)));
+    List<ColumnSum> matched =
+        row.filledColumns()
+            .filter(i -> (isLast || above.get(i).numbers > 1) && above.get(i).addsUpTo(row.cell(i)))
+            .mapToObj(above::get)
+            .toList();
+    return (isLast && standsOut && Vocabulary.isTotal(row.firstFilled()))
+        || matched.stream().anyMatch(sum -> matched.size() == numbers || !sum.mayBeRanks());
   }
 
   private static boolean isNumber(String cell) {
@@ -198,6 +201,11 @@ final class Footer {
         numbers += isNumber ? 1 : 0;
         texts += isNumber ? 0 : 1;
       }
+    }
+
+    /** Whether the next number would be its sum by merely counting on, as after 1 and 2. */
+    boolean mayBeRanks() {
+      return numbers == 2 && sums[0] == 3;
     }
 
     boolean addsUpTo(String cell) {

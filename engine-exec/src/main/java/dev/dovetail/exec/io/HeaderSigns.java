@@ -107,6 +107,65 @@ record HeaderSigns(TextRow row, List<TextRow> below) {
             });
   }
 
+  /**
+   * Whether its numbers or truth values are names, as in {@code id,10,20}, in R's {@code "1","2"}
+   * over bare numbers, and in pandas' {@code ,0,1}.
+   */
+  boolean numbersColumns() {
+    int[] typed = row.typedColumns().toArray();
+    boolean fromZero =
+        IntStream.range(1, row.width()).allMatch(i -> row.cell(i).equals(String.valueOf(i - 1)));
+    boolean besideIndex =
+        row.cell(0).isEmpty() && fromZero && below.stream().noneMatch(r -> r.cell(0).isEmpty());
+    return !below.isEmpty()
+        && (besideIndex
+            || row.textOverValues(below).anyMatch(this::isUsualName)
+            || (isCountOverFractions(typed) && typed.length > 2 && row.cell(0).equals("0"))
+            || (isCount(typed) && textOverValues() > 0)
+            || IntStream.of(typed).allMatch(this::isUnlikeNumbersBelow));
+  }
+
+  /** Whether it has one sign of that, which a row of data may have too. */
+  boolean mayNumberColumns() {
+    return below.size() > 1
+        && (textOverValues() > 0
+            || isCountOverFractions(row.typedColumns().toArray())
+            || (isUsualName(0) && row.typedColumns().count() > 1));
+  }
+
+  private boolean isCount(int[] columns) {
+    return IntStream.of(columns).allMatch(i -> row.cell(i).matches("\\d{1,9}"))
+        && isSeries(columns);
+  }
+
+  private boolean isCountOverFractions(int[] columns) {
+    return isCount(columns) && IntStream.of(columns).allMatch(i -> allBelow(i, "-?\\d+[.,]\\d.*"));
+  }
+
+  private boolean isUnlikeNumbersBelow(int column) {
+    boolean quotedAlone =
+        row.quoted().cardinality() == row.width()
+            && row.cell(column).matches("[-.\\d]+")
+            && below.stream().noneMatch(other -> other.quoted().get(column));
+    return (quotedAlone || row.cell(column).matches("(?i)true|false"))
+        && allBelow(column, "-?\\d.*");
+  }
+
+  private boolean allBelow(int column, String regex) {
+    List<String> values = TextRow.valuesOf(below, column);
+    return !values.isEmpty() && values.stream().allMatch(value -> value.matches(regex));
+  }
+
+  /** Whether it has nothing above the columns of numbers, as a row whose values are NULL has. */
+  boolean lacksOnlyValues() {
+    int[] typedBelow =
+        IntStream.range(0, row.width()).filter(i -> TextRow.isTypedColumn(below, i)).toArray();
+    return !row.cell(0).isEmpty()
+        && usualNames() == 0
+        && typedBelow.length > 0
+        && IntStream.of(typedBelow).allMatch(i -> row.cell(i).isEmpty());
+  }
+
   private boolean isDateOverNumbers(int column) {
     return DateSpelling.match(row.cell(column)) != null
         && TextRow.isTypedColumn(below, column)

@@ -3,6 +3,7 @@ package dev.dovetail.exec.io;
 import dev.dovetail.core.catalog.TableSchema;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
+import dev.dovetail.exec.io.Dialect.EmptyRows;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.memory.MemoryPool;
 import java.nio.charset.StandardCharsets;
@@ -31,6 +32,9 @@ final class Sniffer {
   private final @Nullable Boolean headerOption;
   private final boolean isTbl;
 
+  /** Whether COPY has been told the layout, and so must not tidy the rows on a guess. */
+  private final boolean literal;
+
   /** The delimiter that a {@code sep=} line declares. */
   private final @Nullable Character declared;
 
@@ -46,6 +50,7 @@ final class Sniffer {
     this.nullText = Objects.requireNonNullElse(options.text("null"), "");
     this.headerOption = options.flag("header");
     this.isTbl = FileFormat.extension(file).equals("tbl");
+    this.literal = target != null && headerOption != null && options.text("delimiter") != null;
     Matcher separatorLine = SEPARATOR_LINE.matcher(text);
     this.declared = separatorLine.lookingAt() ? separatorLine.group(1).charAt(0) : null;
   }
@@ -95,8 +100,8 @@ final class Sniffer {
             Long.MAX_VALUE,
             width,
             nullText,
-            options.flag("trim", padded),
-            options.flag("skip_empty_rows", !mayHoldNullRows(split, at, exact)),
+            options.flag("trim", padded && !literal),
+            emptyRows(split, at, exact),
             exact);
     return new Result(dialect, rows.stream().map(TextRow::cells).toList());
   }
@@ -143,32 +148,65 @@ final class Sniffer {
       return 0;
     }
     TitleFinder.Found title = findTitle(split);
-    if (title != null && title.certain()) {
-      HeaderSigns signs = HeaderSigns.of(rows, title.index());
-      if (table == null || signs.names(table)) {
-        return title.index();
-      }
+    if (headerOption != null) {
+      return checkedHeader(split, title != null && title.certain() ? title.index() : 0);
     }
-    if (title != null && headerOption == null) {
-      TextRow row = rows.get(title.index());
-      throw doubt(
-          row,
-          "may be the header, below a title; add the options SKIP %d and HEADER if so, or else SKIP 0"
-              .formatted(row.line() - 1));
+    if (title != null && isBelowTitle(HeaderSigns.of(rows, title.index()), title.certain())) {
+      return title.index();
     }
     HeaderSigns first = HeaderSigns.of(rows, 0);
-    boolean isHeader =
-        headerOption != null || (table == null ? isHeader(first) : isHeaderOf(table, first));
-    return isHeader ? 0 : -1;
+    return (table == null ? isHeader(first) : isHeaderOf(table, first)) ? 0 : -1;
+  }
+
+  /** With HEADER, COPY drops more than a table's first line only if the next cannot be data. */
+  private int checkedHeader(Split split, int index) {
+    HeaderSigns header = HeaderSigns.of(split.rows(), index);
+    TextRow first = split.rows().getFirst();
+    boolean firstLineFits =
+        first.line() == firstLine()
+            ? index > 0 && first.width() == split.width()
+            : split.width() == 1 || text.charAt(0) == split.syntax().delimiter();
+    if (firstLineFits
+        && target != null
+        && options.text("skip") == null
+        && !header.names(target)
+        && wouldLoad(target, header.row())) {
+      throw doubt(
+          header.row(),
+          "may be the header, or a row below it; add the option SKIP %d if it is the header, or else use SKIP %d and HEADER false"
+              .formatted(header.row().line() - 1, firstLine()));
+    }
+    return index;
+  }
+
+  private boolean isBelowTitle(HeaderSigns header, boolean certain) {
+    TextRow row = header.row();
+    if (certain && (target == null || header.names(target))) {
+      return true;
+    }
+    // A first row with few values looks like a title, but the next then looks like all others.
+    if (!certain && target != null && wouldLoad(target, row) && !header.standsOut(target)) {
+      return false;
+    }
+    throw doubt(
+        row,
+        "may be the header, below a title; add the options SKIP %d and HEADER if so, or else SKIP 0"
+            .formatted(row.line() - 1));
   }
 
   private boolean isHeader(HeaderSigns first) {
     long typed = first.row().typedColumns().count();
-    if (typed == 0 || first.textOverValues() > typed || first.namesPeriods()) {
+    if (typed == 0) {
+      return !first.lacksOnlyValues();
+    }
+    if (first.textOverValues() > typed || first.namesPeriods() || first.numbersColumns()) {
       return true;
     }
     if (first.mayNameYears()) {
       throw mayBeHeader(first.row(), "may be a header that names years, or a row of data");
+    }
+    if (first.mayNumberColumns()) {
+      throw mayBeHeader(first.row(), "may be a header with numbers for names, or a row of data");
     }
     return false;
   }
@@ -178,16 +216,21 @@ final class Sniffer {
     if (first.names(table) || isTbl) {
       return first.names(table) && !(isTbl && row.hasTypedCell());
     }
-    // A name in a column of numbers or dates is reported when it is read.
-    boolean wouldLoad =
-        row.width() >= table.fields().size()
-            && row.filledColumns()
-                .filter(i -> i < table.fields().size() && !table.fields().get(i).type().isText())
-                .allMatch(i -> ColumnEvidence.looksTyped(row.cell(i)));
-    if (wouldLoad && (row.hasTypedCell() ? first.namesPeriods() : first.standsOut(table))) {
+    if (wouldLoad(table, row)
+        && (row.hasTypedCell()
+            ? first.namesPeriods() || first.numbersColumns()
+            : first.standsOut(table))) {
       throw mayBeHeader(row, "looks like a header, but does not name the table's columns");
     }
     return false;
+  }
+
+  /** A name in a column of numbers or dates is reported when it is read. */
+  private static boolean wouldLoad(TableSchema table, TextRow row) {
+    return row.width() >= table.fields().size()
+        && row.filledColumns()
+            .filter(i -> i < table.fields().size() && !table.fields().get(i).type().isText())
+            .allMatch(i -> ColumnEvidence.looksTyped(row.cell(i)));
   }
 
   private boolean hasUnitsRow(List<TextRow> rows, int index, boolean exact) {
@@ -217,9 +260,13 @@ final class Sniffer {
   }
 
   /** A database writes a row of NULLs as bare delimiters, and a spreadsheet an empty row. */
-  private boolean mayHoldNullRows(Split split, int headerAt, boolean exact) {
+  private EmptyRows emptyRows(Split split, int headerAt, boolean exact) {
+    Boolean skip = options.flag("skip_empty_rows");
+    if (skip != null) {
+      return skip ? EmptyRows.DROP : EmptyRows.KEEP;
+    }
     if (target != null && target.fields().stream().anyMatch(TableSchema.Field::notNull)) {
-      return false;
+      return EmptyRows.DROP;
     }
     boolean bare =
         headerAt <= 0
@@ -228,7 +275,10 @@ final class Sniffer {
     boolean fromDatabase =
         Boolean.FALSE.equals(headerOption)
             || (target != null && bare && split.syntax().delimiter() != ';');
-    return exact || (fromDatabase && !split.endsInCr());
+    if (exact || (fromDatabase && !split.endsInCr())) {
+      return EmptyRows.KEEP;
+    }
+    return literal && bare ? EmptyRows.ASK : EmptyRows.DROP;
   }
 
   private SqlException mayBeHeader(TextRow row, String problem) {

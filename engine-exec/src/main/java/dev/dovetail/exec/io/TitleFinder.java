@@ -125,7 +125,19 @@ final class TitleFinder {
           case SOME -> signs > 0 && (first.row().hasTypedCell() || first.row().filled() < width);
           case FULL -> signs > 1 || namesTarget(header);
         };
-    return certain || doubtful ? new Found(index, certain) : null;
+    // Below a header such as setting,value the first row may well be user,name.
+    boolean mayBeFirstRow =
+        index == 1 && !gap && isFullOfNames(first.row()) && !(namesTarget(header) && width > 1);
+    return certain || doubtful ? new Found(index, certain && !mayBeFirstRow) : null;
+  }
+
+  private boolean isFullOfNames(TextRow row) {
+    return row.width() == width
+        && row.filled() == width
+        && !row.hasTypedCell()
+        && !row.isPadded()
+        && !row.cell(0).matches("#.*|.*:.*")
+        && !(width == 1 && hasPhrase(row));
   }
 
   private Likeness likeness(TextRow row, HeaderSigns header) {

@@ -18,7 +18,7 @@ final class Vocabulary {
           comment comments company cost count country currency customer date day department dept \
           description email employee field first firstname full gender id item job key kind label \
           language last lastname location mail month name names note notes number order phone postal \
-          postcode price product qty quantity region remarks revenue role salary score size sku state \
+          postcode price product qty quantity region remarks revenue role salary score sex size sku state \
           status street surname tag tags team time timestamp title town type unit url user username \
           value weight year zip \
           anzahl betrag datum land menge nachname ort preis stadt vorname wert \
@@ -33,7 +33,8 @@ final class Vocabulary {
   private static final Pattern TOTAL =
       anyCase(
           "((grand|sub)[ -]?)?(totals?|totale|totaal|sum|summe|summa|suma|somme|overall|all"
-              + "|(ins)?gesamt\\p{L}*|итого|всего|合计|合計|总计)([ :(].*)?");
+              + "|(ins)?gesamt\\p{L}*|итого|всего|合计|合計|总计)( ?[:(].*)?");
+  private static final Pattern TOTAL_START = anyCase(TOTAL.pattern() + "( .*)?");
   private static final Pattern UNIT =
       anyCase(
           "\\[.*]|\\(.*\\)|(in )?(units?|[k']?\\p{Sc}|[%‰]|°[cf]?|deg ?[cf]?|eur|usd|gbp|chf|jpy"
@@ -41,7 +42,8 @@ final class Vocabulary {
               + "|[hdt]|[kmcµunh]?([mgslvawjn]|pa|hz|wh|mol|b)[23²³]?)(/\\p{L}{1,3}[23²³]?)?");
   private static final Pattern MISSING = anyCase("null|\\\\N|#?n/?a|none|-+|\\?");
   private static final Pattern DATE_NAME =
-      anyCase("(.* )?(date|datum|fecha|timestamp|datetime)( .*)?|day|(.* )?at");
+      anyCase(
+          "(?!.*\\b(to date|id|key|sk)$)(.* )?(date|datum|fecha|timestamp|datetime)( .*)?|day|.* at");
 
   private Vocabulary() {}
 
@@ -90,6 +92,11 @@ final class Vocabulary {
 
   static boolean isTotal(String cell) {
     return TOTAL.matcher(cell).matches();
+  }
+
+  /** As do {@code Total sales} and {@code All regions}, but also {@code Total Recall}. */
+  static boolean startsAsTotal(String cell) {
+    return TOTAL_START.matcher(cell).matches();
   }
 
   static boolean isUnit(String cell) {

@@ -156,6 +156,70 @@ class CsvLayoutTest extends FileFixture {
   }
 
   @Test
+  void aHeaderMayHaveNumbersForNames() throws IOException {
+    reads("id,10,20,50\n1,3,4,5\n", "id|10|20|50 / 1|3|4|5");
+    reads("foo,0,1\n1,80,136\n", "foo|0|1 / 1|80|136");
+    reads(",0\na,5\nb,7\n", "column0|0 / a|5 / b|7");
+    reads(",0,1\n0,4,9\n1,3,2\n", "column0|0|1 / 0|4|9 / 1|3|2");
+    reads("0,1,2\n0.5,0.2,1.5\n", "0|1|2 / 0.5|0.2|1.5");
+    asks("foo,400,410,420\na,0.1,0.2,0.3\nb,0.2,0.3,0.4\n", "numbers for names");
+    reads("\"1\",\"2\"\n3,4\n", "1|2 / 3|4");
+    reads("foo,False,True\na,1,2\n", "foo|False|True / a|1|2");
+    for (String text :
+        List.of("name,5,8\na,1,2\nb,3,4\n", "foo,5,8\n1,1,2\n2,3,4\n", "0,1\n0.1,0.9\n0.2,0.8\n")) {
+      asks(text, "line 1", "numbers for names", "HEADER true or HEADER false");
+    }
+    copyAsks("i INT, a INT, b INT", ",0,1\n0,4,9\n1,3,2\n", "looks like a header");
+
+    reads("0,1,2\n3,4,5\n", "column0|column1|column2 / 0|1|2 / 3|4|5");
+    reads("\"1\",\"2\"\n\"3\",\"4\"\n", "column0|column1 / 1|2 / 3|4");
+    reads("Ann,true\nBob,false\n", "column0|column1 / Ann|true / Bob|false");
+  }
+
+  @Test
+  void aSparseFirstRowIsData() throws IOException {
+    reads("Ann,\nBob,5\nCy,7\n", "column0|column1 / Ann|NULL / Bob|5 / Cy|7");
+    reads("foo,NA\nBob,5\n", "foo|NA / Bob|5");
+    reads("name,\nBob,5\n", "name|column1 / Bob|5");
+    reads(",foo\n0,x\n1,y\n", "column0|foo / 0|x / 1|y");
+    copies(
+        "a TEXT, b TEXT, c TEXT",
+        "Ann,,\nBob,Rome,cook\nCy,Oslo,pilot\n",
+        "",
+        "a|b|c / Ann|NULL|NULL / Bob|Rome|cook / Cy|Oslo|pilot");
+  }
+
+  @Test
+  void aFullHeaderIsNotDroppedForARowOfUsualNames() throws IOException {
+    String settings = "setting,val\nuser,name\nretries,5\n";
+    asks(settings, "line 2", "SKIP 1", "SKIP 0");
+    reads(settings, "header = true", "setting|val / user|name / retries|5");
+    asks("From,To\ncity,country\na,b\n", "line 2", "SKIP 1", "SKIP 0");
+    copyAsks("word TEXT", "apple\nword\nfig\n", "line 2", "SKIP 1", "SKIP 0");
+  }
+
+  @Test
+  void copyWithHeaderAndDelimiterLosesNothing() throws IOException {
+    String table = "a TEXT, b TEXT";
+    String commas = "(HEADER, DELIMITER ',')";
+    copies(table, "From,To\ncity,country\nx,y\n", commas, "a|b / city|country / x|y");
+    copies(table, "a, b\nx, y\n", commas, "a|b / x| y");
+    copies(table, "Our list,\n,\na,b\nx,y\n,\n", commas, "a|b / x|y");
+    for (String text : List.of(",\ncity,zip\nx,y\n", "Our list,\ncity,zip\nx,y\n")) {
+      softly.assertThat(copied(table, text, commas)).contains("line 2", "SKIP 1 and HEADER false");
+      copies(table, text, "(HEADER, SKIP 1)", "a|b / x|y");
+      copies(table, text, "(HEADER false, SKIP 1)", "a|b / city|zip / x|y");
+    }
+    String crlf = "a,b\r\n,\r\nx,y\r\n";
+    softly.assertThat(copied(table, crlf, commas)).contains("line 2", "SKIP_EMPTY_ROWS");
+    softly
+        .assertThat(copied(table, "a;b\n;\nx;y\n", "(HEADER, DELIMITER ';')"))
+        .contains("line 2", "SKIP_EMPTY_ROWS");
+    copies(table, crlf, "(HEADER, DELIMITER ',', SKIP_EMPTY_ROWS false)", "a|b / NULL|NULL / x|y");
+    copies(table, "a,b\r\n\r\nx,y\r\n", commas, "a|b / x|y");
+  }
+
+  @Test
   void decimalCommasDoNotPartColumns() throws IOException {
     reads("Ware;Preis, netto\nTee;1,5\nMilch;2,5\n", "Ware|Preis, netto / Tee|1.5 / Milch|2.5");
     reads("Ware;Preis,EUR;Menge,kg\nTee;1,5;2,5\n", "Ware|Preis,EUR|Menge,kg / Tee|1.5|2.5");
@@ -237,6 +301,10 @@ class CsvLayoutTest extends FileFixture {
     reads(table + ",,9.00\n", clean + " / NULL|NULL|9.00");
     reads(table + "Cy,,\n", clean + " / Cy|NULL|NULL");
     reads("firm,n\nShell,5\nBP,7\nTotal,9\n", "firm|n / Shell|5 / BP|7 / Total|9");
+    reads("a,b,c\nShell,1,9\nBP,2,8\nTotal,3,7\n", "a|b|c / Shell|1|9 / BP|2|8 / Total|3|7");
+    reads(table + "All About Eve,,9.00\n", clean + " / All About Eve|NULL|9.00");
+    asks(table + "All cities,,3.75\n", "a row of totals");
+    reads(table + "Source Code,,\n", clean + " / Source Code|NULL|NULL");
     reads("a,b\n1,1\n2,2\n3,3\n", "a|b / 1|1 / 2|2 / 3|3");
   }
 
@@ -266,6 +334,7 @@ class CsvLayoutTest extends FileFixture {
     copyAsks(columns, text, "'46085' is not a valid DATE", "SERIAL_DATES");
     copies(columns, text, "(SERIAL_DATES)", dates);
 
+    reads("sales_to_date,date_id\n46085,46085\n", "sales_to_date|date_id / 46085|46085");
     reads("per_day,day,date_sk\n46085,4,2451911\n", "per_day|day|date_sk / 46085|4|2451911");
   }
 
