@@ -26,9 +26,15 @@ public final class ByteSearch {
     if (needle.length == 0) {
       return from;
     }
-    return to - from >= LEAST_FOR_SIMD && SIMD.isOpenFor(to - from)
-        ? SimdByteSearch.indexOf(bytes, from, to, needle)
-        : indexOfByWords(bytes, from, to, needle);
+    if (to - from < LEAST_FOR_SIMD) {
+      return indexOfByWords(bytes, from, to, needle);
+    }
+    if (SIMD.isOpen()) {
+      return SimdByteSearch.indexOf(bytes, from, to, needle);
+    }
+    int found = indexOfByWords(bytes, from, to, needle);
+    SIMD.countScalarWork((found < 0 ? to : found) - from);
+    return found;
   }
 
   /** The scalar twin, which tests eight positions in a long. */

@@ -57,17 +57,28 @@ public final class SimdGate {
     eager = true;
   }
 
-  /** Whether to use the vector loops for this much work, which counts towards warming them. */
+  public boolean isOpen() {
+    return open;
+  }
+
+  /**
+   * Whether to use the vector loops for this much work, which otherwise counts towards warming
+   * them.
+   */
   public boolean isOpenFor(int work) {
     if (open) {
       return true;
     }
+    countScalarWork(work);
+    return false;
+  }
+
+  public void countScalarWork(int work) {
     if (!warming.get()
         && (eager || workDone.addAndGet(work) >= workBeforeWarming)
         && !warming.getAndSet(true)) {
       Thread.ofPlatform().daemon().name("dovetail-simd-warm-up").start(this::warmAll);
     }
-    return false;
   }
 
   private void warmAll() {

@@ -16,10 +16,11 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs a made-up workload in the background, once per process, so that the JIT compiler has
- * compiled the engine by the time the user's first query arrives. Cold, that query takes five to
- * ten times as long. It starts only when large data is being loaded, uses a database of its own,
- * and stands aside while any user's query runs. {@code -Ddovetail.warmup=false} turns it off.
+ * Runs typical analytical queries on made-up tables in the background, once per process, so that
+ * the JIT compiler has compiled the engine by the time the user's first query arrives. Cold, that
+ * query takes five to ten times as long. It starts only when large data is being loaded, uses a
+ * database of its own, and stands aside while any user's query runs. {@code
+ * -Ddovetail.warmup=false} turns it off.
  */
 public final class WarmUp {
   private static final long LARGE_DATA_BYTES = 100_000_000;
