@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class WarmUp {
   private static final long LARGE_DATA_BYTES = 100_000_000;
-  private static final int ROUNDS = 20;
+  private static final int ROUNDS = 6;
   private static final Duration QUIET_TIME = Duration.ofMillis(100);
 
   private static final AtomicBoolean STARTED =
@@ -80,6 +80,8 @@ public final class WarmUp {
   static long run(int rounds) throws InterruptedException {
     try (Engine engine = Engine.open();
         SqlSession session = engine.connect()) {
+      // The other cores are for the load, and for the compiler.
+      session.set("threads", "1");
       runAll(script("warm-up-tables.sql"), session);
       SimdGate.warmEagerly();
       List<StatementText> queries = script("warm-up-queries.sql");
