@@ -117,11 +117,7 @@ public final class KeyPacker {
 
   /** Writes one column of the keys that the picked codes stand for. */
   public void unpack(int column, long[] codes, Selection picks, Vector out) {
-    int[] rows = picks.rows();
-    long[] picked = out.reset(picks.count());
-    for (int i = 0, count = picks.count(); i < count; i++) {
-      picked[i] = codes[rows[i]];
-    }
+    out.gather(new Vector(codes, null, null, null), picks.rows(), picks.count());
     unpackInPlace(fields.get(column), picks.count(), out);
   }
 

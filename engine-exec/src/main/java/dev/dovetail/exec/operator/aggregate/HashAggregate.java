@@ -53,7 +53,6 @@ public final class HashAggregate implements Breaker {
   private final OperatorContext context;
   private final List<Local> locals = new CopyOnWriteArrayList<>();
   private int partitions;
-  private @Nullable DenseGroups allGroups;
 
   public HashAggregate(
       Grouping grouping,
@@ -230,8 +229,7 @@ public final class HashAggregate implements Breaker {
     if (locals.stream().anyMatch(local -> local.dense != null)) {
       KeyPacker packer = Objects.requireNonNull(locals.getFirst().table.arrayPacker());
       List<DenseGroups> byThread = locals.stream().map(local -> local.makeDense(packer)).toList();
-      allGroups = byThread.getFirst();
-      allGroups.absorb(byThread.subList(1, byThread.size()));
+      byThread.getFirst().absorb(byThread.subList(1, byThread.size()));
     } else if (needsMerge()) {
       partitions = anySetAside() ? partitions : partitionsFor(groups);
       context
@@ -243,6 +241,7 @@ public final class HashAggregate implements Breaker {
 
   @Override
   public Source result() {
+    DenseGroups allGroups = locals.isEmpty() ? null : locals.getFirst().dense;
     if (allGroups != null) {
       return allGroups.result();
     }
