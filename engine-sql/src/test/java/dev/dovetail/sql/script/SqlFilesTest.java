@@ -39,7 +39,7 @@ class SqlFilesTest {
         .forEach(filters -> variants.add(Variant.of("join_filters", filters.name())));
     variants.add(Variant.of("conflict_detector", "false"));
     Optimizer.optionalPasses().forEach(pass -> variants.add(Variant.of("disabled_rewrites", pass)));
-    return tests(TestFiles.shared("sql-cases"), variants);
+    return tests(TestFiles.root().resolve("engine-sql/src/test/resources/sql-cases"), variants);
   }
 
   @Test

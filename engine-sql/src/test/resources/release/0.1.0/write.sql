@@ -1,0 +1,13 @@
+COPY types TO '@types.csv';
+COPY types TO '@types.tsv';
+COPY types TO '@types.csv.gz';
+COPY types TO '@types.arrow';
+COPY types TO '@types.arrows';
+COPY marked_nulls TO '@marked_nulls.csv';
+COPY marked_nulls TO '@marked_nulls.arrow';
+COPY marked_total TO '@marked_total.csv';
+COPY marked_column TO '@marked_column.csv';
+COPY plain TO '@plain.csv';
+COPY plain TO '@plain.tbl';
+COPY plain TO '@plain.feather';
+COPY plain TO '@plain.semicolons.csv' (DELIMITER ';');
