@@ -1,7 +1,6 @@
 /**
- * Logical plans as immutable records, and what can be derived from them. Columns have ids, so a
- * node may be moved without renumbering anything. Depends on expressions and the catalog. Start at
- * {@link Plan}.
+ * Logical plans as immutable records. Columns have ids, so a node may be moved without renumbering
+ * anything. Depends on expressions and the catalog. Start at {@link Plan}.
  */
 @NullMarked
 package dev.dovetail.core.plan;

@@ -14,23 +14,23 @@ import java.util.Map;
 import java.util.function.UnaryOperator;
 
 /** Lists of conditions, as filters and joins hold them: a row passes if all are TRUE. */
-final class Conditions {
+public final class Conditions {
   private Conditions() {}
 
-  static <T> List<T> concat(List<? extends T> first, List<? extends T> second) {
+  public static <T> List<T> concat(List<? extends T> first, List<? extends T> second) {
     List<T> all = new ArrayList<>(first);
     all.addAll(second);
     return all;
   }
 
-  static List<Expr> substitute(List<Expr> conditions, Map<Column, ? extends Expr> values) {
+  public static List<Expr> substitute(List<Expr> conditions, Map<Column, ? extends Expr> values) {
     return NodeExpressions.mapAll(conditions, condition -> condition.substitute(values));
   }
 
   /**
    * Changes the conditions of a filter or join; returns the same node if it has none, or they stay.
    */
-  static Plan change(Plan node, UnaryOperator<List<Expr>> change) {
+  public static Plan change(Plan node, UnaryOperator<List<Expr>> change) {
     return switch (node) {
       case Filter filter -> {
         List<Expr> changed = change.apply(filter.conditions());
@@ -44,23 +44,23 @@ final class Conditions {
     };
   }
 
-  static boolean readsOnly(Expr expr, Collection<Column> columns) {
+  public static boolean readsOnly(Expr expr, Collection<Column> columns) {
     return !expr.contains(part -> part instanceof Column column && !columns.contains(column));
   }
 
-  static boolean readsAny(Expr expr, Collection<Column> columns) {
+  public static boolean readsAny(Expr expr, Collection<Column> columns) {
     return expr.contains(part -> part instanceof Column column && columns.contains(column));
   }
 
   /** Whether this is {@code =} or IS NOT DISTINCT FROM. */
-  static boolean isEquality(Expr condition) {
+  public static boolean isEquality(Expr condition) {
     return condition instanceof Comparison c
         && (c.operator() == Comparison.Operator.EQUAL
             || c.operator() == Comparison.Operator.NOT_DISTINCT);
   }
 
   /** Whether the collection has this condition, written either way round. */
-  static boolean includes(Collection<Expr> conditions, Expr condition) {
+  public static boolean includes(Collection<Expr> conditions, Expr condition) {
     return conditions.contains(condition)
         || (condition instanceof Comparison c && conditions.contains(c.flipped()));
   }

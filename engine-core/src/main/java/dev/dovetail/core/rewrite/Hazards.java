@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * types alone {@code quantity + 1} can overflow; the statistics show that it does not, which frees
  * it to move.
  */
-final class Hazards {
+public final class Hazards {
   private static final BigDecimal MOST_ROWS = BigDecimal.TEN.pow(15);
 
   private final Plan root;
@@ -38,11 +38,11 @@ final class Hazards {
       new FailureAnalysis(magnitudes::get, neverZero::contains);
   private boolean surveyed;
 
-  Hazards(Plan root) {
+  public Hazards(Plan root) {
     this.root = root;
   }
 
-  boolean canFail(Expr expr) {
+  public boolean canFail(Expr expr) {
     if (!surveyed) {
       if (!ExprCost.canFail(expr)) {
         return false;
@@ -53,7 +53,7 @@ final class Hazards {
     return analysis.canFail(expr);
   }
 
-  boolean anyCanFail(List<Expr> exprs) {
+  public boolean anyCanFail(List<Expr> exprs) {
     for (Expr expr : exprs) {
       if (canFail(expr)) {
         return true;
@@ -65,7 +65,7 @@ final class Hazards {
   /**
    * Whether the expression may be evaluated more often, and on other rows, than where it stands.
    */
-  boolean isHarmless(Expr expr) {
+  public boolean isHarmless(Expr expr) {
     return !expr.isVolatile() && !canFail(expr);
   }
 

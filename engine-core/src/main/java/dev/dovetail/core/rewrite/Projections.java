@@ -13,18 +13,18 @@ import java.util.List;
 import java.util.Map;
 
 /** Reads and builds projections. */
-final class Projections {
+public final class Projections {
   private Projections() {}
 
   /** The assignments that define a column. */
-  static List<Project.Assignment> defined(Project project) {
+  public static List<Project.Assignment> defined(Project project) {
     List<Project.Assignment> defined = new ArrayList<>(project.assignments());
     defined.removeIf(Project.Assignment::isPassThrough);
     return defined;
   }
 
   /** The value of each column that the projection defines. */
-  static Map<Column, Expr> values(Project project) {
+  public static Map<Column, Expr> values(Project project) {
     Map<Column, Expr> values = new LinkedHashMap<>();
     for (Project.Assignment each : defined(project)) {
       values.put(each.column(), each.value());
@@ -33,7 +33,8 @@ final class Projections {
   }
 
   /** Produces {@code columns}: from {@code values} where it has one, and else from the input. */
-  static Project restore(Plan input, List<Column> columns, Map<Column, ? extends Expr> values) {
+  public static Project restore(
+      Plan input, List<Column> columns, Map<Column, ? extends Expr> values) {
     List<Project.Assignment> assignments = new ArrayList<>();
     for (Column column : columns) {
       assignments.add(new Project.Assignment(column, column.substitute(values)));
@@ -42,7 +43,7 @@ final class Projections {
   }
 
   /** Each of {@code columns} paired with the source at the same position. */
-  static Map<Column, Column> pair(List<Column> columns, List<Column> sources) {
+  public static Map<Column, Column> pair(List<Column> columns, List<Column> sources) {
     Map<Column, Column> pairs = new LinkedHashMap<>();
     for (int i = 0; i < columns.size(); i++) {
       pairs.put(columns.get(i), sources.get(i));
@@ -50,7 +51,7 @@ final class Projections {
     return pairs;
   }
 
-  static Plan padWithNulls(Plan input, List<Column> columns) {
+  public static Plan padWithNulls(Plan input, List<Column> columns) {
     return Project.extend(
         input,
         columns.stream()
@@ -58,7 +59,7 @@ final class Projections {
             .toList());
   }
 
-  static double cost(Project project) {
+  public static double cost(Project project) {
     double cost = 0;
     for (Project.Assignment each : project.assignments()) {
       cost += ExprCost.of(each.value());
@@ -66,7 +67,7 @@ final class Projections {
     return cost;
   }
 
-  static boolean isVolatile(Plan node) {
+  public static boolean isVolatile(Plan node) {
     for (Expr expr : NodeExpressions.of(node)) {
       if (expr.isVolatile()) {
         return true;

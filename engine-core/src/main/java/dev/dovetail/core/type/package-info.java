@@ -1,7 +1,4 @@
-/**
- * SQL's types, their values, and how types combine. Depends on errors only. Start at {@link
- * SqlType}.
- */
+/** SQL's types and their values. Depends on errors only. Start at {@link SqlType}. */
 @NullMarked
 package dev.dovetail.core.type;
 

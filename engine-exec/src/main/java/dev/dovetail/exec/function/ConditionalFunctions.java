@@ -1,9 +1,9 @@
 package dev.dovetail.exec.function;
 
 import dev.dovetail.core.expr.Coalesce;
+import dev.dovetail.core.expr.Coercion;
 import dev.dovetail.core.expr.Expr;
 import dev.dovetail.core.expr.Literal;
-import dev.dovetail.core.type.Coercion;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.eval.CompiledExpr;
 import dev.dovetail.exec.eval.VectorFunction;

@@ -4,7 +4,7 @@ import dev.dovetail.core.catalog.Table;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.Query;
 import dev.dovetail.core.plan.Scan;
-import dev.dovetail.core.rewrite.PruneColumns;
+import dev.dovetail.core.rewrite.projection.PruneColumns;
 import dev.dovetail.exec.io.FileTable;
 import dev.dovetail.exec.pipeline.Workers;
 import dev.dovetail.exec.storage.Storage;
