@@ -65,7 +65,7 @@
       </resource>
       <resource>
         <directory>../data/lessons</directory>
-        <targetPath>dev/dovetail/sql/learn/lessons</targetPath>
+        <targetPath>dev/dovetail/tools/learn/lessons</targetPath>
       </resource>
     </resources>
     <plugins>
@@ -99,7 +99,7 @@
                   <addHeader>false</addHeader>
                 </transformer>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
-                  <mainClass>dev.dovetail.sql.cli.Main</mainClass>
+                  <mainClass>dev.dovetail.tools.cli.Main</mainClass>
                   <manifestEntries>
                     <Multi-Release>true</Multi-Release>
                     <Add-Opens>java.base/java.nio</Add-Opens>

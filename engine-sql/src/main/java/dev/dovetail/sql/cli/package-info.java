@@ -1,9 +1,0 @@
-/**
- * The {@code dovetail} command: one file for each subcommand, and one for each output format. Rows
- * go to standard output, and everything else to standard error. Depends on {@code sql.session}.
- * Open {@link dev.dovetail.sql.cli.Main} first.
- */
-@NullMarked
-package dev.dovetail.sql.cli;
-
-import org.jspecify.annotations.NullMarked;

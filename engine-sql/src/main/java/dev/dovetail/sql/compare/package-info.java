@@ -1,9 +1,0 @@
-/**
- * Runs one query under the written, greedy and DPsub join orders, and measures each. The results
- * are plain records, apart from their rendering. Depends on sessions and the optimizer. Start at
- * {@link OrderRace}.
- */
-@NullMarked
-package dev.dovetail.sql.compare;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,134 @@
+package dev.dovetail.tools.cli;
+
+import dev.dovetail.sql.datasets.TpchQueries;
+import dev.dovetail.tools.compare.ComparisonReport;
+import dev.dovetail.tools.compare.OrderComparison;
+import dev.dovetail.tools.compare.OrderRace;
+import dev.dovetail.tools.report.ComparisonPage;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+/** {@code dovetail compare}. Exits with 1 if two orders return different rows. */
+@Command(
+    name = "compare",
+    sortOptions = false,
+    description = "Run queries in the written, greedy and DPsub join orders, side by side.")
+final class CompareCommand implements Callable<Integer> {
+  private static final double LONGEST_LIMIT_SECONDS = 1e6;
+
+  @ParentCommand private @Nullable Main main;
+
+  @Parameters(paramLabel = "N", description = "TPC-H queries; all 22 by default.")
+  private List<Integer> numbers = new ArrayList<>();
+
+  @Mixin private final QueryOptions query = new QueryOptions();
+
+  @Option(
+      names = "--runs",
+      paramLabel = "COUNT",
+      description = "Timed runs of each order, after three untimed ones; 5 by default.")
+  private int runs = 5;
+
+  @Option(
+      names = "--time-limit",
+      paramLabel = "SECONDS",
+      description = "Stop a run after this long; 5 by default.")
+  private double timeLimit = 5;
+
+  @Mixin private final HtmlOption html = new HtmlOption();
+
+  @Override
+  public Integer call() {
+    Main parent = Objects.requireNonNull(main);
+    checkOptions();
+    html.check();
+    QueryOptions.Script script = query.scriptCount() == 0 ? null : query.script("compare");
+    Map<String, String> queries = script == null ? tpchQueries() : Map.of("query", script.query());
+    try (Workbench workbench = query.open(parent)) {
+      if (script != null) {
+        script.prepare(workbench);
+      }
+      List<OrderComparison> comparisons = measure(workbench, queries);
+      print(workbench, comparisons);
+      if (html.isWanted()) {
+        html.write(ComparisonPage.of(workbench.session(), comparisons), workbench.console());
+      }
+      return reportAgreement(workbench.console(), comparisons);
+    }
+  }
+
+  private void checkOptions() {
+    if (runs < 1) {
+      throw new UsageException("--runs must be at least 1");
+    }
+    if (!(timeLimit >= 0.001 && timeLimit <= LONGEST_LIMIT_SECONDS)) {
+      throw new UsageException("--time-limit must be from 0.001 to 1000000 seconds");
+    }
+    if (query.scriptCount() + (numbers.isEmpty() ? 0 : 1) > 1) {
+      throw new UsageException("give only one of TPC-H numbers, -c and -f");
+    }
+  }
+
+  private Map<String, String> tpchQueries() {
+    Map<String, String> queries = new LinkedHashMap<>();
+    List<Integer> chosen =
+        numbers.isEmpty() ? IntStream.rangeClosed(1, TpchQueries.COUNT).boxed().toList() : numbers;
+    chosen.forEach(number -> queries.put("Q" + number, TpchCommand.queryText(number)));
+    return queries;
+  }
+
+  private List<OrderComparison> measure(Workbench workbench, Map<String, String> queries) {
+    List<OrderComparison> comparisons = new ArrayList<>();
+    try (OrderRace race =
+        new OrderRace(workbench.session(), runs, Duration.ofMillis(Math.round(timeLimit * 1000)))) {
+      queries.forEach((name, sql) -> {
+        workbench.progress().update(name, comparisons.size(), queries.size());
+        comparisons.add(race.compare(name, sql));
+      });
+    } finally {
+      workbench.progress().clear();
+    }
+    return comparisons;
+  }
+
+  private static void print(Workbench workbench, List<OrderComparison> comparisons) {
+    boolean forPeople = workbench.options().format() == OutputFormat.TABLE;
+    workbench.print(ComparisonReport.table(comparisons, !forPeople));
+    if (forPeople) {
+      List<String> lines =
+          comparisons.size() == 1
+              ? ComparisonReport.trees(comparisons.getFirst())
+              : ComparisonReport.totals(comparisons);
+      lines.forEach(line -> workbench.console().println(TerminalText.escape(line)));
+      workbench.console().flush();
+    }
+  }
+
+  private static int reportAgreement(Console console, List<OrderComparison> comparisons) {
+    List<String> differing =
+        comparisons.stream()
+            .filter(each -> !each.resultsAgree())
+            .map(OrderComparison::name)
+            .toList();
+    if (differing.isEmpty()) {
+      return 0;
+    }
+    console.note(
+        "Error: the orders returned different rows for "
+            + String.join(", ", differing)
+            + ". Unless the query leaves its result open, as random() or a LIMIT among ties does, this is a bug in Dovetail.");
+    return Main.FAILED;
+  }
+}

@@ -1,0 +1,147 @@
+package dev.dovetail.tools.cli;
+
+import dev.dovetail.core.error.Cancellation;
+import dev.dovetail.core.error.SqlException;
+import dev.dovetail.exec.memory.MemoryPool;
+import dev.dovetail.sql.explain.Timings;
+import dev.dovetail.sql.parse.ScriptSplitter;
+import dev.dovetail.sql.parse.StatementText;
+import dev.dovetail.sql.session.Engine;
+import dev.dovetail.sql.session.Outcome;
+import dev.dovetail.sql.session.Prepared;
+import dev.dovetail.sql.session.RowCursor;
+import dev.dovetail.sql.session.SqlSession;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** A database, a session and a console: what every subcommand works with. */
+final class Workbench implements AutoCloseable {
+  private final Engine engine = Engine.open();
+  private final SqlSession session = engine.connect();
+  private Console console;
+  private final CommonOptions options;
+  private final ProgressBar progress;
+
+  private Workbench(Console console, CommonOptions options) {
+    this.console = console;
+    this.options = options;
+    this.progress = new ProgressBar(console);
+    session.reportProgressTo(progress);
+  }
+
+  static Workbench open(Console console, CommonOptions options) {
+    Workbench workbench = new Workbench(console, options);
+    try {
+      options.settings.forEach(workbench::set);
+      workbench.load("TPC-H", "dbgen", options.tpchScale);
+      workbench.load("TPC-DS", "dsdgen", options.tpcdsScale);
+      return workbench;
+    } catch (RuntimeException e) {
+      workbench.close();
+      throw e;
+    }
+  }
+
+  SqlSession session() {
+    return session;
+  }
+
+  Console console() {
+    return console;
+  }
+
+  void resize(int columns) {
+    console = console.withColumns(columns);
+  }
+
+  CommonOptions options() {
+    return options;
+  }
+
+  ProgressBar progress() {
+    return progress;
+  }
+
+  private void set(String name, String value) {
+    try {
+      session.set(name, value.replaceAll("^'(.*)'$", "$1"));
+    } catch (SqlException e) {
+      throw new UsageException(e.getMessage());
+    }
+  }
+
+  private void load(String name, String procedure, @Nullable Double scale) {
+    if (scale == null) {
+      return;
+    }
+    if (!(scale > 0) || scale.isInfinite()) {
+      throw new UsageException("a scale factor is a number above 0, not " + scale);
+    }
+    long start = System.nanoTime();
+    long rows =
+        execute(Prepared.of("CALL " + procedure + "(sf = " + scale + ")"), new Cancellation())
+            .updateCount();
+    console.note(
+        String.format(
+            Locale.ROOT,
+            "%s at scale %s: %,d rows, %s, ready in %s",
+            name,
+            BigDecimal.valueOf(scale).stripTrailingZeros().toPlainString(),
+            rows,
+            MemoryPool.describe(engine.memory().used()),
+            Timings.describe(System.nanoTime() - start)));
+  }
+
+  /** Runs and prints each statement, until one fails. */
+  void runScript(String script) {
+    ScriptSplitter.split(script).forEach(statement -> run(statement, new Cancellation()));
+  }
+
+  /** Runs a statement and prints its rows. Returns its outcome, closed. */
+  Outcome run(StatementText statement, Cancellation cancellation) {
+    long start = System.nanoTime();
+    Ticker ticker = new Ticker(progress, session, console);
+    try (ticker;
+        Outcome outcome = execute(Prepared.of(statement, cancellation), cancellation)) {
+      if (outcome.hasRows()) {
+        print(outcome, ticker.stoppingAtOutput(console));
+      }
+      ticker.close();
+      if (options.timer) {
+        console.note("Time: " + Timings.describe(System.nanoTime() - start));
+      }
+      return outcome;
+    }
+  }
+
+  private Outcome execute(Prepared statement, Cancellation cancellation) {
+    try {
+      return session.execute(statement, List.of(), cancellation);
+    } finally {
+      progress.clear();
+    }
+  }
+
+  /** Prints rows in the chosen format. A plan is already laid out, and gets no box around it. */
+  void print(Outcome outcome) {
+    print(outcome, console);
+  }
+
+  private void print(Outcome outcome, Console target) {
+    if (outcome.tag().equals(Outcome.EXPLAIN) && options.format() == OutputFormat.TABLE) {
+      for (RowCursor lines = new RowCursor(outcome); lines.next(); ) {
+        target.println(TerminalText.escape(String.valueOf(lines.getString(0))));
+      }
+    } else {
+      options.format().print(outcome, target, options);
+    }
+    target.flush();
+  }
+
+  @Override
+  public void close() {
+    engine.close();
+  }
+}

@@ -1,0 +1,73 @@
+package dev.dovetail.tools.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class CompareCommandTest {
+  private static final String SCRIPT =
+      """
+      CREATE TABLE a (k INTEGER); INSERT INTO a VALUES (1), (2), (2), (NULL);
+      CREATE TABLE b (k INTEGER); INSERT INTO b VALUES (2), (3);
+      SELECT * FROM a LEFT JOIN b ON a.k = b.k\
+      """;
+
+  private final StringWriter out = new StringWriter();
+  private final StringWriter err = new StringWriter();
+
+  @Test
+  void oneQueryGetsATableAndItsTrees() {
+    assertThat(run("compare", "5", "--sf", "0.01", "--runs", "1")).isZero();
+    assertThat(out.toString())
+        .contains(
+            "6 rows", "written, with estimated rows:", "dpsub, with estimated rows:", "─ region");
+    assertThat(out.toString().lines()).allMatch(line -> line.length() <= 120);
+  }
+
+  @Test
+  void severalQueriesGetTotals() {
+    assertThat(run("compare", "12", "14", "--tpch", "0.01", "--runs", "1")).isZero();
+    assertThat(out.toString())
+        .contains("12 rows", "Totals of the 2 queries")
+        .doesNotContain("with estimated rows");
+  }
+
+  @Test
+  void csvHasARowForEachOrderWithFiltersOffAndOn() {
+    assertThat(run("compare", "--format", "csv", "--runs", "2", "-c", SCRIPT)).isZero();
+    List<String> lines = out.toString().lines().toList();
+    assertThat(lines.getFirst())
+        .isEqualTo(
+            "query,filters,order,plan_ms,plans,est_cost,join_rows,run_ms,spread_ms,timed_runs,result_rows,checksum,status,join_trees");
+    assertThat(lines.subList(1, lines.size()))
+        .hasSize(6)
+        .allMatch(line ->
+            line.matches(
+                "query,(off|auto),\\w+,[\\d.]+,1,\\d+,4,[\\d.]+,[\\d.]+,2,4,\\w{16},finished,a left b"));
+  }
+
+  @Test
+  void differentResultsAreAFailure() {
+    assertThat(run("compare", "-c", "SELECT random()")).isEqualTo(Main.FAILED);
+    assertThat(err.toString()).contains("different rows");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"23", "--runs 0", "--time-limit 0", "--time-limit NaN", "5 -c x", "-c ;"})
+  void wrongUsage(String arguments) {
+    assertThat(run(("compare " + arguments).split(" "))).isEqualTo(Main.USAGE);
+    assertThat(out.toString()).isEmpty();
+  }
+
+  private int run(String... arguments) {
+    return Main.run(
+        new Console(InputStream.nullInputStream(), out, new PrintWriter(err), false, 0, false),
+        arguments);
+  }
+}
