@@ -8,7 +8,7 @@ import dev.dovetail.exec.operator.join.ExistenceJoin;
 import dev.dovetail.exec.operator.join.JoinTable;
 import dev.dovetail.exec.operator.join.MarkingJoin;
 import dev.dovetail.exec.operator.join.Matching;
-import dev.dovetail.exec.pipeline.Lane;
+import dev.dovetail.exec.pipeline.Driver;
 import dev.dovetail.exec.pipeline.OperatorContext;
 import dev.dovetail.exec.vector.Batch;
 import java.util.concurrent.TimeUnit;
@@ -87,7 +87,7 @@ public class MarkingBenchmark {
             JoinKind.SEMI,
             Matching.of(
                 built, SemiJoinInput.PROBE, SemiJoinInput.BUILD, input.residual(), context));
-    input.probe(join.open(new Lane()), context);
+    input.probe(join.open(new Driver()), context);
     join.finish();
     resultRows = 0;
     SemiJoinInput.read(join.result(), this::count);
@@ -113,7 +113,7 @@ public class MarkingBenchmark {
             SemiJoinInput.BUILD,
             context);
     resultRows = 0;
-    input.probe(join.open(new Lane(), this::count), context);
+    input.probe(join.open(new Driver(), this::count), context);
     return resultRows;
   }
 

@@ -6,7 +6,7 @@ import dev.dovetail.core.expr.Expr;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.physical.JoinKey;
 import dev.dovetail.exec.pipeline.BatchConsumer;
-import dev.dovetail.exec.pipeline.Lane;
+import dev.dovetail.exec.pipeline.Driver;
 import dev.dovetail.exec.pipeline.OperatorContext;
 import dev.dovetail.exec.pipeline.RowsSource;
 import dev.dovetail.exec.pipeline.Source;
@@ -60,6 +60,6 @@ record SemiJoinInput(Rows probe, Rows build, List<Expr> residual) {
   }
 
   static void read(Source source, BatchConsumer consumer) {
-    IntStream.range(0, source.morselCount()).forEach(source.open(new Lane(), consumer));
+    IntStream.range(0, source.morselCount()).forEach(source.open(new Driver(), consumer));
   }
 }

@@ -2,7 +2,7 @@ package dev.dovetail.exec.hash;
 
 import dev.dovetail.core.catalog.ColumnStatistics;
 import dev.dovetail.exec.memory.MemoryAccount;
-import dev.dovetail.exec.pipeline.Workers;
+import dev.dovetail.exec.task.Workers;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

@@ -2,7 +2,7 @@ package dev.dovetail.exec.hash;
 
 import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.exec.memory.MemoryAccount;
-import dev.dovetail.exec.pipeline.Workers;
+import dev.dovetail.exec.task.Workers;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package dev.dovetail.exec.io;
 
-import dev.dovetail.exec.pipeline.Workers;
 import dev.dovetail.exec.storage.TableBuilder;
+import dev.dovetail.exec.task.Workers;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;

@@ -3,10 +3,10 @@ package dev.dovetail.exec.io;
 import dev.dovetail.core.catalog.ColumnStatistics;
 import dev.dovetail.core.catalog.Table;
 import dev.dovetail.core.catalog.TableSchema;
-import dev.dovetail.exec.pipeline.Workers;
 import dev.dovetail.exec.storage.Storage;
 import dev.dovetail.exec.storage.StoredTable;
 import dev.dovetail.exec.storage.TableBuilder;
+import dev.dovetail.exec.task.Workers;
 import java.util.List;
 import java.util.Map;
 

@@ -3,7 +3,7 @@ package dev.dovetail.exec.io;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.memory.MemoryPool;
-import dev.dovetail.exec.pipeline.Workers;
+import dev.dovetail.exec.task.Workers;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.dovetail.exec.order;
 
-import dev.dovetail.exec.pipeline.Workers;
+import dev.dovetail.exec.task.Workers;
 
 /** Shares a long range of rows among threads. */
 public final class Blocks {

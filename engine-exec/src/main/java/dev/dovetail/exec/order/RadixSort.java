@@ -1,7 +1,7 @@
 package dev.dovetail.exec.order;
 
 import dev.dovetail.core.error.Cancellation;
-import dev.dovetail.exec.pipeline.Workers;
+import dev.dovetail.exec.task.Workers;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -4,6 +4,7 @@ import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.core.settings.Settings;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.profile.Counters;
+import dev.dovetail.exec.task.Workers;
 
 /**
  * What one operator gets from its query: settings, threads, its memory account and its counters.

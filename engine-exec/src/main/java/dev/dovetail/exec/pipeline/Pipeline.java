@@ -6,6 +6,7 @@ import dev.dovetail.exec.memory.WorkScope;
 import dev.dovetail.exec.profile.Counters;
 import dev.dovetail.exec.profile.OperatorProfile;
 import dev.dovetail.exec.profile.QueryProfile;
+import dev.dovetail.exec.task.Workers;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -57,13 +58,13 @@ public record Pipeline(Source source, OperatorProfile sourceProfile, List<Step> 
           morsels,
           thread -> {
             starts[thread] = System.nanoTime();
-            Lane lane = new Lane(timeline != null);
-            IntConsumer reader = open(lane, target, workers.cancellation());
+            Driver driver = new Driver(timeline != null);
+            IntConsumer reader = open(driver, target, workers.cancellation());
             WorkScope scope =
-                new WorkScope(() -> memoryOf(lane.active()).temporary(), workers.cancellation());
+                new WorkScope(() -> memoryOf(driver.active()).temporary(), workers.cancellation());
             scopes.add(scope);
             return morsel -> {
-              scope.run(() -> lane.run(reader, morsel, firstPosition + morsel));
+              scope.run(() -> driver.run(reader, morsel, firstPosition + morsel));
               ends[thread] = System.nanoTime();
             };
           },
@@ -89,33 +90,37 @@ public record Pipeline(Source source, OperatorProfile sourceProfile, List<Step> 
     return found.memory();
   }
 
-  private IntConsumer open(Lane lane, Target target, Cancellation cancellation) {
-    lane.switchTo(target.counters());
+  private IntConsumer open(Driver driver, Target target, Cancellation cancellation) {
+    driver.switchTo(target.counters());
     BatchConsumer consumer =
         entering(
-            lane, target.counters(), target.rowsReceived(), target.sink().open(lane), cancellation);
+            driver,
+            target.counters(),
+            target.rowsReceived(),
+            target.sink().open(driver),
+            cancellation);
     for (Step step : steps.reversed()) {
       OperatorProfile profile = step.profile();
       if (profile == null) {
-        consumer = step.operator().open(lane, consumer);
+        consumer = step.operator().open(driver, consumer);
       } else {
         Counters counters = profile.counters();
-        lane.switchTo(counters);
+        driver.switchTo(counters);
         consumer =
             entering(
-                lane,
+                driver,
                 counters,
                 counters.rowsIn,
-                step.operator().open(lane, leaving(counters, consumer)),
+                step.operator().open(driver, leaving(counters, consumer)),
                 cancellation);
       }
     }
-    lane.switchTo(sourceProfile.counters());
-    return source.open(lane, leaving(sourceProfile.counters(), consumer));
+    driver.switchTo(sourceProfile.counters());
+    return source.open(driver, leaving(sourceProfile.counters(), consumer));
   }
 
   private static BatchConsumer entering(
-      Lane lane,
+      Driver driver,
       Counters counters,
       LongAdder rows,
       BatchConsumer consumer,
@@ -123,9 +128,9 @@ public record Pipeline(Source source, OperatorProfile sourceProfile, List<Step> 
     return batch -> {
       cancellation.check();
       rows.add(batch.rowCount());
-      Counters caller = lane.switchTo(counters);
+      Counters caller = driver.switchTo(counters);
       boolean wanted = consumer.accept(batch);
-      lane.switchTo(caller);
+      driver.switchTo(caller);
       return wanted;
     };
   }

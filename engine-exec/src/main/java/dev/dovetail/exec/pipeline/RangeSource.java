@@ -21,7 +21,7 @@ public record RangeSource(
   }
 
   @Override
-  public IntConsumer open(Lane lane, BatchConsumer out) {
+  public IntConsumer open(Driver driver, BatchConsumer out) {
     Reader reader = readers.apply(out);
     int batchSize = context.batchSize();
     return morsel -> {

@@ -34,9 +34,9 @@ public final class RowCollector implements Breaker {
   }
 
   @Override
-  public BatchConsumer open(Lane lane) {
+  public BatchConsumer open(Driver driver) {
     return batch ->
-        pieces.add(new Piece(lane.position(), RowsBuilder.copyOf(batch, types, pieceMemory)));
+        pieces.add(new Piece(driver.position(), RowsBuilder.copyOf(batch, types, pieceMemory)));
   }
 
   @Override

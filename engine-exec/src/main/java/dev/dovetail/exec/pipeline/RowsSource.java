@@ -47,7 +47,7 @@ public final class RowsSource implements Source {
   }
 
   @Override
-  public IntConsumer open(Lane lane, BatchConsumer out) {
-    return positions.open(lane, out);
+  public IntConsumer open(Driver driver, BatchConsumer out) {
+    return positions.open(driver, out);
   }
 }

@@ -1,9 +1,11 @@
 package dev.dovetail.exec.pipeline;
 
+import dev.dovetail.exec.task.Workers;
+
 /** The end of a pipeline. Several pipelines may feed one sink, one after another. */
 public interface Sink {
   /** Called once per thread and pipeline, from that thread. */
-  BatchConsumer open(Lane lane);
+  BatchConsumer open(Driver driver);
 
   /** Whether morsels not yet begun can be skipped, as after a LIMIT is met. */
   default boolean isSatisfied() {

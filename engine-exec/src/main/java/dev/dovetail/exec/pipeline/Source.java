@@ -8,5 +8,5 @@ public interface Source {
   int morselCount();
 
   /** Returns one thread's reader, which pushes the morsel with the given number to {@code out}. */
-  IntConsumer open(Lane lane, BatchConsumer out);
+  IntConsumer open(Driver driver, BatchConsumer out);
 }

@@ -1,7 +1,7 @@
 package dev.dovetail.exec.storage;
 
 import dev.dovetail.exec.memory.MemoryAccount;
-import dev.dovetail.exec.pipeline.Workers;
+import dev.dovetail.exec.task.Workers;
 import dev.dovetail.exec.vector.StringPool;
 import dev.dovetail.exec.vector.Vector;
 import it.unimi.dsi.fastutil.ints.IntArrays;

@@ -1,7 +1,7 @@
 package dev.dovetail.exec.storage;
 
 import dev.dovetail.core.error.Cancellation;
-import dev.dovetail.exec.pipeline.Workers;
+import dev.dovetail.exec.task.Workers;
 import java.util.Iterator;
 import java.util.function.ObjIntConsumer;
 import java.util.function.Supplier;

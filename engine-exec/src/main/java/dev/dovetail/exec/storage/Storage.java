@@ -3,7 +3,7 @@ package dev.dovetail.exec.storage;
 import dev.dovetail.core.catalog.TableSchema;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.memory.MemoryPool;
-import dev.dovetail.exec.pipeline.Workers;
+import dev.dovetail.exec.task.Workers;
 import org.apache.arrow.memory.AllocationListener;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;

@@ -9,7 +9,7 @@ import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.memory.MemoryPool;
-import dev.dovetail.exec.pipeline.Workers;
+import dev.dovetail.exec.task.Workers;
 import dev.dovetail.exec.vector.ColumnShape;
 import dev.dovetail.exec.vector.Rows;
 import dev.dovetail.exec.vector.RowsBuilder;

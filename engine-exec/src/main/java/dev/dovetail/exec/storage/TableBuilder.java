@@ -4,7 +4,7 @@ import dev.dovetail.core.catalog.TableSchema;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.exec.memory.MemoryAccount;
-import dev.dovetail.exec.pipeline.Workers;
+import dev.dovetail.exec.task.Workers;
 import dev.dovetail.exec.vector.Batch;
 import dev.dovetail.exec.vector.StringPool;
 import java.util.ArrayList;

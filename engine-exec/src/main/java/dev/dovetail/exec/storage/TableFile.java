@@ -1,7 +1,7 @@
 package dev.dovetail.exec.storage;
 
 import dev.dovetail.core.catalog.TableSchema;
-import dev.dovetail.exec.pipeline.Workers;
+import dev.dovetail.exec.task.Workers;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;

@@ -2,7 +2,7 @@ package dev.dovetail.exec.storage;
 
 import dev.dovetail.core.catalog.ColumnStatistics;
 import dev.dovetail.core.catalog.TableSchema;
-import dev.dovetail.exec.pipeline.Workers;
+import dev.dovetail.exec.task.Workers;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;

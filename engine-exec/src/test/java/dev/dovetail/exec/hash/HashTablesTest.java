@@ -6,7 +6,7 @@ import dev.dovetail.core.catalog.ColumnStatistics;
 import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.memory.MemoryAccount;
-import dev.dovetail.exec.pipeline.Workers;
+import dev.dovetail.exec.task.Workers;
 import dev.dovetail.exec.vector.Boxing;
 import dev.dovetail.exec.vector.ColumnShape;
 import dev.dovetail.exec.vector.Rows;

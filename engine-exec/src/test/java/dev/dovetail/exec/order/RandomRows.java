@@ -5,7 +5,7 @@ import dev.dovetail.core.plan.SortKey;
 import dev.dovetail.core.settings.Settings;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.pipeline.Breaker;
-import dev.dovetail.exec.pipeline.Lane;
+import dev.dovetail.exec.pipeline.Driver;
 import dev.dovetail.exec.pipeline.OperatorContext;
 import dev.dovetail.exec.pipeline.RowCollector;
 import dev.dovetail.exec.pipeline.RowsSource;
@@ -154,9 +154,9 @@ public final class RandomRows {
         .forEach(
             source.morselCount(),
             thread -> {
-              Lane lane = new Lane();
-              IntConsumer reader = source.open(lane, sink.open(lane));
-              return morsel -> lane.run(reader, morsel, morsel);
+              Driver driver = new Driver();
+              IntConsumer reader = source.open(driver, sink.open(driver));
+              return morsel -> driver.run(reader, morsel, morsel);
             },
             sink::isSatisfied);
     sink.finish();

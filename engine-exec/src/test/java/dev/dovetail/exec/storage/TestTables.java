@@ -4,7 +4,7 @@ import dev.dovetail.core.catalog.TableSchema;
 import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.core.type.Interval;
 import dev.dovetail.core.type.SqlType;
-import dev.dovetail.exec.pipeline.Workers;
+import dev.dovetail.exec.task.Workers;
 import dev.dovetail.exec.vector.Batch;
 import dev.dovetail.exec.vector.Boxing;
 import dev.dovetail.exec.vector.Rows;

@@ -1,10 +1,10 @@
 package dev.dovetail.sql.datasets;
 
 import dev.dovetail.core.catalog.TableSchema;
-import dev.dovetail.exec.pipeline.Workers;
 import dev.dovetail.exec.storage.Storage;
 import dev.dovetail.exec.storage.StoredTable;
 import dev.dovetail.exec.storage.TableFile;
+import dev.dovetail.exec.task.Workers;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;

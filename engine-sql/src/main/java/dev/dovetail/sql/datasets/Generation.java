@@ -1,12 +1,12 @@
 package dev.dovetail.sql.datasets;
 
 import dev.dovetail.core.catalog.TableSchema;
-import dev.dovetail.exec.pipeline.Workers;
 import dev.dovetail.exec.storage.Progress;
 import dev.dovetail.exec.storage.RowProducer;
 import dev.dovetail.exec.storage.Storage;
 import dev.dovetail.exec.storage.StoredTable;
 import dev.dovetail.exec.storage.TableBuilder;
+import dev.dovetail.exec.task.Workers;
 import dev.dovetail.exec.vector.Batch;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;

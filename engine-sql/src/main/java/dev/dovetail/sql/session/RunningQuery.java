@@ -4,7 +4,7 @@ import dev.dovetail.core.expr.Column;
 import dev.dovetail.core.optimizer.OptimizedQuery;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.profile.QueryProfile;
-import dev.dovetail.exec.run.Execution;
+import dev.dovetail.exec.schedule.Execution;
 import dev.dovetail.exec.vector.Rows;
 import dev.dovetail.sql.explain.Timings;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.dovetail.tools.cli;
 
 import dev.dovetail.exec.memory.MemoryPool;
-import dev.dovetail.exec.pipeline.Workers;
+import dev.dovetail.exec.task.Workers;
 import dev.dovetail.sql.session.SqlSession;
 import java.io.IOException;
 import java.io.Writer;

@@ -3,7 +3,7 @@ package dev.dovetail.exec.operator.aggregate;
 import dev.dovetail.core.expr.Column;
 import dev.dovetail.exec.hash.KeyPacker;
 import dev.dovetail.exec.pipeline.BatchConsumer;
-import dev.dovetail.exec.pipeline.Lane;
+import dev.dovetail.exec.pipeline.Driver;
 import dev.dovetail.exec.pipeline.Operator;
 import dev.dovetail.exec.pipeline.OperatorContext;
 import dev.dovetail.exec.profile.Counters;
@@ -49,7 +49,7 @@ public final class DistinctOperator implements Operator {
   }
 
   @Override
-  public BatchConsumer open(Lane lane, BatchConsumer out) {
+  public BatchConsumer open(Driver driver, BatchConsumer out) {
     return new BatchConsumer() {
       private final SeenKeys.Recorder recorder = seen.open();
       private final RemappedBatch keys = new RemappedBatch(keyColumns);

@@ -7,7 +7,7 @@ import dev.dovetail.exec.hash.KeyPacker;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.pipeline.BatchConsumer;
 import dev.dovetail.exec.pipeline.Breaker;
-import dev.dovetail.exec.pipeline.Lane;
+import dev.dovetail.exec.pipeline.Driver;
 import dev.dovetail.exec.pipeline.OperatorContext;
 import dev.dovetail.exec.pipeline.RangeSource;
 import dev.dovetail.exec.pipeline.Source;
@@ -198,7 +198,7 @@ public final class HashAggregate implements Breaker {
   }
 
   @Override
-  public BatchConsumer open(Lane lane) {
+  public BatchConsumer open(Driver driver) {
     return new BatchConsumer() {
       private @Nullable Local local;
 
@@ -263,7 +263,7 @@ public final class HashAggregate implements Breaker {
       }
 
       @Override
-      public IntConsumer open(Lane lane, BatchConsumer out) {
+      public IntConsumer open(Driver driver, BatchConsumer out) {
         return partition -> emitPartition(partition, out);
       }
     };

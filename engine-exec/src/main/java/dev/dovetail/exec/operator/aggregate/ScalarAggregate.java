@@ -3,7 +3,7 @@ package dev.dovetail.exec.operator.aggregate;
 import dev.dovetail.exec.accumulate.AggregateStates;
 import dev.dovetail.exec.pipeline.BatchConsumer;
 import dev.dovetail.exec.pipeline.Breaker;
-import dev.dovetail.exec.pipeline.Lane;
+import dev.dovetail.exec.pipeline.Driver;
 import dev.dovetail.exec.pipeline.OperatorContext;
 import dev.dovetail.exec.pipeline.RangeSource;
 import dev.dovetail.exec.pipeline.Source;
@@ -33,7 +33,7 @@ public final class ScalarAggregate implements Breaker {
   }
 
   @Override
-  public BatchConsumer open(Lane lane) {
+  public BatchConsumer open(Driver driver) {
     AggregateStates states = newStates();
     partials.add(states);
     return batch -> {

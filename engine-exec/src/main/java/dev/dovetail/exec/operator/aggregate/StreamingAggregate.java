@@ -2,7 +2,7 @@ package dev.dovetail.exec.operator.aggregate;
 
 import dev.dovetail.exec.accumulate.AggregateStates;
 import dev.dovetail.exec.pipeline.BatchConsumer;
-import dev.dovetail.exec.pipeline.Lane;
+import dev.dovetail.exec.pipeline.Driver;
 import dev.dovetail.exec.pipeline.Operator;
 import dev.dovetail.exec.pipeline.OperatorContext;
 import dev.dovetail.exec.pipeline.Source;
@@ -47,11 +47,11 @@ public final class StreamingAggregate implements Operator {
   }
 
   @Override
-  public BatchConsumer open(Lane lane, BatchConsumer out) {
+  public BatchConsumer open(Driver driver, BatchConsumer out) {
     Groups groups = new Groups();
     GroupBatch finished = groups.newBatch();
     Selection groupOfRow = new Selection();
-    lane.onMorselEnd(() -> {
+    driver.onMorselEnd(() -> {
       if (groups.count > 0) {
         mergeBorders(groups);
         finished.emit(1, groups.count - 1, context.batchSize(), out);
@@ -115,7 +115,7 @@ public final class StreamingAggregate implements Operator {
       }
 
       @Override
-      public IntConsumer open(Lane lane, BatchConsumer out) {
+      public IntConsumer open(Driver driver, BatchConsumer out) {
         return _ -> borders.newBatch().emit(0, borders.count, context.batchSize(), out);
       }
     };

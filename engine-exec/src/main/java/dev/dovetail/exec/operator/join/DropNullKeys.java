@@ -1,7 +1,7 @@
 package dev.dovetail.exec.operator.join;
 
 import dev.dovetail.exec.pipeline.BatchConsumer;
-import dev.dovetail.exec.pipeline.Lane;
+import dev.dovetail.exec.pipeline.Driver;
 import dev.dovetail.exec.pipeline.Operator;
 import dev.dovetail.exec.vector.SelectedBatch;
 import dev.dovetail.exec.vector.Selection;
@@ -9,7 +9,7 @@ import dev.dovetail.exec.vector.Selection;
 /** Keeps rows that can match nothing, and that the join would not output, out of its build side. */
 public record DropNullKeys(int[] keyColumns) implements Operator {
   @Override
-  public BatchConsumer open(Lane lane, BatchConsumer out) {
+  public BatchConsumer open(Driver driver, BatchConsumer out) {
     Selection kept = new Selection();
     SelectedBatch picked = new SelectedBatch();
     return batch -> {

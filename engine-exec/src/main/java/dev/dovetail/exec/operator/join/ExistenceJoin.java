@@ -7,7 +7,7 @@ import dev.dovetail.core.expr.Literal;
 import dev.dovetail.core.plan.JoinKind;
 import dev.dovetail.exec.physical.JoinKey;
 import dev.dovetail.exec.pipeline.BatchConsumer;
-import dev.dovetail.exec.pipeline.Lane;
+import dev.dovetail.exec.pipeline.Driver;
 import dev.dovetail.exec.pipeline.Operator;
 import dev.dovetail.exec.pipeline.OperatorContext;
 import dev.dovetail.exec.vector.Batch;
@@ -83,7 +83,7 @@ public final class ExistenceJoin implements Operator {
   }
 
   @Override
-  public BatchConsumer open(Lane lane, BatchConsumer out) {
+  public BatchConsumer open(Driver driver, BatchConsumer out) {
     ExistenceTest test = matches.get();
     MatchedRows matched = new MatchedRows();
     if (kind == JoinKind.MARK) {

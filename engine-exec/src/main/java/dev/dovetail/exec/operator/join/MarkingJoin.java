@@ -4,7 +4,7 @@ import dev.dovetail.core.plan.JoinKind;
 import dev.dovetail.exec.hash.ChainIndex;
 import dev.dovetail.exec.pipeline.BatchConsumer;
 import dev.dovetail.exec.pipeline.Breaker;
-import dev.dovetail.exec.pipeline.Lane;
+import dev.dovetail.exec.pipeline.Driver;
 import dev.dovetail.exec.pipeline.Source;
 import dev.dovetail.exec.vector.Batch;
 import dev.dovetail.exec.vector.Rows;
@@ -40,7 +40,7 @@ public final class MarkingJoin implements Breaker {
   }
 
   @Override
-  public BatchConsumer open(Lane lane) {
+  public BatchConsumer open(Driver driver) {
     Matcher matcher = new Matcher(matching);
     int[] next = matching.table().next();
     if (matching.chainsDecide()) {

@@ -6,7 +6,7 @@ import dev.dovetail.core.plan.JoinKind;
 import dev.dovetail.exec.hash.ChainIndex;
 import dev.dovetail.exec.physical.PhysicalNode;
 import dev.dovetail.exec.pipeline.BatchConsumer;
-import dev.dovetail.exec.pipeline.Lane;
+import dev.dovetail.exec.pipeline.Driver;
 import dev.dovetail.exec.pipeline.Operator;
 import dev.dovetail.exec.pipeline.Source;
 import dev.dovetail.exec.vector.Batch;
@@ -57,17 +57,17 @@ public final class PairJoin implements Operator {
       }
 
       @Override
-      public IntConsumer open(Lane lane, BatchConsumer out) {
+      public IntConsumer open(Driver driver, BatchConsumer out) {
         NullBatch padding = new NullBatch(probeLayout);
         PairedBatch padded = new PairedBatch();
         return unmatched.open(
-            lane, rows -> out.accept(padded.of(padding.ofLength(rows.rowCount()), rows)));
+            driver, rows -> out.accept(padded.of(padding.ofLength(rows.rowCount()), rows)));
       }
     };
   }
 
   @Override
-  public BatchConsumer open(Lane lane, BatchConsumer out) {
+  public BatchConsumer open(Driver driver, BatchConsumer out) {
     return new Prober(out);
   }
 

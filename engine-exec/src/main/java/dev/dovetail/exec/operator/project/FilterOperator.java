@@ -3,7 +3,7 @@ package dev.dovetail.exec.operator.project;
 import dev.dovetail.exec.eval.CompiledFilter;
 import dev.dovetail.exec.eval.Selector;
 import dev.dovetail.exec.pipeline.BatchConsumer;
-import dev.dovetail.exec.pipeline.Lane;
+import dev.dovetail.exec.pipeline.Driver;
 import dev.dovetail.exec.pipeline.Operator;
 import dev.dovetail.exec.vector.SelectedBatch;
 import dev.dovetail.exec.vector.Selection;
@@ -13,7 +13,7 @@ import dev.dovetail.exec.vector.Selection;
  */
 public record FilterOperator(CompiledFilter conditions) implements Operator {
   @Override
-  public BatchConsumer open(Lane lane, BatchConsumer out) {
+  public BatchConsumer open(Driver driver, BatchConsumer out) {
     Selector selector = conditions.newSelector();
     SelectedBatch passed = new SelectedBatch();
     return batch -> {

@@ -4,7 +4,7 @@ import dev.dovetail.core.catalog.ColumnStatistics;
 import dev.dovetail.core.expr.Column;
 import dev.dovetail.core.plan.Scan;
 import dev.dovetail.exec.hash.KeyBitmap;
-import dev.dovetail.exec.prefilter.BitmapFilter;
+import dev.dovetail.exec.joinfilter.BitmapFilter;
 import dev.dovetail.exec.storage.ColumnChunk;
 import dev.dovetail.exec.storage.NarrowIntegers;
 import org.jspecify.annotations.Nullable;

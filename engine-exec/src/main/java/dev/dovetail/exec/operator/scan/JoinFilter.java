@@ -1,7 +1,7 @@
 package dev.dovetail.exec.operator.scan;
 
 import dev.dovetail.core.expr.Expr;
-import dev.dovetail.exec.prefilter.KeyFilter;
+import dev.dovetail.exec.joinfilter.KeyFilter;
 import dev.dovetail.exec.profile.FilterProfile;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

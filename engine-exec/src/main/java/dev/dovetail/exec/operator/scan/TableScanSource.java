@@ -9,7 +9,7 @@ import dev.dovetail.exec.eval.CompiledProjection;
 import dev.dovetail.exec.eval.ExprCompiler;
 import dev.dovetail.exec.eval.Selector;
 import dev.dovetail.exec.pipeline.BatchConsumer;
-import dev.dovetail.exec.pipeline.Lane;
+import dev.dovetail.exec.pipeline.Driver;
 import dev.dovetail.exec.pipeline.OperatorContext;
 import dev.dovetail.exec.pipeline.Source;
 import dev.dovetail.exec.storage.Chunk;
@@ -135,7 +135,7 @@ public final class TableScanSource implements Source {
   }
 
   @Override
-  public IntConsumer open(Lane lane, BatchConsumer out) {
+  public IntConsumer open(Driver driver, BatchConsumer out) {
     Reader reader = new Reader();
     return morsel -> {
       if (reader.filter(morsel)) {

@@ -7,7 +7,7 @@ import dev.dovetail.exec.order.RowComparator;
 import dev.dovetail.exec.order.RowSorter;
 import dev.dovetail.exec.order.ValueOrder;
 import dev.dovetail.exec.pipeline.OperatorContext;
-import dev.dovetail.exec.pipeline.Workers;
+import dev.dovetail.exec.task.Workers;
 import dev.dovetail.exec.vector.Batch;
 import dev.dovetail.exec.vector.Doubles;
 import dev.dovetail.exec.vector.Rows;

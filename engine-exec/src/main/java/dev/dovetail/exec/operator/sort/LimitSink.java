@@ -2,7 +2,7 @@ package dev.dovetail.exec.operator.sort;
 
 import dev.dovetail.exec.pipeline.BatchConsumer;
 import dev.dovetail.exec.pipeline.Breaker;
-import dev.dovetail.exec.pipeline.Lane;
+import dev.dovetail.exec.pipeline.Driver;
 import dev.dovetail.exec.pipeline.OperatorContext;
 import dev.dovetail.exec.pipeline.RowCollector;
 import dev.dovetail.exec.pipeline.Source;
@@ -31,8 +31,8 @@ public final class LimitSink implements Breaker {
   }
 
   @Override
-  public BatchConsumer open(Lane lane) {
-    BatchConsumer collect = collector.open(lane);
+  public BatchConsumer open(Driver driver) {
+    BatchConsumer collect = collector.open(driver);
     Selection head = new Selection();
     SelectedBatch trimmed = new SelectedBatch();
     return batch -> {
@@ -43,7 +43,7 @@ public final class LimitSink implements Breaker {
       } else {
         collect.accept(batch);
       }
-      return wantsMoreAfter(lane.position(), rows);
+      return wantsMoreAfter(driver.position(), rows);
     };
   }
 

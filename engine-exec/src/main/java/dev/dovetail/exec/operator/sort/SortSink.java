@@ -5,7 +5,7 @@ import dev.dovetail.exec.order.OrderKey;
 import dev.dovetail.exec.order.RowSorter;
 import dev.dovetail.exec.pipeline.BatchConsumer;
 import dev.dovetail.exec.pipeline.Breaker;
-import dev.dovetail.exec.pipeline.Lane;
+import dev.dovetail.exec.pipeline.Driver;
 import dev.dovetail.exec.pipeline.OperatorContext;
 import dev.dovetail.exec.pipeline.RowCollector;
 import dev.dovetail.exec.pipeline.RowsSource;
@@ -33,8 +33,8 @@ public final class SortSink implements Breaker {
   }
 
   @Override
-  public BatchConsumer open(Lane lane) {
-    return collector.open(lane);
+  public BatchConsumer open(Driver driver) {
+    return collector.open(driver);
   }
 
   @Override

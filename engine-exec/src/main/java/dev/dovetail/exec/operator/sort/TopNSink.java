@@ -7,7 +7,7 @@ import dev.dovetail.exec.order.RowSorter;
 import dev.dovetail.exec.order.ValueOrder;
 import dev.dovetail.exec.pipeline.BatchConsumer;
 import dev.dovetail.exec.pipeline.Breaker;
-import dev.dovetail.exec.pipeline.Lane;
+import dev.dovetail.exec.pipeline.Driver;
 import dev.dovetail.exec.pipeline.OperatorContext;
 import dev.dovetail.exec.pipeline.Source;
 import dev.dovetail.exec.vector.Layout;
@@ -43,14 +43,14 @@ public final class TopNSink implements Breaker {
   }
 
   @Override
-  public BatchConsumer open(Lane lane) {
+  public BatchConsumer open(Driver driver) {
     if (isSatisfied()) {
       return batch -> false;
     }
     Candidates own = new Candidates(types, keys, span.needed(), context);
     candidates.add(own);
     return batch -> {
-      own.offer(batch, lane.position());
+      own.offer(batch, driver.position());
       return true;
     };
   }

@@ -9,11 +9,11 @@ import dev.dovetail.exec.order.RowSorter;
 import dev.dovetail.exec.order.SortedRows;
 import dev.dovetail.exec.pipeline.BatchConsumer;
 import dev.dovetail.exec.pipeline.Breaker;
-import dev.dovetail.exec.pipeline.Lane;
+import dev.dovetail.exec.pipeline.Driver;
 import dev.dovetail.exec.pipeline.OperatorContext;
 import dev.dovetail.exec.pipeline.RowCollector;
 import dev.dovetail.exec.pipeline.Source;
-import dev.dovetail.exec.pipeline.Workers;
+import dev.dovetail.exec.task.Workers;
 import dev.dovetail.exec.vector.Layout;
 import dev.dovetail.exec.vector.RemappedBatch;
 import java.util.ArrayList;
@@ -73,8 +73,8 @@ public final class WindowSink implements Breaker {
   }
 
   @Override
-  public BatchConsumer open(Lane lane) {
-    BatchConsumer collect = collector.open(lane);
+  public BatchConsumer open(Driver driver) {
+    BatchConsumer collect = collector.open(driver);
     RemappedBatch partition = new RemappedBatch(partitionColumns);
     return batch -> {
       context.counters().countNullKeys(partition.of(batch));
@@ -122,7 +122,7 @@ public final class WindowSink implements Breaker {
       }
 
       @Override
-      public IntConsumer open(Lane lane, BatchConsumer out) {
+      public IntConsumer open(Driver driver, BatchConsumer out) {
         WindowBatch batch = new WindowBatch();
         return morsel -> read(morsels.get(morsel), batch, out);
       }

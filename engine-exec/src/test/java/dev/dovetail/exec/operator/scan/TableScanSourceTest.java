@@ -13,14 +13,14 @@ import dev.dovetail.core.plan.Scan;
 import dev.dovetail.core.settings.Settings;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.memory.MemoryPool;
-import dev.dovetail.exec.pipeline.Lane;
+import dev.dovetail.exec.pipeline.Driver;
 import dev.dovetail.exec.pipeline.OperatorContext;
 import dev.dovetail.exec.pipeline.Source;
-import dev.dovetail.exec.pipeline.Workers;
 import dev.dovetail.exec.storage.Chunk;
 import dev.dovetail.exec.storage.Storage;
 import dev.dovetail.exec.storage.StoredTable;
 import dev.dovetail.exec.storage.TableBuilder;
+import dev.dovetail.exec.task.Workers;
 import dev.dovetail.exec.vector.Rows;
 import dev.dovetail.exec.vector.Vector;
 import java.util.ArrayList;
@@ -79,7 +79,7 @@ class TableScanSourceTest {
     LongStream.Builder ids = LongStream.builder();
     IntConsumer reader =
         source.open(
-            new Lane(),
+            new Driver(),
             batch -> {
               Arrays.stream(batch.column(0).values(), 0, batch.rowCount()).forEach(ids);
               return true;

@@ -12,7 +12,7 @@ import dev.dovetail.exec.memory.MemoryPool;
 import dev.dovetail.exec.order.OrderKey;
 import dev.dovetail.exec.order.RandomRows;
 import dev.dovetail.exec.order.RowSorter;
-import dev.dovetail.exec.pipeline.Workers;
+import dev.dovetail.exec.task.Workers;
 import dev.dovetail.exec.vector.Layout;
 import dev.dovetail.exec.vector.Rows;
 import dev.dovetail.exec.vector.Vector;

@@ -1,4 +1,4 @@
-package dev.dovetail.exec.prefilter;
+package dev.dovetail.exec.joinfilter;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

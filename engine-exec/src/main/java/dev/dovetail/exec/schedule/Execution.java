@@ -1,4 +1,4 @@
-package dev.dovetail.exec.run;
+package dev.dovetail.exec.schedule;
 
 import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.core.estimate.CardinalityEstimator;
@@ -10,9 +10,9 @@ import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.memory.MemoryPool;
 import dev.dovetail.exec.physical.PhysicalNode;
 import dev.dovetail.exec.pipeline.Pipeline;
-import dev.dovetail.exec.pipeline.Workers;
 import dev.dovetail.exec.profile.Counters;
 import dev.dovetail.exec.profile.QueryProfile;
+import dev.dovetail.exec.task.Workers;
 import dev.dovetail.exec.vector.Rows;
 import org.jspecify.annotations.Nullable;
 

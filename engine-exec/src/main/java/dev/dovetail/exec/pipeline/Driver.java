@@ -6,7 +6,7 @@ import java.util.Deque;
 import java.util.function.IntConsumer;
 
 /** One thread's passage through one pipeline. It also keeps the clock that times each operator. */
-public final class Lane {
+public final class Driver {
   private record MorselEndAction(Counters owner, Runnable action) {}
 
   private final Deque<MorselEndAction> morselEndActions = new ArrayDeque<>();
@@ -15,11 +15,11 @@ public final class Lane {
   private Counters active = new Counters();
   private long activeSince;
 
-  public Lane() {
+  public Driver() {
     this(false);
   }
 
-  Lane(boolean timed) {
+  Driver(boolean timed) {
     this.timed = timed;
     this.activeSince = timed ? System.nanoTime() : 0;
   }

@@ -1,4 +1,4 @@
-package dev.dovetail.exec.pipeline;
+package dev.dovetail.exec.task;
 
 import dev.dovetail.core.error.Cancellation;
 import java.util.concurrent.ExecutorService;

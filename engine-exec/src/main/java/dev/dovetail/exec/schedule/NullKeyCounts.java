@@ -1,4 +1,4 @@
-package dev.dovetail.exec.run;
+package dev.dovetail.exec.schedule;
 
 import dev.dovetail.core.expr.Column;
 import dev.dovetail.exec.physical.JoinKey;

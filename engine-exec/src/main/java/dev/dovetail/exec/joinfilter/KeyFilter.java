@@ -1,4 +1,4 @@
-package dev.dovetail.exec.prefilter;
+package dev.dovetail.exec.joinfilter;
 
 import dev.dovetail.core.catalog.ColumnStatistics;
 import dev.dovetail.core.type.SqlType;

@@ -1,10 +1,13 @@
-package dev.dovetail.exec.run;
+package dev.dovetail.exec.schedule;
 
 import dev.dovetail.core.catalog.Table;
 import dev.dovetail.core.expr.Column;
 import dev.dovetail.core.expr.Expr;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.hash.KeyBitmap;
+import dev.dovetail.exec.joinfilter.BitmapFilter;
+import dev.dovetail.exec.joinfilter.BloomFilter;
+import dev.dovetail.exec.joinfilter.KeyFilter;
 import dev.dovetail.exec.lower.FilterRoutes;
 import dev.dovetail.exec.lower.KeySource;
 import dev.dovetail.exec.memory.MemoryAccount;
@@ -13,13 +16,10 @@ import dev.dovetail.exec.operator.scan.DroppedNullKeys;
 import dev.dovetail.exec.operator.scan.JoinFilter;
 import dev.dovetail.exec.operator.scan.TableScanSource;
 import dev.dovetail.exec.physical.PhysicalNode;
-import dev.dovetail.exec.pipeline.Lane;
+import dev.dovetail.exec.pipeline.Driver;
 import dev.dovetail.exec.pipeline.Operator;
 import dev.dovetail.exec.pipeline.OperatorContext;
 import dev.dovetail.exec.pipeline.RowCollector;
-import dev.dovetail.exec.prefilter.BitmapFilter;
-import dev.dovetail.exec.prefilter.BloomFilter;
-import dev.dovetail.exec.prefilter.KeyFilter;
 import dev.dovetail.exec.profile.Counters;
 import dev.dovetail.exec.profile.FilterProfile;
 import dev.dovetail.exec.vector.Batch;
@@ -200,8 +200,8 @@ final class FilterMaker {
           .forEach(
               selection.morselCount(),
               _ -> {
-                Lane lane = new Lane();
-                return selection.open(lane, project.open(lane, collector.open(lane)));
+                Driver driver = new Driver();
+                return selection.open(driver, project.open(driver, collector.open(driver)));
               },
               () -> false);
       collector.finish();

@@ -4,6 +4,6 @@
  * {@link KeyFilter}.
  */
 @NullMarked
-package dev.dovetail.exec.prefilter;
+package dev.dovetail.exec.joinfilter;
 
 import org.jspecify.annotations.NullMarked;

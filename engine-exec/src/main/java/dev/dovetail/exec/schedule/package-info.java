@@ -4,6 +4,6 @@
  * FlowBuilder}.
  */
 @NullMarked
-package dev.dovetail.exec.run;
+package dev.dovetail.exec.schedule;
 
 import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,4 @@
-package dev.dovetail.exec.prefilter;
+package dev.dovetail.exec.joinfilter;
 
 import dev.dovetail.exec.hash.KeyBitmap;
 import dev.dovetail.exec.vector.Batch;

@@ -1,4 +1,4 @@
-package dev.dovetail.exec.run;
+package dev.dovetail.exec.schedule;
 
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.estimate.FilterSampler;

@@ -1,4 +1,4 @@
-package dev.dovetail.exec.run;
+package dev.dovetail.exec.schedule;
 
 import dev.dovetail.core.expr.Expr;
 import dev.dovetail.core.settings.JoinFilters;

@@ -1,4 +1,4 @@
-package dev.dovetail.exec.run;
+package dev.dovetail.exec.schedule;
 
 import dev.dovetail.core.settings.Settings;
 import dev.dovetail.exec.eval.ExprCompiler;
@@ -6,10 +6,10 @@ import dev.dovetail.exec.physical.PhysicalNode;
 import dev.dovetail.exec.pipeline.OperatorContext;
 import dev.dovetail.exec.pipeline.Pipeline;
 import dev.dovetail.exec.pipeline.Sink;
-import dev.dovetail.exec.pipeline.Workers;
 import dev.dovetail.exec.profile.Counters;
 import dev.dovetail.exec.profile.OperatorProfile;
 import dev.dovetail.exec.profile.QueryProfile;
+import dev.dovetail.exec.task.Workers;
 import dev.dovetail.exec.vector.Layout;
 import java.util.function.Supplier;
 

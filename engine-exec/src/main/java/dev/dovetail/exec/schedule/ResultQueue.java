@@ -1,12 +1,12 @@
-package dev.dovetail.exec.run;
+package dev.dovetail.exec.schedule;
 
 import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.pipeline.BatchConsumer;
-import dev.dovetail.exec.pipeline.Lane;
+import dev.dovetail.exec.pipeline.Driver;
 import dev.dovetail.exec.pipeline.Sink;
-import dev.dovetail.exec.pipeline.Workers;
+import dev.dovetail.exec.task.Workers;
 import dev.dovetail.exec.vector.Batch;
 import dev.dovetail.exec.vector.Rows;
 import dev.dovetail.exec.vector.RowsBuilder;
@@ -86,13 +86,13 @@ final class ResultQueue implements Sink {
   }
 
   @Override
-  public BatchConsumer open(Lane lane) {
-    lane.onMorselEnd(() -> complete(lane.position()));
+  public BatchConsumer open(Driver driver) {
+    driver.onMorselEnd(() -> complete(driver.position()));
     MemoryAccount bounded = MemoryAccount.unlimited();
     return batch -> {
       long bytes = bytesToCopy(batch);
-      makeRoom(lane.position(), bytes);
-      return put(lane.position(), new Waiting(RowsBuilder.copyOf(batch, types, bounded), bytes));
+      makeRoom(driver.position(), bytes);
+      return put(driver.position(), new Waiting(RowsBuilder.copyOf(batch, types, bounded), bytes));
     };
   }
 

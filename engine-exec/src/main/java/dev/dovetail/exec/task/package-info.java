@@ -1,0 +1,8 @@
+/**
+ * The threads on which statements run. Depends on nothing else in the executor. Start at {@link
+ * Workers}.
+ */
+@NullMarked
+package dev.dovetail.exec.task;
+
+import org.jspecify.annotations.NullMarked;
