@@ -143,13 +143,13 @@ record AggregateLowering(
         ColumnStatistics statistics = scan.scan().statisticsOf(column);
         yield statistics.sorted() && statistics.range() != null && !statistics.unique();
       }
-      case PhysicalNode.Select select -> arrivesInOrder(select.input(), column);
-      case PhysicalNode.Compute compute ->
-          compute.assignments().stream()
+      case PhysicalNode.Filter filter -> arrivesInOrder(filter.input(), column);
+      case PhysicalNode.Project project ->
+          project.assignments().stream()
               .anyMatch(each ->
                   each.column().equals(column)
                       && each.value() instanceof Column source
-                      && arrivesInOrder(compute.input(), source));
+                      && arrivesInOrder(project.input(), source));
       case PhysicalNode.HashJoin join -> {
         boolean keepsProbeOrder =
             join.kind() == JoinKind.INNER || !(join.buildsLeft() || join.kind().outputsRight());

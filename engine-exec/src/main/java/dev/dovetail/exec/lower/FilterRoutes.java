@@ -86,11 +86,11 @@ public final class FilterRoutes {
         switch (node) {
           case PhysicalNode.TableScan scan -> ownFacts(sourceOf(scan));
           case PhysicalNode.ConstantRows _, PhysicalNode.ReadShared _ -> List.of();
-          case PhysicalNode.Compute compute ->
-              renamed(factsOf(compute.input()), compute.assignments());
+          case PhysicalNode.Project project ->
+              renamed(factsOf(project.input()), project.assignments());
           case PhysicalNode.Unary unary -> factsOf(unary.input());
           case PhysicalNode.HashJoin join -> factsOfJoin(join);
-          case PhysicalNode.Concatenate union -> {
+          case PhysicalNode.UnionAll union -> {
             union.branches().forEach(this::factsOf);
             yield List.of();
           }
@@ -158,15 +158,15 @@ public final class FilterRoutes {
         }
         targetsBySource.computeIfAbsent(fact.source(), _ -> new BitSet()).set(scan.id());
       }
-      case PhysicalNode.Compute compute -> {
-        if (compute.assignments().stream().noneMatch(each -> each.value().isVolatile())) {
+      case PhysicalNode.Project project -> {
+        if (project.assignments().stream().noneMatch(each -> each.value().isVolatile())) {
           Map<Column, Expr> definitions = new HashMap<>();
-          compute.assignments().forEach(each -> definitions.put(each.column(), each.value()));
-          sendDown(fact, direct, compute.input(), key.substitute(definitions));
+          project.assignments().forEach(each -> definitions.put(each.column(), each.value()));
+          sendDown(fact, direct, project.input(), key.substitute(definitions));
         }
       }
       case PhysicalNode.HashJoin join -> sendDownJoin(fact, direct, join, key, column);
-      case PhysicalNode.Concatenate union -> {
+      case PhysicalNode.UnionAll union -> {
         for (int branch = 0; branch < union.branches().size(); branch++) {
           Column source = union.branchColumns().get(branch).get(union.output().indexOf(column));
           sendDown(
@@ -185,12 +185,12 @@ public final class FilterRoutes {
 
   private static boolean letsFilterPass(PhysicalNode.Unary node, Column column) {
     return switch (node) {
-      case PhysicalNode.Select select -> select.conditions().stream().noneMatch(Expr::isVolatile);
+      case PhysicalNode.Filter filter -> filter.conditions().stream().noneMatch(Expr::isVolatile);
       case PhysicalNode.Group group -> group.keys().contains(column);
       case PhysicalNode.Distinct distinct -> distinct.keys().contains(column);
       case PhysicalNode.WindowCalls window -> window.partition().contains(column);
-      case PhysicalNode.Order _ -> true;
-      case PhysicalNode.TopN _, PhysicalNode.Take _, PhysicalNode.Compute _ -> false;
+      case PhysicalNode.Sort _ -> true;
+      case PhysicalNode.TopN _, PhysicalNode.Limit _, PhysicalNode.Project _ -> false;
     };
   }
 

@@ -52,7 +52,7 @@ final class NodeFactory {
                 input.output().stream().filter(kept::contains).map(Project.Assignment::passThrough),
                 computed.stream())
             .toList();
-    return new PhysicalNode.Compute(
+    return new PhysicalNode.Project(
         header(
             input.header().estimatedRows(),
             assignments.stream().map(Project.Assignment::column).toList()),

@@ -69,7 +69,7 @@ public final class PhysicalPlanner {
       case Window window -> window(window, needed);
       case Sort sort -> {
         PhysicalNode input = sortInput(sort, needed);
-        yield new PhysicalNode.Order(header(sort, input.output(), needed), input, sort.keys());
+        yield new PhysicalNode.Sort(header(sort, input.output(), needed), input, sort.keys());
       }
       case Limit limit -> limit(limit, needed);
       case UnionAll union -> union(union, needed);
@@ -103,7 +103,7 @@ public final class PhysicalPlanner {
           header(filter, scan.output(), needed), scan, filter.conditions());
     }
     PhysicalNode input = lower(filter.input(), NodeFactory.plus(needed, filter.conditions()));
-    return new PhysicalNode.Select(
+    return new PhysicalNode.Filter(
         header(filter, input.output(), needed), input, filter.conditions());
   }
 
@@ -116,7 +116,7 @@ public final class PhysicalPlanner {
             NodeFactory.plus(Set.of(), used.stream().map(Project.Assignment::value).toList()));
     return used.stream().allMatch(Project.Assignment::isPassThrough)
         ? input
-        : new PhysicalNode.Compute(header(project, project.output(), needed), input, used);
+        : new PhysicalNode.Project(header(project, project.output(), needed), input, used);
   }
 
   private PhysicalNode window(Window window, Set<Column> needed) {
@@ -155,7 +155,7 @@ public final class PhysicalPlanner {
           header(limit, input.output(), needed), input, sort.keys(), limit.count(), limit.offset());
     }
     PhysicalNode input = lower(limit.input(), needed);
-    return new PhysicalNode.Take(
+    return new PhysicalNode.Limit(
         header(limit, input.output(), needed), input, limit.count(), limit.offset());
   }
 
@@ -171,7 +171,7 @@ public final class PhysicalPlanner {
       branchColumns.add(positions.stream().map(union.inputColumns().get(branch)::get).toList());
       branches.add(lower(union.inputs().get(branch), new HashSet<>(branchColumns.getLast())));
     }
-    return new PhysicalNode.Concatenate(
+    return new PhysicalNode.UnionAll(
         header(union, union.output(), needed), branches, branchColumns);
   }
 }

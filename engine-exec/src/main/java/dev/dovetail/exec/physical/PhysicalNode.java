@@ -5,7 +5,7 @@ import dev.dovetail.core.expr.Expr;
 import dev.dovetail.core.plan.AggregateCall;
 import dev.dovetail.core.plan.Join;
 import dev.dovetail.core.plan.JoinKind;
-import dev.dovetail.core.plan.Project;
+import dev.dovetail.core.plan.Project.Assignment;
 import dev.dovetail.core.plan.Scan;
 import dev.dovetail.core.plan.SortKey;
 import dev.dovetail.core.plan.Values;
@@ -40,7 +40,7 @@ public sealed interface PhysicalNode {
       case TableScan _, ConstantRows _, ReadShared _ -> List.of();
       case Unary unary -> List.of(unary.input());
       case HashJoin join -> List.of(join.probe(), join.build());
-      case Concatenate concatenate -> concatenate.branches();
+      case UnionAll union -> union.branches();
       case Share share -> List.of(share.body(), share.definition());
     };
   }
@@ -57,10 +57,10 @@ public sealed interface PhysicalNode {
   record ConstantRows(Header header, Values values) implements PhysicalNode {}
 
   /** A filter that is not part of a scan. */
-  record Select(Header header, PhysicalNode input, List<Expr> conditions) implements Unary {}
+  record Filter(Header header, PhysicalNode input, List<Expr> conditions) implements Unary {}
 
   /** A projection that computes or renames something. */
-  record Compute(Header header, PhysicalNode input, List<Project.Assignment> assignments)
+  record Project(Header header, PhysicalNode input, List<Assignment> assignments)
       implements Unary {}
 
   /**
@@ -123,17 +123,17 @@ public sealed interface PhysicalNode {
       implements Unary {}
 
   /** A full sort. */
-  record Order(Header header, PhysicalNode input, List<SortKey> keys) implements Unary {}
+  record Sort(Header header, PhysicalNode input, List<SortKey> keys) implements Unary {}
 
   /** A sort of which only the first rows are wanted. */
   record TopN(Header header, PhysicalNode input, List<SortKey> keys, long count, long offset)
       implements Unary {}
 
   /** LIMIT and OFFSET. */
-  record Take(Header header, PhysicalNode input, long count, long offset) implements Unary {}
+  record Limit(Header header, PhysicalNode input, long count, long offset) implements Unary {}
 
   /** UNION ALL. Each branch's list of columns lines up with the output. */
-  record Concatenate(Header header, List<PhysicalNode> branches, List<List<Column>> branchColumns)
+  record UnionAll(Header header, List<PhysicalNode> branches, List<List<Column>> branchColumns)
       implements PhysicalNode {}
 
   /** Stores the definition's rows, when the body first reads them. */

@@ -36,10 +36,10 @@ public final class OperatorDetails {
       case PhysicalNode.ConstantRows constant ->
           constant.values().rows().size()
               + (constant.values().rows().size() == 1 ? " row" : " rows");
-      case PhysicalNode.Select select -> conjunction(select.conditions());
-      case PhysicalNode.Compute compute ->
+      case PhysicalNode.Filter filter -> conjunction(filter.conditions());
+      case PhysicalNode.Project project ->
           PRINTER.list(
-              compute.assignments().stream()
+              project.assignments().stream()
                   .filter(each -> !each.isPassThrough())
                   .map(Project.Assignment::value)
                   .toList());
@@ -53,10 +53,10 @@ public final class OperatorDetails {
           window.calls().stream().map(OperatorDetails::call).collect(Collectors.joining(", "))
               + clause(" partition by ", PRINTER.list(window.partition()))
               + clause(" order by ", order(window.order()));
-      case PhysicalNode.Order sort -> order(sort.keys());
+      case PhysicalNode.Sort sort -> order(sort.keys());
       case PhysicalNode.TopN top -> bounds(top.count(), top.offset()) + " by " + order(top.keys());
-      case PhysicalNode.Take take -> bounds(take.count(), take.offset());
-      case PhysicalNode.Concatenate _ -> "";
+      case PhysicalNode.Limit limit -> bounds(limit.count(), limit.offset());
+      case PhysicalNode.UnionAll _ -> "";
       case PhysicalNode.Share share -> share.name();
       case PhysicalNode.ReadShared read -> read.name();
     };

@@ -41,8 +41,8 @@ public enum OperatorKind {
     return switch (node) {
       case PhysicalNode.TableScan _ -> SCAN;
       case PhysicalNode.ConstantRows _ -> VALUES;
-      case PhysicalNode.Select _ -> FILTER;
-      case PhysicalNode.Compute _ -> PROJECT;
+      case PhysicalNode.Filter _ -> FILTER;
+      case PhysicalNode.Project _ -> PROJECT;
       case PhysicalNode.HashJoin join -> join.keys().isEmpty() ? NESTED_LOOP_JOIN : HASH_JOIN;
       case PhysicalNode.Group group ->
           group.keys().isEmpty()
@@ -50,10 +50,10 @@ public enum OperatorKind {
               : group.streaming() ? STREAMING_AGGREGATE : HASH_AGGREGATE;
       case PhysicalNode.Distinct distinct -> distinct.flag() == null ? DISTINCT : MARK_DISTINCT;
       case PhysicalNode.WindowCalls _ -> WINDOW;
-      case PhysicalNode.Order _ -> SORT;
+      case PhysicalNode.Sort _ -> SORT;
       case PhysicalNode.TopN _ -> TOP_N;
-      case PhysicalNode.Take _ -> LIMIT;
-      case PhysicalNode.Concatenate _ -> UNION_ALL;
+      case PhysicalNode.Limit _ -> LIMIT;
+      case PhysicalNode.UnionAll _ -> UNION_ALL;
       case PhysicalNode.Share _ -> SHARE;
       case PhysicalNode.ReadShared _ -> SHARED_SCAN;
     };

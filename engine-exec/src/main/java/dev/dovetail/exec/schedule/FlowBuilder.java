@@ -78,7 +78,7 @@ final class FlowBuilder {
       }
       case PhysicalNode.Unary unary -> openUnary(unary, open(unary.input()), profile, context);
       case PhysicalNode.HashJoin join -> joins.open(join);
-      case PhysicalNode.Concatenate union -> {
+      case PhysicalNode.UnionAll union -> {
         Flow all =
             IntStream.range(0, union.branches().size())
                 .mapToObj(branch ->
@@ -129,22 +129,22 @@ final class FlowBuilder {
     Layout layout = input.layout();
     Flow stored = input.keep(node.input().output());
     return switch (node) {
-      case PhysicalNode.Select select ->
+      case PhysicalNode.Filter filter ->
           input.then(
-              new FilterOperator(run.compiler(layout).compileFilter(select.conditions())),
+              new FilterOperator(run.compiler(layout).compileFilter(filter.conditions())),
               profile,
               layout,
               input.maxRows());
-      case PhysicalNode.Compute compute -> {
+      case PhysicalNode.Project project -> {
         CompiledProjection values =
             run.compiler(layout)
                 .compileProjection(
-                    compute.assignments().stream().map(Project.Assignment::value).toList());
+                    project.assignments().stream().map(Project.Assignment::value).toList());
         yield input.then(
             new ProjectOperator(values),
             profile,
             new Layout(
-                compute.assignments().stream().map(Project.Assignment::column).toList(),
+                project.assignments().stream().map(Project.Assignment::column).toList(),
                 values.shapes()),
             input.maxRows());
       }
@@ -172,7 +172,7 @@ final class FlowBuilder {
             output,
             input.maxRows());
       }
-      case PhysicalNode.Order sort ->
+      case PhysicalNode.Sort sort ->
           through(
               new SortSink(stored.layout(), sort.keys(), context),
               node,
@@ -186,13 +186,13 @@ final class FlowBuilder {
               stored,
               stored.layout(),
               Math.min(input.maxRows(), top.count()));
-      case PhysicalNode.Take take ->
+      case PhysicalNode.Limit limit ->
           through(
-              new LimitSink(stored.layout(), take.count(), take.offset(), context),
+              new LimitSink(stored.layout(), limit.count(), limit.offset(), context),
               node,
               stored,
               stored.layout(),
-              Math.min(input.maxRows(), take.count()));
+              Math.min(input.maxRows(), limit.count()));
     };
   }
 

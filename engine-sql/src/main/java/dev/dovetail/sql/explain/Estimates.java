@@ -111,7 +111,7 @@ public final class Estimates {
     CostProfile.Blocking blocking = CostProfiles.of(operator.node()).blocking();
     boolean stopsInput =
         switch (operator.node()) {
-          case PhysicalNode.Take take -> counters.rowsIn.sum() - take.offset() >= take.count();
+          case PhysicalNode.Limit limit -> counters.rowsIn.sum() - limit.offset() >= limit.count();
           case PhysicalNode.HashJoin join ->
               counters.entries.sum() == 0 && !join.keepsUnmatchedProbe();
           default -> false;

@@ -114,12 +114,12 @@ final class NullKeys {
         }
         return dropped;
       }
-      case PhysicalNode.Compute compute ->
-          compute.assignments().stream()
+      case PhysicalNode.Project project ->
+          project.assignments().stream()
               .filter(each -> origins.contains(each.column()))
               .filter(each -> FilterRoutes.columnOfKey(each.value()) != null)
               .forEach(each -> origins.addAll(each.value().columns()));
-      case PhysicalNode.Concatenate union -> {
+      case PhysicalNode.UnionAll union -> {
         for (int column = 0; column < union.output().size(); column++) {
           if (origins.contains(union.output().get(column))) {
             for (List<Column> branch : union.branchColumns()) {

@@ -162,17 +162,17 @@ final class Findings {
               : "the grouping by "
                   + shortened(
                       group.keys().stream().map(Column::name).collect(Collectors.joining(", ")));
-      case PhysicalNode.Select _ -> "the filter " + shortened(operator.detail());
-      case PhysicalNode.Compute _ ->
+      case PhysicalNode.Filter _ -> "the filter " + shortened(operator.detail());
+      case PhysicalNode.Project _ ->
           operator.detail().isEmpty()
               ? "the projection"
               : "the projection of " + shortened(operator.detail());
       case PhysicalNode.Distinct _ -> "the DISTINCT on " + shortened(operator.detail());
       case PhysicalNode.WindowCalls _ -> "the window " + shortened(operator.detail());
-      case PhysicalNode.Order _ -> "the sort";
+      case PhysicalNode.Sort _ -> "the sort";
       case PhysicalNode.TopN _ -> "the top-N";
-      case PhysicalNode.Take _ -> "the limit";
-      case PhysicalNode.Concatenate _ -> "the union";
+      case PhysicalNode.Limit _ -> "the limit";
+      case PhysicalNode.UnionAll _ -> "the union";
       case PhysicalNode.ConstantRows _ -> "the constant rows";
       case PhysicalNode.Share share -> "the shared subquery " + share.name();
       case PhysicalNode.ReadShared read -> "the scan of " + read.name();
