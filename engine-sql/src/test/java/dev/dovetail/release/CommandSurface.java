@@ -1,6 +1,6 @@
 package dev.dovetail.release;
 
-import dev.dovetail.sql.cli.Main;
+import dev.dovetail.tools.cli.Main;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
