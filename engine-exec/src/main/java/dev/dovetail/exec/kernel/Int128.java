@@ -36,6 +36,11 @@ public final class Int128 {
     return POWER_LOW[exponent];
   }
 
+  /** Ten to a power of at most 38, which is exact up to 22. */
+  public static double doublePowerOfTen(int exponent) {
+    return DOUBLE_POWERS[exponent];
+  }
+
   public static boolean fitsLong(long high, long low) {
     return high == low >> 63;
   }
