@@ -10,18 +10,28 @@ public final class Driver {
   private record MorselEndAction(Counters owner, Runnable action) {}
 
   private final Deque<MorselEndAction> morselEndActions = new ArrayDeque<>();
+  private final int slot;
   private final boolean timed;
   private long position;
   private Counters active = new Counters();
   private long activeSince;
 
   public Driver() {
-    this(false);
+    this(0, false);
   }
 
-  Driver(boolean timed) {
+  public Driver(int slot, boolean timed) {
+    this.slot = slot;
     this.timed = timed;
     this.activeSince = timed ? System.nanoTime() : 0;
+  }
+
+  /**
+   * A number below the statement's {@code threads}, which no two drivers of a sink have at once. A
+   * sink can keep its state by slot, and so reuse it for each pipeline that feeds it.
+   */
+  public int slot() {
+    return slot;
   }
 
   /**
@@ -42,6 +52,8 @@ public final class Driver {
   public void run(IntConsumer reader, int morsel, long morselPosition) {
     position = morselPosition;
     Counters source = active;
+    // Between morsels the thread may have worked for another query, or slept.
+    activeSince = timed ? System.nanoTime() : 0;
     reader.accept(morsel);
     for (MorselEndAction end : morselEndActions) {
       switchTo(end.owner());

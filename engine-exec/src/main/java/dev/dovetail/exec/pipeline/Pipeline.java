@@ -2,14 +2,9 @@ package dev.dovetail.exec.pipeline;
 
 import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.exec.memory.MemoryAccount;
-import dev.dovetail.exec.memory.WorkScope;
 import dev.dovetail.exec.profile.Counters;
 import dev.dovetail.exec.profile.OperatorProfile;
-import dev.dovetail.exec.profile.QueryProfile;
-import dev.dovetail.exec.task.Workers;
 import java.util.List;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.IntConsumer;
 import java.util.stream.Stream;
@@ -40,47 +35,8 @@ public record Pipeline(Source source, OperatorProfile sourceProfile, List<Step> 
         Stream.concat(steps.stream(), Stream.of(new Step(operator, profile))).toList());
   }
 
-  /**
-   * Pushes every morsel to the target, on all threads.
-   *
-   * @param firstPosition the number of morsels that earlier pipelines gave this target
-   * @param timeline where to record each thread's span; null runs the pipeline untimed
-   * @return the number of morsels
-   */
-  public int run(
-      Target target, long firstPosition, Workers workers, @Nullable QueryProfile timeline) {
-    int morsels = source.morselCount();
-    long[] starts = new long[workers.threads()];
-    long[] ends = new long[workers.threads()];
-    Queue<WorkScope> scopes = new ConcurrentLinkedQueue<>();
-    try {
-      workers.forEach(
-          morsels,
-          thread -> {
-            starts[thread] = System.nanoTime();
-            Driver driver = new Driver(timeline != null);
-            IntConsumer reader = open(driver, target, workers.cancellation());
-            WorkScope scope =
-                new WorkScope(() -> memoryOf(driver.active()).temporary(), workers.cancellation());
-            scopes.add(scope);
-            return morsel -> {
-              scope.run(() -> driver.run(reader, morsel, firstPosition + morsel));
-              ends[thread] = System.nanoTime();
-            };
-          },
-          target.sink()::isSatisfied);
-    } finally {
-      scopes.forEach(WorkScope::close);
-    }
-    for (int thread = 0; timeline != null && thread < ends.length && ends[thread] != 0; thread++) {
-      timeline.addSpan(
-          sourceProfile.id(), target.operatorId(), thread, starts[thread], ends[thread]);
-    }
-    return morsels;
-  }
-
   /** The account of the step that has these counters, or else of the last one before the sink. */
-  private MemoryAccount memoryOf(Counters counters) {
+  MemoryAccount memoryOf(Counters counters) {
     OperatorProfile found = sourceProfile;
     for (Step step : steps) {
       if (found.counters() != counters && step.profile() != null) {
@@ -90,7 +46,8 @@ public record Pipeline(Source source, OperatorProfile sourceProfile, List<Step> 
     return found.memory();
   }
 
-  private IntConsumer open(Driver driver, Target target, Cancellation cancellation) {
+  /** Connects the parts for one driver, and returns what pushes a morsel through them. */
+  IntConsumer open(Driver driver, Target target, Cancellation cancellation) {
     driver.switchTo(target.counters());
     BatchConsumer consumer =
         entering(

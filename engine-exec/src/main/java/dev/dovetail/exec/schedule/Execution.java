@@ -45,7 +45,7 @@ public final class Execution implements AutoCloseable {
         new ResultQueue(
             query.columns().stream().map(Column::type).toList(),
             memory.child("the result"),
-            cancellation);
+            run.workers());
   }
 
   /**
@@ -81,7 +81,7 @@ public final class Execution implements AutoCloseable {
       Flow flow = new FlowBuilder(plan, run).open(plan).keep(query.columns());
       Counters unreported = new Counters();
       result.start(
-          () -> run.drain(flow, new Pipeline.Target(result, -1, unreported, unreported.rowsIn)),
+          run.runnerOf(flow, new Pipeline.Target(result, -1, unreported, unreported.rowsIn)),
           flow.maxRows());
     }
     return result.take();

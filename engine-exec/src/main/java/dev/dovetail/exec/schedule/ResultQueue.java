@@ -5,7 +5,9 @@ import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.pipeline.BatchConsumer;
 import dev.dovetail.exec.pipeline.Driver;
+import dev.dovetail.exec.pipeline.PipelineRunner;
 import dev.dovetail.exec.pipeline.Sink;
+import dev.dovetail.exec.task.BackgroundTask;
 import dev.dovetail.exec.task.Workers;
 import dev.dovetail.exec.vector.Batch;
 import dev.dovetail.exec.vector.Rows;
@@ -16,11 +18,15 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Hands a query's rows to its reader, in order. A result that may be large is produced in the
- * background, and the producers wait whenever they are far ahead of the reader.
+ * background. Once the buffer is half full no further morsel is begun, and the threads go back to
+ * the pool. Only a morsel that overflows the other half, as a cross join's can, keeps its thread
+ * waiting.
  */
 final class ResultQueue implements Sink {
   private static final int BUFFERED_ROWS = 1 << 18;
@@ -34,6 +40,8 @@ final class ResultQueue implements Sink {
 
   private static final long CANCELLATION_POLL_MILLIS = 20;
 
+  private static final long HURRY_AFTER_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+
   private record Waiting(Rows rows, long bytes) {}
 
   /** The rows of one morsel that have not been read yet. */
@@ -44,45 +52,68 @@ final class ResultQueue implements Sink {
 
   private final List<SqlType> types;
   private final MemoryAccount memory;
+  private final Workers workers;
   private final Cancellation cancellation;
   private final Map<Long, Morsel> morsels = new HashMap<>();
   private long reading;
-  private long bufferedRows;
-  private long bufferedBytes;
+  private volatile long bufferedRows;
+  private volatile long bufferedBytes;
+
+  /** Null unless morsels are left to be run in the background. */
+  private @Nullable BackgroundTask producer;
+
+  /** Whether the producer is running, or queued to run. */
   private boolean producing;
-  private boolean inBackground;
+
+  private long submittedNanos;
   private volatile boolean closed;
   private @Nullable Throwable failure;
 
-  ResultQueue(List<SqlType> types, MemoryAccount memory, Cancellation cancellation) {
+  ResultQueue(List<SqlType> types, MemoryAccount memory, Workers workers) {
     this.types = types;
     this.memory = memory;
-    this.cancellation = cancellation;
+    this.workers = workers;
+    this.cancellation = workers.cancellation();
   }
 
   /** Runs the pipelines that feed this sink: at once, if all their rows fit the buffer. */
-  void start(Runnable producer, long maxRows) {
+  void start(PipelineRunner pipelines, long maxRows) {
     long rowBytes = types.stream().mapToLong(type -> type.isText() ? TEXT_BYTES : Long.BYTES).sum();
     if (maxRows <= BUFFERED_ROWS && maxRows * rowBytes <= BUFFERED_BYTES) {
-      producer.run();
-      return;
+      pipelines.runUntil(() -> false);
+    } else {
+      producer = workers.newBackgroundTask(turnIsOver -> produce(pipelines, turnIsOver));
     }
-    inBackground = true;
-    producing = true;
-    Workers.inBackground(() -> {
-      try {
-        producer.run();
-        ended(null);
-      } catch (RuntimeException | Error e) {
-        ended(e);
-      }
-    });
   }
 
-  private synchronized void ended(@Nullable Throwable cause) {
+  private void produce(PipelineRunner pipelines, BooleanSupplier turnIsOver) {
+    try {
+      turnEnded(pipelines.runUntil(() -> isFullerThan(0.5) || turnIsOver.getAsBoolean()), null);
+    } catch (RuntimeException | Error e) {
+      turnEnded(true, e);
+    }
+  }
+
+  private synchronized void turnEnded(boolean last, @Nullable Throwable cause) {
     failure = cause;
     producing = false;
+    if (last) {
+      producer = null;
+    }
+    produceIfLow();
     notifyAll();
+  }
+
+  private void produceIfLow() {
+    if (producer != null && !producing && !closed && !isFullerThan(0.25)) {
+      producing = true;
+      submittedNanos = System.nanoTime();
+      producer.submit();
+    }
+  }
+
+  private boolean isFullerThan(double share) {
+    return bufferedRows > share * BUFFERED_ROWS || bufferedBytes > share * BUFFERED_BYTES;
   }
 
   @Override
@@ -121,16 +152,23 @@ final class ResultQueue implements Sink {
   }
 
   private synchronized void makeRoom(long position, long bytes) {
-    Morsel morsel = morselAt(position);
-    // The morsel that the reader waits for may always go on, or nobody would.
-    while (inBackground
-        && !closed
-        && (bufferedRows > BUFFERED_ROWS || bufferedBytes > BUFFERED_BYTES)
-        && (position != reading || !morsel.batches.isEmpty())) {
-      cancellation.check();
-      pause();
+    if (mustWait(position)) {
+      workers.block(() -> {
+        while (mustWait(position)) {
+          cancellation.check();
+          pause();
+        }
+      });
     }
     resize(bufferedBytes + bytes);
+  }
+
+  /** The morsel that the reader waits for may always go on, or nobody would. */
+  private boolean mustWait(long position) {
+    return producing
+        && !closed
+        && isFullerThan(1)
+        && (position != reading || !morselAt(position).batches.isEmpty());
   }
 
   private synchronized boolean put(long position, Waiting batch) {
@@ -157,6 +195,7 @@ final class ResultQueue implements Sink {
         case Error e -> throw e;
         case null, default -> {}
       }
+      produceIfLow();
       Morsel morsel = morselAt(reading);
       Waiting batch = morsel.batches.poll();
       if (batch != null) {
@@ -167,7 +206,11 @@ final class ResultQueue implements Sink {
       } else if (morsel.complete) {
         morsels.remove(reading++);
         notifyAll();
-      } else if (producing) {
+      } else if (producer != null) {
+        if (System.nanoTime() - submittedNanos > HURRY_AFTER_NANOS) {
+          submittedNanos = System.nanoTime();
+          producer.hurry();
+        }
         pause();
       } else {
         return null;
@@ -186,6 +229,7 @@ final class ResultQueue implements Sink {
   /** Tells the producers to stop, and waits until they have. */
   synchronized void close() {
     closed = true;
+    producing &= producer != null && !producer.withdraw();
     if (producing) {
       cancellation.cancel("the result was closed");
     }

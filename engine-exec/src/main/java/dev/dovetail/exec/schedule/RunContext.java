@@ -5,6 +5,7 @@ import dev.dovetail.exec.eval.ExprCompiler;
 import dev.dovetail.exec.physical.PhysicalNode;
 import dev.dovetail.exec.pipeline.OperatorContext;
 import dev.dovetail.exec.pipeline.Pipeline;
+import dev.dovetail.exec.pipeline.PipelineRunner;
 import dev.dovetail.exec.pipeline.Sink;
 import dev.dovetail.exec.profile.Counters;
 import dev.dovetail.exec.profile.OperatorProfile;
@@ -31,12 +32,7 @@ record RunContext(Settings settings, Workers workers, QueryProfile profile, bool
   }
 
   void drain(Flow flow, Pipeline.Target target) {
-    long position = 0;
-    for (Pipeline pipeline : flow.pipelines()) {
-      if (!target.sink().isSatisfied()) {
-        position += pipeline.run(target, position, workers, timed ? profile : null);
-      }
-    }
+    runnerOf(flow, target).runUntil(() -> false);
     charge(
         target.operatorId(),
         target.counters(),
@@ -44,6 +40,10 @@ record RunContext(Settings settings, Workers workers, QueryProfile profile, bool
           target.sink().finish();
           return target;
         });
+  }
+
+  PipelineRunner runnerOf(Flow flow, Pipeline.Target target) {
+    return new PipelineRunner(flow.pipelines(), target, workers, timed ? profile : null);
   }
 
   /** Does an operator's work outside any pipeline, and charges it the time on the wall clock. */

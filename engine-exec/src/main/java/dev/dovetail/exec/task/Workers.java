@@ -1,32 +1,40 @@
 package dev.dovetail.exec.task;
 
 import dev.dovetail.core.error.Cancellation;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
-import org.jspecify.annotations.Nullable;
 
-/** Runs one statement's tasks on up to {@code threads} threads, the calling one among them. */
+/**
+ * One statement's share of the {@link ThreadPool}: up to {@code threads} threads, the calling one
+ * among them. Help is never certain, so a task must not wait for one that has not begun.
+ */
 public final class Workers {
-  private static final ExecutorService HELPERS =
-      Executors.newCachedThreadPool(
-          Thread.ofPlatform().name("dovetail-worker-", 1).daemon().stackSize(64L << 20).factory());
+  private static final int ROWS_WORTH_A_HELPER = 16_384;
 
-  private final int threads;
+  private final ThreadPool pool;
+  private final Slots slots;
   private final Cancellation cancellation;
+  private final boolean pooled;
 
   public Workers(int threads, Cancellation cancellation) {
-    this.threads = threads;
+    this(ThreadPool.SHARED, threads, cancellation);
+  }
+
+  public Workers(ThreadPool pool, int threads, Cancellation cancellation) {
+    this(pool, threads, cancellation, true);
+  }
+
+  private Workers(ThreadPool pool, int threads, Cancellation cancellation, boolean pooled) {
+    this.pool = pool;
+    this.pooled = pooled;
+    this.slots = pool.newSlots(threads);
     this.cancellation = cancellation;
   }
 
   public int threads() {
-    return threads;
+    return slots.size();
   }
 
   public Cancellation cancellation() {
@@ -35,65 +43,49 @@ public final class Workers {
 
   /** These workers, or just the calling thread if so few rows are not worth waking another. */
   public Workers forRows(long rows) {
-    return rows < 16_384 ? new Workers(1, cancellation) : this;
+    return rows < ROWS_WORTH_A_HELPER ? alone() : this;
+  }
+
+  /** Just the calling thread, for work within a task that the pool counts already. */
+  public Workers alone() {
+    return new Workers(pool, 1, cancellation, false);
   }
 
   /** Runs {@code task} for each number below {@code count}. */
   public void forEach(int count, IntConsumer task) {
-    forEach(count, thread -> task, () -> false);
+    forEach(count, _ -> task, () -> false);
   }
 
   /**
-   * Hands out the numbers below {@code count} in ascending order until {@code done} says so. Each
-   * thread that gets one first makes its own task, given its index. Returns, or throws the first
-   * failure, only when no thread is still working.
+   * Hands out the numbers below {@code count} in ascending order until {@code done} says so.
+   * Returns, or throws the first failure, only when no thread is still working. A task may call
+   * this again.
+   *
+   * @param newRunner is called once for each slot that gets a number. A slot is below {@link
+   *     #threads}, and has one thread at a time, so its runner may keep state without a lock
    */
-  public void forEach(int count, IntFunction<IntConsumer> taskOfThread, BooleanSupplier done) {
-    AtomicInteger next = new AtomicInteger();
-    AtomicInteger nextThread = new AtomicInteger();
-    AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
-    Runnable work =
-        () -> {
-          try {
-            IntConsumer task = null;
-            int number;
-            while (failure.get() == null
-                && !done.getAsBoolean()
-                && (number = next.getAndIncrement()) < count) {
-              cancellation.check();
-              task = task == null ? taskOfThread.apply(nextThread.getAndIncrement()) : task;
-              task.accept(number);
-            }
-          } catch (RuntimeException | Error e) {
-            failure.compareAndSet(null, e);
-          }
-        };
-    runOnThreads(Math.clamp(count - 1, 0, threads - 1), work);
-    switch (failure.get()) {
-      case RuntimeException e -> throw e;
-      case Error e -> throw e;
-      case null, default -> {}
+  public void forEach(int count, IntFunction<IntConsumer> newRunner, BooleanSupplier done) {
+    Job job = new Job(slots, count, newRunner, done, cancellation);
+    if (pooled) {
+      pool.run(job);
+    } else {
+      job.work(0, false);
     }
+    job.throwFirstFailure();
   }
 
-  /** Starts work that outlives the call, such as producing a result while the user reads it. */
-  public static void inBackground(Runnable work) {
-    HELPERS.execute(work);
+  /**
+   * For a task of {@link #forEach} that must wait long: its core is free while {@code wait} runs.
+   */
+  public void block(Runnable wait) {
+    pool.block(wait);
   }
 
-  private static void runOnThreads(int helpers, Runnable work) {
-    // A helper that wakes after the work is gone finds no ticket, and nobody waits for it.
-    AtomicInteger tickets = new AtomicInteger(helpers);
-    Semaphore finished = new Semaphore(0);
-    for (int i = 0; i < helpers; i++) {
-      HELPERS.execute(() -> {
-        if (tickets.getAndDecrement() > 0) {
-          work.run();
-          finished.release();
-        }
-      });
-    }
-    work.run();
-    finished.acquireUninterruptibly(helpers - Math.max(0, tickets.getAndSet(0)));
+  /**
+   * Work to be run in turns. It is given a test that tells it when its turn is over, because
+   * another task is waiting.
+   */
+  public BackgroundTask newBackgroundTask(Consumer<BooleanSupplier> work) {
+    return new BackgroundTask(pool, work);
   }
 }

@@ -1,9 +1,10 @@
 package dev.dovetail.sql.session;
 
-import dev.dovetail.exec.task.Workers;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,14 @@ final class DeepStack {
   private static final int SHALLOW_LENGTH = 2000;
   private static final int SHALLOW_PARENTHESES = 12;
   private static final ScopedValue<Boolean> IN_USE = ScopedValue.newInstance();
+
+  private static final Executor THREADS =
+      Executors.newCachedThreadPool(
+          Thread.ofPlatform()
+              .name("dovetail-deep-stack-", 1)
+              .daemon()
+              .stackSize(64L << 20)
+              .factory());
 
   private DeepStack() {}
 
@@ -38,7 +47,7 @@ final class DeepStack {
     }
     try {
       return CompletableFuture.<T>supplyAsync(
-              work, task -> Workers.inBackground(() -> ScopedValue.where(IN_USE, true).run(task)))
+              work, task -> THREADS.execute(() -> ScopedValue.where(IN_USE, true).run(task)))
           .join();
     } catch (CompletionException e) {
       throw Failures.translate(Objects.requireNonNullElse(e.getCause(), e));

@@ -1,7 +1,6 @@
 package dev.dovetail.tools.cli;
 
 import dev.dovetail.exec.memory.MemoryPool;
-import dev.dovetail.exec.task.Workers;
 import dev.dovetail.sql.session.SqlSession;
 import java.io.IOException;
 import java.io.Writer;
@@ -23,7 +22,7 @@ final class Ticker implements AutoCloseable {
     this.bar = bar;
     this.session = session;
     if (console.showsProgress()) {
-      Workers.inBackground(this::tickUntilStopped);
+      Thread.ofPlatform().name("dovetail-ticker").daemon().start(this::tickUntilStopped);
     }
   }
 

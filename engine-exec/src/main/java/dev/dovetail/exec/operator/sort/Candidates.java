@@ -154,7 +154,7 @@ final class Candidates {
 
   private void cutBack() {
     Rows rows = held.view();
-    Workers alone = new Workers(1, context.workers().cancellation());
+    Workers alone = context.workers().alone();
     int[] order = RowSorter.sort(rows, keys, 0, context.settings(), alone, memory).order();
     Selection best = new Selection();
     System.arraycopy(order, 0, best.writable((int) limit), 0, (int) limit);

@@ -133,12 +133,7 @@ public final class WindowSink implements Breaker {
     try (MemoryAccount memory = context.memory().temporary()) {
       Slab slab = morsel.slab();
       if (slab == null) {
-        slab =
-            newSlab(
-                morsel.from(),
-                morsel.to(),
-                new Workers(1, context.workers().cancellation()),
-                memory);
+        slab = newSlab(morsel.from(), morsel.to(), context.workers().alone(), memory);
         slab.gatherArguments(calls);
         slab.evaluate(calls);
       }

@@ -1,0 +1,125 @@
+package dev.dovetail.exec.pipeline;
+
+import dev.dovetail.exec.memory.WorkScope;
+import dev.dovetail.exec.profile.QueryProfile;
+import dev.dovetail.exec.task.Workers;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Pushes the morsels of some pipelines into one target: one pipeline after another, each on all
+ * threads. It can pause between morsels, and then holds no thread.
+ */
+public final class PipelineRunner {
+  private final Queue<Pipeline> pipelines;
+  private final Pipeline.Target target;
+  private final Workers workers;
+  private final @Nullable QueryProfile timeline;
+
+  /** By slot, the drivers of the first pipeline in the queue. */
+  private final @Nullable OpenDriver[] drivers;
+
+  private final AtomicInteger morselsDone = new AtomicInteger();
+  private long morselsOfEarlierPipelines;
+
+  /**
+   * @param timeline where to record each thread's span; null runs the pipelines untimed
+   */
+  public PipelineRunner(
+      List<Pipeline> pipelines,
+      Pipeline.Target target,
+      Workers workers,
+      @Nullable QueryProfile timeline) {
+    this.pipelines = new ArrayDeque<>(pipelines);
+    this.target = target;
+    this.workers = workers;
+    this.timeline = timeline;
+    this.drivers = new OpenDriver[workers.threads()];
+  }
+
+  /** Runs until the sink has all that it wants, and returns true, or until told to pause. */
+  public boolean runUntil(BooleanSupplier pause) {
+    for (; !pipelines.isEmpty() && !target.sink().isSatisfied(); pipelines.remove()) {
+      Pipeline pipeline = pipelines.element();
+      int morsels = pipeline.source().morselCount();
+      int first = morselsDone.get();
+      boolean paused = false;
+      try {
+        workers.forEach(
+            morsels - first,
+            slot -> {
+              OpenDriver driver = driverOf(slot, pipeline);
+              return number -> driver.run(first + number);
+            },
+            () -> target.sink().isSatisfied() || pause.getAsBoolean());
+        paused = morselsDone.get() < morsels && !target.sink().isSatisfied();
+      } finally {
+        if (!paused) {
+          closeDrivers(pipeline);
+        }
+      }
+      if (paused) {
+        return false;
+      }
+      morselsOfEarlierPipelines += morsels;
+      morselsDone.set(0);
+    }
+    return true;
+  }
+
+  private OpenDriver driverOf(int slot, Pipeline pipeline) {
+    OpenDriver driver = drivers[slot];
+    if (driver == null) {
+      driver = new OpenDriver(slot, pipeline);
+      drivers[slot] = driver;
+    }
+    return driver;
+  }
+
+  private void closeDrivers(Pipeline pipeline) {
+    for (int slot = 0; slot < drivers.length; slot++) {
+      OpenDriver driver = drivers[slot];
+      drivers[slot] = null;
+      if (driver != null) {
+        driver.scope.close();
+        if (timeline != null && driver.endNanos != 0) {
+          timeline.addSpan(
+              pipeline.sourceProfile().id(),
+              target.operatorId(),
+              slot,
+              driver.startNanos,
+              driver.endNanos);
+        }
+      }
+    }
+  }
+
+  /** A driver, with the chain of consumers that was opened for it. */
+  private final class OpenDriver {
+    final long startNanos = System.nanoTime();
+    final Driver driver;
+    final IntConsumer reader;
+    final WorkScope scope;
+    long endNanos;
+
+    OpenDriver(int slot, Pipeline pipeline) {
+      driver = new Driver(slot, timeline != null);
+      reader = pipeline.open(driver, target, workers.cancellation());
+      scope =
+          new WorkScope(
+              () -> pipeline.memoryOf(driver.active()).temporary(), workers.cancellation());
+    }
+
+    void run(int morsel) {
+
+      scope.run(() -> driver.run(reader, morsel, morselsOfEarlierPipelines + morsel));
+      morselsDone.incrementAndGet();
+      endNanos = System.nanoTime();
+    }
+  }
+}
