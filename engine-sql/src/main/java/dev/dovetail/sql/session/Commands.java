@@ -7,7 +7,7 @@ import dev.dovetail.core.error.Suggestions;
 import dev.dovetail.core.expr.Column;
 import dev.dovetail.core.expr.Literal;
 import dev.dovetail.core.type.SqlType;
-import dev.dovetail.exec.io.FileExport;
+import dev.dovetail.exec.file.FileExport;
 import dev.dovetail.sql.bind.BoundStatement;
 import dev.dovetail.sql.bind.BoundStatement.CallProcedure;
 import dev.dovetail.sql.bind.BoundStatement.CopyFrom;

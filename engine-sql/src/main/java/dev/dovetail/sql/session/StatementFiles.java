@@ -5,7 +5,7 @@ import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.Query;
 import dev.dovetail.core.plan.Scan;
 import dev.dovetail.core.rewrite.projection.PruneColumns;
-import dev.dovetail.exec.io.FileTable;
+import dev.dovetail.exec.format.FileTable;
 import dev.dovetail.exec.storage.Storage;
 import dev.dovetail.exec.storage.StoredTable;
 import dev.dovetail.exec.task.Workers;

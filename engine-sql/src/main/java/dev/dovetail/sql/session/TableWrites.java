@@ -6,7 +6,7 @@ import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.error.Suggestions;
 import dev.dovetail.core.plan.Query;
-import dev.dovetail.exec.io.FileImport;
+import dev.dovetail.exec.file.FileImport;
 import dev.dovetail.exec.storage.Progress;
 import dev.dovetail.exec.storage.Storage;
 import dev.dovetail.exec.storage.StoredTable;

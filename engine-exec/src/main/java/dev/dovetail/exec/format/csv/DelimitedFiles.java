@@ -1,0 +1,269 @@
+package dev.dovetail.exec.format.csv;
+
+import dev.dovetail.core.catalog.TableSchema;
+import dev.dovetail.core.error.SqlException;
+import dev.dovetail.core.type.SqlType;
+import dev.dovetail.exec.format.Destination;
+import dev.dovetail.exec.format.FileColumn;
+import dev.dovetail.exec.format.FileErrors;
+import dev.dovetail.exec.format.FileOptions;
+import dev.dovetail.exec.format.FileSource;
+import dev.dovetail.exec.memory.MemoryPool;
+import dev.dovetail.exec.storage.OrderedTasks;
+import dev.dovetail.exec.storage.RowProducer;
+import dev.dovetail.exec.task.Workers;
+import dev.dovetail.exec.vector.Batch;
+import dev.dovetail.exec.vector.Rows;
+import dev.dovetail.exec.vector.Vector;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
+import java.util.function.IntPredicate;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * CSV and its relatives, read in parallel and as bytes.
+ *
+ * <pre>
+ *   Sniffer        the first lines: delimiter, title, header            once per file
+ *   BlockReader    blocks of 65,536 whole records                       one thread at a time
+ *   FieldGrid      where each field lies                                all threads
+ *   ColumnEvidence which types and conventions fit, for TypeInference   all threads, first pass
+ *   ColumnParser   vectors, which become one chunk for each block       all threads, second pass
+ *   Footer         the last rows: totals and notes                      once per file
+ * </pre>
+ *
+ * <p>COPY knows its types, and so skips the first pass unless the file shows signs of local
+ * spelling.
+ */
+public final class DelimitedFiles implements FileSource {
+  private static final Set<String> OPTIONS =
+      Set.of(
+          "delimiter",
+          "header",
+          "quote",
+          "escape",
+          "null",
+          "skip",
+          "skip_units",
+          "skip_footer",
+          "serial_dates",
+          "encoding",
+          "decimal_separator",
+          "dateformat",
+          "trim",
+          "skip_empty_rows",
+          "all_varchar");
+  private static final Pattern PLAIN_VALUE = Pattern.compile("[^,/]*");
+  private static final Pattern YEAR_FIRST = Pattern.compile(" *(\\d{4}.*)?");
+
+  private final FileOptions options;
+  private final MemoryPool pool;
+  private final List<Dialect> files = new ArrayList<>();
+
+  /** For each file, the field that holds each column. */
+  private final List<int[]> fieldsOfFile = new ArrayList<>();
+
+  private final List<TypeInference.Decision> decisions = new ArrayList<>();
+
+  /** The rows that the first pass has seen. */
+  private final LongAdder rowsSeen = new LongAdder();
+
+  private boolean footersChecked;
+
+  public DelimitedFiles(
+      List<Path> paths,
+      FileOptions options,
+      @Nullable TableSchema target,
+      MemoryPool pool,
+      Workers workers) {
+    this(
+        paths,
+        options,
+        target,
+        i -> target == null || !target.fields().get(i).type().isText(),
+        pool,
+        workers);
+  }
+
+  /** Only the columns that are {@code weighed} have their values looked at in the first pass. */
+  public DelimitedFiles(
+      List<Path> paths,
+      FileOptions options,
+      @Nullable TableSchema target,
+      IntPredicate weighed,
+      MemoryPool pool,
+      Workers workers) {
+    options.allowOnly(OPTIONS, "reading delimited text");
+    this.options = options;
+    this.pool = pool;
+    List<String> names =
+        target == null ? null : target.fields().stream().map(TableSchema.Field::name).toList();
+    boolean allText = options.flag("all_varchar", false);
+    boolean needsEvidence = target == null && !allText;
+    for (Path path : paths) {
+      workers.cancellation().check();
+      Sniffer.Result found = Sniffer.sniff(path, options, target, pool);
+      if (found != null) {
+        names = names == null ? found.dialect().names() : names;
+        int[] fields = FileColumn.match(path, names, found.dialect().names(), target == null);
+        files.add(new Footer(found.dialect(), options, pool, workers.cancellation()).dropped());
+        fieldsOfFile.add(fields);
+        needsEvidence |= target != null && isSpelledLocally(found, fields, target);
+      }
+    }
+    if (names == null) {
+      throw FileErrors.bad(paths.getFirst(), "is empty, so its columns are unknown");
+    }
+    List<ColumnEvidence> evidence = newEvidence(names.size());
+    if (needsEvidence) {
+      gatherEvidence(evidence, weighed, target == null, workers);
+    }
+    // An exact file has decimal points under any delimiter, as files with commas have.
+    boolean exact = files.stream().allMatch(file -> file.exact() && file.header() != null);
+    TypeInference inference =
+        new TypeInference(
+            evidence, exact ? (byte) ',' : files.getFirst().syntax().delimiter(), options);
+    for (int i = 0; i < names.size(); i++) {
+      decisions.add(
+          inference.decide(
+              names.get(i),
+              evidence.get(i),
+              target == null ? null : target.fields().get(i).type()));
+    }
+  }
+
+  /** Whether the first rows leave room for decimal commas, or for dates that start with no year. */
+  private static boolean isSpelledLocally(Sniffer.Result found, int[] fields, TableSchema target) {
+    for (int i = 0; i < fields.length; i++) {
+      SqlType type = target.fields().get(i).type();
+      int field = fields[i];
+      Pattern plain =
+          type.isNumeric()
+              ? PLAIN_VALUE
+              : type.equals(SqlType.DATE) || type.equals(SqlType.TIMESTAMP) ? YEAR_FIRST : null;
+      if (plain != null
+          && found.firstRows().stream()
+              .anyMatch(row -> field < row.size() && !plain.matcher(row.get(field)).matches())) {
+        return true;
+      }
+    }
+    return found.dialect().syntax().delimiter() == ';';
+  }
+
+  private List<ColumnEvidence> newEvidence(int columns) {
+    DateOrder order = TypeInference.chosenOrder(options);
+    return Stream.generate(() -> new ColumnEvidence(order)).limit(columns).toList();
+  }
+
+  private void gatherEvidence(
+      List<ColumnEvidence> total, IntPredicate weighed, boolean inferring, Workers workers) {
+    Queue<List<ColumnEvidence>> ofThreads = new ConcurrentLinkedQueue<>();
+    try (TextBlocks blocks = new TextBlocks(files, options, pool)) {
+      OrderedTasks.run(
+          blocks,
+          workers,
+          () -> {
+            List<ColumnEvidence> own = newEvidence(total.size());
+            ofThreads.add(own);
+            return (block, index) ->
+                block.forEachGrid(grid -> {
+                  workers.cancellation().check();
+                  rowsSeen.add(grid.rowCount());
+                  int[] fields = fieldsOfFile.get(block.fileIndex());
+                  for (int i = 0; i < fields.length; i++) {
+                    if (weighed.test(i)) {
+                      own.get(i).addAll(grid, fields[i], block.fileIndex(), inferring);
+                    }
+                  }
+                });
+          });
+      checkFooters(blocks, workers);
+    }
+    for (List<ColumnEvidence> own : ofThreads) {
+      for (int i = 0; i < total.size(); i++) {
+        total.get(i).merge(own.get(i));
+      }
+    }
+  }
+
+  private void checkFooters(TextBlocks parsed, Workers workers) {
+    for (int i = 0; i < files.size() && !footersChecked; i++) {
+      new Footer(files.get(i), options, pool, workers.cancellation()).check(parsed.lastRows(i));
+    }
+    footersChecked = true;
+  }
+
+  /** The layout of the first file. */
+  Dialect dialect() {
+    return files.getFirst();
+  }
+
+  /** Known if the types were inferred. */
+  long rowCount() {
+    return rowsSeen.sum();
+  }
+
+  @Override
+  public List<FileColumn> columns() {
+    return decisions.stream().map(TypeInference.Decision::column).toList();
+  }
+
+  @Override
+  public long load(List<Integer> ordinals, Destination into, Workers workers) {
+    TableSchema schema = into.schema();
+    try (TextBlocks blocks = new TextBlocks(files, options, pool)) {
+      long rows =
+          into.appendAll(
+              new Iterator<>() {
+                @Override
+                public boolean hasNext() {
+                  return blocks.hasNext();
+                }
+
+                @Override
+                public RowProducer next() {
+                  TextBlocks.Task block = blocks.next();
+                  return out -> parse(block, ordinals, schema, out);
+                }
+              });
+      checkFooters(blocks, workers);
+      return rows;
+    }
+  }
+
+  private void parse(
+      TextBlocks.Task block, List<Integer> ordinals, TableSchema schema, Consumer<Batch> out) {
+    List<ColumnParser> parsers = new ArrayList<>();
+    for (int ordinal : ordinals) {
+      parsers.add(
+          new ColumnParser(
+              schema.fields().get(parsers.size()),
+              decisions.get(ordinal).spelling(),
+              fieldsOfFile.get(block.fileIndex())[ordinal]));
+    }
+    List<Vector> vectors = parsers.stream().map(ColumnParser::vector).toList();
+    block.forEachGrid(grid -> {
+      try {
+        parsers.forEach(parser -> parser.parse(grid, 0, grid.rowCount()));
+      } catch (SqlException e) {
+        // Row by row, the first bad value to be met is the first in the file.
+        for (int row = 0; row < grid.rowCount(); row++) {
+          for (ColumnParser parser : parsers) {
+            parser.parse(grid, row, row + 1);
+          }
+        }
+        throw e;
+      }
+      out.accept(new Rows(vectors, grid.rowCount()));
+    });
+  }
+}

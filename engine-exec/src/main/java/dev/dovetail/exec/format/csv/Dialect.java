@@ -1,0 +1,52 @@
+package dev.dovetail.exec.format.csv;
+
+import dev.dovetail.exec.format.FileColumn;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How one delimited file is laid out.
+ *
+ * @param skipLines lines above the header, or above the first row if there is none
+ * @param header the columns' names, or null if the file has none
+ * @param startLine rows that start above this line are dropped, as a row of units is
+ * @param endLine rows from this line on are dropped, as a footer is
+ * @param nullText the unquoted text that stands for NULL
+ * @param trim whether spaces around unquoted text are dropped; around other types they always are
+ * @param exact whether every row is data and only text is quoted: see {@link ExactMark}
+ */
+record Dialect(
+    Path file,
+    Syntax syntax,
+    long skipLines,
+    @Nullable List<String> header,
+    long startLine,
+    long endLine,
+    int width,
+    String nullText,
+    boolean trim,
+    EmptyRows emptyRows,
+    boolean exact) {
+  /** What becomes of a row of nothing but delimiters. One that is kept is all NULL. */
+  enum EmptyRows {
+    DROP,
+    KEEP,
+    ASK
+  }
+
+  List<String> names() {
+    return FileColumn.usableNames(header != null ? header : Collections.nCopies(width, ""));
+  }
+
+  /** Under an odd delimiter, such as a space, other values may need quotes too. */
+  boolean quotesMeanText() {
+    return exact && DelimiterChoice.CANDIDATES.indexOf(syntax.delimiter()) >= 0;
+  }
+
+  Dialect endingAt(long line) {
+    return new Dialect(
+        file, syntax, skipLines, header, startLine, line, width, nullText, trim, emptyRows, exact);
+  }
+}

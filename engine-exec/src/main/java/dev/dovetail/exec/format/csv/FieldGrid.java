@@ -1,0 +1,198 @@
+package dev.dovetail.exec.format.csv;
+
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.SqlException;
+import dev.dovetail.exec.format.FileErrors;
+import dev.dovetail.exec.format.csv.Dialect.EmptyRows;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The fields of a few hundred rows, as ranges of a block's bytes. They are found row by row and
+ * then converted column by column, while the bytes are still in the cache.
+ */
+final class FieldGrid {
+  private static final int MAX_CELLS = 8192;
+
+  private final Dialect dialect;
+  private final RecordScanner scanner;
+  private final byte[] bytes;
+  private final byte[] nullText;
+  private final int width;
+  private final int[] bounds;
+  private final long[] lines;
+  private int rowCount;
+
+  /** The rows that the grid held before it came to the block's end. */
+  private int lastRowCount;
+
+  /** A malformed row, which is reported after the values above it have been checked. */
+  private @Nullable SqlException malformed;
+
+  FieldGrid(Dialect dialect, TextBlock block) {
+    this.dialect = dialect;
+    this.scanner = new RecordScanner(dialect.file(), dialect.syntax(), block);
+    this.bytes = block.bytes();
+    this.nullText = dialect.nullText().getBytes(StandardCharsets.UTF_8);
+    this.width = dialect.width();
+    this.lines = new long[Math.max(16, MAX_CELLS / width)];
+    this.bounds = new int[2 * width * lines.length];
+  }
+
+  /** Moves to the block's next rows, or returns false if there are none. */
+  boolean next() {
+    lastRowCount = rowCount;
+    rowCount = 0;
+    try {
+      while (malformed == null && rowCount < lines.length && scanner.next()) {
+        if (isRow()) {
+          scanner.copyBounds(width, bounds, 2 * width * rowCount);
+          lines[rowCount++] = scanner.line();
+        }
+      }
+    } catch (SqlException e) {
+      malformed = e;
+    }
+    if (rowCount == 0 && malformed != null) {
+      throw malformed;
+    }
+    return rowCount > 0;
+  }
+
+  private boolean isRow() {
+    if (scanner.line() < dialect.startLine() || scanner.line() >= dialect.endLine()) {
+      return false;
+    }
+    int fields = scanner.fieldCount();
+    if ((fields < width || dialect.emptyRows() != EmptyRows.KEEP) && scanner.isBlankFrom(0)) {
+      if (fields == width && dialect.emptyRows() == EmptyRows.ASK) {
+        throw FileErrors.atLine(
+            ErrorCode.BAD_FILE,
+            dialect.file(),
+            scanner.line(),
+            "the row is either empty or all NULL; add the option SKIP_EMPTY_ROWS true to drop such rows, or SKIP_EMPTY_ROWS false to keep them");
+      }
+      return false;
+    }
+    // One more delimiter may end each row, as in dbgen's files.
+    if (fields == width || (fields == width + 1 && scanner.isBlankFrom(width))) {
+      return true;
+    }
+    String row =
+        IntStream.range(0, Math.min(fields, 30))
+            .mapToObj(scanner::text)
+            .collect(Collectors.joining(Character.toString(dialect.syntax().delimiter())));
+    throw FileErrors.atLine(
+        ErrorCode.BAD_FILE,
+        dialect.file(),
+        scanner.line(),
+        "expected %d fields separated by %s, but found %d in %s%s"
+            .formatted(
+                width,
+                FileErrors.quote(Character.toString(dialect.syntax().delimiter())),
+                fields,
+                FileErrors.quote(row),
+                hint()));
+  }
+
+  private String hint() {
+    if (scanner.line() <= dialect.skipLines() + 2) {
+      return "; the options DELIMITER and SKIP say how the file starts";
+    }
+    return scanner.isLastOfBlock() || scanner.fieldCount() == 1
+        ? "; the option SKIP_FOOTER drops lines below the table"
+        : "";
+  }
+
+  /** Up to so many of the block's last rows, once {@link #next} has returned false. */
+  List<TextRow> lastRows(int count) {
+    return IntStream.range(Math.max(0, lastRowCount - count), lastRowCount)
+        .mapToObj(this::row)
+        .toList();
+  }
+
+  TextRow row(int row) {
+    BitSet quoted = new BitSet();
+    IntStream.range(0, width).filter(field -> isQuoted(cell(row, field))).forEach(quoted::set);
+    List<String> cells =
+        IntStream.range(0, width).mapToObj(field -> text(cell(row, field))).toList();
+    return new TextRow(line(row), cells, quoted, false);
+  }
+
+  Dialect dialect() {
+    return dialect;
+  }
+
+  byte[] bytes() {
+    return bytes;
+  }
+
+  int rowCount() {
+    return rowCount;
+  }
+
+  long line(int row) {
+    return lines[row];
+  }
+
+  /** The number by which the other methods know a field. */
+  int cell(int row, int field) {
+    return 2 * (row * width + field);
+  }
+
+  int start(int cell) {
+    return bounds[cell] ^ bounds[cell] >> 31;
+  }
+
+  int end(int cell) {
+    return bounds[cell + 1];
+  }
+
+  boolean isQuoted(int cell) {
+    return bounds[cell] < 0;
+  }
+
+  boolean isNullText(int cell) {
+    int start = bounds[cell];
+    return end(cell) - start == nullText.length
+        && start >= 0
+        && Arrays.equals(bytes, start, end(cell), nullText, 0, nullText.length);
+  }
+
+  /** Drops the spaces, tabs and no-break spaces around a field. */
+  void trim(int cell) {
+    int start = start(cell);
+    int end = end(cell);
+    while (start < end && (isSpace(start) || (start + 1 < end && isNoBreakSpace(start)))) {
+      start += isSpace(start) ? 1 : 2;
+    }
+    while (start < end && (isSpace(end - 1) || (start + 1 < end && isNoBreakSpace(end - 2)))) {
+      end -= isSpace(end - 1) ? 1 : 2;
+    }
+    bounds[cell] = isQuoted(cell) ? ~start : start;
+    bounds[cell + 1] = end;
+  }
+
+  private boolean isSpace(int at) {
+    return bytes[at] == ' ' || bytes[at] == '\t';
+  }
+
+  private boolean isNoBreakSpace(int at) {
+    return bytes[at] == (byte) 0xC2 && bytes[at + 1] == (byte) 0xA0;
+  }
+
+  /** Trims a field that is not text, and says whether a value is left. */
+  boolean trimToValue(int cell) {
+    trim(cell);
+    return start(cell) < end(cell) && !isNullText(cell);
+  }
+
+  String text(int cell) {
+    return new String(bytes, start(cell), end(cell) - start(cell), StandardCharsets.UTF_8);
+  }
+}

@@ -1,0 +1,63 @@
+package dev.dovetail.exec.format.csv;
+
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.exec.arrow.ValueChecks;
+import dev.dovetail.exec.format.FileErrors;
+import dev.dovetail.exec.kernel.Utf8;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.Arrays;
+
+/**
+ * Makes the blocks of one file UTF-8. Text that is not UTF-8 is taken for Windows-1252, which is
+ * what spreadsheets write; but a file that also has real UTF-8 is damaged or mixed, and is refused.
+ * Thread-safe.
+ */
+final class TextDecoder {
+  private static final Charset WINDOWS_1252 = Charset.forName("windows-1252");
+
+  private final Path file;
+  private final boolean declared;
+  private boolean sawUtf8;
+  private long firstInvalidLine = Long.MAX_VALUE;
+
+  TextDecoder(Path file, boolean declared) {
+    this.file = file;
+    this.declared = declared;
+  }
+
+  TextBlock decode(TextBlock block) {
+    byte[] bytes = block.bytes();
+    if (Utf8.isAscii(bytes, 0, block.length())) {
+      return block;
+    }
+    int invalid = ValueChecks.findInvalidUtf8(bytes, 0, block.length());
+    if (invalid < 0) {
+      note(true, Long.MAX_VALUE);
+      return block;
+    }
+    // Windows-1252 now and then forms a valid sequence by chance, so the majority decides.
+    String asUtf8 = new String(bytes, 0, block.length(), StandardCharsets.UTF_8);
+    long validLessInvalid = asUtf8.chars().map(c -> c == '\uFFFD' ? -1 : c > 0x7F ? 1 : 0).sum();
+    note(validLessInvalid >= 0, block.lineAt(invalid));
+    byte[] utf8 =
+        new String(bytes, 0, block.length(), WINDOWS_1252).getBytes(StandardCharsets.UTF_8);
+    return new TextBlock(
+        Arrays.copyOf(utf8, utf8.length + TextBlock.PADDING), utf8.length, block.firstLine());
+  }
+
+  private synchronized void note(boolean isUtf8, long invalidLine) {
+    sawUtf8 |= isUtf8;
+    firstInvalidLine = Math.min(firstInvalidLine, invalidLine);
+    if ((declared || sawUtf8) && firstInvalidLine != Long.MAX_VALUE) {
+      throw FileErrors.atLine(
+          ErrorCode.BAD_FILE,
+          file,
+          firstInvalidLine,
+          "this line is not valid UTF-8"
+              + (declared ? "" : ", though others are")
+              + "; repair it, or name the encoding, such as ENCODING 'windows-1252'");
+    }
+  }
+}

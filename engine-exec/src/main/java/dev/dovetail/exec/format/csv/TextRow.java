@@ -1,0 +1,83 @@
+package dev.dovetail.exec.format.csv;
+
+import dev.dovetail.exec.format.FileErrors;
+import java.util.BitSet;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * A record as strings, for the few at either end of a file that show its layout.
+ *
+ * @param afterGap whether an empty row is right above it
+ */
+record TextRow(long line, List<String> cells, BitSet quoted, boolean afterGap) {
+  private static final int ROWS_COMPARED = 20;
+
+  int width() {
+    return cells.size();
+  }
+
+  /** Without the spaces around it, and empty past the row's end. */
+  String cell(int index) {
+    return index < width() ? Vocabulary.strip(cells.get(index)) : "";
+  }
+
+  IntStream filledColumns() {
+    return IntStream.range(0, width()).filter(i -> !cell(i).isEmpty());
+  }
+
+  int filled() {
+    return (int) filledColumns().count();
+  }
+
+  String firstFilled() {
+    return filledColumns().mapToObj(this::cell).findFirst().orElse("");
+  }
+
+  /** The columns in which it has a number, a date or a truth value. */
+  IntStream typedColumns() {
+    return filledColumns().filter(i -> ColumnEvidence.looksTyped(cell(i)));
+  }
+
+  boolean hasTypedCell() {
+    return typedColumns().findAny().isPresent();
+  }
+
+  /** Whether a space follows each of its delimiters. */
+  boolean isPadded() {
+    List<String> bare =
+        IntStream.range(1, width())
+            .filter(i -> !quoted.get(i) && !cells.get(i).isEmpty())
+            .mapToObj(cells::get)
+            .toList();
+    return !bare.isEmpty() && bare.stream().allMatch(cell -> cell.startsWith(" "));
+  }
+
+  /** The columns in which it has text, and the rows below have only numbers, dates or such. */
+  IntStream textOverValues(List<TextRow> below) {
+    return filledColumns()
+        .filter(i ->
+            !Vocabulary.meansMissing(cell(i))
+                && !ColumnEvidence.looksTyped(cell(i))
+                && isTypedColumn(below, i));
+  }
+
+  static boolean isTypedColumn(List<TextRow> rows, int column) {
+    List<String> values = valuesOf(rows, column);
+    return !values.isEmpty() && values.stream().allMatch(ColumnEvidence::looksTyped);
+  }
+
+  /** What the first of these rows hold in a column, apart from blanks and the likes of n/a. */
+  static List<String> valuesOf(List<TextRow> rows, int column) {
+    return rows.stream()
+        .limit(ROWS_COMPARED)
+        .map(row -> row.cell(column))
+        .filter(value -> !value.isEmpty() && !Vocabulary.meansMissing(value))
+        .toList();
+  }
+
+  /** Its filled cells, for a message. */
+  String quote() {
+    return FileErrors.quote(String.join(", ", filledColumns().mapToObj(this::cell).toList()));
+  }
+}
