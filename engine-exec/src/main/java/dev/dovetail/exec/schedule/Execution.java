@@ -78,7 +78,7 @@ public final class Execution implements AutoCloseable {
   public @Nullable Rows next() {
     if (!started) {
       started = true;
-      Flow flow = new FlowBuilder(plan, run).open(plan).keep(query.columns());
+      Flow flow = new PlanStages(plan, run).open(plan).keep(query.columns());
       Counters unreported = new Counters();
       result.start(
           run.runnerOf(flow, new Pipeline.Target(result, -1, unreported, unreported.rowsIn)),

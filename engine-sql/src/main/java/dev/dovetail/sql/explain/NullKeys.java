@@ -1,7 +1,7 @@
 package dev.dovetail.sql.explain;
 
 import dev.dovetail.core.expr.Column;
-import dev.dovetail.exec.lower.FilterRoutes;
+import dev.dovetail.exec.joinfilter.FilterRoutes;
 import dev.dovetail.exec.physical.JoinKey;
 import dev.dovetail.exec.physical.PhysicalNode;
 import dev.dovetail.exec.profile.FilterProfile;

@@ -5,6 +5,7 @@ import dev.dovetail.core.expr.Column;
 import dev.dovetail.core.plan.Scan;
 import dev.dovetail.exec.hash.KeyBitmap;
 import dev.dovetail.exec.joinfilter.BitmapFilter;
+import dev.dovetail.exec.joinfilter.JoinFilter;
 import dev.dovetail.exec.storage.ColumnChunk;
 import dev.dovetail.exec.storage.NarrowIntegers;
 import org.jspecify.annotations.Nullable;

@@ -11,11 +11,11 @@ import org.jspecify.annotations.Nullable;
  * Counts the rows with a NULL key that a join filter drops, and that its join therefore never sees.
  * It reads only validity bits, so it is the same however the filter tests the keys.
  */
-public final class DroppedNullKeys {
+final class DroppedNullKeys {
   private final int[] ordinals;
   private final LongAdder total;
 
-  public DroppedNullKeys(Scan scan, FilterProfile filter) {
+  DroppedNullKeys(Scan scan, FilterProfile filter) {
     this.ordinals = filter.targetColumns().stream().mapToInt(scan::ordinalOf).toArray();
     this.total = filter.nullKeys();
   }

@@ -1,7 +1,9 @@
 package dev.dovetail.exec.operator.scan;
 
+import dev.dovetail.core.plan.Scan;
 import dev.dovetail.exec.eval.Projector;
 import dev.dovetail.exec.eval.Selector;
+import dev.dovetail.exec.joinfilter.JoinFilter;
 import dev.dovetail.exec.vector.Batch;
 import dev.dovetail.exec.vector.Selection;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +17,7 @@ final class JoinFilterStep implements Selector {
   private final JoinFilter joinFilter;
   private final Projector keys;
   private final @Nullable BitmapMask denseTest;
+  private final @Nullable DroppedNullKeys nullKeys;
   private final boolean mayRest;
   private final Selection passed = new Selection();
   private long[] scratch = {};
@@ -22,9 +25,10 @@ final class JoinFilterStep implements Selector {
   private int restLength;
   private int restLeft;
 
-  JoinFilterStep(
-      JoinFilter joinFilter, Projector keys, @Nullable BitmapMask denseTest, boolean mayRest) {
-    this.denseTest = denseTest;
+  JoinFilterStep(JoinFilter joinFilter, Projector keys, Scan scan, boolean mayRest) {
+    this.denseTest = BitmapMask.of(joinFilter, scan);
+    this.nullKeys =
+        joinFilter.countsNullKeys() ? new DroppedNullKeys(scan, joinFilter.profile()) : null;
     this.joinFilter = joinFilter;
     this.keys = keys;
     this.mayRest = mayRest;
@@ -45,8 +49,8 @@ final class JoinFilterStep implements Selector {
       restLeft--;
       return;
     }
-    if (joinFilter.nullKeys() != null) {
-      joinFilter.nullKeys().countAmong(survivors);
+    if (nullKeys != null) {
+      nullKeys.countAmong(survivors);
     }
     int before = survivors.count();
     if (denseTest == null || !denseTest.tryToApply(survivors)) {

@@ -8,6 +8,7 @@ import dev.dovetail.exec.eval.CompiledFilter;
 import dev.dovetail.exec.eval.CompiledProjection;
 import dev.dovetail.exec.eval.ExprCompiler;
 import dev.dovetail.exec.eval.Selector;
+import dev.dovetail.exec.joinfilter.JoinFilter;
 import dev.dovetail.exec.pipeline.BatchConsumer;
 import dev.dovetail.exec.pipeline.Driver;
 import dev.dovetail.exec.pipeline.OperatorContext;
@@ -153,8 +154,8 @@ public final class TableScanSource implements Source {
     }
     for (JoinFilter joinFilter : joinFilters) {
       if (rulesOut(joinFilter, chunk)) {
-        if (joinFilter.nullKeys() != null) {
-          joinFilter.nullKeys().countSkipped(morsel, selectedRows);
+        if (joinFilter.countsNullKeys()) {
+          new DroppedNullKeys(scan, joinFilter.profile()).countSkipped(morsel, selectedRows);
         }
         return false;
       }
@@ -183,11 +184,7 @@ public final class TableScanSource implements Source {
       boolean mayRest = context.settings().joinFilters() == JoinFilters.AUTO;
       for (int i = 0; i < joinFilters.size(); i++) {
         steps.add(
-            new JoinFilterStep(
-                joinFilters.get(i),
-                joinKeys.get(i).newProjector(),
-                BitmapMask.of(joinFilters.get(i), scan),
-                mayRest));
+            new JoinFilterStep(joinFilters.get(i), joinKeys.get(i).newProjector(), scan, mayRest));
       }
     }
 

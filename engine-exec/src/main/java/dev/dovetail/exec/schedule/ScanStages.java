@@ -2,9 +2,9 @@ package dev.dovetail.exec.schedule;
 
 import dev.dovetail.core.expr.Expr;
 import dev.dovetail.core.settings.JoinFilters;
-import dev.dovetail.exec.lower.FilterRoutes;
-import dev.dovetail.exec.lower.KeySource;
-import dev.dovetail.exec.operator.scan.JoinFilter;
+import dev.dovetail.exec.joinfilter.FilterRoutes;
+import dev.dovetail.exec.joinfilter.JoinFilter;
+import dev.dovetail.exec.joinfilter.KeySource;
 import dev.dovetail.exec.operator.scan.TableScanSource;
 import dev.dovetail.exec.physical.PhysicalNode;
 import java.util.ArrayList;
@@ -32,30 +32,30 @@ import java.util.stream.Stream;
  *       scan's rows. This carries them backward, and shrinks a build side before it is hashed.
  * </ul>
  */
-final class FilterScheduler {
+final class ScanStages {
   private static final double FIRST_SCAN_BELOW_SHARE = 0.3;
   private static final int ROWS_SCANNED_PER_ROW_BUILT = 16;
 
   /** A source this small costs next to nothing to make a filter of. */
   private static final int TINY_SOURCE_ROWS = 4096;
 
-  private final JoinFlows joins;
+  private final JoinStages joins;
   private final RunContext run;
   private final JoinFilters mode;
   private final FilterRoutes routes;
-  private final FilterMaker maker;
+  private final FilterStages maker;
   private final Set<Integer> openedScans = new HashSet<>();
   private final Set<KeySource> firstScanning = new HashSet<>();
 
   /** By scan, the sources whose filters its first scan has applied. */
   private final Map<Integer, Set<KeySource>> applied = new HashMap<>();
 
-  FilterScheduler(PhysicalNode plan, JoinFlows joins, RunContext run) {
+  ScanStages(PhysicalNode plan, JoinStages joins, RunContext run) {
     this.joins = joins;
     this.run = run;
     this.mode = run.settings().joinFilters();
     this.routes = new FilterRoutes(plan);
-    this.maker = new FilterMaker(joins, run);
+    this.maker = new FilterStages(joins, run);
   }
 
   TableScanSource open(PhysicalNode.TableScan scan) {
@@ -178,7 +178,7 @@ final class FilterScheduler {
     double share =
         key.stream()
             .mapToDouble(
-                route -> sourceRows / FilterMaker.distinctKeys(target, List.of(route.targetKey())))
+                route -> sourceRows / FilterStages.distinctKeys(target, List.of(route.targetKey())))
             .min()
             .orElse(1);
     // The first scan must do without this scan's own filter, and reads its keys once more.
@@ -217,6 +217,6 @@ final class FilterScheduler {
     return Math.min(
         1,
         maker.rowsOf(route.source())
-            / FilterMaker.distinctKeys(target, List.of(route.targetKey())));
+            / FilterStages.distinctKeys(target, List.of(route.targetKey())));
   }
 }

@@ -1,4 +1,4 @@
-package dev.dovetail.exec.lower;
+package dev.dovetail.exec.joinfilter;
 
 import dev.dovetail.core.expr.Cast;
 import dev.dovetail.core.expr.Column;

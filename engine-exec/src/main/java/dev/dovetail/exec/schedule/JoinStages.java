@@ -27,7 +27,7 @@ import java.util.Map;
 import java.util.function.Function;
 
 /** Builds each join's table, once, and puts the right kind of probe on its other input. */
-final class JoinFlows {
+final class JoinStages {
   /** A finished build side. */
   record Built(JoinTable table, Layout layout) {}
 
@@ -36,7 +36,7 @@ final class JoinFlows {
   private final Map<Integer, Built> finished = new HashMap<>();
   private final Deque<PhysicalNode.HashJoin> building = new ArrayDeque<>();
 
-  JoinFlows(Function<PhysicalNode, Flow> inputs, RunContext run) {
+  JoinStages(Function<PhysicalNode, Flow> inputs, RunContext run) {
     this.inputs = inputs;
     this.run = run;
   }

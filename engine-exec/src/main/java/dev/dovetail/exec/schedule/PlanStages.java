@@ -39,19 +39,19 @@ import java.util.stream.IntStream;
  * that needs its whole input runs that flow there and then, and starts a new one. So the recursion
  * itself is the schedule, and every operator is made when all it depends on is known.
  */
-final class FlowBuilder {
+final class PlanStages {
   private record Stored(Rows rows, Layout layout) {}
 
   private final RunContext run;
-  private final JoinFlows joins;
-  private final FilterScheduler filters;
+  private final JoinStages joins;
+  private final ScanStages filters;
   private final Map<Integer, PhysicalNode.Share> sharesByDefinition = new HashMap<>();
   private final Map<Integer, Stored> sharedRows = new HashMap<>();
 
-  FlowBuilder(PhysicalNode plan, RunContext run) {
+  PlanStages(PhysicalNode plan, RunContext run) {
     this.run = run;
-    this.joins = new JoinFlows(this::open, run);
-    this.filters = new FilterScheduler(plan, joins, run);
+    this.joins = new JoinStages(this::open, run);
+    this.filters = new ScanStages(plan, joins, run);
     for (OperatorProfile operator : run.profile().operators()) {
       if (operator.node() instanceof PhysicalNode.Share share) {
         sharesByDefinition.put(share.definition().id(), share);

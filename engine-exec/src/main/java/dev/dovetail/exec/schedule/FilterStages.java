@@ -7,13 +7,12 @@ import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.hash.KeyBitmap;
 import dev.dovetail.exec.joinfilter.BitmapFilter;
 import dev.dovetail.exec.joinfilter.BloomFilter;
+import dev.dovetail.exec.joinfilter.FilterRoutes;
+import dev.dovetail.exec.joinfilter.JoinFilter;
 import dev.dovetail.exec.joinfilter.KeyFilter;
-import dev.dovetail.exec.lower.FilterRoutes;
-import dev.dovetail.exec.lower.KeySource;
+import dev.dovetail.exec.joinfilter.KeySource;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.operator.project.ProjectOperator;
-import dev.dovetail.exec.operator.scan.DroppedNullKeys;
-import dev.dovetail.exec.operator.scan.JoinFilter;
 import dev.dovetail.exec.operator.scan.TableScanSource;
 import dev.dovetail.exec.physical.PhysicalNode;
 import dev.dovetail.exec.pipeline.Driver;
@@ -34,15 +33,15 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Runs first scans, and makes join filters of finished sources' keys. Each filter is made once. */
-final class FilterMaker {
+final class FilterStages {
   private record FilterName(int nodeId, boolean firstScan, List<Expr> keys, long capacity) {}
 
-  private final JoinFlows joins;
+  private final JoinStages joins;
   private final RunContext run;
   private final Map<Integer, TableScanSource> firstScans = new HashMap<>();
   private final Map<FilterName, KeyFilter> filters = new HashMap<>();
 
-  FilterMaker(JoinFlows joins, RunContext run) {
+  FilterStages(JoinStages joins, RunContext run) {
     this.joins = joins;
     this.run = run;
   }
@@ -127,7 +126,7 @@ final class FilterMaker {
   }
 
   private KeyFilter ofBuildSide(PhysicalNode.HashJoin join, List<Expr> keys, long freeBits) {
-    JoinFlows.Built built = joins.build(join);
+    JoinStages.Built built = joins.build(join);
     KeyBitmap ready =
         keys.size() == 1 && keys.getFirst() instanceof Column column
             ? built.table().bitmapOf(column)
@@ -229,12 +228,7 @@ final class FilterMaker {
             new LongAdder(),
             new LongAdder());
     run.profile().of(target).filters().add(profile);
-    return new JoinFilter(
-        filter,
-        targetKeys,
-        expectedShare,
-        profile,
-        run.timed() ? new DroppedNullKeys(target.scan(), profile) : null);
+    return new JoinFilter(filter, targetKeys, expectedShare, profile, run.timed());
   }
 
   /** The distinct values that these keys have in the scan's whole table; at least 1. */
