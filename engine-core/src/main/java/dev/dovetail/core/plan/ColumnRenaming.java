@@ -89,18 +89,8 @@ public final class ColumnRenaming {
   }
 
   private WindowCall call(WindowCall call) {
-    WindowFrame frame = call.frame();
-    return new WindowCall(
-        of(call.column()),
-        call.kind(),
-        call.aggregate(),
-        of(call.arguments()),
-        new WindowFrame(frame.unit(), bound(frame.start()), bound(frame.end())));
-  }
 
-  private WindowFrame.Bound bound(WindowFrame.Bound bound) {
-    return bound.value() == null
-        ? bound
-        : new WindowFrame.Bound(bound.edge(), bound.rows(), of(bound.value()));
+    return new WindowCall(
+        of(call.column()), call.kind(), call.aggregate(), of(call.arguments()), call.frame());
   }
 }

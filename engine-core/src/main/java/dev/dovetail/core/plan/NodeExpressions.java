@@ -34,7 +34,7 @@ public final class NodeExpressions {
       case Window window -> {
         all.addAll(window.partition());
         window.order().forEach(key -> all.add(key.column()));
-        window.calls().forEach(call -> all.addAll(of(call)));
+        window.calls().forEach(call -> all.addAll(call.arguments()));
       }
       case Sort sort -> sort.keys().forEach(key -> all.add(key.column()));
       case UnionAll union -> union.inputColumns().forEach(all::addAll);
@@ -46,16 +46,6 @@ public final class NodeExpressions {
     List<Expr> all = new ArrayList<>(call.arguments());
     all.add(call.filter());
     call.order().forEach(key -> all.add(key.column()));
-    return all;
-  }
-
-  private static List<Column> of(WindowCall call) {
-    List<Column> all = new ArrayList<>(call.arguments());
-    for (WindowFrame.Bound bound : List.of(call.frame().start(), call.frame().end())) {
-      if (bound.value() != null) {
-        all.add(bound.value());
-      }
-    }
     return all;
   }
 

@@ -1,6 +1,6 @@
 package dev.dovetail.core.plan;
 
-import dev.dovetail.core.expr.Column;
+import dev.dovetail.core.expr.Literal;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a partition that a window function sees from the current row. */
@@ -29,8 +29,7 @@ public record WindowFrame(Unit unit, Bound start, Bound end) {
 
   /**
    * One end of a frame. PRECEDING and FOLLOWING have a distance: under ROWS it is {@code rows};
-   * under RANGE, {@code value} is an input column that holds the single order key already moved by
-   * the offset, in a type comparable with the key's.
+   * under RANGE it is {@code distance}, a number or an interval that is not negative.
    */
-  public record Bound(Edge edge, long rows, @Nullable Column value) {}
+  public record Bound(Edge edge, long rows, @Nullable Literal distance) {}
 }

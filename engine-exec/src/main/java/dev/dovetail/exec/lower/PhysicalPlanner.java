@@ -18,7 +18,6 @@ import dev.dovetail.core.plan.SortKey;
 import dev.dovetail.core.plan.UnionAll;
 import dev.dovetail.core.plan.Values;
 import dev.dovetail.core.plan.Window;
-import dev.dovetail.core.plan.WindowCall;
 import dev.dovetail.core.plan.With;
 import dev.dovetail.core.settings.Settings;
 import dev.dovetail.exec.physical.PhysicalNode;
@@ -30,7 +29,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * Lowers each logical node to a physical one. On the way down it carries the columns that are still
@@ -122,12 +120,7 @@ public final class PhysicalPlanner {
   private PhysicalNode window(Window window, Set<Column> needed) {
     Set<Column> read = NodeFactory.plus(needed, window.partition());
     window.order().forEach(key -> read.add(key.column()));
-    for (WindowCall call : window.calls()) {
-      read.addAll(call.arguments());
-      Stream.of(call.frame().start(), call.frame().end())
-          .flatMap(bound -> Stream.ofNullable(bound.value()))
-          .forEach(read::add);
-    }
+    window.calls().forEach(call -> read.addAll(call.arguments()));
     PhysicalNode input = lower(window.input(), read);
     return new PhysicalNode.WindowCalls(
         header(window, window.output(), needed),

@@ -13,6 +13,7 @@ import dev.dovetail.core.plan.SortKey;
 import dev.dovetail.core.plan.Window;
 import dev.dovetail.core.plan.WindowCall;
 import dev.dovetail.core.plan.WindowCall.Kind;
+import dev.dovetail.core.plan.WindowFrame;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.sql.parse.SqlParser;
 import dev.dovetail.sql.parse.ast.ExprNode;
@@ -45,7 +46,7 @@ final class Windows {
   private record Arrangement(List<Expr> partition, List<Ordering> order) {}
 
   private record Pending(
-      Kind kind, @Nullable AggregateFunction aggregate, List<Expr> arguments, Frame frame) {}
+      Kind kind, @Nullable AggregateFunction aggregate, List<Expr> arguments, WindowFrame frame) {}
 
   private final Environment environment;
   private final Map<String, WindowNode> named;
@@ -86,15 +87,16 @@ final class Windows {
     WindowNode window = resolve(over, 0);
     List<Expr> partition = binder.bindAll(window.partition());
     List<Ordering> order = Ordering.bind(window.order(), binder::bind);
-    Frame frame =
-        window.frame() == null ? Frame.DEFAULT : Frame.bind(window.frame(), order, environment);
+    WindowFrame frame =
+        window.frame() == null
+            ? WindowFrame.DEFAULT
+            : FrameBinder.bind(window.frame(), order, environment);
     Pending pending =
         AggregateSignature.isAggregate(call.name())
             ? aggregate(call, frame)
             : function(call, frame);
     Map<Column, Pending> calls =
-        arrangements.computeIfAbsent(
-            new Arrangement(partition, frame.adapt(order, typing)), _ -> new LinkedHashMap<>());
+        arrangements.computeIfAbsent(new Arrangement(partition, order), _ -> new LinkedHashMap<>());
     for (Map.Entry<Column, Pending> earlier : calls.entrySet()) {
       if (earlier.getValue().equals(pending)
           && pending.arguments().stream().noneMatch(Expr::isVolatile)) {
@@ -122,7 +124,6 @@ final class Windows {
     Map<Column, List<Column>> arguments = new HashMap<>();
     pending.forEach(
         (column, call) -> arguments.put(column, call.arguments().stream().map(columnOf).toList()));
-    Projection movedKeys = new Projection(inputs.plan(), environment.ids());
     List<WindowCall> calls = new ArrayList<>();
     pending.forEach((column, call) ->
         calls.add(
@@ -131,8 +132,8 @@ final class Windows {
                 call.kind(),
                 call.aggregate(),
                 Objects.requireNonNull(arguments.get(column)),
-                call.frame().plan(order, movedKeys, typing))));
-    return new Window(movedKeys.plan(), partition, order, calls);
+                call.frame())));
+    return new Window(inputs.plan(), partition, order, calls);
   }
 
   /** The window with what it inherits from named ones. */
@@ -173,7 +174,7 @@ final class Windows {
   }
 
   /** Aggregates skip NULLs, so FILTER is the same as making the argument NULL. */
-  private Pending aggregate(ExprNode.FunctionCall call, Frame frame) {
+  private Pending aggregate(ExprNode.FunctionCall call, WindowFrame frame) {
     AggregateSignature signature = AggregateSignature.bind(call, binder);
     AggregateFunction function = signature.function();
     List<Expr> arguments = new ArrayList<>(signature.arguments());
@@ -193,7 +194,7 @@ final class Windows {
     return new Pending(Kind.AGGREGATE, function, arguments, frame);
   }
 
-  private Pending function(ExprNode.FunctionCall call, Frame frame) {
+  private Pending function(ExprNode.FunctionCall call, WindowFrame frame) {
     Kind kind = KINDS.get(call.name());
     if (kind == null) {
       List<String> known =

@@ -18,11 +18,8 @@ final class Frames {
   Frames(WindowFrame frame, Slab slab) {
     starts = slab.memory().newInts(slab.size());
     ends = slab.memory().newInts(slab.size());
-    for (int from = 0, to; from < slab.size(); from = to) {
-      to = slab.endOfPartition(from);
-      locate(frame.unit(), frame.start(), false, slab, from, to, starts);
-      locate(frame.unit(), frame.end(), true, slab, from, to, ends);
-    }
+    locate(frame.unit(), frame.start(), false, slab, starts);
+    locate(frame.unit(), frame.end(), true, slab, ends);
     for (int row = 0; row < ends.length; row++) {
       ends[row] = Math.max(starts[row], ends[row]);
     }
@@ -45,37 +42,40 @@ final class Frames {
   }
 
   private static void locate(
-      WindowFrame.Unit unit,
-      WindowFrame.Bound bound,
-      boolean isEnd,
-      Slab slab,
-      int from,
-      int to,
-      int[] out) {
-    boolean byRows = unit == WindowFrame.Unit.ROWS;
-    switch (bound.edge()) {
-      case UNBOUNDED_PRECEDING -> Arrays.fill(out, from, to, from);
-      case UNBOUNDED_FOLLOWING -> Arrays.fill(out, from, to, to);
-      case CURRENT_ROW -> {
-        if (byRows) {
-          byDistance(isEnd ? 1 : 0, from, to, out);
-        } else {
-          byPeers(isEnd, slab, from, to, out);
-        }
-      }
-      case PRECEDING, FOLLOWING -> {
-        if (byRows) {
-          long distance = Math.min(bound.rows(), Integer.MAX_VALUE);
-          byDistance(
-              (bound.edge() == WindowFrame.Edge.PRECEDING ? -distance : distance) + (isEnd ? 1 : 0),
-              from,
-              to,
-              out);
-        } else {
-          byValue(slab.column(Objects.requireNonNull(bound.value())), isEnd, slab, from, to, out);
-        }
+      WindowFrame.Unit unit, WindowFrame.Bound bound, boolean isEnd, Slab slab, int[] out) {
+    Vector limits = bound.distance() == null ? null : limits(bound, isEnd, slab);
+    long rows =
+        Math.min(bound.rows(), Integer.MAX_VALUE)
+            * (bound.edge() == WindowFrame.Edge.PRECEDING ? -1 : 1);
+    for (int from = 0, to; from < slab.size(); from = to) {
+      to = slab.endOfPartition(from);
+      if (bound.edge() == WindowFrame.Edge.UNBOUNDED_PRECEDING) {
+        Arrays.fill(out, from, to, from);
+      } else if (bound.edge() == WindowFrame.Edge.UNBOUNDED_FOLLOWING) {
+        Arrays.fill(out, from, to, to);
+      } else if (unit == WindowFrame.Unit.ROWS) {
+        byDistance(rows + (isEnd ? 1 : 0), from, to, out);
+      } else if (limits == null) {
+        byPeers(isEnd, slab, from, to, out);
+      } else {
+        byValue(limits, isEnd, slab, from, to, out);
       }
     }
+  }
+
+  /** For each row, the key at which a RANGE bound with a distance lies. */
+  private static Vector limits(WindowFrame.Bound bound, boolean isEnd, Slab slab) {
+    OrderKey key = slab.rangeKey();
+    boolean subtracts = (bound.edge() == WindowFrame.Edge.PRECEDING) != key.descending();
+    Vector limits = slab.newVector();
+    new RangeLimits(
+            slab.column(key.column()),
+            slab.typeOf(key.column()),
+            slab.size(),
+            subtracts,
+            isEnd != key.descending())
+        .compute(Objects.requireNonNull(Objects.requireNonNull(bound.distance()).value()), limits);
+    return limits;
   }
 
   private static void byDistance(long distance, int from, int to, int[] out) {

@@ -3,6 +3,7 @@ package dev.dovetail.exec.operator.window;
 import dev.dovetail.core.expr.Column;
 import dev.dovetail.core.plan.WindowCall;
 import dev.dovetail.core.plan.WindowFrame;
+import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.order.Blocks;
 import dev.dovetail.exec.order.OrderKey;
@@ -112,6 +113,10 @@ final class Slab {
   /** The order key that RANGE offsets apply to. */
   OrderKey rangeKey() {
     return Objects.requireNonNull(rangeKey);
+  }
+
+  SqlType typeOf(int column) {
+    return layout.columns().get(column).type();
   }
 
   Frames frames(WindowFrame frame) {

@@ -3,10 +3,12 @@ package dev.dovetail.exec.operator.window;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dovetail.core.expr.Column;
+import dev.dovetail.core.expr.Literal;
 import dev.dovetail.core.plan.AggregateFunction;
 import dev.dovetail.core.plan.SortKey;
 import dev.dovetail.core.plan.WindowCall;
 import dev.dovetail.core.plan.WindowFrame;
+import dev.dovetail.core.type.Interval;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.accumulate.ReferenceAggregates;
 import dev.dovetail.exec.order.RandomRows;
@@ -15,9 +17,11 @@ import dev.dovetail.exec.vector.Boxing;
 import dev.dovetail.exec.vector.Layout;
 import dev.dovetail.exec.vector.Rows;
 import dev.dovetail.exec.vector.Vector;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Random;
@@ -26,33 +30,27 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class WindowSinkTest {
-  /** A partition key, an order key, a RANGE's two limits, a separator, and then arguments. */
+  /** A partition key, an order key, a separator, and then arguments. */
   private static final List<SqlType> TYPES =
       Stream.concat(
-              Stream.of(
-                  SqlType.BOOLEAN,
-                  SqlType.INTEGER,
-                  SqlType.INTEGER,
-                  SqlType.INTEGER,
-                  SqlType.VARCHAR),
+              Stream.of(SqlType.BOOLEAN, SqlType.TIMESTAMP, SqlType.VARCHAR),
               RandomRows.TYPES.stream())
           .toList();
 
   private static final Layout LAYOUT = RandomRows.layout(TYPES);
-  private static final int FIRST_ARGUMENT = 5;
+  private static final int FIRST_ARGUMENT = 3;
 
-  /** The limits are random, so frames jump both ways, as no sliding method expects. */
+  /**
+   * Moving the last days of a month by months makes frames step back, as no sliding method expects.
+   */
   @Test
   void aggregatesEqualTheirDefinitionsOverAnyFrame() {
     for (int seed = 0; seed < 120; seed++) {
       Random random = new Random(seed);
       Rows rows = rows(random);
       SortKey order = new SortKey(column(1), random.nextBoolean(), random.nextBoolean());
-      WindowFrame frame =
-          new WindowFrame(
-              WindowFrame.Unit.values()[random.nextInt(2)],
-              bound(random, 0, column(2)),
-              bound(random, 1, column(3)));
+      WindowFrame.Unit unit = WindowFrame.Unit.values()[random.nextInt(2)];
+      WindowFrame frame = new WindowFrame(unit, bound(random, 0, unit), bound(random, 1, unit));
       List<WindowCall> calls = calls(frame);
       OperatorContext context =
           RandomRows.context(1 + random.nextInt(3), 1 + random.nextInt(3), true);
@@ -104,16 +102,26 @@ class WindowSinkTest {
           - current
           - bound.rows() * Integer.signum(edge.compareTo(WindowFrame.Edge.CURRENT_ROW));
     }
-    Object limit =
-        rows.get(current)
-            .get(edge == WindowFrame.Edge.CURRENT_ROW ? 1 : LAYOUT.indexOf(bound.value()));
-    return RandomRows.comparator(List.of(order), LAYOUT)
-        .compare(rows.get(row), Arrays.asList(null, limit));
+    LocalDateTime limit = (LocalDateTime) rows.get(current).get(1);
+    if (limit != null && bound.distance() instanceof Literal(_, Interval span)) {
+      boolean subtracts = (edge == WindowFrame.Edge.PRECEDING) != order.descending();
+      limit = limit.plusMonths(subtracts ? -span.months() : span.months());
+    }
+    Comparator<LocalDateTime> direction =
+        order.descending() ? Comparator.reverseOrder() : Comparator.naturalOrder();
+    return (order.nullsFirst() ? Comparator.nullsFirst(direction) : Comparator.nullsLast(direction))
+        .compare((LocalDateTime) rows.get(row).get(1), limit);
   }
 
-  private static WindowFrame.Bound bound(Random random, int firstEdge, Column limit) {
-    return new WindowFrame.Bound(
-        WindowFrame.Edge.values()[firstEdge + random.nextInt(4)], random.nextInt(6), limit);
+  private static WindowFrame.Bound bound(Random random, int firstEdge, WindowFrame.Unit unit) {
+    WindowFrame.Edge edge = WindowFrame.Edge.values()[firstEdge + random.nextInt(4)];
+    if (edge != WindowFrame.Edge.PRECEDING && edge != WindowFrame.Edge.FOLLOWING) {
+      return new WindowFrame.Bound(edge, 0, null);
+    }
+    return unit == WindowFrame.Unit.ROWS
+        ? new WindowFrame.Bound(edge, random.nextInt(6), null)
+        : new WindowFrame.Bound(
+            edge, 0, new Literal(SqlType.INTERVAL, new Interval(random.nextInt(3), 0, 0)));
   }
 
   private static List<WindowCall> calls(WindowFrame frame) {
@@ -130,7 +138,7 @@ class WindowSinkTest {
                   WindowCall.Kind.AGGREGATE,
                   function,
                   function == AggregateFunction.STRING_AGG
-                      ? List.of(argument, column(4))
+                      ? List.of(argument, column(2))
                       : List.of(argument),
                   frame));
         }
@@ -141,9 +149,15 @@ class WindowSinkTest {
 
   private static Rows rows(Random random) {
     int count = random.nextInt(70);
-    List<Vector> columns = new ArrayList<>(RandomRows.rows(TYPES, count, random).columns());
-    columns.set(4, new Vector());
-    Boxing.fill(columns.get(4), Collections.nCopies(count, ","), SqlType.VARCHAR);
+    List<SqlType> drawn = new ArrayList<>(TYPES);
+    drawn.set(1, SqlType.INTEGER);
+    List<Vector> columns = new ArrayList<>(RandomRows.rows(drawn, count, random).columns());
+    for (int row = 0; row < count; row++) {
+      LocalDateTime endOfMonth = LocalDate.of(2001, 2 + random.nextInt(3), 1).atStartOfDay();
+      columns.get(1).values()[row] = Boxing.low(endOfMonth.minusHours(6L * random.nextInt(16)));
+    }
+    columns.set(2, new Vector());
+    Boxing.fill(columns.get(2), Collections.nCopies(count, ","), SqlType.VARCHAR);
     return new Rows(columns, count);
   }
 
