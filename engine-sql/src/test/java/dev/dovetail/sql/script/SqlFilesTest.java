@@ -10,8 +10,8 @@ import dev.dovetail.sql.script.ScriptRun.Variant;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
@@ -23,23 +23,32 @@ class SqlFilesTest {
   private static final List<Variant> EXECUTIONS =
       List.of(Variant.DEFAULT, Variant.TINY_BATCHES, Variant.GENERAL_PATHS);
 
+  /** The executions, and then every way of planning: each join order, and each rewrite off. */
+  private static final List<Variant> EXECUTIONS_AND_PLANS =
+      Stream.of(
+              EXECUTIONS.stream(),
+              Stream.of(JoinOrder.values()).map(order -> Variant.of("join_order", order.name())),
+              Stream.of(JoinFilters.values()).map(each -> Variant.of("join_filters", each.name())),
+              Stream.of(Variant.of("conflict_detector", "false")),
+              Optimizer.optionalPasses().stream()
+                  .map(pass -> Variant.of("disabled_rewrites", pass)))
+          .flatMap(Function.identity())
+          .toList();
+
   @TempDir Path scratch;
 
   @TestFactory
   List<DynamicTest> ownFiles() throws IOException {
-    return tests(TestFiles.root().resolve("engine-sql/src/test/resources/sql"), EXECUTIONS);
+    Path folder = TestFiles.root().resolve("engine-sql/src/test/resources/sql");
+    Path faults = folder.resolve("faults");
+    return tests(folder, file -> file.startsWith(faults) ? EXECUTIONS_AND_PLANS : EXECUTIONS);
   }
 
   @TestFactory
   List<DynamicTest> faultsOfOtherEngines() throws IOException {
-    List<Variant> variants = new ArrayList<>(EXECUTIONS);
-    Stream.of(JoinOrder.values())
-        .forEach(order -> variants.add(Variant.of("join_order", order.name())));
-    Stream.of(JoinFilters.values())
-        .forEach(filters -> variants.add(Variant.of("join_filters", filters.name())));
-    variants.add(Variant.of("conflict_detector", "false"));
-    Optimizer.optionalPasses().forEach(pass -> variants.add(Variant.of("disabled_rewrites", pass)));
-    return tests(TestFiles.root().resolve("engine-sql/src/test/resources/sql-cases"), variants);
+    return tests(
+        TestFiles.root().resolve("engine-sql/src/test/resources/sql-cases"),
+        _ -> EXECUTIONS_AND_PLANS);
   }
 
   @Test
@@ -71,7 +80,8 @@ class SqlFilesTest {
     assertThat(run.refused()).hasSize(1);
   }
 
-  private List<DynamicTest> tests(Path folder, List<Variant> variants) throws IOException {
+  private List<DynamicTest> tests(Path folder, Function<Path, List<Variant>> variants)
+      throws IOException {
     try (Stream<Path> files = Files.walk(folder)) {
       return files
           .filter(file ->
@@ -83,7 +93,7 @@ class SqlFilesTest {
                   folder.relativize(file).toString(),
                   () -> {
                     SqlScript script = SqlScript.read(file);
-                    for (Variant variant : variants) {
+                    for (Variant variant : variants.apply(file)) {
                       ScriptRun.of(
                               script,
                               ResultStyle.ROWS,
