@@ -246,8 +246,8 @@ final class ArrowValueReader {
     }
     pool.ensureRoom(1, end - start);
     int length = (int) (end - start);
-    data.getBytes(start, pool.bytes(), pool.byteCount(), length);
-    if (ValueChecks.findInvalidUtf8(pool.bytes(), pool.byteCount(), pool.byteCount() + length)
+    data.getBytes(start, pool.lastPage(), pool.byteCount(), length);
+    if (ValueChecks.findInvalidUtf8(pool.lastPage(), pool.byteCount(), pool.byteCount() + length)
         >= 0) {
       throw invalid("text that is not UTF-8");
     }

@@ -49,7 +49,7 @@ final class ShortTexts {
 
   private static long word(StringPool pool, int code) {
     long length = Math.min(pool.length(code), LONGEST + 1);
-    long bytes = Utf8.word(pool.bytes(), pool.start(code)) & ((1L << (Byte.SIZE * length)) - 1);
+    long bytes = Utf8.word(pool.bytes(code), pool.start(code)) & ((1L << (Byte.SIZE * length)) - 1);
     return (length << (Byte.SIZE * LONGEST)) | bytes;
   }
 }

@@ -50,7 +50,7 @@ final class TextSet {
 
   private int slotOf(StringPool pool, int code) {
     int mask = slots.length - 1;
-    int slot = hash(pool.bytes(), pool.start(code), pool.end(code)) & mask;
+    int slot = hash(pool.bytes(code), pool.start(code), pool.end(code)) & mask;
     while (slots[slot] != 0 && !entries.isEqual(slots[slot] - 1, pool, code)) {
       slot = (slot + 1) & mask;
     }

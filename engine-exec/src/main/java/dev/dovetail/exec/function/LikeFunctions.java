@@ -81,8 +81,11 @@ final class LikeFunctions {
       long[] flags = out.values();
       if (fixed && count > 0) {
         readPattern(arguments, 0);
-        if (pattern.searches() && areConsecutive(codes, count, pool.size())) {
-          pattern.matchConsecutive(pool.bytes(), pool.offsets(), (int) codes[0], count, flags);
+        // Consecutive strings share a page, but the code in a NULL slot may lie between two pages.
+        boolean onePage = pool.hasOnePage() || arguments[0].nulls() == null;
+        if (pattern.searches() && onePage && areConsecutive(codes, count, pool.size())) {
+          int first = (int) codes[0];
+          pattern.matchConsecutive(pool.bytes(first), pool.offsets(), first, count, flags);
           return;
         }
       }
@@ -91,8 +94,8 @@ final class LikeFunctions {
           if (!fixed) {
             readPattern(arguments, i);
           }
-          flags[i] =
-              pattern.matches(pool.bytes(), pool.start((int) codes[i]), pool.end((int) codes[i]))
+          int code = (int) codes[i];
+          flags[i] = pattern.matches(pool.bytes(code), pool.start(code), pool.end(code))
                   ? 1
                   : 0;
         }

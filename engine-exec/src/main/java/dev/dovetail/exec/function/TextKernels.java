@@ -33,7 +33,7 @@ final class TextKernels {
       int code = (int) arguments[0].values()[i];
       long start = arguments[1].values()[i];
       int to = source.end(code);
-      int from = Utf8.forward(source.bytes(), source.start(code), to, Math.max(start, 1) - 1);
+      int from = Utf8.forward(source.bytes(code), source.start(code), to, Math.max(start, 1) - 1);
       if (arguments.length > 2) {
         long length = arguments[2].values()[i];
         if (length < 0) {
@@ -42,19 +42,19 @@ final class TextKernels {
         }
         to =
             Utf8.forward(
-                source.bytes(),
+                source.bytes(code),
                 from,
                 to,
                 Math.max(0, length + Math.min(start, 0)) - (start < 1 ? 1 : 0));
       }
-      out.values()[i] = append(source.bytes(), from, to - from, target, count - i);
+      out.values()[i] = append(source.bytes(code), from, to - from, target, count - i);
     }
   }
 
   /** Copies short text as one word. The target has, and keeps, a word of room for each row left. */
   private static int append(byte[] source, int from, int length, StringPool target, int rowsLeft) {
     if (length <= Long.BYTES) {
-      Utf8.putWord(target.bytes(), target.byteCount(), Utf8.word(source, from));
+      Utf8.putWord(target.lastPage(), target.byteCount(), Utf8.word(source, from));
       return target.commit(length);
     }
     target.ensureRoom(rowsLeft, length + (long) Long.BYTES * rowsLeft);
@@ -69,17 +69,18 @@ final class TextKernels {
       if (out.isNull(i)) {
         continue;
       }
-      int from = source.start((int) arguments[0].values()[i]);
-      int to = source.end((int) arguments[0].values()[i]);
+      int code = (int) arguments[0].values()[i];
+      int from = source.start(code);
+      int to = source.end(code);
       long length = Math.clamp(arguments[1].values()[i], -FAR, FAR);
       int cut =
           left == (length >= 0)
-              ? Utf8.forward(source.bytes(), from, to, Math.abs(length))
-              : Utf8.backward(source.bytes(), from, to, Math.abs(length));
+              ? Utf8.forward(source.bytes(code), from, to, Math.abs(length))
+              : Utf8.backward(source.bytes(code), from, to, Math.abs(length));
       out.values()[i] =
           left
-              ? target.add(source.bytes(), from, cut - from)
-              : target.add(source.bytes(), cut, to - cut);
+              ? target.add(source.bytes(code), from, cut - from)
+              : target.add(source.bytes(code), cut, to - cut);
     }
   }
 
@@ -88,7 +89,7 @@ final class TextKernels {
     for (int i = 0; i < count; i++) {
       int code = (int) arguments[0].values()[i];
       out.values()[i] =
-          out.isNull(i) ? 0 : Utf8.length(pool.bytes(), pool.start(code), pool.end(code));
+          out.isNull(i) ? 0 : Utf8.length(pool.bytes(code), pool.start(code), pool.end(code));
     }
   }
 
@@ -121,9 +122,9 @@ final class TextKernels {
         continue;
       }
       int code = (int) text.values()[i];
-      if (Utf8.isAscii(source.bytes(), source.start(code), source.end(code))) {
+      if (Utf8.isAscii(source.bytes(code), source.start(code), source.end(code))) {
         int added = target.add(source, code);
-        flipAsciiCase(target.bytes(), target.start(added), target.end(added), firstChanged);
+        flipAsciiCase(target.lastPage(), target.start(added), target.end(added), firstChanged);
         out.values()[i] = added;
       } else {
         out.values()[i] = target.add(mapCodePoints(source.get(code), change));
@@ -142,13 +143,14 @@ final class TextKernels {
   static void trim(Vector[] arguments, boolean leading, boolean trailing, int count, Vector out) {
     StringPool source = arguments[0].strings();
     StringPool target = out.resetStrings();
-    byte[] bytes = source.bytes();
     for (int i = 0; i < count; i++) {
       if (out.isNull(i)) {
         continue;
       }
-      int from = source.start((int) arguments[0].values()[i]);
-      int to = source.end((int) arguments[0].values()[i]);
+      int code = (int) arguments[0].values()[i];
+      int from = source.start(code);
+      int to = source.end(code);
+      byte[] bytes = source.bytes(code);
       while (leading
           && from < to
           && isStripped(bytes, from, Utf8.forward(bytes, from, to, 1), arguments, i)) {
@@ -171,7 +173,7 @@ final class TextKernels {
     int code = (int) arguments[1].values()[row];
     WorkScope.checkCancelledIfLong(set.length(code));
     for (int at = set.start(code); at + to - from <= set.end(code); at++) {
-      if (Arrays.equals(bytes, from, to, set.bytes(), at, at + to - from)) {
+      if (Arrays.equals(bytes, from, to, set.bytes(code), at, at + to - from)) {
         return true;
       }
     }
@@ -191,12 +193,12 @@ final class TextKernels {
       if (arguments[1].values()[i] != needleCode) {
         needleCode = (int) arguments[1].values()[i];
         needle =
-            Arrays.copyOfRange(needles.bytes(), needles.start(needleCode), needles.end(needleCode));
+            Arrays.copyOfRange(needles.bytes(needleCode), needles.start(needleCode), needles.end(needleCode));
       }
       int code = (int) arguments[0].values()[i];
-      int found = ByteSearch.indexOf(pool.bytes(), pool.start(code), pool.end(code), needle);
+      int found = ByteSearch.indexOf(pool.bytes(code), pool.start(code), pool.end(code), needle);
       out.values()[i] =
-          found < 0 ? 0 : position ? Utf8.length(pool.bytes(), pool.start(code), found) + 1 : 1;
+          found < 0 ? 0 : position ? Utf8.length(pool.bytes(code), pool.start(code), found) + 1 : 1;
     }
   }
 
@@ -215,10 +217,10 @@ final class TextKernels {
       boolean has =
           length <= pool.length(code)
               && Arrays.equals(
-                  pool.bytes(),
+                  pool.bytes(code),
                   from,
                   from + length,
-                  ends.bytes(),
+                  ends.bytes(endCode),
                   ends.start(endCode),
                   ends.end(endCode));
       out.values()[i] = has ? 1 : 0;
@@ -244,7 +246,7 @@ final class TextKernels {
           StringPool pool = part.strings();
           int code = (int) part.values()[i];
           System.arraycopy(
-              pool.bytes(), pool.start(code), target.bytes(), position, pool.length(code));
+              pool.bytes(code), pool.start(code), target.lastPage(), position, pool.length(code));
           position += pool.length(code);
         }
       }

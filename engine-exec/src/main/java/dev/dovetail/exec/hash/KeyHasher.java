@@ -1,5 +1,6 @@
 package dev.dovetail.exec.hash;
 
+import dev.dovetail.exec.vector.StringPool;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.vector.Batch;
 import dev.dovetail.exec.vector.Doubles;
@@ -77,8 +78,8 @@ public final class KeyHasher {
   private static void addText(Vector vector, int count, long[] hashes) {
     long[] codes = vector.values();
     boolean[] nulls = vector.nulls();
-    byte[] bytes = vector.strings().bytes();
-    int[] offsets = vector.strings().offsets();
+    StringPool pool = vector.strings();
+    int[] offsets = pool.offsets();
     for (int i = 0; i < count; i++) {
       int code = (int) codes[i];
       hashes[i] =
@@ -86,7 +87,7 @@ public final class KeyHasher {
               hashes[i],
               nulls != null && nulls[i]
                   ? NULL_WORD
-                  : hashBytes(bytes, offsets[code], offsets[code + 1]));
+                  : hashBytes(pool.bytes(code), offsets[code], offsets[code + 1]));
     }
   }
 

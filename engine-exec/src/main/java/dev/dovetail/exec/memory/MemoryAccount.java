@@ -112,7 +112,7 @@ public final class MemoryAccount implements AutoCloseable {
     if (length > MAX_ARRAY_LENGTH) {
       throw new SqlException(
           ErrorCode.OUT_OF_MEMORY,
-          owner + " cannot hold more than 2 billion rows, or 2 GB of text in one column");
+          owner + " cannot hold more than 2 billion rows, or a single text of over 2 GB");
     }
     reserve((length - alreadyHeld) * elementBytes);
     return (int) length;

@@ -91,7 +91,8 @@ final class KeyNormalizer {
 
   private int[] ranks(StringPool pool) {
     long[] codes = memory.newLongs(pool.size());
-    Arrays.setAll(codes, code -> code);
+    // A code that lies between two pages names no string, so any other stands in for it.
+    Arrays.setAll(codes, code -> pool.length(code) < 0 ? 0 : code);
     Rows entries = new Rows(List.of(new Vector(codes, null, null, pool)), codes.length);
     SortedRows sorted =
         RowSorter.byRadix(

@@ -1,5 +1,6 @@
 package dev.dovetail.exec.order;
 
+import dev.dovetail.exec.vector.StringPool;
 import dev.dovetail.exec.vector.Vector;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -19,7 +20,7 @@ final class TextWord implements KeyWord {
 
   private final long[] codes;
   private final boolean @Nullable [] nulls;
-  private final byte[] bytes;
+  private final StringPool pool;
   private final int[] offsets;
   private final int width;
   private final long rowMask;
@@ -29,7 +30,7 @@ final class TextWord implements KeyWord {
   TextWord(Vector text, boolean descending, byte change, int rowBits) {
     this.codes = text.values();
     this.nulls = text.nulls();
-    this.bytes = text.strings().bytes();
+    this.pool = text.strings();
     this.offsets = text.strings().offsets();
     this.width = (Long.SIZE - rowBits) / Byte.SIZE;
     this.rowMask = (1L << rowBits) - 1;
@@ -51,7 +52,7 @@ final class TextWord implements KeyWord {
         int code = (int) codes[row];
         int start = offsets[code] + depth;
         long kept = leadingBytes(Math.min(width, offsets[code + 1] - start));
-        word = ((long) BIG_ENDIAN.get(bytes, start) & kept) + (ONES & kept);
+        word = ((long) BIG_ENDIAN.get(pool.bytes(code), start) & kept) + (ONES & kept);
       }
       entries[i] ^= word ^ flip;
     }
@@ -72,9 +73,10 @@ final class TextWord implements KeyWord {
       entries[i] = nulls != null && nulls[row] ? 0 : codes[row];
     }
     for (int i = 0; i < count; i++) {
-      entries[i] = offsets[(int) entries[i]];
+      entries[i] = entries[i] << Integer.SIZE | offsets[(int) entries[i]];
     }
     for (int i = 0; i < count; i++) {
+      byte[] bytes = pool.bytes((int) (entries[i] >>> Integer.SIZE));
       entries[i] = bytes[(int) entries[i]] + bytes[(int) entries[i] + 2 * Long.BYTES];
     }
   }
@@ -99,10 +101,10 @@ final class TextWord implements KeyWord {
           code == first
               ? -1
               : Arrays.mismatch(
-                  bytes,
+                  pool.bytes(first),
                   offsets[first] + depth,
                   offsets[first + 1],
-                  bytes,
+                  pool.bytes(code),
                   offsets[code] + depth,
                   offsets[code + 1]);
       common = mismatch < 0 ? common : Math.min(common, mismatch);

@@ -92,12 +92,12 @@ final class ArrowEncoder {
       MemorySegment.copy(ends, 0, ColumnChunk.segmentOf(offsets), JAVA_INT_UNALIGNED, 0, count + 1);
       MemorySegment bytes = ColumnChunk.segmentOf(data);
       if (consecutive) {
-        MemorySegment.copy(pool.bytes(), 0, bytes, JAVA_BYTE, 0, ends[count]);
+        MemorySegment.copy(pool.bytes(0), 0, bytes, JAVA_BYTE, 0, ends[count]);
       }
       for (int i = 0; !consecutive && i < count; i++) {
         if (ends[i + 1] > ends[i]) {
           MemorySegment.copy(
-              pool.bytes(),
+              pool.bytes((int) codes[i]),
               pool.start((int) codes[i]),
               bytes,
               JAVA_BYTE,

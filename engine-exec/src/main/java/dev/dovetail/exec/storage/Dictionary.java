@@ -25,6 +25,6 @@ final class Dictionary {
   }
 
   long byteSize() {
-    return strings.bytes().length + (long) strings.offsets().length * Integer.BYTES;
+    return strings.lastPage().length + (long) strings.offsets().length * Integer.BYTES;
   }
 }

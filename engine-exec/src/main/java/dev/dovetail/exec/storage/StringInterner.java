@@ -24,7 +24,7 @@ final class StringInterner {
 
   int intern(StringPool source, int code) {
     int hash =
-        (int) (ValueHashes.ofText(source.bytes(), source.start(code), source.end(code)) >>> 32);
+        (int) (ValueHashes.ofText(source.bytes(code), source.start(code), source.end(code)) >>> 32);
     int mask = slots.length - 1;
     int slot = hash & mask;
     for (long entry; (entry = slots[slot]) != 0; slot = (slot + 1) & mask) {

@@ -25,7 +25,7 @@ final class TextChunk extends ColumnChunk {
     int start = offset(from);
     int length = offset(from + count) - start;
     StringPool pool = startPool(out, count, length);
-    MemorySegment.copy(data, JAVA_BYTE, start, pool.bytes(), 0, length);
+    MemorySegment.copy(data, JAVA_BYTE, start, pool.lastPage(), 0, length);
     int[] ends = pool.offsets();
     MemorySegment.copy(
         offsets, JAVA_INT_UNALIGNED, (long) from * Integer.BYTES, ends, 0, count + 1);
@@ -42,7 +42,7 @@ final class TextChunk extends ColumnChunk {
       length += offset(rows[i] + 1) - offset(rows[i]);
     }
     StringPool pool = startPool(out, count, length);
-    byte[] bytes = pool.bytes();
+    byte[] bytes = pool.lastPage();
     int[] ends = pool.offsets();
     int end = 0;
     for (int i = 0; i < count; i++) {

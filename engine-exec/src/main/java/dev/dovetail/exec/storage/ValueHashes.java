@@ -48,7 +48,7 @@ final class ValueHashes {
     if (column instanceof TextChunk) {
       StringPool pool = vector.strings();
       for (int i = 0; i < count; i++) {
-        values[i] = ofText(pool.bytes(), pool.start(i), pool.end(i));
+        values[i] = ofText(pool.bytes(i), pool.start(i), pool.end(i));
       }
     } else if (type.isFloating()) {
       for (int i = 0; i < count; i++) {

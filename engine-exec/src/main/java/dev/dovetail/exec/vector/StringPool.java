@@ -1,13 +1,25 @@
 package dev.dovetail.exec.vector;
 
+import org.jspecify.annotations.Nullable;
+import java.util.List;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.memory.WorkScope;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
 /**
- * UTF-8 strings laid end to end and numbered from 0: string {@code code} spans {@code
- * bytes()[start(code), end(code))}.
+ * UTF-8 strings laid end to end in pages. Each has a number, its code: string {@code code} spans
+ * {@code bytes(code)[start(code), end(code))}.
+ *
+ * <p>Most pools have one page, and their codes count from 0. A pool that outgrows its page starts
+ * another, so it can hold more than a Java array does, and never moves what it has. A new page
+ * skips to the next multiple of 1,024 codes, which lets a short directory find any code's page:
+ *
+ * <pre>
+ *   code      0    1    2 ... 1023    1024  1025
+ *   offsets   0    3    8 ...    0       0     4    7
+ *   page      "onethree"                "fourten"
+ * </pre>
  *
  * <p>A pool is scratch space that its owner clears for each batch, until it is {@link #freeze
  * frozen}. A frozen pool never changes, so its codes may be kept in place of the text. A {@link
@@ -19,17 +31,36 @@ public final class StringPool {
 
   public static final StringPool EMPTY = new StringPool(MemoryAccount.unlimited()).freeze();
 
+  /** One entry of the directory serves 2 to this power of codes. */
+  private static final int DIRECTORY_SHIFT = 10;
+
   private final MemoryAccount memory;
-  private byte[] bytes;
+  private final int pageBytes;
+  private byte[] lastPage;
+  private int firstCodeOfLastPage;
+
+  /** The directory; null while there is one page. */
+  private byte @Nullable [][] pages;
+
+  /** Pays for the pages after the first, which {@link #clear} drops. */
+  private @Nullable MemoryAccount laterPages;
+
   private int[] offsets;
   private int size;
   private boolean scratch;
   private boolean frozen;
   private boolean dictionary;
 
+  /** A pool that keeps to one page, and so to consecutive codes, for its first gigabyte. */
   public StringPool(MemoryAccount memory) {
+    this(1 << 30, memory);
+  }
+
+  /** A pool whose first page grows to {@code pageBytes}. A longer string gets a page of its own. */
+  public StringPool(int pageBytes, MemoryAccount memory) {
     this.memory = memory;
-    this.bytes = memory.grow(new byte[0], PADDING);
+    this.pageBytes = pageBytes;
+    this.lastPage = memory.grow(new byte[0], PADDING);
     this.offsets = memory.newInts(2);
   }
 
@@ -42,16 +73,27 @@ public final class StringPool {
     return pool;
   }
 
+  /** Every code is below this. With one page, it is the number of strings. */
   public int size() {
     return size;
   }
 
-  /** Adding a string may replace this array. */
-  public byte[] bytes() {
-    return bytes;
+  public boolean hasOnePage() {
+    return pages == null;
   }
 
-  /** {@code size() + 1} positions in {@link #bytes()}. Adding a string may replace this array. */
+  /** The page that holds a string. Adding a string may replace this array. */
+  public byte[] bytes(int code) {
+    byte[][] directory = pages;
+    return directory == null ? lastPage : directory[code >>> DIRECTORY_SHIFT];
+  }
+
+  /** The page that new strings go to. Adding a string may replace this array. */
+  public byte[] lastPage() {
+    return lastPage;
+  }
+
+  /** {@code size() + 1} positions, each within its page. Adding a string may replace this array. */
   public int[] offsets() {
     return offsets;
   }
@@ -64,48 +106,86 @@ public final class StringPool {
     return offsets[code + 1];
   }
 
+  /** Negative only for the first of the codes that are skipped between two pages. */
   public int length(int code) {
     return offsets[code + 1] - offsets[code];
   }
 
+  /** The bytes in use in the last page. */
   public int byteCount() {
     return offsets[size];
   }
 
   public String get(int code) {
-    return new String(bytes, start(code), length(code), StandardCharsets.UTF_8);
+    return new String(bytes(code), start(code), length(code), StandardCharsets.UTF_8);
   }
 
   /** Orders by unsigned bytes, which for UTF-8 is the order of code points. */
   public int compare(int code, StringPool other, int otherCode) {
     return Arrays.compareUnsigned(
-        bytes, start(code), end(code), other.bytes, other.start(otherCode), other.end(otherCode));
+        bytes(code), start(code), end(code), other.bytes(otherCode), other.start(otherCode), other.end(otherCode));
   }
 
   public boolean isEqual(int code, StringPool other, int otherCode) {
     return Arrays.equals(
-        bytes, start(code), end(code), other.bytes, other.start(otherCode), other.end(otherCode));
+        bytes(code), start(code), end(code), other.bytes(otherCode), other.start(otherCode), other.end(otherCode));
   }
 
   /** Appends a string and returns its code. */
   public int add(byte[] source, int from, int length) {
     ensureRoom(1, length);
-    System.arraycopy(source, from, bytes, offsets[size], length);
+    System.arraycopy(source, from, lastPage, offsets[size], length);
     return commit(length);
   }
 
   public int add(StringPool source, int code) {
-    return add(source.bytes, source.start(code), source.length(code));
+    return add(source.bytes(code), source.start(code), source.length(code));
   }
 
   /**
    * Appends {@code count} consecutive strings of another pool, and returns the first one's code.
    */
   public int addAll(StringPool source, int firstCode, int count) {
+    ensureRoom(count, source.offsets[firstCode + count] - source.offsets[firstCode]);
+    return copyConsecutive(source, firstCode, count);
+  }
+
+  /** Copies the strings that {@code codes[from, to)} name, and replaces those codes by its own. */
+  void addAndRecode(StringPool source, long[] codes, boolean @Nullable [] nulls, int from, int to) {
+    long total = 0;
+    for (int row = from; row < to; row++) {
+      total += nulls != null && nulls[row] ? 0 : source.length((int) codes[row]);
+    }
+    // This saves growing the first page step by step.
+    ensureRoom(to - from, Math.min(total, Math.max(0, pageBytes - PADDING - byteCount())));
+    int row = from;
+    while (row < to) {
+      if (nulls != null && nulls[row]) {
+        codes[row++] = 0;
+        continue;
+      }
+      int first = (int) codes[row];
+      ensureRoom(to - row, source.length(first));
+      // Strings that lie side by side in the source, as a scan's do, are copied in one go.
+      int room = lastPage.length - PADDING - byteCount();
+      int count = 1;
+      while (row + count < to
+          && codes[row + count] == first + count
+          && (nulls == null || !nulls[row + count])
+          && source.end(first + count) - source.start(first) <= room) {
+        count++;
+      }
+      int code = copyConsecutive(source, first, count);
+      for (int i = 0; i < count; i++) {
+        codes[row++] = code + i;
+      }
+    }
+  }
+
+  private int copyConsecutive(StringPool source, int firstCode, int count) {
     int start = source.offsets[firstCode];
     int length = source.offsets[firstCode + count] - start;
-    ensureRoom(count, length);
-    System.arraycopy(source.bytes, start, bytes, offsets[size], length);
+    System.arraycopy(source.bytes(firstCode), start, lastPage, offsets[size], length);
     int shift = offsets[size] - start;
     for (int i = 1; i <= count; i++) {
       offsets[size + i] = source.offsets[firstCode + i] + shift;
@@ -119,15 +199,83 @@ public final class StringPool {
     return add(utf8, 0, utf8.length);
   }
 
-  /** Makes room for a caller who writes straight into {@link #bytes()} at {@link #byteCount()}. */
+  /**
+   * Makes room for a caller who writes straight into {@link #lastPage()} at {@link #byteCount()}.
+   * What the caller has written there and not yet committed is kept.
+   */
   public void ensureRoom(int moreStrings, long moreBytes) {
     assert !frozen;
-    long needed = offsets[size] + moreBytes + PADDING;
-    if (needed > bytes.length) {
-      boolean large = scratch && needed > WorkScope.UNCOUNTED_BYTES;
-      bytes = (large ? WorkScope.current().scratch() : memory).grow(bytes, needed);
+    if (offsets[size] + moreBytes + PADDING > lastPage.length) {
+      makeRoomForBytes(moreBytes);
     }
-    offsets = memory.grow(offsets, size + 1L + moreStrings);
+    if (size + 1L + moreStrings > offsets.length) {
+      offsets = memory.grow(offsets, size + 1L + moreStrings);
+      listLastPage();
+    }
+  }
+
+  private void makeRoomForBytes(long moreBytes) {
+    int used = offsets[size];
+    long needed = used + moreBytes + PADDING;
+    if (used == 0 || needed <= pageBytes) {
+      lastPage = (laterPages != null ? laterPages : payerFor(needed)).grow(lastPage, needed);
+    } else {
+      laterPages = laterPages != null ? laterPages : payerFor(needed).temporary();
+      byte[] page = laterPages.grow(new byte[0], Math.max(pageBytes, moreBytes + PADDING));
+      System.arraycopy(lastPage, used, page, 0, lastPage.length - used);
+      pages = pages != null ? pages : new byte[0][];
+      offsets = memory.grow(offsets, firstCodeOfPageAfter(size) + 1);
+      listLastPage();
+      firstCodeOfLastPage = (int) firstCodeOfPageAfter(size);
+      Arrays.fill(offsets, size + 1, firstCodeOfLastPage + 1, 0);
+      size = firstCodeOfLastPage;
+      lastPage = page;
+    }
+    listLastPage();
+  }
+
+  private MemoryAccount payerFor(long bytes) {
+    return scratch && bytes > WorkScope.UNCOUNTED_BYTES ? WorkScope.current().scratch() : memory;
+  }
+
+  /** At least one code is skipped, since its offset marks the end of the string before it. */
+  private static long firstCodeOfPageAfter(long codes) {
+    return (codes >>> DIRECTORY_SHIFT) + 1 << DIRECTORY_SHIFT;
+  }
+
+  /** Enters the last page in the directory, for its own codes and all that there is room for. */
+  private void listLastPage() {
+    if (pages != null) {
+      int entries = (offsets.length >>> DIRECTORY_SHIFT) + 1;
+      pages = pages.length < entries ? Arrays.copyOf(pages, entries) : pages;
+      Arrays.fill(pages, firstCodeOfLastPage >>> DIRECTORY_SHIFT, entries, lastPage);
+    }
+  }
+
+  /**
+   * A frozen pool with the strings of several, whose pages it shares: no text is copied.
+   *
+   * @param firstCodes receives, for each pool, what to add to its codes
+   */
+  public static StringPool concatenate(
+      List<StringPool> pools, int[] firstCodes, MemoryAccount memory) {
+    StringPool whole = new StringPool(memory);
+    long codes = pools.stream().mapToLong(pool -> firstCodeOfPageAfter(pool.size)).sum();
+    whole.offsets = memory.newInts(codes + 1);
+    byte[][] directory = new byte[(int) (codes >>> DIRECTORY_SHIFT) + 1][];
+    for (int i = 0; i < pools.size(); i++) {
+      StringPool pool = pools.get(i);
+      assert pool.frozen;
+      firstCodes[i] = whole.size;
+      System.arraycopy(pool.offsets, 0, whole.offsets, whole.size, pool.size + 1);
+      for (int code = 0; code <= pool.size; code += 1 << DIRECTORY_SHIFT) {
+        directory[whole.size + code >>> DIRECTORY_SHIFT] = pool.bytes(code);
+      }
+      whole.size += (int) firstCodeOfPageAfter(pool.size);
+    }
+    whole.pages = directory;
+    directory[directory.length - 1] = whole.lastPage;
+    return whole.freeze();
   }
 
   /** Takes the next {@code length} bytes, written after {@link #ensureRoom}, as a new string. */
@@ -143,6 +291,13 @@ public final class StringPool {
 
   public void clear() {
     assert !frozen;
+    if (laterPages != null) {
+      lastPage = bytes(0);
+      laterPages.close();
+      laterPages = null;
+      pages = null;
+      firstCodeOfLastPage = 0;
+    }
     size = 0;
   }
 

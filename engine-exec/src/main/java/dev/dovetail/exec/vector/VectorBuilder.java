@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
  * frozen pool, and is copied otherwise.
  */
 public final class VectorBuilder {
+  /** Small enough that little room goes unused, and large enough that pages are few. */
+  private static final int TEXT_PAGE_BYTES = 4 << 20;
+
   private final MemoryAccount memory;
   private long[] values = {};
   private boolean @Nullable [] nulls;
@@ -105,40 +108,13 @@ public final class VectorBuilder {
       strings = incoming;
       return;
     }
-    StringPool own = ownsStrings ? present : new StringPool(memory);
+    StringPool own = ownsStrings ? present : new StringPool(TEXT_PAGE_BYTES, memory);
     if (!ownsStrings) {
-      copyStrings(present, own, 0, size);
+      own.addAndRecode(present, values, nulls, 0, size);
       strings = own;
       ownsStrings = true;
     }
-    copyStrings(incoming, own, size, size + count);
-  }
-
-  private void copyStrings(StringPool source, StringPool target, int from, int to) {
-    long bytes = 0;
-    for (int i = from; i < to; i++) {
-      bytes += nulls != null && nulls[i] ? 0 : source.length((int) values[i]);
-    }
-    target.ensureRoom(to - from, bytes);
-    int row = from;
-    while (row < to) {
-      if (nulls != null && nulls[row]) {
-        values[row++] = 0;
-        continue;
-      }
-      // Strings that lie side by side in the source, as a scan's do, are copied in one go.
-      int first = (int) values[row];
-      int length = 1;
-      while (row + length < to
-          && values[row + length] == first + length
-          && (nulls == null || !nulls[row + length])) {
-        length++;
-      }
-      int code = target.addAll(source, first, length);
-      for (int i = 0; i < length; i++) {
-        values[row++] = code + i;
-      }
-    }
+    own.addAndRecode(incoming, values, nulls, size, size + count);
   }
 
   private static boolean anyTrue(boolean[] flags, int from, int count) {

@@ -136,12 +136,12 @@ class KernelsTest {
         expected[i] = regex.matcher(text).matches() ? 1 : 0;
         assertEquals(
             expected[i] == 1,
-            pattern.matches(pool.bytes(), pool.start(i), pool.end(i)),
+            pattern.matches(pool.bytes(i), pool.start(i), pool.end(i)),
             text + " LIKE " + like);
       }
       if (pattern.searches()) {
         long[] flags = new long[expected.length - 3];
-        pattern.matchConsecutive(pool.bytes(), pool.offsets(), 2, flags.length, flags);
+        pattern.matchConsecutive(pool.bytes(2), pool.offsets(), 2, flags.length, flags);
         assertThat(flags).as(like).isEqualTo(Arrays.copyOfRange(expected, 2, expected.length - 1));
       }
     }
