@@ -31,7 +31,11 @@ public final class TextJoiner {
     int added = source.length(code);
     target.ensureRoom(1, (long) length + added);
     System.arraycopy(
-        source.bytes(code), source.start(code), target.lastPage(), target.byteCount() + length, added);
+        source.bytes(code),
+        source.start(code),
+        target.lastPage(),
+        target.byteCount() + length,
+        added);
     length += added;
   }
 }

@@ -62,7 +62,10 @@ final class ArrowValueWriter {
           row -> {
             StringPool pool = source.strings();
             out.setSafe(
-                row, pool.bytes((int) values[row]), pool.start((int) values[row]), pool.length((int) values[row]));
+                row,
+                pool.bytes((int) values[row]),
+                pool.start((int) values[row]),
+                pool.length((int) values[row]));
           };
       case IntervalMonthDayNanoVector out -> row -> writeInterval(source, row, out);
       default -> throw new IllegalArgumentException("not a result type: " + target.getField());

@@ -95,9 +95,7 @@ final class LikeFunctions {
             readPattern(arguments, i);
           }
           int code = (int) codes[i];
-          flags[i] = pattern.matches(pool.bytes(code), pool.start(code), pool.end(code))
-                  ? 1
-                  : 0;
+          flags[i] = pattern.matches(pool.bytes(code), pool.start(code), pool.end(code)) ? 1 : 0;
         }
       }
     }

@@ -193,7 +193,8 @@ final class TextKernels {
       if (arguments[1].values()[i] != needleCode) {
         needleCode = (int) arguments[1].values()[i];
         needle =
-            Arrays.copyOfRange(needles.bytes(needleCode), needles.start(needleCode), needles.end(needleCode));
+            Arrays.copyOfRange(
+                needles.bytes(needleCode), needles.start(needleCode), needles.end(needleCode));
       }
       int code = (int) arguments[0].values()[i];
       int found = ByteSearch.indexOf(pool.bytes(code), pool.start(code), pool.end(code), needle);

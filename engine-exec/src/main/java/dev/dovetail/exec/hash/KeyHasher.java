@@ -1,9 +1,9 @@
 package dev.dovetail.exec.hash;
 
-import dev.dovetail.exec.vector.StringPool;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.vector.Batch;
 import dev.dovetail.exec.vector.Doubles;
+import dev.dovetail.exec.vector.StringPool;
 import dev.dovetail.exec.vector.Vector;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;

@@ -1,5 +1,6 @@
 package dev.dovetail.exec.order;
 
+import dev.dovetail.exec.task.Blocks;
 import dev.dovetail.exec.task.Workers;
 import dev.dovetail.exec.vector.Doubles;
 import org.jspecify.annotations.Nullable;

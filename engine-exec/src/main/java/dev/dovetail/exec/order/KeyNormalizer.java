@@ -1,6 +1,7 @@
 package dev.dovetail.exec.order;
 
 import dev.dovetail.exec.memory.MemoryAccount;
+import dev.dovetail.exec.task.Blocks;
 import dev.dovetail.exec.task.Workers;
 import dev.dovetail.exec.vector.Rows;
 import dev.dovetail.exec.vector.StringPool;

@@ -3,6 +3,7 @@ package dev.dovetail.exec.order;
 import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.core.settings.Settings;
 import dev.dovetail.exec.memory.MemoryAccount;
+import dev.dovetail.exec.task.Blocks;
 import dev.dovetail.exec.task.Workers;
 import dev.dovetail.exec.vector.Rows;
 import it.unimi.dsi.fastutil.ints.IntArrayList;

@@ -1,11 +1,11 @@
 package dev.dovetail.exec.vector;
 
-import org.jspecify.annotations.Nullable;
-import java.util.List;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.memory.WorkScope;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * UTF-8 strings laid end to end in pages. Each has a number, its code: string {@code code} spans
@@ -123,12 +123,22 @@ public final class StringPool {
   /** Orders by unsigned bytes, which for UTF-8 is the order of code points. */
   public int compare(int code, StringPool other, int otherCode) {
     return Arrays.compareUnsigned(
-        bytes(code), start(code), end(code), other.bytes(otherCode), other.start(otherCode), other.end(otherCode));
+        bytes(code),
+        start(code),
+        end(code),
+        other.bytes(otherCode),
+        other.start(otherCode),
+        other.end(otherCode));
   }
 
   public boolean isEqual(int code, StringPool other, int otherCode) {
     return Arrays.equals(
-        bytes(code), start(code), end(code), other.bytes(otherCode), other.start(otherCode), other.end(otherCode));
+        bytes(code),
+        start(code),
+        end(code),
+        other.bytes(otherCode),
+        other.start(otherCode),
+        other.end(otherCode));
   }
 
   /** Appends a string and returns its code. */

@@ -25,12 +25,11 @@ class StringPoolTest {
   }
 
   private static void assertHolds(StringPool pool, Map<Integer, String> expected, int shift) {
-    expected.forEach(
-        (code, text) -> {
-          assertThat(pool.get(code + shift)).isEqualTo(text);
-          assertThat(pool.bytes(code + shift).length - pool.end(code + shift))
-              .isGreaterThanOrEqualTo(StringPool.PADDING);
-        });
+    expected.forEach((code, text) -> {
+      assertThat(pool.get(code + shift)).isEqualTo(text);
+      assertThat(pool.bytes(code + shift).length - pool.end(code + shift))
+          .isGreaterThanOrEqualTo(StringPool.PADDING);
+    });
   }
 
   @ParameterizedTest

@@ -1,6 +1,4 @@
-package dev.dovetail.exec.order;
-
-import dev.dovetail.exec.task.Workers;
+package dev.dovetail.exec.task;
 
 /** Shares a long range of rows among threads. */
 public final class Blocks {
