@@ -7,7 +7,7 @@ import dev.dovetail.sql.explain.Timings;
 import dev.dovetail.sql.session.Catalog;
 import dev.dovetail.sql.session.Engine;
 import dev.dovetail.sql.session.SqlSession;
-import dev.dovetail.sql.session.WarmUp;
+import dev.dovetail.tools.warmup.WarmUp;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,6 +34,7 @@ final class Testbed implements AutoCloseable {
 
   Testbed(BenchOptions options) {
     this.options = options;
+    WarmUp.watch(engine);
     session.set("threads", String.valueOf(options.threads));
     options.settings.forEach(session::set);
   }

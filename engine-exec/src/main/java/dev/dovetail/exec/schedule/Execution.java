@@ -10,6 +10,7 @@ import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.memory.MemoryPool;
 import dev.dovetail.exec.physical.PhysicalNode;
 import dev.dovetail.exec.pipeline.Pipeline;
+import dev.dovetail.exec.pipeline.Sink;
 import dev.dovetail.exec.profile.Counters;
 import dev.dovetail.exec.profile.QueryProfile;
 import dev.dovetail.exec.task.Workers;
@@ -78,13 +79,25 @@ public final class Execution implements AutoCloseable {
   public @Nullable Rows next() {
     if (!started) {
       started = true;
-      Flow flow = new PlanStages(plan, run).open(plan).keep(query.columns());
-      Counters unreported = new Counters();
-      result.start(
-          run.runnerOf(flow, new Pipeline.Target(result, -1, unreported, unreported.rowsIn)),
-          flow.maxRows());
+      Flow flow = openResult();
+      result.start(run.runnerOf(flow, targetOf(result)), flow.maxRows());
     }
     return result.take();
+  }
+
+  /** In place of {@link #next}: gives the whole result to the sink, and finishes the sink. */
+  public void runInto(Sink sink) {
+    run.drain(openResult(), targetOf(sink));
+  }
+
+  private Flow openResult() {
+    return new PlanStages(plan, run).open(plan).keep(query.columns());
+  }
+
+  /** The result's sink is no operator of the plan, so no profile shows its counters. */
+  private static Pipeline.Target targetOf(Sink sink) {
+    Counters unreported = new Counters();
+    return new Pipeline.Target(sink, -1, unreported, unreported.rowsIn);
   }
 
   /** Stops the run, waits until no thread is in it, and frees its memory. */

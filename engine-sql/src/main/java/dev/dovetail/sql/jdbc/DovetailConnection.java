@@ -24,7 +24,7 @@ final class DovetailConnection extends AbstractConnection {
   private final SqlSession session;
   private final AtomicBoolean closed = new AtomicBoolean();
   private volatile boolean autoCommit = true;
-  private volatile boolean changedSinceCommit;
+  private volatile long writesAtCommit;
 
   DovetailConnection(String url, SqlSession session) {
     this.url = url;
@@ -37,10 +37,6 @@ final class DovetailConnection extends AbstractConnection {
 
   String url() {
     return url;
-  }
-
-  void noteChange() {
-    changedSinceCommit = true;
   }
 
   void checkOpen() throws SQLException {
@@ -118,12 +114,12 @@ final class DovetailConnection extends AbstractConnection {
   @Override
   public void commit() throws SQLException {
     checkOpen();
-    changedSinceCommit = false;
+    writesAtCommit = session.writeCount();
   }
 
   @Override
   public void rollback() throws SQLException {
-    boolean lost = changedSinceCommit;
+    boolean lost = session.writeCount() != writesAtCommit;
     commit();
     if (lost) {
       throw JdbcErrors.unsupported("each statement has committed by itself; rolling it back");

@@ -120,7 +120,6 @@ final class DovetailPreparedStatement extends AbstractPreparedStatement {
     if (inserted == null) {
       return runEach(entries.stream().map(this::with).toList());
     }
-    connection.noteChange();
     return inserted;
   }
 

@@ -67,8 +67,6 @@ class DovetailStatement implements Statement, SelfWrapper {
     updateCount = outcome.updateCount();
     if (outcome.hasRows()) {
       result = new DovetailResultSet(this, outcome, maxRows);
-    } else if (!outcome.tag().equals("SET")) {
-      connection.noteChange();
     }
     return outcome.hasRows();
   }

@@ -80,7 +80,11 @@ final class Commands {
       case Delete delete ->
           Outcome.changed("DELETE", writes.rewrite(delete.table(), delete.rows(), true));
       case CopyFrom copy -> Outcome.changed("COPY", writes.copyFrom(copy));
-      case CopyTo copy -> Outcome.changed("COPY", copyTo(copy));
+      case CopyTo copy -> {
+        long rows = copyTo(copy);
+        scope.session().countWrite();
+        yield Outcome.changed("COPY", rows);
+      }
       case CallProcedure call -> Outcome.changed("CALL", writes.load(dataset(call), scale(call)));
       case NoEffect noEffect -> Outcome.changed(noEffect.tag(), 0);
       case SetSetting set -> done("SET", () -> scope.session().set(set.name(), set.value()));

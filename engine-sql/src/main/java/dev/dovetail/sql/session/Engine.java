@@ -28,6 +28,7 @@ public final class Engine implements AutoCloseable {
   private Catalog catalog = Catalog.empty();
   private int users = 1;
   private boolean closed;
+  private volatile EngineListener listener = new EngineListener() {};
 
   private Engine() {}
 
@@ -77,6 +78,15 @@ public final class Engine implements AutoCloseable {
   public synchronized Catalog snapshot() {
     checkOpen();
     return catalog.retain();
+  }
+
+  /** Replaces the listener. Call it before any statement runs. */
+  public void listen(EngineListener newListener) {
+    listener = newListener;
+  }
+
+  EngineListener listener() {
+    return listener;
   }
 
   MemoryBudget budget() {

@@ -51,12 +51,12 @@ public final class RunningQuery implements AutoCloseable {
   /** The next rows, which may be kept, or null at the end. */
   public @Nullable Rows next() {
     long start = System.nanoTime();
-    WarmUp.queryStarted();
+    scope.engine().listener().queryStarted();
     try {
       return scope.<@Nullable Rows>guard(execution::next);
     } finally {
       runNanos += System.nanoTime() - start;
-      WarmUp.queryEnded();
+      scope.engine().listener().queryEnded();
     }
   }
 

@@ -19,6 +19,7 @@ import dev.dovetail.sql.parse.StatementText;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +37,7 @@ public final class SqlSession implements AutoCloseable {
   private final Engine engine;
   private volatile Settings settings = Settings.DEFAULT;
   private volatile Progress progress = (task, done, total) -> {};
+  private final AtomicLong writes = new AtomicLong();
   private volatile boolean closed;
 
   SqlSession(Engine engine) {
@@ -77,6 +79,15 @@ public final class SqlSession implements AutoCloseable {
   /** Names who is told how long-running loads advance. It is called from any thread. */
   public void reportProgressTo(Progress listener) {
     progress = listener;
+  }
+
+  /** How often this session's statements have changed the database or written a file. */
+  public long writeCount() {
+    return writes.get();
+  }
+
+  void countWrite() {
+    writes.incrementAndGet();
   }
 
   Progress progress() {

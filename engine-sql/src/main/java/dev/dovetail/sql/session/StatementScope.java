@@ -140,6 +140,12 @@ final class StatementScope {
     return false;
   }
 
+  /** Commits this statement's change. It must hold the write lock. */
+  void publish(Catalog changed) {
+    session.countWrite();
+    engine.publish(changed);
+  }
+
   /** Optimizes and lowers a bound query. It ends the scope's previous one, and runs nothing yet. */
   RunningQuery plan(Query bound, boolean timed) {
     closeExecution();

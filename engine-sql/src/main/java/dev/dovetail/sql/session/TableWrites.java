@@ -63,7 +63,7 @@ final class TableWrites {
 
   void createView(BoundStatement.CreateView create) {
     if (mayCreate(create.view().name(), true, create.ifExists())) {
-      scope.engine().publish(catalog().withView(create.view()));
+      scope.publish(catalog().withView(create.view()));
     }
   }
 
@@ -83,7 +83,7 @@ final class TableWrites {
                     kind(drop.views()), name, Suggestions.didYouMean(name, catalog().names())));
       }
     }
-    scope.engine().publish(catalog().without(drop.names()));
+    scope.publish(catalog().without(drop.names()));
   }
 
   /** Appends the rows of {@code count} queries, and returns how many each gave. */
@@ -132,7 +132,7 @@ final class TableWrites {
     dataset.schemas().forEach(schema -> mayCreate(schema.name(), false, IfExists.FAIL));
     Progress progress =
         (task, done, total) -> {
-          WarmUp.dataLoaded(storage.allocator().getAllocatedMemory());
+          scope.engine().listener().dataLoaded(storage.allocator().getAllocatedMemory());
           scope.session().progress().update(task, done, total);
         };
     return publish(dataset.load(scale, storage, scope.workers(), progress));
@@ -161,8 +161,8 @@ final class TableWrites {
   private long publish(List<StoredTable> tables) {
     try {
       scope.cancellation().check();
-      scope.engine().publish(catalog().withTables(tables));
-      WarmUp.dataLoaded(storage.allocator().getAllocatedMemory());
+      scope.publish(catalog().withTables(tables));
+      scope.engine().listener().dataLoaded(storage.allocator().getAllocatedMemory());
       return tables.stream().mapToLong(StoredTable::rowCount).sum();
     } finally {
       tables.forEach(StoredTable::close);

@@ -1,7 +1,9 @@
 package dev.dovetail.sql.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.lang.reflect.Method;
 import java.math.BigDecimal;
@@ -30,6 +32,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class JdbcTest {
   private static final String ENDLESS =
@@ -152,6 +156,50 @@ class JdbcTest {
     connection.rollback();
     statement.execute("INSERT INTO item (id) VALUES (1)");
     assertThatThrownBy(connection::rollback).isInstanceOf(SQLFeatureNotSupportedException.class);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "DELETE FROM item; SELECT 1",
+        "UPDATE item SET id = 2; SET threads = 1",
+        "INSERT INTO item (id) VALUES (2); SELECT 1 / 0",
+        "TRUNCATE item; not a statement",
+        "DROP TABLE item; SHOW ALL",
+        "CREATE VIEW v AS SELECT 1; EXPLAIN SELECT 1",
+        "CREATE TABLE other (x INTEGER); DESCRIBE other",
+        "CALL dbgen(sf = 0); SELECT 1"
+      })
+  void aRollbackFailsWhereverTheWriteStood(String script) throws SQLException {
+    statement.execute("INSERT INTO item (id) VALUES (1)");
+    connection.setAutoCommit(false);
+    catchThrowable(() -> statement.execute(script));
+    assertThatThrownBy(connection::rollback).isInstanceOf(SQLFeatureNotSupportedException.class);
+  }
+
+  @Test
+  void aRollbackFailsAfterABatchThatWroteBeforeItFailed() throws SQLException {
+    connection.setAutoCommit(false);
+    statement.addBatch("INSERT INTO item (id) VALUES (1); SELECT 1");
+    assertThatThrownBy(statement::executeBatch).isInstanceOf(SQLException.class);
+    assertThatThrownBy(connection::rollback).isInstanceOf(SQLFeatureNotSupportedException.class);
+
+    var update = connection.prepareStatement("UPDATE item SET id = 10 / ?");
+    for (int divisor : new int[] {2, 0}) {
+      update.setInt(1, divisor);
+      update.addBatch();
+    }
+    assertThatThrownBy(update::executeBatch).hasMessageContaining("division by zero");
+    assertThatThrownBy(connection::rollback).isInstanceOf(SQLFeatureNotSupportedException.class);
+  }
+
+  @Test
+  void aRollbackSucceedsIfNothingWasWritten() throws SQLException {
+    connection.setAutoCommit(false);
+    statement.execute("SET threads = 1; DELETE FROM item WHERE id = 7; SELECT 1");
+    assertThatThrownBy(() -> statement.execute("INSERT INTO item (id) VALUES (1 / 0)"))
+        .hasMessageContaining("division by zero");
+    assertThatCode(connection::rollback).doesNotThrowAnyException();
   }
 
   @Test

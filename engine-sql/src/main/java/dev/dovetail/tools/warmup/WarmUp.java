@@ -1,9 +1,14 @@
-package dev.dovetail.sql.session;
+package dev.dovetail.tools.warmup;
 
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.exec.kernel.SimdGate;
 import dev.dovetail.sql.parse.ScriptSplitter;
 import dev.dovetail.sql.parse.StatementText;
+import dev.dovetail.sql.session.Engine;
+import dev.dovetail.sql.session.EngineListener;
+import dev.dovetail.sql.session.Outcome;
+import dev.dovetail.sql.session.RowCursor;
+import dev.dovetail.sql.session.SqlSession;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -22,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * database of its own, and stands aside while any user's query runs. {@code
  * -Ddovetail.warmup=false} turns it off.
  */
-public final class WarmUp {
+public final class WarmUp implements EngineListener {
   private static final long LARGE_DATA_BYTES = 100_000_000;
   private static final int ROUNDS = 6;
   private static final Duration QUIET_TIME = Duration.ofMillis(100);
@@ -35,8 +40,13 @@ public final class WarmUp {
 
   private WarmUp() {}
 
-  /** Tells how much memory a database's tables take so far. */
-  static void dataLoaded(long bytes) {
+  /** Starts the warm-up once this database's tables are large, and lets its queries go first. */
+  public static void watch(Engine engine) {
+    engine.listen(new WarmUp());
+  }
+
+  @Override
+  public void dataLoaded(long bytes) {
     if (bytes >= LARGE_DATA_BYTES && !STARTED.getAndSet(true)) {
       Thread started =
           Thread.ofPlatform().name("dovetail-warm-up").daemon().unstarted(WarmUp::runQuietly);
@@ -53,17 +63,15 @@ public final class WarmUp {
     }
   }
 
-  static void queryStarted() {
-    if (Thread.currentThread() != thread) {
-      RUNNING_QUERIES.incrementAndGet();
-    }
+  @Override
+  public void queryStarted() {
+    RUNNING_QUERIES.incrementAndGet();
   }
 
-  static void queryEnded() {
-    if (Thread.currentThread() != thread) {
-      lastQueryEnd = System.nanoTime();
-      RUNNING_QUERIES.decrementAndGet();
-    }
+  @Override
+  public void queryEnded() {
+    lastQueryEnd = System.nanoTime();
+    RUNNING_QUERIES.decrementAndGet();
   }
 
   private static void runQuietly() {

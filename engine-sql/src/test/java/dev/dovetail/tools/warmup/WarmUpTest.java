@@ -1,4 +1,4 @@
-package dev.dovetail.sql.session;
+package dev.dovetail.tools.warmup;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
