@@ -99,13 +99,14 @@ final class ComputedValues {
     }
     ColumnEstimate argument = of(call.arguments().getFirst(), input);
     AggregateFunction function = call.function();
-    if (function == AggregateFunction.ANY_VALUE) {
-      return argument.withDistinctAtMost(groups);
-    }
-    if (function == AggregateFunction.MIN || function == AggregateFunction.MAX) {
+    if (function.has(AggregateFunction.Property.EXTREME)) {
       return argument.withDistinctAtMost(groups).withSpread(new Spread.Extreme(groupSize));
     }
-    if (function == AggregateFunction.SUM && argument.spread() instanceof Spread.Even values) {
+    if (function.has(AggregateFunction.Property.PICKS)) {
+      return argument.withDistinctAtMost(groups);
+    }
+    if (function.has(AggregateFunction.Property.ADDS)
+        && argument.spread() instanceof Spread.Even values) {
       double mean = (values.low() + values.high()) / 2;
       double variance = values.width() * values.width() / 12;
       double deviation = Math.sqrt(groupSize * (variance + mean * mean));

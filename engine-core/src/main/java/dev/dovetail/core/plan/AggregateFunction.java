@@ -1,51 +1,131 @@
 package dev.dovetail.core.plan;
 
 import dev.dovetail.core.type.SqlType;
+import java.util.List;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The aggregate functions. All skip NULL arguments; over no rows the counts give 0, others NULL.
+ * What the binder and the optimizer know of an aggregate function. The executor's registry declares
+ * the functions and holds their implementations; only those that rewrites introduce are named here.
+ *
+ * <p>Every aggregate skips a row whose first argument is NULL. Over no rows, one that {@link
+ * Property#COUNTS} gives 0, and any other NULL.
+ *
+ * @param typing gives the result's type from the first argument's
  */
-public enum AggregateFunction {
-  /** {@code count(*)}, which has no argument. */
-  COUNT_ROWS,
-  COUNT,
-  /** Of any number. */
-  SUM,
-  /** Of any number. */
-  AVG,
-  MIN,
-  MAX,
-  /** Some value of the group that is not NULL, if it has one. */
-  ANY_VALUE,
-  BOOL_AND,
-  BOOL_OR,
-  /** This and the next four take a DOUBLE. */
-  VAR_SAMP,
-  VAR_POP,
-  STDDEV_SAMP,
-  STDDEV_POP,
-  MEDIAN,
-  /** Takes the text and a constant separator. */
-  STRING_AGG;
+public record AggregateFunction(
+    String name,
+    List<Parameter> parameters,
+    UnaryOperator<SqlType> typing,
+    Set<Property> properties) {
 
-  /** The result's type, given the first argument's. */
-  public SqlType resultType(SqlType argument) {
-    return switch (this) {
-      case COUNT_ROWS, COUNT -> SqlType.BIGINT;
-      case SUM ->
-          switch (argument.kind()) {
-            case SMALLINT, INTEGER -> SqlType.BIGINT;
-            case BIGINT, DECIMAL -> SqlType.decimal(SqlType.MAX_PRECISION, argument.scale());
-            default -> SqlType.DOUBLE;
-          };
-      case MIN, MAX, ANY_VALUE -> argument;
-      case BOOL_AND, BOOL_OR -> SqlType.BOOLEAN;
-      case AVG, VAR_SAMP, VAR_POP, STDDEV_SAMP, STDDEV_POP, MEDIAN -> SqlType.DOUBLE;
-      case STRING_AGG -> SqlType.VARCHAR;
-    };
+  /** What an argument may be, and what it is converted to. */
+  public enum Parameter {
+    ANY,
+    /** Any number, which keeps its type. */
+    NUMBER,
+    /** Any number, as a DOUBLE. */
+    DOUBLE,
+    BOOLEAN,
+    /** Any value, as text. */
+    TEXT,
+    /** A constant text. A call that leaves it out gets a comma. */
+    SEPARATOR
+  }
+
+  /** Facts that allow a rewrite or improve an estimate. A function need not declare any. */
+  public enum Property {
+    /** The result is a number of rows. */
+    COUNTS,
+    /** The result is the sum of the argument's values. */
+    ADDS,
+    /** The result is one of the first argument's values, and a repeated row does not change it. */
+    PICKS,
+    /** The result is the least or the greatest of the argument's values. */
+    EXTREME,
+    /** The call's ORDER BY matters. Other functions ignore one. */
+    ORDERED,
+    /** The state grows with the rows, as no summary of fixed size can stand for them. */
+    HOLISTIC
+  }
+
+  /** {@code count(*)}. */
+  public static final AggregateFunction COUNT_ROWS =
+      new AggregateFunction("count", List.of(), _ -> SqlType.BIGINT, Set.of(Property.COUNTS));
+
+  public static final AggregateFunction COUNT =
+      new AggregateFunction(
+          "count", List.of(Parameter.ANY), _ -> SqlType.BIGINT, Set.of(Property.COUNTS));
+
+  public static final AggregateFunction SUM =
+      new AggregateFunction(
+          "sum", List.of(Parameter.NUMBER), AggregateFunction::sumType, Set.of(Property.ADDS));
+
+  public static final AggregateFunction AVG =
+      new AggregateFunction("avg", List.of(Parameter.NUMBER), _ -> SqlType.DOUBLE, Set.of());
+
+  /** Some value of the group that is not NULL, if it has one. */
+  public static final AggregateFunction ANY_VALUE =
+      new AggregateFunction(
+          "any_value", List.of(Parameter.ANY), type -> type, Set.of(Property.PICKS));
+
+  public AggregateFunction {
+    parameters = List.copyOf(parameters);
+    properties = Set.copyOf(properties);
+  }
+
+  public boolean has(Property property) {
+    return properties.contains(property);
   }
 
   public boolean isCount() {
-    return this == COUNT_ROWS || this == COUNT;
+    return has(Property.COUNTS);
+  }
+
+  /** The result's type, given the first argument's. */
+  public SqlType resultType(SqlType argument) {
+    return typing.apply(argument);
+  }
+
+  /**
+   * The aggregate that makes this one's result from its results over parts of the rows, which have
+   * the given type; null if there is none. A sum of doubles has none: each part would be rounded,
+   * so the total would depend on how the plan divides the rows.
+   */
+  public @Nullable AggregateFunction combiner(SqlType partial) {
+    if (isCount() || (has(Property.ADDS) && partial.isExact())) {
+      return SUM;
+    }
+    return has(Property.PICKS) && parameters.size() == 1 ? this : null;
+  }
+
+  /** A call as it is written, given the text of its arguments. */
+  public String toSql(String arguments) {
+    return name + "(" + (parameters.isEmpty() ? "*" : arguments) + ")";
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return this == other;
+  }
+
+  @Override
+  public int hashCode() {
+    return name.hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+
+  private static SqlType sumType(SqlType argument) {
+    return switch (argument.kind()) {
+      case SMALLINT, INTEGER -> SqlType.BIGINT;
+      case BIGINT, DECIMAL -> SqlType.decimal(SqlType.MAX_PRECISION, argument.scale());
+      default -> SqlType.DOUBLE;
+    };
   }
 }

@@ -110,7 +110,7 @@ public final class PlanPrinter {
             + exprs.list(call.arguments())
             + clause(" ORDER BY", call.order(), this::key);
     String value =
-        function(call.function(), arguments)
+        call.function().toSql(arguments)
             + (call.filter().equals(Literal.TRUE)
                 ? ""
                 : " FILTER (" + exprs.text(call.filter()) + ")");
@@ -119,15 +119,12 @@ public final class PlanPrinter {
 
   private String call(WindowCall call) {
     AggregateFunction aggregate = call.aggregate();
+    String arguments = exprs.list(call.arguments());
     return name(call.column())
         + " := "
-        + function(aggregate == null ? call.kind() : aggregate, exprs.list(call.arguments()));
-  }
-
-  private static String function(Enum<?> function, String arguments) {
-    return function == AggregateFunction.COUNT_ROWS
-        ? "count(*)"
-        : function.name().toLowerCase(Locale.ROOT) + "(" + arguments + ")";
+        + (aggregate == null
+            ? call.kind().name().toLowerCase(Locale.ROOT) + "(" + arguments + ")"
+            : aggregate.toSql(arguments));
   }
 
   private String key(SortKey key) {

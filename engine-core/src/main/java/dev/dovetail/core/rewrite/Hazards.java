@@ -113,10 +113,12 @@ public final class Hazards {
     if (call.function().isCount()) {
       magnitudes.put(call.column(), MOST_ROWS);
     } else if (call.column().type().isExact()) {
-      BigDecimal each = analysis.magnitude(call.arguments().getFirst());
-      magnitudes.put(
-          call.column(),
-          call.function() == AggregateFunction.SUM ? each.multiply(MOST_ROWS) : each);
+      if (call.function().has(AggregateFunction.Property.ADDS)) {
+        magnitudes.put(
+            call.column(), analysis.magnitude(call.arguments().getFirst()).multiply(MOST_ROWS));
+      } else if (call.function().has(AggregateFunction.Property.PICKS)) {
+        magnitudes.put(call.column(), analysis.magnitude(call.arguments().getFirst()));
+      }
     }
   }
 

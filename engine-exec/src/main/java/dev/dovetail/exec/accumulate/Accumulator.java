@@ -1,11 +1,50 @@
 package dev.dovetail.exec.accumulate;
 
-import dev.dovetail.core.plan.AggregateFunction;
+import dev.dovetail.core.plan.AggregateCall;
+import dev.dovetail.exec.memory.MemoryAccount;
+import dev.dovetail.exec.pipeline.OperatorContext;
 import dev.dovetail.exec.vector.Batch;
+import dev.dovetail.exec.vector.ColumnShape;
+import dev.dovetail.exec.vector.Layout;
 import dev.dovetail.exec.vector.Vector;
+import java.util.List;
 
-/** One thread's state, for all groups, of the aggregates of one family over one argument. */
+/**
+ * One thread's state, for all groups, of the aggregates that share it. Rows and merges arrive in no
+ * particular order. A row whose first argument is NULL must be skipped, as that is how FILTER
+ * works.
+ */
 interface Accumulator {
+  /**
+   * What an accumulator is made from.
+   *
+   * @param memory the account in which its state grows
+   * @param earlier the thread's accumulators that get each batch before this one
+   */
+  record Setup(
+      AggregateCall call,
+      Layout input,
+      OperatorContext context,
+      MemoryAccount memory,
+      List<Accumulator> earlier) {
+    ArgumentReader reader(int argument) {
+      return new ArgumentReader(Argument.of(call, argument), input);
+    }
+
+    ColumnShape shape(int argument) {
+      return Argument.of(call, argument).shape(input);
+    }
+  }
+
+  interface Factory<A extends Accumulator> {
+    A create(Setup setup);
+  }
+
+  /** Writes a function's value for each of the groups. Many threads may do so at once. */
+  interface Finisher<A extends Accumulator> {
+    void write(A accumulator, int[] groups, int count, Vector out);
+  }
+
   /** Makes the groups below {@code groups} usable. New ones have seen nothing. */
   void grow(int groups);
 
@@ -16,11 +55,12 @@ interface Accumulator {
     add(batch, zeros);
   }
 
-  /** Folds in groups of an accumulator of the same class, writing only to {@code ownGroups}. */
+  /**
+   * Folds group {@code otherGroups[i]} of an accumulator of the same class into {@code
+   * ownGroups[i]}, for one {@code i} after another. The other may be this one. Threads may merge
+   * into different groups at once.
+   */
   void merge(Accumulator other, int[] otherGroups, int[] ownGroups, int count);
-
-  /** Writes the value of one of the family's functions, and changes no state. */
-  void result(AggregateFunction function, int[] groups, int count, Vector out);
 
   /** Makes the groups below {@code groups} forget what they saw. */
   void clear(int groups);

@@ -69,8 +69,9 @@ public final class AggregateStates {
 
   /**
    * Folds group {@code otherGroups[i]} of {@code other}, which is only read, into {@code
-   * ownGroups[i]}. Once room is made, threads may merge into disjoint groups at the same time,
-   * whatever the functions.
+   * ownGroups[i]}. The other may be these very states, and then each merge sees those before it.
+   * Once room is made, threads may merge into disjoint groups at the same time, whatever the
+   * functions.
    */
   public void merge(AggregateStates other, int[] otherGroups, int[] ownGroups, int count) {
     if (!other.sawRows) {
@@ -90,11 +91,15 @@ public final class AggregateStates {
       resultOfNothing(asked, count, out);
       return;
     }
-    switch (outputs.get(call)) {
-      case Aggregates.FromSums slots -> sums.result(asked, slots, groups, count, out);
-      case Aggregates.FromAccumulator(int index) ->
-          accumulators[index].result(asked.function(), groups, count, out);
-    }
+    outputs.get(call).write(this, groups, count, out);
+  }
+
+  SumTable sums() {
+    return sums;
+  }
+
+  Accumulator accumulator(int index) {
+    return accumulators[index];
   }
 
   /** Forgets all rows, and keeps the room. It costs time in proportion to that room. */
@@ -110,10 +115,7 @@ public final class AggregateStates {
     if (call.function().isCount()) {
       Arrays.fill(out.reset(count), 0, count, 0);
     } else {
-      out.fillWithNulls(
-          count,
-          Aggregates.resultShape(call.function(), Argument.of(call).shape(input), 1, true)
-              .poolForNulls());
+      out.fillWithNulls(count, Aggregates.resultShape(call, input, 1, true).poolForNulls());
     }
   }
 }

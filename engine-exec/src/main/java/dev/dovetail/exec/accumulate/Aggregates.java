@@ -10,46 +10,45 @@ import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.pipeline.OperatorContext;
 import dev.dovetail.exec.vector.ColumnShape;
 import dev.dovetail.exec.vector.Layout;
+import dev.dovetail.exec.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Decides what state a list of aggregate calls needs, and which calls share it. SUM, AVG and COUNT
- * are slots of one {@link SumTable}; each other family has an {@link Accumulator} per argument.
- * Immutable, and shared by threads, each of which makes its own {@link #newStates states}.
+ * Decides what state a list of aggregate calls needs, and which calls share it. Counts and exact
+ * sums are slots of one {@link SumTable}; any other function keeps its state in an {@link
+ * Accumulator}. Immutable, and shared by threads, each of which makes its own {@link #newStates
+ * states}.
  *
  * <p>A group that saw only NULLs, or only rows that fail a FILTER, knows it. A group that saw no
  * row at all is recognised only when its whole {@link AggregateStates} saw none, merges included.
  * That covers an aggregation without keys, and spares the others a counter per group.
  */
 public final class Aggregates {
-  /** Where the result of a call comes from. */
-  sealed interface Output {}
-
-  /** The slots of a sum and of the number of its terms; -1 for one that is not needed. */
-  record FromSums(int sumSlot, int countSlot) implements Output {}
-
-  record FromAccumulator(int index) implements Output {}
-
-  private enum Family {
-    MINIMUM,
-    MAXIMUM,
-    ANY_VALUE,
-    VARIANCE,
-    MEDIAN,
-    STRING_AGG
+  /** Reads a call's result from one thread's states. */
+  interface Output {
+    void write(AggregateStates states, int[] groups, int count, Vector out);
   }
 
-  /** Calls with equal states share an accumulator. */
-  private record State(
-      Family family, Argument argument, List<Expr> arguments, List<SortKey> order) {}
+  /** Asks for the state that a call of one function needs. */
+  interface Planner {
+    Output plan(Aggregates aggregates, AggregateCall call);
+  }
+
+  /** Calls with equal keys share an accumulator. */
+  private record StateKey(
+      Accumulator.Factory<?> factory, List<Expr> arguments, Expr filter, List<SortKey> order) {}
 
   private final Layout input;
   private final List<AggregateCall> calls;
   private final long maxRows;
   private final OperatorContext context;
   private final List<SumTable.Slot> slots = new ArrayList<>();
-  private final List<State> states = new ArrayList<>();
+  private final List<StateKey> stateKeys = new ArrayList<>();
+
+  /** For each of the keys, the first call that asked for it. */
+  private final List<AggregateCall> stateCalls = new ArrayList<>();
+
   private final List<Output> outputs = new ArrayList<>();
 
   /**
@@ -66,120 +65,88 @@ public final class Aggregates {
     this.maxRows = Math.max(1, maxRows);
     this.context = context;
     for (AggregateCall call : calls) {
-      outputs.add(plan(call));
+      outputs.add(AggregateRegistry.plannerOf(call.function()).plan(this, call));
     }
   }
 
   /** The shape of each call's result. Groups may be empty when there are no keys. */
   public List<ColumnShape> resultShapes(boolean groupsMayBeEmpty) {
-    return calls.stream()
-        .map(call ->
-            resultShape(call.function(), Argument.of(call).shape(input), maxRows, groupsMayBeEmpty))
-        .toList();
+    return calls.stream().map(call -> resultShape(call, input, maxRows, groupsMayBeEmpty)).toList();
   }
 
-  /** The shape of a function's result over groups of at most {@code maxRows} rows. */
+  /** The shape of a call's result over groups of at most {@code maxRows} rows. */
   public static ColumnShape resultShape(
-      AggregateFunction function, ColumnShape argument, long maxRows, boolean groupsMayBeEmpty) {
-    SqlType type = function.resultType(argument.type());
-    boolean mayBeEmpty = groupsMayBeEmpty || argument.nullable();
-    return switch (function) {
-      case COUNT_ROWS, COUNT ->
-          new ColumnShape(type, false, new ColumnStatistics.Range(0, maxRows), null);
-      case SUM -> {
-        ColumnStatistics.Range terms = argument.range();
-        if (terms == null || !type.isExact() || safeRows(argument) < maxRows) {
-          yield ColumnShape.of(type).withNullable(mayBeEmpty);
-        }
-        long min = Math.min(terms.min(), terms.min() * maxRows);
-        long max = Math.max(terms.max(), terms.max() * maxRows);
-        yield new ColumnShape(type, mayBeEmpty, new ColumnStatistics.Range(min, max), null);
-      }
-      case MIN, MAX, ANY_VALUE -> argument.withNullable(mayBeEmpty);
-      case VAR_SAMP, STDDEV_SAMP -> ColumnShape.of(type);
-      case AVG, BOOL_AND, BOOL_OR, VAR_POP, STDDEV_POP, MEDIAN, STRING_AGG ->
-          ColumnShape.of(type).withNullable(mayBeEmpty);
-    };
+      AggregateCall call, Layout input, long maxRows, boolean groupsMayBeEmpty) {
+    AggregateFunction function = call.function();
+    SqlType type = call.column().type();
+    if (function.isCount()) {
+      return new ColumnShape(type, false, new ColumnStatistics.Range(0, maxRows), null);
+    }
+    ColumnShape argument = Argument.of(call, 0).shape(input);
+    boolean mayBeNull = groupsMayBeEmpty || argument.nullable() || call.arguments().size() > 1;
+    if (function.has(AggregateFunction.Property.PICKS)) {
+      return argument.withNullable(mayBeNull);
+    }
+    if (!function.has(AggregateFunction.Property.ADDS)) {
+      return ColumnShape.of(type);
+    }
+    ColumnStatistics.Range terms = argument.range();
+    if (terms == null || !type.isExact() || safeRows(argument) < maxRows) {
+      return ColumnShape.of(type).withNullable(mayBeNull);
+    }
+    long min = Math.min(terms.min(), terms.min() * maxRows);
+    long max = Math.max(terms.max(), terms.max() * maxRows);
+    return new ColumnShape(type, mayBeNull, new ColumnStatistics.Range(min, max), null);
   }
 
   /** Empty states for one thread, which grow in the given account. */
   public AggregateStates newStates(MemoryAccount memory) {
     List<Accumulator> accumulators = new ArrayList<>();
-    AnyValue opener = null;
-    for (State state : states) {
-      Argument argument = state.argument();
-      ColumnShape shape = argument.shape(input);
-      ArgumentReader reader = new ArgumentReader(argument, input);
-      accumulators.add(
-          switch (state.family()) {
-            case MINIMUM, MAXIMUM ->
-                newExtreme(reader, shape, state.family() == Family.MAXIMUM, memory);
-            case ANY_VALUE -> {
-              AnyValue any =
-                  new AnyValue(argument, input, shape.nullable() ? null : opener, memory);
-              opener = opener == null && !shape.nullable() ? any : opener;
-              yield any;
-            }
-            case VARIANCE -> new Variance(reader, memory);
-            case MEDIAN -> new Median(reader, memory, context);
-            case STRING_AGG ->
-                new StringAggregation(
-                    reader, state.arguments().get(1), state.order(), input, memory, context);
-          });
+    for (int i = 0; i < stateKeys.size(); i++) {
+      Accumulator.Setup setup =
+          new Accumulator.Setup(
+              stateCalls.get(i), input, context, memory, List.copyOf(accumulators));
+      accumulators.add(stateKeys.get(i).factory().create(setup));
     }
     return new AggregateStates(
-        calls,
-        outputs,
-        input,
-        new SumTable(slots, input, context.settings().fastPaths(), memory),
-        accumulators);
+        calls, outputs, input, new SumTable(slots, input, fastPaths(), memory), accumulators);
   }
 
-  private Accumulator newExtreme(
-      ArgumentReader reader, ColumnShape shape, boolean maximum, MemoryAccount memory) {
-    boolean fitsLong =
-        shape.type().isFloating() || (shape.range() != null && !shape.type().isText());
-    return fitsLong && context.settings().fastPaths()
-        ? new LongExtreme(reader, shape, maximum, memory)
-        : new ComparedExtreme(reader, shape, maximum, memory);
+  boolean fastPaths() {
+    return context.settings().fastPaths();
   }
 
-  private Output plan(AggregateCall call) {
-    Argument argument = Argument.of(call);
-    return switch (call.function()) {
-      case COUNT_ROWS, COUNT -> new FromSums(-1, countSlot(argument));
-      case SUM ->
-          new FromSums(
-              sumSlot(argument), argument.shape(input).nullable() ? countSlot(argument) : -1);
-      case AVG -> new FromSums(sumSlot(argument), countSlot(argument));
-      case MIN, BOOL_AND -> accumulator(Family.MINIMUM, call);
-      case MAX, BOOL_OR -> accumulator(Family.MAXIMUM, call);
-      case ANY_VALUE -> accumulator(Family.ANY_VALUE, call);
-      case VAR_SAMP, VAR_POP, STDDEV_SAMP, STDDEV_POP -> accumulator(Family.VARIANCE, call);
-      case MEDIAN -> accumulator(Family.MEDIAN, call);
-      case STRING_AGG -> accumulator(Family.STRING_AGG, call);
-    };
+  /** The shape of the call's first argument, in which a row that fails the FILTER is a NULL. */
+  ColumnShape argumentShape(AggregateCall call) {
+    return Argument.of(call, 0).shape(input);
   }
 
-  private Output accumulator(Family family, AggregateCall call) {
-    return new FromAccumulator(
-        intern(states, new State(family, Argument.of(call), call.arguments(), call.order())));
-  }
-
-  private int countSlot(Argument argument) {
-    return intern(
-        slots, new SumTable.Slot(SumTable.Kind.COUNT, argument.presence(input), Long.MAX_VALUE));
-  }
-
-  private int sumSlot(Argument argument) {
-    ColumnShape shape = argument.shape(input);
-    if (!shape.type().isExact()) {
-      return intern(slots, new SumTable.Slot(SumTable.Kind.FLOATING, argument, 0));
+  /** Gives the call an accumulator, unless an earlier call has the same. */
+  @SuppressWarnings("unchecked") // The accumulator at that index was made by this factory.
+  <A extends Accumulator> Output accumulate(
+      AggregateCall call, Accumulator.Factory<A> factory, Accumulator.Finisher<A> finisher) {
+    int index =
+        intern(stateKeys, new StateKey(factory, call.arguments(), call.filter(), call.order()));
+    if (index == stateCalls.size()) {
+      stateCalls.add(call);
     }
-    long safeRows = safeRows(shape);
-    long unchecked =
-        !context.settings().fastPaths() ? 0 : safeRows >= maxRows ? Long.MAX_VALUE : safeRows;
-    return intern(slots, new SumTable.Slot(SumTable.Kind.EXACT, argument, unchecked));
+    return (states, groups, count, out) ->
+        finisher.write((A) states.accumulator(index), groups, count, out);
+  }
+
+  /** The slot of the {@link SumTable} that counts the rows which the call does not skip. */
+  int countSlot(AggregateCall call) {
+    return intern(
+        slots,
+        new SumTable.Slot(
+            SumTable.Kind.COUNT, Argument.of(call, 0).presence(input), Long.MAX_VALUE));
+  }
+
+  /** The slot of the {@link SumTable} that adds up the call's argument, an exact number. */
+  int sumSlot(AggregateCall call) {
+    long safeRows = safeRows(argumentShape(call));
+    long unchecked = !fastPaths() ? 0 : safeRows >= maxRows ? Long.MAX_VALUE : safeRows;
+    return intern(slots, new SumTable.Slot(SumTable.Kind.EXACT, Argument.of(call, 0), unchecked));
   }
 
   /** How many values of this shape can be added up before a long could overflow. */

@@ -1,13 +1,10 @@
 package dev.dovetail.exec.accumulate;
 
-import dev.dovetail.core.plan.AggregateFunction;
-import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.vector.Batch;
-import dev.dovetail.exec.vector.ColumnShape;
-import dev.dovetail.exec.vector.Layout;
 import dev.dovetail.exec.vector.SelectedBatch;
 import dev.dovetail.exec.vector.Selection;
 import dev.dovetail.exec.vector.Vector;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,17 +19,24 @@ final class AnyValue implements Accumulator {
   private final Selection wanted = new Selection();
   private final SelectedBatch selected = new SelectedBatch();
 
+  AnyValue(Setup setup) {
+    this.reader = setup.reader(0);
+    this.nullable = setup.shape(0).nullable();
+    this.kept = new KeptValues(setup.shape(0), setup.memory());
+    this.opener = nullable ? null : firstWithoutNulls(setup.earlier());
+  }
+
   /**
-   * Arguments that are never NULL all want the same rows, those that open a group.
-   *
-   * @param opener an accumulator that has already found those rows when this one gets a batch
+   * Arguments that are never NULL all want the same rows, those that open a group. The first such
+   * accumulator finds them for the rest.
    */
-  AnyValue(Argument argument, Layout input, @Nullable AnyValue opener, MemoryAccount memory) {
-    ColumnShape shape = argument.shape(input);
-    this.reader = new ArgumentReader(argument, input);
-    this.nullable = shape.nullable();
-    this.kept = new KeptValues(shape, memory);
-    this.opener = opener;
+  private static @Nullable AnyValue firstWithoutNulls(List<Accumulator> accumulators) {
+    for (Accumulator accumulator : accumulators) {
+      if (accumulator instanceof AnyValue any && !any.nullable) {
+        return any;
+      }
+    }
+    return null;
   }
 
   @Override
@@ -82,8 +86,7 @@ final class AnyValue implements Accumulator {
     }
   }
 
-  @Override
-  public void result(AggregateFunction function, int[] groups, int count, Vector out) {
+  void result(int[] groups, int count, Vector out) {
     kept.write(groups, count, out);
   }
 

@@ -18,9 +18,11 @@ record Argument(Expr value, Expr filter) {
     return new Argument(value, Literal.TRUE);
   }
 
-  static Argument of(AggregateCall call) {
+  /** The call's FILTER applies to its first argument alone, as that decides which rows count. */
+  static Argument of(AggregateCall call, int index) {
     return new Argument(
-        call.arguments().isEmpty() ? Literal.TRUE : call.arguments().getFirst(), call.filter());
+        call.arguments().isEmpty() ? Literal.TRUE : call.arguments().get(index),
+        index == 0 ? call.filter() : Literal.TRUE);
   }
 
   boolean isFiltered() {

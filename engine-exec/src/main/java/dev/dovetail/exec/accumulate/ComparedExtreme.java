@@ -1,9 +1,6 @@
 package dev.dovetail.exec.accumulate;
 
-import dev.dovetail.core.plan.AggregateFunction;
-import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.vector.Batch;
-import dev.dovetail.exec.vector.ColumnShape;
 import dev.dovetail.exec.vector.Vector;
 
 /** MIN or MAX of any type, by comparing each row with its group's value. */
@@ -12,10 +9,10 @@ final class ComparedExtreme implements Accumulator {
   private final int direction;
   private final KeptValues best;
 
-  ComparedExtreme(ArgumentReader reader, ColumnShape shape, boolean maximum, MemoryAccount memory) {
-    this.reader = reader;
+  ComparedExtreme(Setup setup, boolean maximum) {
+    this.reader = setup.reader(0);
     this.direction = maximum ? 1 : -1;
-    this.best = new KeptValues(shape, memory);
+    this.best = new KeptValues(setup.shape(0), setup.memory());
   }
 
   @Override
@@ -50,8 +47,7 @@ final class ComparedExtreme implements Accumulator {
     }
   }
 
-  @Override
-  public void result(AggregateFunction function, int[] groups, int count, Vector out) {
+  void result(int[] groups, int count, Vector out) {
     best.write(groups, count, out);
   }
 

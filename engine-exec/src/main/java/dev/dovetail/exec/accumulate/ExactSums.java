@@ -3,7 +3,10 @@ package dev.dovetail.exec.accumulate;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.type.SqlType;
+import dev.dovetail.exec.kernel.Int128;
+import dev.dovetail.exec.kernel.Quotients;
 import dev.dovetail.exec.vector.Vector;
+import java.math.BigDecimal;
 import java.math.BigInteger;
 
 /**
@@ -27,8 +30,17 @@ public final class ExactSums {
     return vector.highAt(row) - (vector.values()[row] >> 63);
   }
 
-  public static double toDouble(long low, long carry) {
-    return carry * 0x1p64 + (double) low;
+  /** The double nearest to a sum of this decimal scale divided by its number of terms. */
+  public static double average(long low, long carry, int scale, long terms) {
+    if (carry == 0 && scale <= SqlType.LONG_PRECISION) {
+      double divisor = (double) terms * Int128.powerOfTen(scale);
+      // Integers below 2^53 are exact as doubles, so the division is the only rounding.
+      if (divisor < 0x1p53 && Math.abs((double) low) < 0x1p53) {
+        return low / divisor;
+      }
+    }
+    return Quotients.nearest(
+        new BigDecimal(toBigInteger(low, carry), scale), BigDecimal.valueOf(terms));
   }
 
   /** Gives a row of {@code out}, whose low half is written, the upper half it needs. */
@@ -49,11 +61,10 @@ public final class ExactSums {
   }
 
   private static boolean hasTooManyDigits(long low, long carry) {
-    return BigInteger.valueOf(carry)
-            .shiftLeft(64)
-            .add(BigInteger.valueOf(low))
-            .abs()
-            .compareTo(DECIMAL_LIMIT)
-        >= 0;
+    return toBigInteger(low, carry).abs().compareTo(DECIMAL_LIMIT) >= 0;
+  }
+
+  private static BigInteger toBigInteger(long low, long carry) {
+    return BigInteger.valueOf(carry).shiftLeft(64).add(BigInteger.valueOf(low));
   }
 }

@@ -1,9 +1,7 @@
 package dev.dovetail.exec.accumulate;
 
-import dev.dovetail.core.plan.AggregateFunction;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.vector.Batch;
-import dev.dovetail.exec.vector.ColumnShape;
 import dev.dovetail.exec.vector.Vector;
 import java.util.Arrays;
 
@@ -24,12 +22,12 @@ final class LongExtreme implements Accumulator {
 
   private final Vector scratch = new Vector();
 
-  LongExtreme(ArgumentReader reader, ColumnShape shape, boolean maximum, MemoryAccount memory) {
-    this.reader = reader;
-    this.nullable = shape.nullable();
-    this.floating = shape.type().isFloating();
+  LongExtreme(Setup setup, boolean maximum) {
+    this.reader = setup.reader(0);
+    this.nullable = setup.shape(0).nullable();
+    this.floating = setup.shape(0).type().isFloating();
     this.flip = maximum ? 0 : -1;
-    this.memory = memory;
+    this.memory = setup.memory();
   }
 
   @Override
@@ -86,8 +84,7 @@ final class LongExtreme implements Accumulator {
     }
   }
 
-  @Override
-  public void result(AggregateFunction function, int[] groups, int count, Vector out) {
+  void result(int[] groups, int count, Vector out) {
     long[] values = out.reset(count);
     for (int i = 0; i < count; i++) {
       long value = best[groups[i]] ^ flip;

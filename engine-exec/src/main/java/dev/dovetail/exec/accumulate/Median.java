@@ -1,6 +1,5 @@
 package dev.dovetail.exec.accumulate;
 
-import dev.dovetail.core.plan.AggregateFunction;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.pipeline.OperatorContext;
 import dev.dovetail.exec.vector.Batch;
@@ -23,10 +22,10 @@ final class Median implements Accumulator {
 
   private int[] sizes = {};
 
-  Median(ArgumentReader reader, MemoryAccount memory, OperatorContext context) {
-    this.reader = reader;
-    this.memory = memory;
-    this.context = context;
+  Median(Setup setup) {
+    this.reader = setup.reader(0);
+    this.memory = setup.memory();
+    this.context = setup.context();
   }
 
   @Override
@@ -67,8 +66,7 @@ final class Median implements Accumulator {
     }
   }
 
-  @Override
-  public void result(AggregateFunction function, int[] groups, int count, Vector out) {
+  void result(int[] groups, int count, Vector out) {
     long[] medians = out.reset(count);
     try (MemoryAccount scratchMemory = context.memory().temporary()) {
       long[] scratch = NO_VALUES;

@@ -1,52 +1,166 @@
 package dev.dovetail.exec.accumulate;
 
-import dev.dovetail.core.plan.AggregateFunction;
+import dev.dovetail.exec.memory.MemoryAccount;
+import dev.dovetail.exec.vector.Batch;
 import dev.dovetail.exec.vector.Vector;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The count, mean and sum of squared deviations of some doubles, as three adjacent elements of an
- * array. Unlike a sum of squares, they stay accurate when the values are large and close together
- * (Welford 1962; Chan, Golub and LeVeque 1979 for merging).
+ * For each group, the number of rows, the sum of each argument and the sum of the products of each
+ * two arguments. Variances and correlations follow from these. A row is skipped if any argument is
+ * NULL.
+ *
+ * <p>Textbooks warn against {@code n * sum(x * x) - sum(x) * sum(x)}, because the subtraction
+ * leaves only rounding errors when the values are large and close together. Here nothing is rounded
+ * until after the subtraction. Unlike Welford's method, the result is then the same in any row
+ * order.
  */
-public final class Moments {
-  public static final int WIDTH = 3;
+final class Moments implements Accumulator {
+  /** A product at least this large has a rounding error that a double holds exactly. */
+  private static final double LEAST_SAFE_PRODUCT = 0x1p-900;
 
-  private Moments() {}
-
-  public static void add(double[] moments, int at, double value) {
-    double count = ++moments[at];
-    double delta = value - moments[at + 1];
-    moments[at + 1] += delta / count;
-    moments[at + 2] += delta * (value - moments[at + 1]);
+  /** A function of one group's moments, which is null for NULL. */
+  interface Statistic {
+    @Nullable ScaledDouble of(Group group);
   }
 
-  public static void merge(double[] moments, int at, double[] other, int otherAt) {
-    double ownCount = moments[at];
-    double otherCount = other[otherAt];
-    if (ownCount == 0) {
-      System.arraycopy(other, otherAt, moments, at, WIDTH);
-    } else if (otherCount > 0) {
-      double count = ownCount + otherCount;
-      double delta = other[otherAt + 1] - moments[at + 1];
-      moments[at] = count;
-      moments[at + 1] += delta * otherCount / count;
-      moments[at + 2] += other[otherAt + 2] + delta * delta * ownCount * otherCount / count;
+  private final ArgumentReader[] readers;
+  private final DoubleTotals totals;
+  private final Vector skipped = new Vector();
+  private final Vector[] terms;
+  private final Vector products = new Vector();
+  private final Vector productErrors = new Vector();
+
+  Moments(Setup setup) {
+    int arguments = setup.call().arguments().size();
+
+    this.readers =
+        IntStream.range(0, arguments).mapToObj(setup::reader).toArray(ArgumentReader[]::new);
+    this.terms = Stream.generate(Vector::new).limit(arguments).toArray(Vector[]::new);
+    this.totals = new DoubleTotals(productSum(arguments, 0), true, setup.memory());
+  }
+
+  /**
+   * Which of a group's sums has the rounded products of arguments {@code a >= b}. The next has
+   * their rounding errors, and the first few are the arguments' own.
+   */
+  private int productSum(int a, int b) {
+    return readers.length + a * (a + 1) + 2 * b;
+  }
+
+  @Override
+  public void grow(int groups) {
+    totals.grow(groups);
+  }
+
+  @Override
+  public void add(Batch batch, int[] groupOfRow) {
+    int count = batch.rowCount();
+    skipped.reset(count);
+    for (int a = 0; a < readers.length; a++) {
+      terms[a].slice(readers[a].read(batch), 0, count);
+      skipped.addNullsOf(terms[a], count);
+    }
+    boolean[] nulls = skipped.nulls();
+    totals.count(nulls, groupOfRow, count);
+    for (int a = 0; a < readers.length; a++) {
+      long[] values = terms[a].values();
+      if (nulls != null) {
+        SumKernels.zeroWhereNull(values, nulls, count, values);
+      }
+      totals.add(a, values, groupOfRow, count);
+      for (int b = 0; b <= a; b++) {
+        addProducts(productSum(a, b), terms[a], terms[b], groupOfRow, count);
+      }
     }
   }
 
-  /** Writes a variance or deviation to one of the {@code count} rows of {@code out}. */
-  public static void write(
-      AggregateFunction function, double[] moments, int at, Vector out, int row, int count) {
-    boolean sample =
-        function == AggregateFunction.VAR_SAMP || function == AggregateFunction.STDDEV_SAMP;
-    boolean root =
-        function == AggregateFunction.STDDEV_SAMP || function == AggregateFunction.STDDEV_POP;
-    double degreesOfFreedom = moments[at] - (sample ? 1 : 0);
-    if (degreesOfFreedom <= 0) {
-      out.writableNulls(count)[row] = true;
-      return;
+  private void addProducts(int sum, Vector left, Vector right, int[] groupOfRow, int count) {
+    long[] rounded = products.reset(count);
+    long[] errors = productErrors.reset(count);
+    for (int row = 0; row < count; row++) {
+      double x = left.doubleAt(row);
+      double y = right.doubleAt(row);
+      double product = x * y;
+      double size = Math.abs(product);
+      if ((size >= LEAST_SAFE_PRODUCT && size <= Double.MAX_VALUE) || x == 0 || y == 0) {
+        rounded[row] = Double.doubleToRawLongBits(product);
+        errors[row] = Double.doubleToRawLongBits(Math.fma(x, y, -product));
+      } else {
+        rounded[row] = 0;
+        errors[row] = 0;
+        addExtremeProduct(totals.remainder(groupOfRow[row], sum), x, y);
+      }
     }
-    double variance = moments[at + 2] / degreesOfFreedom;
-    out.values()[row] = Double.doubleToRawLongBits(root ? Math.sqrt(variance) : variance);
+    totals.add(sum, rounded, groupOfRow, count);
+    totals.add(sum + 1, errors, groupOfRow, count);
+  }
+
+  /** Scales both factors to about 1, where their product can neither overflow nor underflow. */
+  private static void addExtremeProduct(Superaccumulator total, double x, double y) {
+    double left = Math.scalb(x, -Math.getExponent(x));
+    double right = Math.scalb(y, -Math.getExponent(y));
+    int scale = Math.getExponent(x) + Math.getExponent(y);
+    total.add(left * right, scale);
+    total.add(Math.fma(left, right, -(left * right)), scale);
+  }
+
+  @Override
+  public void merge(Accumulator other, int[] otherGroups, int[] ownGroups, int count) {
+    totals.merge(((Moments) other).totals, otherGroups, ownGroups, count);
+  }
+
+  @Override
+  public void clear(int groups) {
+    totals.clear(groups);
+  }
+
+  void write(Statistic statistic, int[] groups, int count, Vector out) {
+    long[] values = out.reset(count);
+    Group group = new Group();
+    for (int i = 0; i < count; i++) {
+      group.id = groups[i];
+      ScaledDouble value = statistic.of(group);
+      if (value == null) {
+        out.writableNulls(count)[i] = true;
+      } else {
+        values[i] = Double.doubleToLongBits(value.toDouble());
+      }
+    }
+  }
+
+  /** One thread's view of one group at a time. */
+  final class Group {
+    private final MemoryAccount scratch = MemoryAccount.unlimited();
+    private final Superaccumulator left = new Superaccumulator(scratch);
+    private final Superaccumulator right = new Superaccumulator(scratch);
+    private final Superaccumulator difference = new Superaccumulator(scratch);
+    private int id;
+
+    double count() {
+      return totals.countOf(id);
+    }
+
+    /**
+     * {@code n * sum(x * y) - sum(x) * sum(y)} for arguments {@code a >= b}, rounded once. That is
+     * n squared times their covariance, or NaN if a value was not finite.
+     */
+    ScaledDouble comoment(int a, int b) {
+      difference.clear();
+      left.clear();
+      right.clear();
+      left.add(count(), 0);
+      totals.addTo(right, id, productSum(a, b));
+      totals.addTo(right, id, productSum(a, b) + 1);
+      difference.addProduct(1, left, right);
+      left.clear();
+      right.clear();
+      totals.addTo(left, id, a);
+      totals.addTo(right, id, b);
+      difference.addProduct(-1, left, right);
+      return difference.round();
+    }
   }
 }

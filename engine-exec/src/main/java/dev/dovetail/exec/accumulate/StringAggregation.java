@@ -1,6 +1,5 @@
 package dev.dovetail.exec.accumulate;
 
-import dev.dovetail.core.expr.Expr;
 import dev.dovetail.core.plan.AggregateFunction;
 import dev.dovetail.core.plan.SortKey;
 import dev.dovetail.core.type.SqlType;
@@ -9,7 +8,6 @@ import dev.dovetail.exec.order.OrderKey;
 import dev.dovetail.exec.order.RowComparator;
 import dev.dovetail.exec.pipeline.OperatorContext;
 import dev.dovetail.exec.vector.Batch;
-import dev.dovetail.exec.vector.Layout;
 import dev.dovetail.exec.vector.Rows;
 import dev.dovetail.exec.vector.RowsBuilder;
 import dev.dovetail.exec.vector.StringPool;
@@ -41,22 +39,24 @@ final class StringAggregation implements Accumulator {
   /** Whether another instance has merged entries of this one, and so keeps their copies alive. */
   private boolean entriesLent;
 
-  StringAggregation(
-      ArgumentReader text,
-      Expr separator,
-      List<SortKey> order,
-      Layout input,
-      MemoryAccount memory,
-      OperatorContext context) {
-    this.memory = memory;
+  static void define(AggregateRegistry registry) {
+    registry
+        .aggregate("string_agg", "group_concat", "listagg")
+        .takes(AggregateFunction.Parameter.TEXT, AggregateFunction.Parameter.SEPARATOR)
+        .is(AggregateFunction.Property.ORDERED, AggregateFunction.Property.HOLISTIC)
+        .accumulates(StringAggregation::new, StringAggregation::result);
+  }
+
+  private StringAggregation(Setup setup) {
+    this.memory = setup.memory();
     this.entryMemory = memory.temporary();
-    this.context = context;
-    readers.add(text);
-    readers.add(new ArgumentReader(Argument.unfiltered(separator), input));
+    this.context = setup.context();
+    readers.add(setup.reader(TEXT));
+    readers.add(setup.reader(SEPARATOR));
     List<OrderKey> keys = new ArrayList<>();
-    for (SortKey key : order) {
+    for (SortKey key : setup.call().order()) {
       keys.add(OrderKey.of(key, readers.size()));
-      readers.add(new ArgumentReader(Argument.unfiltered(key.column()), input));
+      readers.add(new ArgumentReader(Argument.unfiltered(key.column()), setup.input()));
       types.add(key.column().type());
     }
     RowComparator comparator = new RowComparator(keys);
@@ -97,8 +97,7 @@ final class StringAggregation implements Accumulator {
     }
   }
 
-  @Override
-  public void result(AggregateFunction function, int[] groups, int count, Vector out) {
+  void result(int[] groups, int count, Vector out) {
     long[] codes = out.reset(count);
     StringPool joined = out.resetStrings();
     for (int i = 0; i < count; i++) {

@@ -110,19 +110,6 @@ final class SumKernels {
     }
   }
 
-  static void addDoubles(
-      long[] terms, int[] groups, int count, long[] totals, int stride, int slot) {
-    for (int i = 0; i < count; i++) {
-      int at = groups[i] * stride + slot;
-      totals[at] = plusDouble(totals[at], terms[i]);
-    }
-  }
-
-  static long plusDouble(long a, long b) {
-    return Double.doubleToRawLongBits(
-        FloatingSums.add(Double.longBitsToDouble(a), Double.longBitsToDouble(b)));
-  }
-
   static long sum(long[] terms, int count) {
     long sum = 0;
     for (int i = 0; i < count; i++) {
@@ -131,15 +118,6 @@ final class SumKernels {
     return sum;
   }
 
-  static long sumDoubles(long start, long[] terms, int count) {
-    double sum = Double.longBitsToDouble(start);
-    for (int i = 0; i < count; i++) {
-      sum = FloatingSums.add(sum, Double.longBitsToDouble(terms[i]));
-    }
-    return Double.doubleToRawLongBits(sum);
-  }
-
-  /** Zero is also the bits of 0.0, so this serves doubles too. */
   static long[] zeroWhereNull(long[] values, boolean[] nulls, int count, long[] out) {
     for (int i = 0; i < count; i++) {
       out[i] = values[i] & ((nulls[i] ? 1L : 0L) - 1);

@@ -1,7 +1,5 @@
 package dev.dovetail.exec.accumulate;
 
-import dev.dovetail.core.plan.AggregateCall;
-import dev.dovetail.core.plan.AggregateFunction;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.vector.Batch;
@@ -12,8 +10,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All the sums and counts of one thread. A group's slots lie side by side, so a row touches one
- * cache line, and one loop updates several of them:
+ * All the exact sums and counts of one thread. A group's slots lie side by side, so a row touches
+ * one cache line, and one loop updates several of them:
  *
  * <pre>
  *   totals:  | sum(a) sum(b) count(*) | sum(a) sum(b) count(*) | ...
@@ -28,8 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class SumTable {
   enum Kind {
     COUNT,
-    EXACT,
-    FLOATING
+    EXACT
   }
 
   /** One running total. The first {@code uncheckedRows} rows cannot overflow it. */
@@ -91,8 +88,7 @@ final class SumTable {
         stripes.add(terms, slot, width, count, totals);
       } else if (width > 0) {
         SumKernels.add(terms, slot, width, groupOfRow, count, totals, stride);
-      } else if (slots[slot].kind() == Kind.FLOATING) {
-        SumKernels.addDoubles(terms[slot], groupOfRow, count, totals, stride, slot);
+
       } else {
         addChecked(terms[slot], groupOfRow, count, slot);
       }
@@ -108,8 +104,7 @@ final class SumTable {
         totals[slot] += count;
       } else if (isUnchecked(slot)) {
         totals[slot] += SumKernels.sum(terms[slot], count);
-      } else if (slots[slot].kind() == Kind.FLOATING) {
-        totals[slot] = SumKernels.sumDoubles(totals[slot], terms[slot], count);
+
       } else {
         addChecked(terms[slot], zeros, count, slot);
       }
@@ -119,58 +114,56 @@ final class SumTable {
   void merge(SumTable other, int[] otherGroups, int[] ownGroups, int count) {
     rowsAdded = Long.MAX_VALUE;
     long[] from = other.totals;
-    long[] fromCarries = other.carries;
-    for (int slot = 0; slot < stride; slot++) {
-      boolean floating = slots[slot].kind() == Kind.FLOATING;
-      for (int i = 0; i < count; i++) {
-        int source = otherGroups[i] * stride + slot;
-        int target = ownGroups[i] * stride + slot;
-        if (floating) {
-          totals[target] = SumKernels.plusDouble(totals[target], from[source]);
-        } else {
-          addChecked(target, from[source]);
-        }
-        if (fromCarries != null && fromCarries[source] != 0) {
-          carry(target, fromCarries[source]);
+    for (int i = 0; i < count; i++) {
+      int source = otherGroups[i] * stride;
+      int target = ownGroups[i] * stride;
+      for (int slot = 0; slot < stride; slot++) {
+        addChecked(target + slot, from[source + slot]);
+        long carry = other.carryAt(source + slot);
+        if (carry != 0) {
+          carry(target + slot, carry);
         }
       }
     }
   }
 
-  void result(AggregateCall call, Aggregates.FromSums from, int[] groups, int count, Vector out) {
+  void writeCounts(int slot, int[] groups, int count, Vector out) {
     long[] values = out.reset(count);
-    int slot = call.function().isCount() ? from.countSlot() : from.sumSlot();
     for (int i = 0; i < count; i++) {
       values[i] = totals[groups[i] * stride + slot];
     }
-    if (call.function().isCount()) {
-      return;
+  }
+
+  /** {@code countSlot} is -1 if every group has a term. */
+  void writeSums(int sumSlot, int countSlot, SqlType type, int[] groups, int count, Vector out) {
+    writeCounts(sumSlot, groups, count, out);
+    for (int i = 0; carries != null && i < count; i++) {
+      ExactSums.widen(out, i, count, carries[groups[i] * stride + sumSlot], type);
     }
-    if (call.function() == AggregateFunction.AVG) {
-      average(from, groups, count, values);
-    } else if (carries != null && slots[slot].kind() == Kind.EXACT) {
-      for (int i = 0; i < count; i++) {
-        ExactSums.widen(out, i, count, carries[groups[i] * stride + slot], call.column().type());
-      }
-    }
-    for (int i = 0; from.countSlot() >= 0 && i < count; i++) {
-      if (totals[groups[i] * stride + from.countSlot()] == 0) {
+    for (int i = 0; countSlot >= 0 && i < count; i++) {
+      if (totals[groups[i] * stride + countSlot] == 0) {
         out.writableNulls(count)[i] = true;
       }
     }
   }
 
-  private void average(Aggregates.FromSums from, int[] groups, int count, long[] sums) {
-    Slot slot = slots[from.sumSlot()];
-    double unit = Math.pow(10, slot.argument().value().type().scale());
+  void writeAverages(int sumSlot, int countSlot, int[] groups, int count, Vector out) {
+    long[] values = out.reset(count);
+    int scale = slots[sumSlot].argument().value().type().scale();
     for (int i = 0; i < count; i++) {
-      int base = groups[i] * stride;
-      double sum =
-          slot.kind() == Kind.FLOATING
-              ? Double.longBitsToDouble(sums[i])
-              : ExactSums.toDouble(sums[i], carries == null ? 0 : carries[base + from.sumSlot()]);
-      sums[i] = Double.doubleToRawLongBits(sum / (totals[base + from.countSlot()] * unit));
+      int at = groups[i] * stride + sumSlot;
+      long rows = totals[groups[i] * stride + countSlot];
+      if (rows == 0) {
+        out.writableNulls(count)[i] = true;
+      } else {
+        values[i] =
+            Double.doubleToRawLongBits(ExactSums.average(totals[at], carryAt(at), scale, rows));
+      }
     }
+  }
+
+  private long carryAt(int at) {
+    return carries == null ? 0 : carries[at];
   }
 
   private boolean isUnchecked(int slot) {
@@ -193,7 +186,7 @@ final class SumTable {
             nulls == null
                 ? argument.values()
                 : SumKernels.zeroWhereNull(argument.values(), nulls, count, scratch(slot, count));
-        if (argument.high() != null && slots[slot].kind() == Kind.EXACT) {
+        if (argument.high() != null) {
           addUpperHalves(argument, groupOfRow, count, slot);
         }
       }

@@ -4,12 +4,15 @@ import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.error.Suggestions;
 import dev.dovetail.core.expr.Expr;
-import dev.dovetail.core.expr.FunctionResolver;
 import dev.dovetail.core.expr.Literal;
+import dev.dovetail.core.plan.AggregateFunction;
+import dev.dovetail.core.plan.FunctionResolver;
 import dev.dovetail.core.type.SqlType;
+import dev.dovetail.exec.accumulate.AggregateRegistry;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -61,7 +64,25 @@ public final class FunctionRegistry implements FunctionResolver {
   /** A resolver for one statement, in which every {@code now()} is the same moment. */
   public FunctionResolver forStatement() {
     long millis = System.currentTimeMillis();
-    return (name, arguments) -> resolve(name, arguments, millis);
+    return new FunctionResolver() {
+      @Override
+      public Expr resolve(String name, List<Expr> arguments) {
+        return FunctionRegistry.this.resolve(name, arguments, millis);
+      }
+
+      @Override
+      public Map<String, AggregateFunction> aggregates() {
+        return FunctionRegistry.this.aggregates();
+      }
+    };
+  }
+
+  /** A program's own function hides an aggregate, so that a new aggregate breaks no program. */
+  @Override
+  public Map<String, AggregateFunction> aggregates() {
+    Map<String, AggregateFunction> visible = new LinkedHashMap<>(AggregateRegistry.byName());
+    visible.keySet().removeAll(registered.keySet());
+    return visible;
   }
 
   @Override

@@ -2,7 +2,6 @@ package dev.dovetail.exec.lower;
 
 import dev.dovetail.core.catalog.ColumnStatistics;
 import dev.dovetail.core.estimate.CardinalityEstimator;
-import dev.dovetail.core.expr.Case;
 import dev.dovetail.core.expr.Column;
 import dev.dovetail.core.expr.Expr;
 import dev.dovetail.core.expr.ExprCost;
@@ -115,12 +114,8 @@ record AggregateLowering(
     // fail on the rows filtered out, or if such a row could be the first of its value.
     if (!filter.equals(Literal.TRUE)
         && !arguments.isEmpty()
-        && (call.distinct() || ExprCost.canFail(arguments.getFirst()))) {
-      arguments.set(
-          0,
-          new Case(
-              List.of(new Case.When(filter, arguments.getFirst())),
-              Literal.nullOf(arguments.getFirst().type())));
+        && (call.distinct() || arguments.stream().anyMatch(ExprCost::canFail))) {
+      arguments = AggregateCall.filtered(arguments, filter);
       filter = Literal.TRUE;
     }
     UnaryOperator<Expr> simple =

@@ -1,10 +1,10 @@
 package dev.dovetail.exec.profile;
 
 import dev.dovetail.core.expr.Literal;
-import dev.dovetail.core.plan.AggregateCall;
 import dev.dovetail.core.plan.AggregateFunction;
 import dev.dovetail.core.plan.WindowCall;
 import dev.dovetail.core.plan.WindowFrame;
+import dev.dovetail.exec.operator.window.WindowAggregates;
 import dev.dovetail.exec.physical.JoinKey;
 import dev.dovetail.exec.physical.PhysicalNode;
 import dev.dovetail.exec.profile.CostProfile.Blocking;
@@ -268,7 +268,7 @@ public final class CostProfiles {
           "with partial totals",
           Growth.INPUT_ROWS,
           Growth.FRAME_WIDTH,
-          "The whole input, which it sorts, and a partial total for each row of the frame: rounding keeps a floating-point sum or a variance from subtracting the row that leaves.");
+          "The whole input, which it sorts, and a partial total for each row of the frame: the row that leaves cannot be taken out of such a total, so totals are merged.");
 
   private static final CostProfile SORT =
       new CostProfile(
@@ -412,18 +412,12 @@ public final class CostProfiles {
 
   private static boolean isHolistic(PhysicalNode.Group group) {
     return group.calls().stream()
-        .map(AggregateCall::function)
-        .anyMatch(each -> each == AggregateFunction.MEDIAN || each == AggregateFunction.STRING_AGG);
+        .anyMatch(call -> call.function().has(AggregateFunction.Property.HOLISTIC));
   }
 
   private static boolean keepsPartialTotals(WindowCall call) {
-    boolean rounds =
-        switch (call.aggregate()) {
-          case SUM, AVG -> !call.arguments().getFirst().type().isExact();
-          case VAR_SAMP, VAR_POP, STDDEV_SAMP, STDDEV_POP -> true;
-          case null, default -> false;
-        };
-    return rounds && call.frame().start().edge() != WindowFrame.Edge.UNBOUNDED_PRECEDING;
+    return WindowAggregates.mergesStates(call)
+        && call.frame().start().edge() != WindowFrame.Edge.UNBOUNDED_PRECEDING;
   }
 
   private static CostProfile join(PhysicalNode.HashJoin join) {

@@ -91,19 +91,16 @@ public final class OperatorDetails {
   }
 
   private static String call(AggregateCall call) {
-    String text =
-        call.function() == AggregateFunction.COUNT_ROWS
-            ? "count(*)"
-            : lowerCase(call.function()) + "(" + PRINTER.list(call.arguments()) + ")";
+    String text = call.function().toSql(PRINTER.list(call.arguments()));
     return text + clause(" filter ", conjunction(And.termsOf(call.filter())));
   }
 
   private static String call(WindowCall call) {
     AggregateFunction aggregate = call.aggregate();
-    return (aggregate == null ? lowerCase(call.kind()) : lowerCase(aggregate))
-        + "("
-        + PRINTER.list(call.arguments())
-        + ")"
+    String arguments = PRINTER.list(call.arguments());
+    return (aggregate == null
+            ? lowerCase(call.kind()) + "(" + arguments + ")"
+            : aggregate.toSql(arguments))
         + frame(call.frame());
   }
 

@@ -83,7 +83,10 @@ class AggregatesTest {
   void maxOfEverLargerTextStaysSmall() {
     MemoryAccount memory = MemoryAccount.unlimited();
     AggregateStates states =
-        statesOf(AggregateFunction.MAX, RandomRows.layout(List.of(SqlType.VARCHAR)), memory);
+        statesOf(
+            AggregateRegistry.byName().get("max"),
+            RandomRows.layout(List.of(SqlType.VARCHAR)),
+            memory);
     Vector text = new Vector();
     for (int number = 100_000; number < 200_000; number++) {
       Boxing.fill(text, List.of("text " + number), SqlType.VARCHAR);
@@ -133,10 +136,10 @@ class AggregatesTest {
 
   private static List<AggregateCall> calls(Layout layout, Random random) {
     List<AggregateCall> calls = new ArrayList<>();
-    for (AggregateFunction function : AggregateFunction.values()) {
+    for (AggregateFunction function : ReferenceAggregates.functions()) {
       for (Column argument : layout.columns()) {
         if (ReferenceAggregates.accepts(function, argument.type()) && random.nextInt(3) > 0) {
-          boolean joins = function == AggregateFunction.STRING_AGG;
+          boolean joins = function.name().equals("string_agg");
           calls.add(
               new AggregateCall(
                   new Column(

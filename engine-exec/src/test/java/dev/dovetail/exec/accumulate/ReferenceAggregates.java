@@ -7,22 +7,33 @@ import dev.dovetail.core.plan.AggregateFunction;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.order.RandomRows;
 import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The aggregate functions over boxed values, as their definitions read. */
 public final class ReferenceAggregates {
   private ReferenceAggregates() {}
 
+  /** Every function, {@code count(*)} included. */
+  public static List<AggregateFunction> functions() {
+    return Stream.concat(
+            Stream.of(AggregateFunction.COUNT_ROWS), AggregateRegistry.byName().values().stream())
+        .distinct()
+        .toList();
+  }
+
   public static boolean accepts(AggregateFunction function, SqlType type) {
-    return switch (function) {
-      case COUNT_ROWS, COUNT, MIN, MAX, ANY_VALUE -> true;
-      case SUM, AVG -> type.isNumeric();
-      case BOOL_AND, BOOL_OR -> type.equals(SqlType.BOOLEAN);
-      case VAR_SAMP, VAR_POP, STDDEV_SAMP, STDDEV_POP, MEDIAN -> type.isFloating();
-      case STRING_AGG -> type.isText();
+    return switch (function.name()) {
+      case "count", "min", "max", "any_value" -> true;
+      case "sum", "avg" -> type.isNumeric();
+      case "bool_and", "bool_or" -> type.equals(SqlType.BOOLEAN);
+      case "var_samp", "var_pop", "stddev_samp", "stddev_pop", "median" -> type.isFloating();
+      case "string_agg" -> type.isText();
+      default -> false;
     };
   }
 
@@ -46,8 +57,6 @@ public final class ReferenceAggregates {
         assertThat(found).as(description).isCloseTo(number, within(1e-9 * (1 + Math.abs(number))));
       } else if (expected instanceof BigDecimal number && actual != null) {
         assertThat(new BigDecimal(actual.toString())).as(description).isEqualByComparingTo(number);
-      } else if (expected instanceof Double && function.name().matches("(VAR|STDDEV).*")) {
-        assertThat(Double.isFinite((Double) actual)).as(description).isFalse();
       } else {
         assertThat(actual).as(description).isEqualTo(expected);
       }
@@ -57,33 +66,60 @@ public final class ReferenceAggregates {
   private static Object evaluate(AggregateFunction function, List<Object> values) {
     List<Object> sorted = values.stream().sorted(RandomRows::compare).toList();
     int count = values.size();
-    return switch (function) {
-      case SUM -> sum(values);
-      case AVG -> sum(values).doubleValue() / count;
-      case MIN, BOOL_AND -> sorted.getFirst();
-      case MAX, BOOL_OR -> sorted.getLast();
-      case VAR_POP -> squaredDeviations(values) / count;
-      case STDDEV_POP -> Math.sqrt(squaredDeviations(values) / count);
-      case VAR_SAMP -> count < 2 ? null : squaredDeviations(values) / (count - 1);
-      case STDDEV_SAMP -> count < 2 ? null : Math.sqrt(squaredDeviations(values) / (count - 1));
-      case MEDIAN -> ((Double) sorted.get((count - 1) / 2) + (Double) sorted.get(count / 2)) / 2;
+    return switch (function.name()) {
+      case "sum" -> sum(values);
+      case "avg" -> sum(values).doubleValue() / count;
+      case "min", "bool_and" -> sorted.getFirst();
+      case "max", "bool_or" -> sorted.getLast();
+      case "var_pop" -> spread(values, count, false);
+      case "stddev_pop" -> spread(values, count, true);
+      case "var_samp" -> spread(values, count - 1, false);
+      case "stddev_samp" -> spread(values, count - 1, true);
+      case "median" -> ((Double) sorted.get((count - 1) / 2) + (Double) sorted.get(count / 2)) / 2;
       default -> values.stream().map(String::valueOf).collect(Collectors.joining(","));
     };
   }
 
   private static Number sum(List<Object> values) {
     if (values.getFirst() instanceof Double) {
-      return values.stream().map(Double.class::cast).reduce(0.0, Double::sum);
+      double[] nonFinite = nonFinite(values);
+      return nonFinite.length > 0 ? Arrays.stream(nonFinite).sum() : exactSum(values).doubleValue();
     }
     return values.stream()
         .map(value -> new BigDecimal(value.toString()))
         .reduce(BigDecimal.ZERO, BigDecimal::add);
   }
 
-  private static double squaredDeviations(List<Object> values) {
-    double origin = (Double) values.getFirst();
-    double[] shifted = values.stream().mapToDouble(value -> (Double) value - origin).toArray();
-    double mean = Arrays.stream(shifted).sum() / shifted.length;
-    return Arrays.stream(shifted).map(value -> (value - mean) * (value - mean)).sum();
+  /**
+   * The variance, or its root. Deviations are taken n times, so that the mean needs no division.
+   */
+  private static Double spread(List<Object> values, int divisor, boolean root) {
+    if (divisor == 0) {
+      return null;
+    }
+    if (nonFinite(values).length > 0) {
+      return Double.NaN;
+    }
+    BigDecimal count = BigDecimal.valueOf(values.size());
+    BigDecimal sum = exactSum(values);
+    BigDecimal variance =
+        values.stream()
+            .map(value -> new BigDecimal((Double) value).multiply(count).subtract(sum).pow(2))
+            .reduce(BigDecimal.ZERO, BigDecimal::add)
+            .divide(count.pow(2).multiply(BigDecimal.valueOf(divisor)), MathContext.DECIMAL128);
+    return (root ? variance.sqrt(MathContext.DECIMAL128) : variance).doubleValue();
+  }
+
+  private static BigDecimal exactSum(List<Object> doubles) {
+    return doubles.stream()
+        .map(value -> new BigDecimal((Double) value))
+        .reduce(BigDecimal.ZERO, BigDecimal::add);
+  }
+
+  private static double[] nonFinite(List<Object> doubles) {
+    return doubles.stream()
+        .mapToDouble(Double.class::cast)
+        .filter(value -> !Double.isFinite(value))
+        .toArray();
   }
 }

@@ -6,59 +6,47 @@ import dev.dovetail.core.expr.Literal;
 import dev.dovetail.core.plan.AggregateFunction;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.sql.parse.ast.ExprNode;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** An aggregate function with its arguments, in the types that it takes. */
 record AggregateSignature(AggregateFunction function, List<Expr> arguments) {
-  private static final Map<String, AggregateFunction> BY_NAME = new LinkedHashMap<>();
-
-  static {
-    for (AggregateFunction function : AggregateFunction.values()) {
-      if (function != AggregateFunction.COUNT_ROWS) {
-        BY_NAME.put(function.name().toLowerCase(Locale.ROOT), function);
-      }
-    }
-    BY_NAME.put("every", AggregateFunction.BOOL_AND);
-    BY_NAME.put("variance", AggregateFunction.VAR_SAMP);
-    BY_NAME.put("stddev", AggregateFunction.STDDEV_SAMP);
-    BY_NAME.put("group_concat", AggregateFunction.STRING_AGG);
-    BY_NAME.put("listagg", AggregateFunction.STRING_AGG);
-  }
-
-  static boolean isAggregate(String name) {
-    return BY_NAME.containsKey(name);
-  }
-
-  static Set<String> names() {
-    return BY_NAME.keySet();
-  }
-
   static AggregateSignature bind(ExprNode.FunctionCall call, ExpressionBinder binder) {
-    AggregateFunction function = Objects.requireNonNull(BY_NAME.get(call.name()));
+    Typing typing = binder.environment().typing();
+    AggregateFunction function = Objects.requireNonNull(typing.aggregates().get(call.name()));
     if (function == AggregateFunction.COUNT && countsRows(call)) {
       return new AggregateSignature(AggregateFunction.COUNT_ROWS, List.of());
     }
-    List<Expr> arguments =
-        binder.bindAll(Calls.arguments(call, 1, function == AggregateFunction.STRING_AGG ? 2 : 1));
-    Typing typing = binder.environment().typing();
-    Expr first = arguments.getFirst();
-    Expr typed = first.type().equals(SqlType.NULL) ? Cast.to(first, SqlType.INTEGER) : first;
-    return new AggregateSignature(
-        function,
-        switch (function) {
-          case COUNT_ROWS, COUNT, MIN, MAX, ANY_VALUE -> List.of(typed);
-          case SUM, AVG -> List.of(number(typed, call));
-          case VAR_SAMP, VAR_POP, STDDEV_SAMP, STDDEV_POP, MEDIAN ->
-              List.of(typing.cast(number(typed, call), SqlType.DOUBLE));
-          case BOOL_AND, BOOL_OR -> List.of(typing.condition(first, call.name()));
-          case STRING_AGG ->
-              List.of(typing.cast(first, SqlType.VARCHAR), separator(arguments, typing));
-        });
+    List<AggregateFunction.Parameter> parameters = function.parameters();
+    int optional = parameters.getLast() == AggregateFunction.Parameter.SEPARATOR ? 1 : 0;
+    List<Expr> written =
+        binder.bindAll(Calls.arguments(call, parameters.size() - optional, parameters.size()));
+    List<Expr> arguments = new ArrayList<>();
+    for (int i = 0; i < parameters.size(); i++) {
+      Expr argument = i < written.size() ? written.get(i) : Literal.text(",");
+      arguments.add(convert(argument, parameters.get(i), call, typing));
+    }
+    return new AggregateSignature(function, arguments);
+  }
+
+  private static Expr convert(
+      Expr argument,
+      AggregateFunction.Parameter parameter,
+      ExprNode.FunctionCall call,
+      Typing typing) {
+    Expr typed =
+        argument.type().equals(SqlType.NULL) ? Cast.to(argument, SqlType.INTEGER) : argument;
+    return switch (parameter) {
+      case ANY -> typed;
+      case NUMBER -> number(typed, call);
+      case DOUBLE -> typing.cast(number(typed, call), SqlType.DOUBLE);
+      case BOOLEAN -> typing.condition(argument, call.name());
+      case TEXT -> typing.cast(argument, SqlType.VARCHAR);
+      case SEPARATOR -> separator(argument, typing);
+    };
   }
 
   SqlType type() {
@@ -67,12 +55,11 @@ record AggregateSignature(AggregateFunction function, List<Expr> arguments) {
 
   /** The call as EXPLAIN names its result. */
   String displayName() {
-    return arguments.isEmpty()
-        ? "count(*)"
-        : function.name().toLowerCase(Locale.ROOT)
-            + "("
-            + Projection.displayName(arguments.getFirst().toSql())
-            + ")";
+    return function.toSql(
+        IntStream.range(0, arguments.size())
+            .filter(i -> function.parameters().get(i) != AggregateFunction.Parameter.SEPARATOR)
+            .mapToObj(i -> Projection.displayName(arguments.get(i).toSql()))
+            .collect(Collectors.joining(", ")));
   }
 
   private static boolean countsRows(ExprNode.FunctionCall call) {
@@ -89,12 +76,8 @@ record AggregateSignature(AggregateFunction function, List<Expr> arguments) {
     return argument;
   }
 
-  private static Literal separator(List<Expr> arguments, Typing typing) {
-    if (arguments.size() == 1) {
-      return Literal.text(",");
-    }
-    Literal separator =
-        typing.constant(typing.cast(arguments.getLast(), SqlType.VARCHAR), "the separator");
+  private static Literal separator(Expr argument, Typing typing) {
+    Literal separator = typing.constant(typing.cast(argument, SqlType.VARCHAR), "the separator");
     return separator.isNull() ? Literal.text("") : separator;
   }
 }

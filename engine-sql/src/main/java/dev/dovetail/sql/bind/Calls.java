@@ -49,7 +49,7 @@ final class Calls {
       }
       return windows.bind(call, over);
     }
-    if (AggregateSignature.isAggregate(call.name())) {
+    if (typing.aggregates().containsKey(call.name())) {
       return aggregate(call);
     }
     if (Windows.names().contains(call.name())) {
@@ -62,7 +62,7 @@ final class Calls {
           "DISTINCT, ORDER BY and FILTER need an aggregate, which "
               + call.name()
               + " is not"
-              + Suggestions.didYouMean(call.name(), AggregateSignature.names()));
+              + Suggestions.didYouMean(call.name(), typing.aggregates().keySet()));
     }
     return switch (call.name()) {
       case "coalesce" -> coalesce(arguments(call, 1, Integer.MAX_VALUE));
@@ -106,14 +106,14 @@ final class Calls {
   /**
    * The resolver knows only scalar functions, so it cannot suggest {@code count} for {@code cuont}.
    */
-  private static SqlException withOwnSuggestion(SqlException error, String name) {
+  private SqlException withOwnSuggestion(SqlException error, String name) {
     Matcher message = NO_SUCH_FUNCTION.matcher(error.getMessage());
     if (!message.matches()) {
       return error;
     }
     List<String> known =
         Stream.of(
-                AggregateSignature.names(),
+                typing.aggregates().keySet(),
                 Windows.names(),
                 SPECIAL_FORMS,
                 Stream.ofNullable(message.group(2)).toList())
@@ -178,7 +178,7 @@ final class Calls {
     Expr filter =
         modifiers.filter() == null ? Literal.TRUE : inner.condition(modifiers.filter(), "FILTER");
     List<Ordering> order = Ordering.bind(modifiers.order(), inner::bind);
-    if (signature.function() != AggregateFunction.STRING_AGG) {
+    if (!signature.function().has(AggregateFunction.Property.ORDERED)) {
       order = List.of();
     } else if (modifiers.distinct()
         && !order.stream()

@@ -26,6 +26,7 @@ import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 
@@ -34,8 +35,8 @@ import java.util.function.Function;
  *
  * <p>If every aggregate can be merged from partial results, the input is read once. For {@code
  * ROLLUP (a, b)} it is grouped by (a, b), that result by (a), and that one by (), so each step is
- * smaller than the last (Gray et al., "Data Cube", 1997). Otherwise, as with DISTINCT or a median,
- * each set groups the shared input itself.
+ * smaller than the last (Gray et al., "Data Cube", 1997). Otherwise, as with DISTINCT, a median or
+ * a sum of doubles, each set groups the shared input itself.
  */
 final class GroupingSets {
   /** Shared rows: a column for each of the keys, in ascending order, and then other values. */
@@ -162,7 +163,7 @@ final class GroupingSets {
     for (AggregateCall partial : partials) {
       merges.add(
           call(
-              partial.function().isCount() ? AggregateFunction.SUM : partial.function(),
+              Objects.requireNonNull(partial.combiner()),
               List.of(columns.next()),
               Literal.TRUE,
               partial.column()));
@@ -205,13 +206,13 @@ final class GroupingSets {
   }
 
   private static boolean canMerge(AggregateCall call) {
+    if (call.function() != AggregateFunction.AVG) {
+      return call.combiner() != null;
+    }
+    // The sum and the count of an average would each evaluate a volatile argument.
     return !call.distinct()
-        && switch (call.function()) {
-          case COUNT_ROWS, COUNT, SUM, MIN, MAX, ANY_VALUE, BOOL_AND, BOOL_OR -> true;
-          // Its sum and its count would each evaluate the argument.
-          case AVG -> NodeExpressions.of(call).stream().noneMatch(Expr::isVolatile);
-          case VAR_SAMP, VAR_POP, STDDEV_SAMP, STDDEV_POP, MEDIAN, STRING_AGG -> false;
-        };
+        && call.arguments().getFirst().type().isExact()
+        && NodeExpressions.of(call).stream().noneMatch(Expr::isVolatile);
   }
 
   private static Literal absenceBits(List<Integer> keys, BitSet set) {

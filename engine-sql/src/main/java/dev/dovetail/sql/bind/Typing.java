@@ -10,8 +10,9 @@ import dev.dovetail.core.expr.Column;
 import dev.dovetail.core.expr.Comparison;
 import dev.dovetail.core.expr.ConstantEvaluator;
 import dev.dovetail.core.expr.Expr;
-import dev.dovetail.core.expr.FunctionResolver;
 import dev.dovetail.core.expr.Literal;
+import dev.dovetail.core.plan.AggregateFunction;
+import dev.dovetail.core.plan.FunctionResolver;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.sql.parse.Numbers;
 import java.math.BigDecimal;
@@ -20,6 +21,7 @@ import java.time.LocalDate;
 import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -50,6 +52,10 @@ final class Typing {
 
   static SqlException mismatch(String message) {
     return new SqlException(ErrorCode.TYPE_MISMATCH, message);
+  }
+
+  Map<String, AggregateFunction> aggregates() {
+    return functions.aggregates();
   }
 
   Expr call(String name, List<Expr> arguments) {

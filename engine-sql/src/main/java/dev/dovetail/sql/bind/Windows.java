@@ -3,10 +3,10 @@ package dev.dovetail.sql.bind;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.error.Suggestions;
-import dev.dovetail.core.expr.Case;
 import dev.dovetail.core.expr.Column;
 import dev.dovetail.core.expr.Expr;
 import dev.dovetail.core.expr.Literal;
+import dev.dovetail.core.plan.AggregateCall;
 import dev.dovetail.core.plan.AggregateFunction;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.SortKey;
@@ -92,7 +92,7 @@ final class Windows {
             ? WindowFrame.DEFAULT
             : FrameBinder.bind(window.frame(), order, environment);
     Pending pending =
-        AggregateSignature.isAggregate(call.name())
+        typing.aggregates().containsKey(call.name())
             ? aggregate(call, frame)
             : function(call, frame);
     Map<Column, Pending> calls =
@@ -184,12 +184,10 @@ final class Windows {
         function = AggregateFunction.COUNT;
         arguments.add(Literal.TRUE);
       }
-      Expr value = arguments.getFirst();
-      arguments.set(
-          0,
-          new Case(
-              List.of(new Case.When(binder.condition(filter, "FILTER"), value)),
-              Literal.nullOf(value.type())));
+      Expr condition = binder.condition(filter, "FILTER");
+      arguments =
+          AggregateCall.filtered(
+              arguments, arguments.size() > 1 ? binder.repeatable(condition) : condition);
     }
     return new Pending(Kind.AGGREGATE, function, arguments, frame);
   }
@@ -198,7 +196,7 @@ final class Windows {
     Kind kind = KINDS.get(call.name());
     if (kind == null) {
       List<String> known =
-          Stream.concat(names().stream(), AggregateSignature.names().stream()).toList();
+          Stream.concat(names().stream(), typing.aggregates().keySet().stream()).toList();
       throw new SqlException(
           ErrorCode.UNKNOWN_FUNCTION,
           "there is no window function "

@@ -26,6 +26,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -84,11 +85,7 @@ public final class PushAggregates {
   }
 
   private boolean canSplit(AggregateCall call, Set<Column> columns, boolean padded) {
-    AggregateFunction function = call.function();
-    return (function.isCount()
-            || function == AggregateFunction.SUM
-            || AggregateCalls.ignoresRepeats(function))
-        && !call.distinct()
+    return call.combiner() != null
         && NodeExpressions.of(call).stream()
             .allMatch(each -> Conditions.readsOnly(each, columns) && hazards.isHarmless(each))
         // A padded row has no partial result, so it must be known what it would have contributed.
@@ -132,8 +129,7 @@ public final class PushAggregates {
         early.add(
             new AggregateCall(
                 partial, call.function(), call.arguments(), false, call.filter(), call.order()));
-        Literal ofPaddedRow =
-            Literal.bigint(call.function() == AggregateFunction.COUNT_ROWS ? 1 : 0);
+        Literal ofPaddedRow = Literal.bigint(call.arguments().isEmpty() ? 1 : 0);
         partials.put(
             call.column(),
             padded && call.function().isCount()
@@ -173,8 +169,7 @@ public final class PushAggregates {
         calls.add(call);
         continue;
       }
-      AggregateFunction function =
-          call.function().isCount() ? AggregateFunction.SUM : call.function();
+      AggregateFunction function = Objects.requireNonNull(call.combiner());
       Column total = ids.newColumn(call.column().name(), function.resultType(partial.type()));
       calls.add(new AggregateCall(total, function, List.of(partial)));
       Expr value = Cast.to(total, call.column().type());

@@ -77,6 +77,10 @@ final class Slab {
     return size;
   }
 
+  OperatorContext context() {
+    return context;
+  }
+
   MemoryAccount memory() {
     return memory;
   }

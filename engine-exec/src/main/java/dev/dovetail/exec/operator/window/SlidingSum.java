@@ -44,7 +44,7 @@ final class SlidingSum {
     SlidingSum sum = new SlidingSum(argument, AggregateFunction.SUM.resultType(type));
     Vector out = slab.newVector();
     long[] values = out.values();
-    double unit = Math.pow(10, type.scale());
+
     int start = 0;
     int end = 0;
     for (int row = 0; row < slab.size(); row++) {
@@ -63,7 +63,8 @@ final class SlidingSum {
         out.writableNulls(slab.size())[row] = true;
       } else if (function == AggregateFunction.AVG) {
         values[row] =
-            Double.doubleToRawLongBits(ExactSums.toDouble(sum.low, sum.carry) / (sum.terms * unit));
+            Double.doubleToRawLongBits(
+                ExactSums.average(sum.low, sum.carry, type.scale(), sum.terms));
       } else {
         values[row] = sum.low;
         ExactSums.widen(out, row, slab.size(), sum.carry, sum.resultType);

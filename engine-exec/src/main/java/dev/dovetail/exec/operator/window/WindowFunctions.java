@@ -1,12 +1,11 @@
 package dev.dovetail.exec.operator.window;
 
 import dev.dovetail.core.catalog.ColumnStatistics;
-import dev.dovetail.core.plan.AggregateFunction;
+import dev.dovetail.core.plan.AggregateCall;
 import dev.dovetail.core.plan.WindowCall;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.accumulate.Aggregates;
 import dev.dovetail.exec.memory.MemoryAccount;
-import dev.dovetail.exec.order.ValueOrder;
 import dev.dovetail.exec.vector.ColumnShape;
 import dev.dovetail.exec.vector.Layout;
 import dev.dovetail.exec.vector.Vector;
@@ -31,8 +30,11 @@ final class WindowFunctions {
       case FIRST_VALUE, LAST_VALUE, NTH_VALUE -> arguments.getFirst().withNullable(true);
       case AGGREGATE ->
           Aggregates.resultShape(
-              Objects.requireNonNull(call.aggregate()),
-              arguments.isEmpty() ? ColumnShape.of(type) : arguments.getFirst(),
+              new AggregateCall(
+                  call.column(),
+                  Objects.requireNonNull(call.aggregate()),
+                  List.copyOf(call.arguments())),
+              input,
               MemoryAccount.MAX_ARRAY_LENGTH,
               true);
     };
@@ -55,31 +57,7 @@ final class WindowFunctions {
           Navigation.edge(slab, slab.frames(call.frame()), arguments.getFirst(), true);
       case NTH_VALUE ->
           Navigation.nth(slab, slab.frames(call.frame()), arguments.getFirst(), arguments.get(1));
-      case AGGREGATE -> aggregate(call, slab, arguments);
-    };
-  }
-
-  private static Vector aggregate(WindowCall call, Slab slab, List<Vector> arguments) {
-    AggregateFunction function = Objects.requireNonNull(call.aggregate());
-    Frames frames = slab.frames(call.frame());
-    // count(*) counts a column that has no NULL.
-    Vector argument = arguments.isEmpty() ? new Vector() : arguments.getFirst();
-    SqlType type = arguments.isEmpty() ? SqlType.NULL : call.arguments().getFirst().type();
-    return switch (function) {
-      case COUNT_ROWS, COUNT -> SlidingSum.count(slab, frames, argument);
-      case SUM, AVG ->
-          type.isExact()
-              ? SlidingSum.sum(slab, frames, argument, type, function)
-              : TwoStacks.evaluate(slab, frames, argument, function);
-      case VAR_SAMP, VAR_POP, STDDEV_SAMP, STDDEV_POP ->
-          TwoStacks.evaluate(slab, frames, argument, function);
-      case MIN, BOOL_AND ->
-          SlidingExtreme.evaluate(slab, frames, argument, ValueOrder.of(type), false);
-      case MAX, BOOL_OR ->
-          SlidingExtreme.evaluate(slab, frames, argument, ValueOrder.of(type), true);
-      case ANY_VALUE -> Navigation.firstPresent(slab, frames, argument);
-      case MEDIAN -> SlidingMedian.evaluate(slab, frames, argument);
-      case STRING_AGG -> Navigation.join(slab, frames, argument, arguments.get(1));
+      case AGGREGATE -> WindowAggregates.evaluate(call, slab, arguments);
     };
   }
 }

@@ -53,7 +53,7 @@ class WindowSinkTest {
       WindowFrame frame = new WindowFrame(unit, bound(random, 0, unit), bound(random, 1, unit));
       List<WindowCall> calls = calls(frame);
       OperatorContext context =
-          RandomRows.context(1 + random.nextInt(3), 1 + random.nextInt(3), true);
+          RandomRows.context(1 + random.nextInt(3), 1 + random.nextInt(3), random.nextBoolean());
       WindowSink sink = new WindowSink(LAYOUT, List.of(column(0)), List.of(order), calls, context);
 
       List<List<Object>> output =
@@ -126,7 +126,7 @@ class WindowSinkTest {
 
   private static List<WindowCall> calls(WindowFrame frame) {
     List<WindowCall> calls = new ArrayList<>();
-    for (AggregateFunction function : AggregateFunction.values()) {
+    for (AggregateFunction function : ReferenceAggregates.functions()) {
       for (Column argument : LAYOUT.columns().subList(FIRST_ARGUMENT, TYPES.size())) {
         if (function != AggregateFunction.COUNT_ROWS
             && ReferenceAggregates.accepts(function, argument.type())) {
@@ -137,7 +137,7 @@ class WindowSinkTest {
                   result,
                   WindowCall.Kind.AGGREGATE,
                   function,
-                  function == AggregateFunction.STRING_AGG
+                  function.name().equals("string_agg")
                       ? List.of(argument, column(2))
                       : List.of(argument),
                   frame));

@@ -1,0 +1,111 @@
+package dev.dovetail.exec.accumulate;
+
+import dev.dovetail.core.type.SqlType;
+import dev.dovetail.exec.memory.MemoryAccount;
+import dev.dovetail.exec.vector.Batch;
+import dev.dovetail.exec.vector.Vector;
+
+/** SUM and AVG of doubles, from their exact sum. */
+final class DoubleSum implements Accumulator {
+  private final ArgumentReader reader;
+  private final boolean counted;
+  private final DoubleTotals totals;
+  private final Vector scratch = new Vector();
+
+  /** If the terms are not {@code counted}, every group must get one. */
+  DoubleSum(Setup setup, boolean counted) {
+    this.reader = setup.reader(0);
+    this.counted = counted;
+    this.totals = new DoubleTotals(1, counted, setup.memory());
+  }
+
+  @Override
+  public void grow(int groups) {
+    totals.grow(groups);
+  }
+
+  @Override
+  public void add(Batch batch, int[] groupOfRow) {
+    int count = batch.rowCount();
+    Vector argument = reader.read(batch);
+    boolean[] nulls = argument.nulls();
+    // The bits of 0.0 are zero too.
+    long[] terms =
+        nulls == null
+            ? argument.values()
+            : SumKernels.zeroWhereNull(argument.values(), nulls, count, scratch.reset(count));
+    totals.add(0, terms, groupOfRow, count);
+    if (counted) {
+      totals.count(nulls, groupOfRow, count);
+    }
+  }
+
+  @Override
+  public void merge(Accumulator other, int[] otherGroups, int[] ownGroups, int count) {
+    totals.merge(((DoubleSum) other).totals, otherGroups, ownGroups, count);
+  }
+
+  @Override
+  public void clear(int groups) {
+    totals.clear(groups);
+  }
+
+  void writeSums(int[] groups, int count, Vector out) {
+    write(false, groups, count, out);
+  }
+
+  void writeAverages(int[] groups, int count, Vector out) {
+    write(true, groups, count, out);
+  }
+
+  private void write(boolean average, int[] groups, int count, Vector out) {
+    long[] values = out.reset(count);
+    Superaccumulator exact = new Superaccumulator(MemoryAccount.unlimited());
+    for (int i = 0; i < count; i++) {
+      if (counted && totals.countOf(groups[i]) == 0) {
+        out.writableNulls(count)[i] = true;
+      } else {
+        values[i] =
+            Double.doubleToRawLongBits(average ? average(groups[i], exact) : sum(groups[i], exact));
+      }
+    }
+  }
+
+  /** An infinity may come in as a term, but it is an error if one arises. */
+  private double sum(int group, Superaccumulator exact) {
+    double sum = totals.quickSum(group, 0);
+    if (Double.isFinite(sum)) {
+      return sum;
+    }
+    ScaledDouble rounded = load(group, exact).round();
+    if (Double.isFinite(rounded.significand()) && Double.isInfinite(rounded.toDouble())) {
+      throw ExactSums.outOfRange(SqlType.DOUBLE);
+    }
+    return rounded.toDouble();
+  }
+
+  /**
+   * Divides the rounded sum together with what the rounding took from it, so that the average of
+   * equal values is that value. Both depend on the exact sum alone, however it is held.
+   */
+  private double average(int group, Superaccumulator exact) {
+    double sum = sum(group, exact);
+    if (!Double.isFinite(sum)) {
+      return sum;
+    }
+    double error = totals.quickError(group, 0);
+    if (!Double.isFinite(error)) {
+      load(group, exact).add(-sum, 0);
+      error = exact.round().toDouble();
+    }
+    double rows = totals.countOf(group);
+    double quotient = sum / rows;
+    return quotient + (Math.fma(-quotient, rows, sum) + error) / rows;
+  }
+
+  private Superaccumulator load(int group, Superaccumulator exact) {
+    exact.clear();
+    totals.addTo(exact, group, 0);
+    return exact;
+  }
+}

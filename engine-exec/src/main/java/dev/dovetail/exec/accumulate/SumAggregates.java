@@ -1,0 +1,49 @@
+package dev.dovetail.exec.accumulate;
+
+import dev.dovetail.core.plan.AggregateCall;
+import dev.dovetail.core.plan.AggregateFunction;
+import dev.dovetail.exec.vector.ColumnShape;
+
+/** COUNT, SUM and AVG. Exact numbers are added in the {@link SumTable}, and doubles apart. */
+final class SumAggregates {
+  private static final Accumulator.Factory<DoubleSum> COUNTED = setup -> new DoubleSum(setup, true);
+  private static final Accumulator.Factory<DoubleSum> UNCOUNTED =
+      setup -> new DoubleSum(setup, false);
+
+  private SumAggregates() {}
+
+  static void define(AggregateRegistry registry) {
+    registry.implement(AggregateFunction.COUNT_ROWS, SumAggregates::count);
+    registry.implement(AggregateFunction.COUNT, SumAggregates::count);
+    registry.implement(AggregateFunction.SUM, SumAggregates::sum);
+    registry.implement(AggregateFunction.AVG, SumAggregates::average);
+  }
+
+  private static Aggregates.Output count(Aggregates aggregates, AggregateCall call) {
+    int slot = aggregates.countSlot(call);
+    return (states, groups, count, out) -> states.sums().writeCounts(slot, groups, count, out);
+  }
+
+  /** The terms are counted only if a group may have none, whose sum is NULL. */
+  private static Aggregates.Output sum(Aggregates aggregates, AggregateCall call) {
+    ColumnShape terms = aggregates.argumentShape(call);
+    if (!terms.type().isExact()) {
+      return aggregates.accumulate(
+          call, terms.nullable() ? COUNTED : UNCOUNTED, DoubleSum::writeSums);
+    }
+    int sumSlot = aggregates.sumSlot(call);
+    int countSlot = terms.nullable() ? aggregates.countSlot(call) : -1;
+    return (states, groups, count, out) ->
+        states.sums().writeSums(sumSlot, countSlot, call.column().type(), groups, count, out);
+  }
+
+  private static Aggregates.Output average(Aggregates aggregates, AggregateCall call) {
+    if (!aggregates.argumentShape(call).type().isExact()) {
+      return aggregates.accumulate(call, COUNTED, DoubleSum::writeAverages);
+    }
+    int sumSlot = aggregates.sumSlot(call);
+    int countSlot = aggregates.countSlot(call);
+    return (states, groups, count, out) ->
+        states.sums().writeAverages(sumSlot, countSlot, groups, count, out);
+  }
+}
