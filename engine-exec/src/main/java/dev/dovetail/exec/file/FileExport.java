@@ -26,13 +26,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.PosixFileAttributeView;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
@@ -79,31 +77,32 @@ public final class FileExport {
       Storage storage,
       Workers workers) {
     try {
-      if (Files.exists(path) && !Files.isRegularFile(path)) {
-        // A rename would replace the pipe or device instead of writing to it.
-        return writeTo(path, names, types, batches, storage);
+      OutputStream stream = OpenStreams.open(path);
+      if (stream != null) {
+        return writeTo(stream, names, types, batches, storage);
       }
       Path target = Files.exists(path) ? path.toRealPath() : path;
-      Path temporary = temporaryBeside(target);
-      Path marked = temporaryBeside(target);
-      try {
-        createLike(target, temporary);
-        long rows = writeTo(temporary, names, types, batches, storage);
+      try (TemporaryFiles temporaries = new TemporaryFiles(target)) {
+        Path temporary = temporaries.create();
+        long rows =
+            writeTo(
+                Files.newOutputStream(temporary, StandardOpenOption.WRITE),
+                names,
+                types,
+                batches,
+                storage);
         String extension = FileFormat.extension(path);
         boolean needsMark =
             format == FileFormat.CSV
                 && CsvSink.hasHeader(options, extension)
                 && !ReadBack.isFaithful(
                     temporary, options, extension, names, types, rows, storage.pool(), workers);
+        Path marked = needsMark ? temporaries.create() : temporary;
         if (needsMark) {
-          createLike(target, marked);
           copyWithMark(temporary, marked, names, types, workers.cancellation());
         }
-        Files.move(needsMark ? marked : temporary, target, StandardCopyOption.ATOMIC_MOVE);
+        Files.move(marked, target, StandardCopyOption.ATOMIC_MOVE);
         return rows;
-      } finally {
-        Files.deleteIfExists(temporary);
-        Files.deleteIfExists(marked);
       }
     } catch (IOException e) {
       throw FileErrors.io("write", path, e);
@@ -113,13 +112,13 @@ public final class FileExport {
   }
 
   private long writeTo(
-      Path file,
+      OutputStream raw,
       List<String> names,
       List<SqlType> types,
       Supplier<@Nullable Batch> batches,
       Storage storage)
       throws IOException {
-    try (OutputStream raw = Files.newOutputStream(file, StandardOpenOption.WRITE);
+    try (raw;
         OutputStream out = packed(raw);
         RowSink sink =
             switch (format) {
@@ -170,20 +169,5 @@ public final class FileExport {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     new CsvSink(bytes, names, types, options, FileFormat.extension(path), marked).close();
     return bytes.toByteArray();
-  }
-
-  private static Path temporaryBeside(Path target) {
-    return target.resolveSibling("." + UUID.randomUUID() + ".tmp");
-  }
-
-  /**
-   * A private file must not become readable by being replaced, and a read-only one is not replaced.
-   */
-  private static void createLike(Path target, Path temporary) throws IOException {
-    Files.createFile(temporary);
-    if (Files.exists(target)
-        && Files.getFileAttributeView(target, PosixFileAttributeView.class) != null) {
-      Files.setPosixFilePermissions(temporary, Files.getPosixFilePermissions(target));
-    }
   }
 }

@@ -5,17 +5,12 @@ import dev.dovetail.core.error.SqlException;
 import dev.dovetail.exec.format.FileErrors;
 import java.io.File;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.nio.file.PathMatcher;
 import java.util.List;
-import java.util.Objects;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Turns the text of a path or glob into files. */
 public final class FilePaths {
@@ -54,25 +49,14 @@ public final class FilePaths {
             + 1;
     Path base = parse(pathOrGlob.substring(0, split));
     String glob = pathOrGlob.substring(split);
-    int depth = glob.contains("**") ? Integer.MAX_VALUE : glob.split("/", -1).length;
-    try (Stream<Path> all = Files.walk(base, depth, FileVisitOption.FOLLOW_LINKS)) {
-      // As in a shell, **/ also matches no folder at all, and wildcards pass over hidden files.
-      PathMatcher matcher =
-          base.getFileSystem().getPathMatcher("glob:" + glob.replace("**/", "{**/,}"));
-      List<Path> files =
-          all.filter(file -> matcher.matches(base.relativize(file)) && Files.isRegularFile(file))
-              .filter(file ->
-                  glob.startsWith(".") || !String.valueOf(file.getFileName()).startsWith("."))
-              .sorted()
-              .toList();
+    try {
+      List<Path> files = Glob.find(base, glob);
       if (files.isEmpty()) {
         throw new SqlException(ErrorCode.IO, "no file matches '" + pathOrGlob + "'");
       }
       return files;
     } catch (IOException e) {
       throw FileErrors.io("read", pathOrGlob, e);
-    } catch (UncheckedIOException e) {
-      throw FileErrors.io("read", pathOrGlob, Objects.requireNonNull(e.getCause()));
     } catch (PatternSyntaxException e) {
       throw new SqlException(
           ErrorCode.IO,

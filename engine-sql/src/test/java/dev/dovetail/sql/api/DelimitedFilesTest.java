@@ -178,6 +178,89 @@ class DelimitedFilesTest extends FileFixture {
   }
 
   @Test
+  void aRowWithAnExtraDelimiterIsAnErrorWhereverItIs() throws IOException {
+    values("CREATE TABLE t (name VARCHAR, city VARCHAR, note VARCHAR)");
+    for (int above : List.of(0, 1, 500, 70_000)) {
+      write(
+          "f.csv",
+          "name,city,note\n" + "Ann,Oslo,x\n".repeat(above) + "Smith, Bob,Rome,\nCy,Bern,\n");
+      for (String sql :
+          List.of(
+              "SELECT * FROM '@f.csv' LIMIT 1",
+              "SELECT * FROM read_csv('@f.csv', all_varchar = true)",
+              "COPY t FROM '@f.csv'")) {
+        assertThat(error(sql))
+            .startsWith("file 'f.csv', line " + (above + 2) + ": expected 3 fields")
+            .contains("needs quotes");
+      }
+    }
+  }
+
+  @Test
+  void aSpareDelimiterMustEndEveryRowOrNone() throws IOException {
+    write("f.csv", "a,b\n1,x,\n2,,\nthe,end\nfor,now\n");
+    assertThat(rows("SELECT * FROM read_csv('@f.csv', skip_footer = 2)"))
+        .containsExactly("1|x", "2|NULL");
+    write("f.csv", "a,b,\n1,x\n2,\n");
+    assertThat(rows("SELECT * FROM '@f.csv'")).containsExactly("1|x", "2|NULL");
+    // The last row lacks its second value, so its third would be taken for that.
+    write("f.tbl", "1|x|y|\n".repeat(1000) + "2|y|\n");
+    assertThat(error("SELECT * FROM '@f.tbl'"))
+        .contains("line 1001: expected 3 fields separated by '|' and an empty one after them");
+  }
+
+  @Test
+  void wildcardsPassOverHiddenFilesAndFolders() throws IOException {
+    Map<String, Integer> files =
+        Map.of(
+            "d/a.csv",
+            1,
+            "d/e/b.csv",
+            2,
+            "d/.c.csv",
+            4,
+            "d/.saved/a.csv",
+            8,
+            "d/e/.saved/b.csv",
+            16,
+            "d/.saved/.d.csv",
+            32,
+            "d/.saved/e/b.csv",
+            64,
+            "d/.store",
+            128);
+    for (Map.Entry<String, Integer> file : files.entrySet()) {
+      Files.createDirectories(folder.resolve(file.getKey()).getParent());
+      write(file.getKey(), "n\n" + file.getValue() + "\n");
+    }
+    Map.of(
+            "d/**/*.csv",
+            3,
+            "d/**",
+            3,
+            "d/*/*.csv",
+            2,
+            "d/*.*",
+            1,
+            "d/?*.csv",
+            1,
+            "d/.*.csv",
+            4,
+            "d/.saved/**/*.csv",
+            72,
+            "d/**/.saved/*.csv",
+            24,
+            "d/.*/*.csv",
+            8,
+            "d/{.saved,e}/*.csv",
+            10)
+        .forEach((glob, sum) ->
+            assertThat(rows("SELECT sum(n) FROM '@" + glob + "'"))
+                .as(glob)
+                .containsExactly("" + sum));
+  }
+
+  @Test
   void noRowIsTakenForATitleOrAHeaderWithoutEvidence() throws IOException {
     write("f.csv", "1,,,\n2,b,c,d\n");
     assertThat(rows("SELECT count(*) FROM '@f.csv'")).containsExactly("2");

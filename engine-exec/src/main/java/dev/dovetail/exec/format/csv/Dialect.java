@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param header the columns' names, or null if the file has none
  * @param startLine rows that start above this line are dropped, as a row of units is
  * @param endLine rows from this line on are dropped, as a footer is
+ * @param spareDelimiter whether every row ends in one more delimiter, as in dbgen's files
  * @param nullText the unquoted text that stands for NULL
  * @param trim whether spaces around unquoted text are dropped; around other types they always are
  * @param exact whether every row is data and only text is quoted: see {@link ExactMark}
@@ -25,6 +26,7 @@ record Dialect(
     long startLine,
     long endLine,
     int width,
+    boolean spareDelimiter,
     String nullText,
     boolean trim,
     EmptyRows emptyRows,
@@ -47,6 +49,17 @@ record Dialect(
 
   Dialect endingAt(long line) {
     return new Dialect(
-        file, syntax, skipLines, header, startLine, line, width, nullText, trim, emptyRows, exact);
+        file,
+        syntax,
+        skipLines,
+        header,
+        startLine,
+        line,
+        width,
+        spareDelimiter,
+        nullText,
+        trim,
+        emptyRows,
+        exact);
   }
 }

@@ -79,8 +79,10 @@ final class FieldGrid {
       }
       return false;
     }
-    // One more delimiter may end each row, as in dbgen's files.
-    if (fields == width || (fields == width + 1 && scanner.isBlankFrom(width))) {
+    boolean hasSpare = fields == width + 1 && scanner.isBlankFrom(width);
+    // A row of NULLs has no values that a delimiter could shift.
+    if ((fields == width || hasSpare)
+        && (hasSpare == dialect.spareDelimiter() || scanner.isBlankFrom(0))) {
       return true;
     }
     String row =
@@ -91,16 +93,22 @@ final class FieldGrid {
         ErrorCode.BAD_FILE,
         dialect.file(),
         scanner.line(),
-        "expected %d fields separated by %s, but found %d in %s%s"
+        "expected %d fields separated by %s%s, but found %d in %s%s"
             .formatted(
                 width,
                 FileErrors.quote(Character.toString(dialect.syntax().delimiter())),
+                dialect.spareDelimiter()
+                    ? " and an empty one after them, as in the other rows"
+                    : "",
                 fields,
                 FileErrors.quote(row),
                 hint()));
   }
 
   private String hint() {
+    if (scanner.fieldCount() == width + 1 && scanner.isBlankFrom(width)) {
+      return "; a value that holds the delimiter needs quotes";
+    }
     if (scanner.line() <= dialect.skipLines() + 2) {
       return "; the options DELIMITER and SKIP say how the file starts";
     }

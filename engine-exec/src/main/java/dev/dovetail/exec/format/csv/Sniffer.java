@@ -86,7 +86,8 @@ final class Sniffer {
     List<TextRow> rows = split.rows().subList(at + (unitsRow ? 2 : 1), split.rows().size());
     int width =
         header != null ? header.width() : target != null ? target.fields().size() : split.width();
-    if (endsInSpareDelimiter(split.syntax(), header, rows, width)) {
+    boolean lastIsSpare = endsInSpareDelimiter(split.syntax(), header, rows, width);
+    if (lastIsSpare) {
       width--;
     }
     boolean padded =
@@ -102,6 +103,7 @@ final class Sniffer {
             unitsRow ? split.rows().get(at + 1).line() + 1 : 0,
             Long.MAX_VALUE,
             width,
+            rowsHaveSpareDelimiter(rows, width, lastIsSpare),
             nullText,
             options.flag("trim", padded && !literal),
             emptyRows(split, at, exact),
@@ -260,6 +262,20 @@ final class Sniffer {
         && width > 1
         && (target == null || width > target.fields().size())
         && rows.stream().allMatch(row -> row.width() < width || row.cells().getLast().isBlank());
+  }
+
+  /**
+   * Whether most of the first rows end in a spare delimiter. All rows must then agree, because one
+   * that differs has a delimiter too many or too few, and its values are in the wrong columns.
+   */
+  private boolean rowsHaveSpareDelimiter(List<TextRow> rows, int width, boolean ifEven) {
+    int footerRows = Objects.requireNonNullElse(options.count("skip_footer"), 0);
+    List<TextRow> data =
+        rows.subList(0, Math.max(Math.min(1, rows.size()), rows.size() - footerRows));
+    long with =
+        data.stream().filter(row -> row.width() == width + 1 && row.cell(width).isEmpty()).count();
+    long without = data.stream().filter(row -> row.width() == width).count();
+    return with == without ? ifEven : with > without;
   }
 
   /** A database writes a row of NULLs as bare delimiters, and a spreadsheet an empty row. */
