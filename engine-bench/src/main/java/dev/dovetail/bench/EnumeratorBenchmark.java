@@ -15,6 +15,7 @@ import dev.dovetail.core.plan.Join;
 import dev.dovetail.core.plan.JoinKind;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.Values;
+import dev.dovetail.core.plan.properties.PlanProperties;
 import dev.dovetail.core.settings.Settings;
 import dev.dovetail.core.type.SqlType;
 import java.util.ArrayList;
@@ -109,7 +110,8 @@ public class EnumeratorBenchmark {
     JoinReorderer reorderer =
         new JoinReorderer(
             Settings.DEFAULT.with("join_order", "written"),
-            new CardinalityEstimator(FilterSampler.NONE),
+            new PlanProperties(),
+            new CardinalityEstimator(FilterSampler.NONE, new PlanProperties()),
             never);
     reorderer.reorder(plan);
     search = reorderer.searches().getFirst();

@@ -18,8 +18,8 @@ import dev.dovetail.core.plan.UnionAll;
 import dev.dovetail.core.plan.Values;
 import dev.dovetail.core.plan.Window;
 import dev.dovetail.core.plan.With;
+import dev.dovetail.core.plan.properties.PlanProperties;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -43,21 +43,17 @@ public final class CardinalityEstimator {
   /** Whoever writes an anti join expects some rows to pass it. */
   private static final double LEAST_UNMATCHED = 0.05;
 
+  private final PlanProperties properties;
   private final Samples samples;
   private final KeyMatch keyMatch;
   private final ColumnEstimator columns = new ColumnEstimator(this);
   private final Map<Plan, Double> rows = new IdentityHashMap<>();
   private final Map<Join, Double> matchedShares = new IdentityHashMap<>();
-  private final Map<Integer, Plan> definitions = new HashMap<>();
 
-  public CardinalityEstimator(FilterSampler sampler) {
+  public CardinalityEstimator(FilterSampler sampler, PlanProperties properties) {
+    this.properties = properties;
     samples = new Samples(sampler);
     keyMatch = new KeyMatch(this, samples);
-  }
-
-  /** Makes a shared subplan known, so that its scans can be estimated apart from it. */
-  public void define(With with) {
-    definitions.put(with.id(), with.definition());
   }
 
   public double rows(Plan plan) {
@@ -150,7 +146,7 @@ public final class CardinalityEstimator {
   }
 
   @Nullable Plan definitionOf(SharedScan scan) {
-    return definitions.get(scan.id());
+    return properties.definitionOf(scan);
   }
 
   /** Joins keep fractions of a row, lest rounding make their estimate depend on their order. */
@@ -178,7 +174,7 @@ public final class CardinalityEstimator {
           Math.min(rows(limit.input()) - (double) limit.offset(), (double) limit.count());
       case UnionAll union -> union.inputs().stream().mapToDouble(this::rows).sum();
       case With with -> {
-        define(with);
+        properties.index(with);
         yield rows(with.body());
       }
       case SharedScan shared -> {

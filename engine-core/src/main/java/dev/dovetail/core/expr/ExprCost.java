@@ -1,6 +1,6 @@
 package dev.dovetail.core.expr;
 
-/** What evaluating an expression costs, and risks. */
+/** What evaluating an expression costs. */
 public final class ExprCost {
   private static final double TEXT_COMPARISON = 3;
   private static final double DIVISION = 4;
@@ -16,11 +16,6 @@ public final class ExprCost {
       cost += of(child);
     }
     return cost;
-  }
-
-  /** Whether some values of the columns' types make the expression raise an error. */
-  public static boolean canFail(Expr expr) {
-    return FailureAnalysis.BY_TYPES.canFail(expr);
   }
 
   private static double ownCost(Expr expr) {

@@ -3,174 +3,163 @@ package dev.dovetail.core.expr;
 import dev.dovetail.core.type.Interval;
 import dev.dovetail.core.type.SqlType;
 import java.math.BigDecimal;
-import java.math.BigInteger;
-import java.math.RoundingMode;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.util.List;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides whether an expression can raise an error. Overflow of exact numbers is ruled out by
- * bounding each value's magnitude, and division by zero by a constant divisor or by a CASE that
- * tests it. Floating-point sums and products are taken not to overflow.
+ * Decides whether an expression can raise an error. The binder, the optimizer and the executor all
+ * ask here, and differ only in what they know of the columns.
+ *
+ * <p>By its type alone, {@code quantity + 1} can overflow. If the column is known to lie between 1
+ * and 50, the {@link Bounds} of the sum show that it cannot. Division is safe if the divisor's
+ * bounds exclude zero, or if a CASE or NULLIF does.
  */
 public final class FailureAnalysis {
   /** Knows no more of a column than its type. */
-  public static final FailureAnalysis BY_TYPES = new FailureAnalysis(_ -> null, _ -> false);
+  public static final FailureAnalysis BY_TYPES = new FailureAnalysis(_ -> null);
 
-  /** Dates this near to 1970, on either side, are all valid. */
-  private static final double ORDINARY_DAYS = 700_000;
+  private static final Bounds ZERO = Bounds.of(0, 0);
+  private static final Bounds DAY = Bounds.of(Interval.MICROS_PER_DAY, Interval.MICROS_PER_DAY);
+  private static final Bounds MONTH = DAY.apply(Arithmetic.Operator.MULTIPLY, Bounds.of(28, 31));
 
-  private final Function<Column, @Nullable BigDecimal> knownMagnitude;
-  private final Predicate<Column> neverZero;
+  private final Function<Column, @Nullable Bounds> boundsOfColumn;
 
-  /**
-   * Takes what is known of exact columns and of dates, in days: a bound on the absolute value (or
-   * null), and whether zero is absent.
-   */
-  public FailureAnalysis(
-      Function<Column, @Nullable BigDecimal> knownMagnitude, Predicate<Column> neverZero) {
-    this.neverZero = neverZero;
-    this.knownMagnitude = knownMagnitude;
+  /** The function gives null for a column of which nothing is known. */
+  public FailureAnalysis(Function<Column, @Nullable Bounds> boundsOfColumn) {
+    this.boundsOfColumn = boundsOfColumn;
   }
 
+  public Risk riskOf(Expr expr) {
+    return riskOf(expr, List.of());
+  }
+
+  /** Whether the risk is {@link Risk#REAL}. */
   public boolean canFail(Expr expr) {
-    return canFail(expr, List.of());
+    return riskOf(expr) == Risk.REAL;
   }
 
-  /** A bound on the absolute value of an expression whose type is exact. */
-  public BigDecimal magnitude(Expr expr) {
-    return uncheckedMagnitude(expr)
-        .min(largest(expr.type()).add(expr.type().isInteger() ? BigDecimal.ONE : BigDecimal.ZERO));
+  /** The risk of the expression's own operation, once its operands have been computed. */
+  public Risk ownRiskOf(Expr expr) {
+    return ownRiskOf(expr, List.of());
   }
 
-  private boolean canFail(Expr expr, List<Expr> holding) {
+  /** Bounds on the values of an expression whose type has them. */
+  public Bounds boundsOf(Expr expr) {
+    Bounds unchecked = uncheckedBoundsOf(expr);
+    return unchecked == null ? Bounds.of(expr.type()) : unchecked.clip(Bounds.of(expr.type()));
+  }
+
+  /** The facts are conditions that hold wherever the expression is evaluated. */
+  private Risk riskOf(Expr expr, List<Expr> facts) {
     if (expr instanceof Case choice) {
-      for (Case.When branch : choice.branches()) {
-        if (canFail(branch.condition(), holding)
-            || canFail(branch.result(), And.termsOf(branch.condition()))) {
-          return true;
-        }
-      }
-      Expr last =
-          choice.branches().isEmpty() ? Literal.TRUE : choice.branches().getLast().condition();
-      return canFail(
-          choice.otherwise(),
-          last instanceof Comparison c
-              ? List.of(new Comparison(c.operator().negated(), c.left(), c.right()))
-              : holding);
+      return riskOfCase(choice, facts);
     }
+    Risk risk = Risk.NONE;
     for (Expr child : expr.children()) {
-      if (canFail(child, holding)) {
-        return true;
+      risk = risk.or(riskOf(child, facts));
+    }
+    return risk == Risk.REAL ? risk : risk.or(ownRiskOf(expr, facts));
+  }
+
+  private Risk riskOfCase(Case choice, List<Expr> facts) {
+    Risk risk = Risk.NONE;
+    List<Expr> otherwise = facts;
+    for (Case.When branch : choice.branches()) {
+      risk = risk.or(riskOf(branch.condition(), facts));
+      risk = risk.or(riskOf(branch.result(), And.termsOf(branch.condition())));
+      if (branch.condition() instanceof Comparison test) {
+        otherwise = List.of(negated(test));
       }
     }
+    return risk.or(riskOf(choice.otherwise(), otherwise));
+  }
+
+  private Risk ownRiskOf(Expr expr, List<Expr> facts) {
     return switch (expr) {
-      case Arithmetic arithmetic -> arithmeticCanFail(arithmetic, holding);
-      case Cast cast -> !cast.lenient() && castCanFail(cast);
-      case Call call -> call.function().canFail() && !isSafeOperator(call);
-      default -> false;
+      case Arithmetic arithmetic -> riskOfArithmetic(arithmetic, facts);
+      case Cast cast -> cast.lenient() ? Risk.NONE : riskOfCast(cast);
+      case Call call -> call.function().canFail() ? riskOfCall(call) : Risk.NONE;
+      case Column _, Literal _, Comparison _, And _, Or _, Not _, Is _, InList _ -> Risk.NONE;
+      case Case _, Coalesce _ -> Risk.NONE;
     };
   }
 
-  private boolean arithmeticCanFail(Arithmetic arithmetic, List<Expr> holding) {
+  private Risk riskOfArithmetic(Arithmetic arithmetic, List<Expr> facts) {
     boolean divides =
         arithmetic.operator() == Arithmetic.Operator.DIVIDE
             || arithmetic.operator() == Arithmetic.Operator.MODULO;
-    if (divides && signOf(arithmetic.right()) > 0) {
-      return false;
+    if (divides && !isNonZero(arithmetic.right(), facts)) {
+      return Risk.REAL;
     }
-    if (divides && !isNonZero(arithmetic.right(), holding)) {
-      return true;
-    }
-    return arithmetic.type().isExact() && overflows(arithmetic);
+    return arithmetic.type().isExact() ? riskOfOverflow(arithmetic) : Risk.REMOTE;
   }
 
-  /**
-   * Whether this negates a number that has a negative, or moves a date that stays in the calendar.
-   */
-  private boolean isSafeOperator(Call call) {
-    String name = call.function().name();
-    if (!name.equals("+") && !name.equals("-")) {
-      return false;
-    }
-    if (call.children().size() == 1) {
-      return call.type().isFloating()
-          || (call.type().isExact() && !overflows(call.children().getFirst()));
-    }
-    return daysFromEpoch(call.children().getFirst()) + daysFromEpoch(call.children().getLast())
-        < ORDINARY_DAYS;
-  }
-
-  private double daysFromEpoch(Expr expr) {
-    return switch (expr) {
-      case Cast cast when cast.type().equals(SqlType.TIMESTAMP) -> daysFromEpoch(cast.operand());
-      case Column column
-          when column.type().equals(SqlType.DATE)
-              && knownMagnitude.apply(column) instanceof BigDecimal days ->
-          days.doubleValue();
-      case Literal(_, Long days) -> Math.abs((double) days);
-      case Literal(_, LocalDate date) -> Math.abs((double) date.toEpochDay());
-      case Literal(_, Interval span) ->
-          Math.abs(span.months() * 31.0)
-              + Math.abs((double) span.days())
-              + Math.abs((double) span.micros()) / Interval.MICROS_PER_DAY;
-      default -> Double.POSITIVE_INFINITY;
-    };
-  }
-
-  private boolean castCanFail(Cast cast) {
+  private Risk riskOfCast(Cast cast) {
     SqlType from = cast.operand().type();
     SqlType to = cast.type();
     if (from.isExact() && to.isExact()) {
-      return overflows(cast);
+      return riskOfOverflow(cast);
     }
-    return !(to.isText()
-        || from.kind() == SqlType.Kind.NULL
-        || (from.isExact() && to.isFloating())
-        || (from.isFloating() && to.kind() == SqlType.Kind.DOUBLE)
-        || (from.kind() == SqlType.Kind.DATE && to.kind() == SqlType.Kind.TIMESTAMP)
-        || (from.kind() == SqlType.Kind.TIMESTAMP && to.kind() == SqlType.Kind.DATE));
+    if (from.equals(SqlType.DATE) && to.equals(SqlType.TIMESTAMP)) {
+      return riskOfOverflow(cast) == Risk.NONE ? Risk.NONE : Risk.REMOTE;
+    }
+    boolean alwaysConverts =
+        to.isText()
+            || from.equals(SqlType.NULL)
+            || (from.isExact() && to.isFloating())
+            || (from.isFloating() && to.equals(SqlType.DOUBLE))
+            || (from.equals(SqlType.TIMESTAMP) && to.equals(SqlType.DATE));
+    return alwaysConverts ? Risk.NONE : Risk.REAL;
   }
 
-  private boolean overflows(Expr expr) {
-    return uncheckedMagnitude(expr).compareTo(largest(expr.type())) > 0;
+  /** The functions whose result can be bounded fail only by overflow. */
+  private Risk riskOfCall(Call call) {
+    return changesSign(call) && call.type().isFloating() ? Risk.NONE : riskOfOverflow(call);
   }
 
-  private boolean isNonZero(Expr divisor, List<Expr> holding) {
+  private Risk riskOfOverflow(Expr expr) {
+    Bounds unchecked = Bounds.exist(expr.type()) ? uncheckedBoundsOf(expr) : null;
+    return unchecked != null && unchecked.fit(expr.type()) ? Risk.NONE : Risk.REAL;
+  }
+
+  private boolean isNonZero(Expr divisor, List<Expr> facts) {
     Expr value = withoutWidening(divisor);
     if (value instanceof Literal literal) {
-      return literal.isNull() || signOf(literal) != 0;
+      return !isZero(literal);
     }
-    if (value instanceof Column column && neverZero.test(column)) {
+    if (value.type().isExact() && !boundsOf(value).includesZero()) {
       return true;
     }
     if (value instanceof Case nullIf && nullIf.branches().size() == 1) {
       Case.When branch = nullIf.branches().getFirst();
       return isNonZero(branch.result(), List.of())
           && branch.condition() instanceof Comparison test
-          && excludesZero(
-              new Comparison(test.operator().negated(), test.left(), test.right()),
-              withoutWidening(nullIf.otherwise()));
+          && excludesZero(negated(test), withoutWidening(nullIf.otherwise()));
     }
-    return holding.stream()
+    return facts.stream()
         .anyMatch(fact -> fact instanceof Comparison test && excludesZero(test, value));
   }
 
   private static boolean excludesZero(Comparison test, Expr value) {
-    boolean againstZero =
-        withoutWidening(test.right()) instanceof Literal zero
-            && zero.value() instanceof Number
-            && signOf(zero) == 0;
-    return againstZero
+    return withoutWidening(test.right()) instanceof Literal literal
+        && isZero(literal)
         && switch (test.operator()) {
           case NOT_EQUAL, LESS, GREATER ->
               withoutWidening(test.left()).equals(value) && !value.isVolatile();
           default -> false;
         };
+  }
+
+  private static boolean isZero(Literal literal) {
+    return literal.value() instanceof Number number && number.doubleValue() == 0;
+  }
+
+  private static Comparison negated(Comparison test) {
+    return new Comparison(test.operator().negated(), test.left(), test.right());
   }
 
   /** Looks through the casts that cannot round a number to zero. */
@@ -184,55 +173,89 @@ public final class FailureAnalysis {
     return expr;
   }
 
-  private static double signOf(Expr expr) {
-    return expr instanceof Literal literal && literal.value() instanceof Number number
-        ? Math.signum(number.doubleValue())
-        : 0;
-  }
-
-  /** The bound before the result is checked against its type. */
-  private BigDecimal uncheckedMagnitude(Expr expr) {
-    BigDecimal bound =
-        switch (expr) {
-          case Column column -> knownMagnitude.apply(column);
-          case Literal literal ->
-              switch (literal.value()) {
-                case Long whole -> BigDecimal.valueOf(whole).abs();
-                case BigDecimal decimal -> decimal.abs();
-                case null, default -> BigDecimal.ZERO;
-              };
-          case Arithmetic a ->
-              switch (a.operator()) {
-                case ADD, SUBTRACT -> magnitude(a.left()).add(magnitude(a.right()));
-                case MULTIPLY -> magnitude(a.left()).multiply(magnitude(a.right()));
-                case DIVIDE, MODULO -> magnitude(a.left());
-              };
-          case Cast cast when cast.operand().type().isExact() ->
-              magnitude(cast.operand()).setScale(cast.type().scale(), RoundingMode.UP);
-          case Coalesce coalesce -> greatest(coalesce.children().stream());
-          case Case choice ->
-              greatest(
-                  Stream.concat(
-                      choice.branches().stream().map(Case.When::result),
-                      Stream.of(choice.otherwise())));
-          default -> null;
-        };
-    return bound != null ? bound : largest(expr.type()).add(BigDecimal.ONE);
-  }
-
-  private BigDecimal greatest(Stream<Expr> values) {
-    return values.map(this::magnitude).reduce(BigDecimal.ZERO, BigDecimal::max);
-  }
-
-  /** The largest value of an exact type. */
-  public static BigDecimal largest(SqlType type) {
-    return switch (type.kind()) {
-      case SMALLINT -> BigDecimal.valueOf(Short.MAX_VALUE);
-      case INTEGER -> BigDecimal.valueOf(Integer.MAX_VALUE);
-      case BIGINT -> BigDecimal.valueOf(Long.MAX_VALUE);
-      default ->
-          new BigDecimal(
-              BigInteger.TEN.pow(type.precision()).subtract(BigInteger.ONE), type.scale());
+  /** The bounds before the result is checked against its type; null if none are known. */
+  private @Nullable Bounds uncheckedBoundsOf(Expr expr) {
+    return switch (expr) {
+      case Column column -> boundsOfColumn.apply(column);
+      case Literal literal -> boundsOfLiteral(literal);
+      case Arithmetic a -> boundsOf(a.left()).apply(a.operator(), boundsOf(a.right()));
+      case Cast cast -> boundsOfCast(cast.operand(), cast.type());
+      case Call call -> boundsOfCall(call);
+      case Coalesce coalesce -> boundsOfAny(coalesce.children().stream());
+      case Case choice ->
+          boundsOfAny(
+              Stream.concat(
+                  choice.branches().stream().map(Case.When::result),
+                  Stream.of(choice.otherwise())));
+      case Comparison _, And _, Or _, Not _, Is _, InList _ -> null;
     };
+  }
+
+  private static @Nullable Bounds boundsOfLiteral(Literal literal) {
+    return switch (literal.value()) {
+      case null -> ZERO;
+      case Long whole -> Bounds.of(whole, whole);
+      case BigDecimal decimal -> Bounds.exactly(decimal.unscaledValue());
+      case LocalDate date -> Bounds.of(date.toEpochDay(), date.toEpochDay());
+      case LocalDateTime time -> {
+        long day = time.toLocalDate().toEpochDay();
+        yield DAY.apply(Arithmetic.Operator.MULTIPLY, Bounds.of(day, day + 1));
+      }
+      case Interval span ->
+          Bounds.of(span.micros(), span.micros())
+              .apply(Arithmetic.Operator.ADD, times(span.days(), DAY))
+              .apply(Arithmetic.Operator.ADD, times(span.months(), MONTH));
+      default -> null;
+    };
+  }
+
+  private static Bounds times(long count, Bounds each) {
+    return Bounds.of(count, count).apply(Arithmetic.Operator.MULTIPLY, each);
+  }
+
+  private @Nullable Bounds boundsOfCast(Expr operand, SqlType to) {
+    if (operand.type().isExact() && to.isExact()) {
+      return boundsOf(operand).rescale(operand.type().scale(), to.scale());
+    }
+    return operand.type().equals(SqlType.DATE) && to.equals(SqlType.TIMESTAMP)
+        ? boundsOf(operand).apply(Arithmetic.Operator.MULTIPLY, DAY)
+        : null;
+  }
+
+  /** Knows the sign functions, and the operators that move a date or a timestamp. */
+  private @Nullable Bounds boundsOfCall(Call call) {
+    String name = call.function().name();
+    if (changesSign(call)) {
+      Bounds operand = boundsOf(call.children().getFirst());
+      return operand.union(ZERO.apply(Arithmetic.Operator.SUBTRACT, operand));
+    }
+    if (!(name.equals("+") || name.equals("-")) || call.children().size() != 2) {
+      return null;
+    }
+    Bounds left = boundsOfTime(call.children().getFirst());
+    Bounds right = boundsOfTime(call.children().getLast());
+    return left == null || right == null
+        ? null
+        : left.apply(
+            name.equals("+") ? Arithmetic.Operator.ADD : Arithmetic.Operator.SUBTRACT, right);
+  }
+
+  /** An interval has bounds only if it is a constant. */
+  private @Nullable Bounds boundsOfTime(Expr operand) {
+    if (operand instanceof Literal literal) {
+      return boundsOfLiteral(literal);
+    }
+    return Bounds.exist(operand.type()) ? boundsOf(operand) : null;
+  }
+
+  private static boolean changesSign(Call call) {
+    String name = call.function().name();
+    return call.children().size() == 1
+        && call.children().getFirst().type().equals(call.type())
+        && (name.equals("-") || name.equals("abs"));
+  }
+
+  private @Nullable Bounds boundsOfAny(Stream<Expr> alternatives) {
+    return alternatives.map(this::boundsOf).reduce(Bounds::union).orElse(null);
   }
 }

@@ -3,7 +3,7 @@ package dev.dovetail.core.joinorder;
 import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.core.estimate.CardinalityEstimator;
 import dev.dovetail.core.plan.Plan;
-import dev.dovetail.core.plan.With;
+import dev.dovetail.core.plan.properties.PlanProperties;
 import dev.dovetail.core.settings.JoinOrder;
 import dev.dovetail.core.settings.Settings;
 import java.util.ArrayList;
@@ -29,28 +29,29 @@ public final class JoinReorderer {
 
   private final JoinOrder mode;
   private final boolean innerOnly;
+  private final PlanProperties properties;
   private final CardinalityEstimator estimator;
   private final Cancellation cancellation;
   private final List<JoinSearch> searches = new ArrayList<>();
 
   public JoinReorderer(
-      Settings settings, CardinalityEstimator estimator, Cancellation cancellation) {
+      Settings settings,
+      PlanProperties properties,
+      CardinalityEstimator estimator,
+      Cancellation cancellation) {
     this.mode = settings.joinOrder();
     this.innerOnly = !settings.conflictDetector();
+    this.properties = properties;
     this.estimator = estimator;
     this.cancellation = cancellation;
   }
 
   public Plan reorder(Plan plan) {
-    if (plan instanceof With with) {
-      With defined = new With(with.id(), with.name(), reorder(with.definition()), with.body());
-      estimator.define(defined);
-      return defined.withInputs(List.of(defined.definition(), reorder(with.body())));
-    }
-    if (!WrittenTree.isMovable(plan, innerOnly)) {
+
+    if (!WrittenTree.isMovable(plan, innerOnly, properties)) {
       return plan.mapInputs(this::reorder);
     }
-    WrittenTree written = new WrittenTree(plan, innerOnly, this::reorder);
+    WrittenTree written = new WrittenTree(plan, innerOnly, properties, this::reorder);
     long start = System.nanoTime();
     JoinGraph graph = new JoinGraph(written, cancellation);
     CostModel model = new CostModel(graph, estimator);

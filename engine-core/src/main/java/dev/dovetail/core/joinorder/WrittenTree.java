@@ -5,13 +5,12 @@ import dev.dovetail.core.expr.Column;
 import dev.dovetail.core.expr.Comparison;
 import dev.dovetail.core.expr.Expr;
 import dev.dovetail.core.expr.ExprCost;
-import dev.dovetail.core.expr.FailureAnalysis;
 import dev.dovetail.core.expr.NullRejection;
 import dev.dovetail.core.plan.Filter;
 import dev.dovetail.core.plan.Join;
 import dev.dovetail.core.plan.JoinKind;
 import dev.dovetail.core.plan.Plan;
-import java.math.BigDecimal;
+import dev.dovetail.core.plan.properties.PlanProperties;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -28,11 +27,8 @@ import java.util.stream.Stream;
 final class WrittenTree {
   private static final double COSTLY = 50;
 
-  /** Nearly any sum could overflow, and holding all those in place would cost too many plans. */
-  private static final FailureAnalysis IGNORING_OVERFLOW =
-      new FailureAnalysis(_ -> BigDecimal.ONE, _ -> false);
-
   private final boolean innerOnly;
+  private final PlanProperties properties;
   private final UnaryOperator<Plan> prepareRelation;
   private final List<Plan> relations = new ArrayList<>();
   private final List<JoinOperator> operators = new ArrayList<>();
@@ -42,8 +38,13 @@ final class WrittenTree {
    * @param innerOnly makes every other kind of join a barrier
    * @param prepareRelation is applied to each leaf, to reorder the joins within it
    */
-  WrittenTree(Plan root, boolean innerOnly, UnaryOperator<Plan> prepareRelation) {
+  WrittenTree(
+      Plan root,
+      boolean innerOnly,
+      PlanProperties properties,
+      UnaryOperator<Plan> prepareRelation) {
     this.innerOnly = innerOnly;
+    this.properties = properties;
     this.prepareRelation = prepareRelation;
     add(root);
   }
@@ -53,15 +54,14 @@ final class WrittenTree {
    * very rows that it was written for, and so must a filter that can fail, and a scalar subquery's
    * check for a second match.
    */
-  static boolean isMovable(Plan plan, boolean innerOnly) {
+  static boolean isMovable(Plan plan, boolean innerOnly, PlanProperties properties) {
     return switch (plan) {
       case Join join ->
           (innerOnly ? join.kind() == JoinKind.INNER : join.kind() != JoinKind.SINGLE)
               && expressionsOf(join).stream().noneMatch(Expr::isVolatile);
       case Filter filter ->
-          isMovable(filter.input(), innerOnly)
-              && filter.conditions().stream()
-                  .noneMatch(each -> each.isVolatile() || ExprCost.canFail(each));
+          isMovable(filter.input(), innerOnly, properties)
+              && filter.conditions().stream().allMatch(properties::isMovable);
       default -> false;
     };
   }
@@ -85,9 +85,9 @@ final class WrittenTree {
    * beneath it may be what keeps it from dividing by zero, or what makes it affordable. An inner
    * join's equality always moves, since pinning it could force a cross product.
    */
-  private static boolean isPinned(Expr condition, Plan node) {
+  private boolean isPinned(Expr condition, Plan node) {
     if (node instanceof Filter filter) {
-      // Only an outer join stops a harmless filter from being pushed further down.
+      // Only an outer join stops a filter that cannot fail from being pushed further down.
       return !(filter.input() instanceof Join join && join.kind() != JoinKind.INNER)
           || ExprCost.of(condition) > COSTLY;
     }
@@ -98,7 +98,7 @@ final class WrittenTree {
             && comparison.operator() == Comparison.Operator.EQUAL
             && !comparison.left().columns().isEmpty()
             && !comparison.right().columns().isEmpty();
-    return !isKey && IGNORING_OVERFLOW.canFail(condition);
+    return !isKey && properties.canFail(condition);
   }
 
   private RelationSet neededBy(List<Expr> conditions, Plan node, RelationSet beneath) {
@@ -119,7 +119,7 @@ final class WrittenTree {
   }
 
   private RelationSet add(Plan plan) {
-    if (!isMovable(plan, innerOnly)) {
+    if (!isMovable(plan, innerOnly, properties)) {
       int relation = relations.size();
       relations.add(prepareRelation.apply(plan));
       plan.output().forEach(column -> owners.put(column, relation));

@@ -10,6 +10,7 @@ import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.PlanPrinter;
 import dev.dovetail.core.plan.PlanVerifier;
 import dev.dovetail.core.plan.Query;
+import dev.dovetail.core.plan.properties.PlanProperties;
 import dev.dovetail.core.rewrite.RewriteContext;
 import dev.dovetail.core.rewrite.aggregate.FetchLate;
 import dev.dovetail.core.rewrite.aggregate.MergeAggregateCalls;
@@ -100,9 +101,7 @@ public final class Optimizer {
           optional("propagate_equalities", PropagateEqualities::apply),
           optional("reduce_grouping_keys", ReduceGroupingKeys::apply),
           new Pass(
-              "reorder_joins",
-              false,
-              (plan, optimizer, context) -> optimizer.reorderJoins(plan, context)),
+              "reorder_joins", false, (plan, optimizer, _) -> optimizer.reorderer.reorder(plan)),
           optional("remove_implied_equalities", RemoveImpliedEqualities::apply),
           // Place the remaining work, now that the size of each join can be estimated.
           optional("defer_costly_filters", DeferCostlyFilters::apply),
@@ -118,6 +117,7 @@ public final class Optimizer {
   private final ConstantEvaluator constants;
   private final IdAllocator ids;
   private final Cancellation cancellation;
+  private final PlanProperties properties = new PlanProperties();
   private final CardinalityEstimator estimator;
   private final JoinReorderer reorderer;
 
@@ -131,8 +131,8 @@ public final class Optimizer {
     this.constants = constants;
     this.ids = ids;
     this.cancellation = cancellation;
-    estimator = new CardinalityEstimator(sampler);
-    reorderer = new JoinReorderer(settings, estimator, cancellation);
+    estimator = new CardinalityEstimator(sampler, properties);
+    reorderer = new JoinReorderer(settings, properties, estimator, cancellation);
   }
 
   /** The names that {@code disabled_rewrites} accepts, in the order in which they first run. */
@@ -143,10 +143,11 @@ public final class Optimizer {
   /** The result has no {@link DependentJoin}, and still outputs the query's columns. */
   public OptimizedQuery optimize(Query query) {
     RewriteContext context =
-        new RewriteContext(query.columns(), ids, constants, estimator, cancellation);
+        new RewriteContext(query.columns(), ids, constants, properties, estimator, cancellation);
     List<OptimizedQuery.PassResult> results = new ArrayList<>();
     Map<String, Plan> lastOutput = new HashMap<>();
     Plan plan = query.plan();
+    properties.setStatement(plan);
     results.add(new OptimizedQuery.PassResult("binding", 0, plan));
     assert isValid(query, "binding");
     for (Pass pass : PASSES) {
@@ -158,17 +159,12 @@ public final class Optimizer {
       long start = System.nanoTime();
       Plan before = plan;
       plan = pass.rule().apply(plan, this, context);
+      properties.setStatement(plan);
       results.add(new OptimizedQuery.PassResult(pass.name(), System.nanoTime() - start, plan));
       lastOutput.put(pass.name(), plan);
       assert plan == before || isValid(query.withPlan(plan), pass.name());
     }
-    return new OptimizedQuery(
-        query.withPlan(plan), context.estimatorFor(plan), reorderer.searches(), results);
-  }
-
-  private Plan reorderJoins(Plan plan, RewriteContext context) {
-    context.estimatorFor(plan);
-    return reorderer.reorder(plan);
+    return new OptimizedQuery(query.withPlan(plan), estimator, reorderer.searches(), results);
   }
 
   private static boolean isValid(Query query, String step) {

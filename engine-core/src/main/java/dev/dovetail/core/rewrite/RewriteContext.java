@@ -5,8 +5,7 @@ import dev.dovetail.core.estimate.CardinalityEstimator;
 import dev.dovetail.core.expr.Column;
 import dev.dovetail.core.expr.ConstantEvaluator;
 import dev.dovetail.core.expr.IdAllocator;
-import dev.dovetail.core.plan.Plan;
-import dev.dovetail.core.plan.With;
+import dev.dovetail.core.plan.properties.PlanProperties;
 import java.util.List;
 
 /**
@@ -18,21 +17,6 @@ public record RewriteContext(
     List<Column> resultColumns,
     IdAllocator ids,
     ConstantEvaluator constants,
+    PlanProperties properties,
     CardinalityEstimator estimator,
-    Cancellation cancellation) {
-  /** The estimator, once it has met the shared definitions of this plan. */
-  public CardinalityEstimator estimatorFor(Plan plan) {
-    defineShared(plan);
-    return estimator;
-  }
-
-  private void defineShared(Plan plan) {
-    if (plan instanceof With with) {
-      defineShared(with.definition());
-      estimator.define(with);
-      defineShared(with.body());
-    } else {
-      plan.inputs().forEach(this::defineShared);
-    }
-  }
-}
+    Cancellation cancellation) {}

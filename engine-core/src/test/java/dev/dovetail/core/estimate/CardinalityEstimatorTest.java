@@ -19,6 +19,7 @@ import dev.dovetail.core.plan.Join;
 import dev.dovetail.core.plan.JoinKind;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.Scan;
+import dev.dovetail.core.plan.properties.PlanProperties;
 import dev.dovetail.core.type.SqlType;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -26,7 +27,8 @@ import org.junit.jupiter.api.Test;
 
 class CardinalityEstimatorTest {
   private final IdAllocator ids = new IdAllocator();
-  private CardinalityEstimator estimator = new CardinalityEstimator(FilterSampler.NONE);
+  private CardinalityEstimator estimator =
+      new CardinalityEstimator(FilterSampler.NONE, new PlanProperties());
 
   private final Scan orders =
       new DescribedTable("orders", 1_500_000)
@@ -61,10 +63,12 @@ class CardinalityEstimatorTest {
   void aSampleOverridesTheFormulasAndIsTakenOnce() {
     AtomicInteger calls = new AtomicInteger();
     estimator =
-        new CardinalityEstimator((_, _) -> {
-          calls.incrementAndGet();
-          return new FilterSampler.Outcome(500, 1000);
-        });
+        new CardinalityEstimator(
+            (_, _) -> {
+              calls.incrementAndGet();
+              return new FilterSampler.Outcome(500, 1000);
+            },
+            new PlanProperties());
     List<Expr> conditions = List.of(compare(column(orders, 2), Comparison.Operator.EQUAL, 7));
     assertRows(new Filter(orders, conditions), 750_000);
     assertRows(new Filter(orders, conditions), 750_000);
@@ -73,7 +77,9 @@ class CardinalityEstimatorTest {
 
   @Test
   void aSampleThatNothingPassesOnlyBoundsTheEstimate() {
-    estimator = new CardinalityEstimator((_, _) -> new FilterSampler.Outcome(0, 1000));
+    estimator =
+        new CardinalityEstimator(
+            (_, _) -> new FilterSampler.Outcome(0, 1000), new PlanProperties());
     assertRows(
         new Filter(orders, List.of(compare(column(orders, 0), Comparison.Operator.EQUAL, 7))), 1);
     assertRows(
@@ -126,7 +132,9 @@ class CardinalityEstimatorTest {
         new DescribedTable("calendar", 73_000).column("key", 73_000).column("year", 200).scan(ids);
     Scan sales =
         new DescribedTable("sales", 1_000_000).column("day", 36_501, 36_500 + 5 * 365).scan(ids);
-    estimator = new CardinalityEstimator((_, _) -> new FilterSampler.Outcome(365, 73_000));
+    estimator =
+        new CardinalityEstimator(
+            (_, _) -> new FilterSampler.Outcome(365, 73_000), new PlanProperties());
     Plan year =
         new Filter(calendar, List.of(compare(column(calendar, 1), Comparison.Operator.EQUAL, 102)));
     assertRows(join(JoinKind.INNER, sales, year, equal(sales, 0, calendar, 0)), 200_000);

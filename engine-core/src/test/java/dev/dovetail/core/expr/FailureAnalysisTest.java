@@ -3,7 +3,6 @@ package dev.dovetail.core.expr;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dovetail.core.type.SqlType;
-import java.math.BigDecimal;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -11,12 +10,12 @@ class FailureAnalysisTest {
   private static final Column X = new Column(0, "", "x", SqlType.INTEGER);
   private static final Column Y = new Column(1, "", "y", SqlType.INTEGER);
   private static final FailureAnalysis UP_TO_1000 =
-      new FailureAnalysis(_ -> BigDecimal.valueOf(1000), _ -> false);
+      new FailureAnalysis(_ -> Bounds.of(-1000, 1000));
 
   @Test
   void rangesRuleOutOverflowThatTypesAllow() {
     Expr product = arithmetic(Arithmetic.Operator.MULTIPLY, X, Y);
-    assertThat(ExprCost.canFail(product)).isTrue();
+    assertThat(FailureAnalysis.BY_TYPES.canFail(product)).isTrue();
     assertThat(UP_TO_1000.canFail(product)).isFalse();
     assertThat(UP_TO_1000.canFail(arithmetic(Arithmetic.Operator.MULTIPLY, product, product)))
         .isTrue();
@@ -43,9 +42,13 @@ class FailureAnalysisTest {
 
   @Test
   void theSmallestIntegerHasNoNegative() {
-    assertThat(ExprCost.canFail(arithmetic(Arithmetic.Operator.DIVIDE, X, Literal.integer(2))))
+    assertThat(
+            FailureAnalysis.BY_TYPES.canFail(
+                arithmetic(Arithmetic.Operator.DIVIDE, X, Literal.integer(2))))
         .isFalse();
-    assertThat(ExprCost.canFail(arithmetic(Arithmetic.Operator.DIVIDE, X, Literal.integer(-1))))
+    assertThat(
+            FailureAnalysis.BY_TYPES.canFail(
+                arithmetic(Arithmetic.Operator.DIVIDE, X, Literal.integer(-1))))
         .isTrue();
   }
 
@@ -53,14 +56,14 @@ class FailureAnalysisTest {
   void onlyWideningAndLenientCastsAreSafe() {
     Column text = new Column(2, "", "s", SqlType.VARCHAR);
     Column price = new Column(3, "", "p", SqlType.decimal(15, 2));
-    assertThat(ExprCost.canFail(Cast.to(X, SqlType.BIGINT))).isFalse();
-    assertThat(ExprCost.canFail(Cast.to(price, SqlType.decimal(17, 4)))).isFalse();
-    assertThat(ExprCost.canFail(Cast.to(price, SqlType.decimal(14, 1))))
+    assertThat(FailureAnalysis.BY_TYPES.canFail(Cast.to(X, SqlType.BIGINT))).isFalse();
+    assertThat(FailureAnalysis.BY_TYPES.canFail(Cast.to(price, SqlType.decimal(17, 4)))).isFalse();
+    assertThat(FailureAnalysis.BY_TYPES.canFail(Cast.to(price, SqlType.decimal(14, 1))))
         .as("may round up")
         .isTrue();
-    assertThat(ExprCost.canFail(Cast.to(X, SqlType.SMALLINT))).isTrue();
-    assertThat(ExprCost.canFail(Cast.to(text, SqlType.INTEGER))).isTrue();
-    assertThat(ExprCost.canFail(new Cast(text, SqlType.INTEGER, true))).isFalse();
+    assertThat(FailureAnalysis.BY_TYPES.canFail(Cast.to(X, SqlType.SMALLINT))).isTrue();
+    assertThat(FailureAnalysis.BY_TYPES.canFail(Cast.to(text, SqlType.INTEGER))).isTrue();
+    assertThat(FailureAnalysis.BY_TYPES.canFail(new Cast(text, SqlType.INTEGER, true))).isFalse();
   }
 
   private static Expr arithmetic(Arithmetic.Operator operator, Expr left, Expr right) {

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.dovetail.core.plan.Join;
 import dev.dovetail.core.plan.JoinKind;
 import dev.dovetail.core.plan.Plan;
+import dev.dovetail.core.plan.properties.PlanProperties;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -128,7 +129,7 @@ class CompletenessProofTest {
   private static long countWithBarriers(Plan plan) {
     List<Plan> parts = plan.inputs();
     long count = plan instanceof Join join && commutes(join.kind()) ? 2 : 1;
-    if (WrittenTree.isMovable(plan, true)) {
+    if (WrittenTree.isMovable(plan, true, new PlanProperties())) {
       SearchSpace space = new SearchSpace(plan, true);
       parts = space.graph.written().relations();
       count = (long) space.orders().size() << (parts.size() - 1);

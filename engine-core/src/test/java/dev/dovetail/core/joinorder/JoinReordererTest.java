@@ -20,6 +20,7 @@ import dev.dovetail.core.plan.Join;
 import dev.dovetail.core.plan.JoinKind;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.Scan;
+import dev.dovetail.core.plan.properties.PlanProperties;
 import dev.dovetail.core.settings.Settings;
 import dev.dovetail.core.type.SqlType;
 import java.util.List;
@@ -177,7 +178,11 @@ class JoinReordererTest {
 
   private List<JoinSearch> searches(Plan plan) {
     JoinReorderer reorderer =
-        new JoinReorderer(settings, new CardinalityEstimator(FilterSampler.NONE), cancellation);
+        new JoinReorderer(
+            settings,
+            new PlanProperties(),
+            new CardinalityEstimator(FilterSampler.NONE, new PlanProperties()),
+            cancellation);
     reordered = reorderer.reorder(plan);
     return reorderer.searches();
   }

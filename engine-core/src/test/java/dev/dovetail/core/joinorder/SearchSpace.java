@@ -4,6 +4,7 @@ import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.core.estimate.CardinalityEstimator;
 import dev.dovetail.core.estimate.FilterSampler;
 import dev.dovetail.core.plan.Plan;
+import dev.dovetail.core.plan.properties.PlanProperties;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -21,8 +22,11 @@ final class SearchSpace {
 
   SearchSpace(Plan plan, boolean innerOnly) {
     graph =
-        new JoinGraph(new WrittenTree(plan, innerOnly, relation -> relation), new Cancellation());
-    model = new CostModel(graph, new CardinalityEstimator(FilterSampler.NONE));
+        new JoinGraph(
+            new WrittenTree(plan, innerOnly, new PlanProperties(), relation -> relation),
+            new Cancellation());
+    model =
+        new CostModel(graph, new CardinalityEstimator(FilterSampler.NONE, new PlanProperties()));
   }
 
   /** A join and its mirror image count as one. */

@@ -3,7 +3,7 @@ package dev.dovetail.exec.joinfilter;
 import dev.dovetail.core.expr.Cast;
 import dev.dovetail.core.expr.Column;
 import dev.dovetail.core.expr.Expr;
-import dev.dovetail.core.expr.ExprCost;
+import dev.dovetail.core.expr.FailureAnalysis;
 import dev.dovetail.core.plan.Project;
 import dev.dovetail.exec.physical.JoinKey;
 import dev.dovetail.exec.physical.PhysicalNode;
@@ -224,7 +224,10 @@ public final class FilterRoutes {
     return switch (key) {
       case Column column -> column;
       // As text, values that are equal may differ: 0.0 and -0.0.
-      case Cast cast when !cast.lenient() && !cast.type().isText() && !ExprCost.canFail(cast) ->
+      case Cast cast
+          when !cast.lenient()
+              && !cast.type().isText()
+              && !FailureAnalysis.BY_TYPES.canFail(cast) ->
           columnOfKey(cast.operand());
       default -> null;
     };

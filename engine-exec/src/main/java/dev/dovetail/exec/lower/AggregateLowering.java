@@ -4,8 +4,9 @@ import dev.dovetail.core.catalog.ColumnStatistics;
 import dev.dovetail.core.estimate.CardinalityEstimator;
 import dev.dovetail.core.expr.Column;
 import dev.dovetail.core.expr.Expr;
-import dev.dovetail.core.expr.ExprCost;
+import dev.dovetail.core.expr.FailureAnalysis;
 import dev.dovetail.core.expr.Literal;
+import dev.dovetail.core.expr.Risk;
 import dev.dovetail.core.plan.Aggregate;
 import dev.dovetail.core.plan.AggregateCall;
 import dev.dovetail.core.plan.JoinKind;
@@ -114,7 +115,9 @@ record AggregateLowering(
     // fail on the rows filtered out, or if such a row could be the first of its value.
     if (!filter.equals(Literal.TRUE)
         && !arguments.isEmpty()
-        && (call.distinct() || arguments.stream().anyMatch(ExprCost::canFail))) {
+        && (call.distinct()
+            || arguments.stream()
+                .anyMatch(each -> FailureAnalysis.BY_TYPES.riskOf(each) != Risk.NONE))) {
       arguments = AggregateCall.filtered(arguments, filter);
       filter = Literal.TRUE;
     }

@@ -6,7 +6,7 @@ import dev.dovetail.core.expr.Case;
 import dev.dovetail.core.expr.Column;
 import dev.dovetail.core.expr.Comparison;
 import dev.dovetail.core.expr.Expr;
-import dev.dovetail.core.expr.ExprCost;
+import dev.dovetail.core.expr.FailureAnalysis;
 import dev.dovetail.core.expr.Is;
 import dev.dovetail.core.expr.Literal;
 import dev.dovetail.core.plan.Join;
@@ -140,7 +140,7 @@ record JoinLowering(
     private Expr guarded(Expr key, Set<Column> side) {
       List<Expr> guards =
           residual.stream().filter(condition -> readsOnly(condition, side)).toList();
-      return guards.isEmpty() || !ExprCost.canFail(key)
+      return guards.isEmpty() || !FailureAnalysis.BY_TYPES.canFail(key)
           ? key
           : new Case(List.of(new Case.When(And.of(guards), key)), Literal.nullOf(key.type()));
     }

@@ -72,7 +72,6 @@ public final class PhysicalPlanner {
       case Limit limit -> limit(limit, needed);
       case UnionAll union -> union(union, needed);
       case With with -> {
-        estimator.define(with);
         PhysicalNode definition =
             lower(with.definition(), new HashSet<>(with.definition().output()));
         sharedDefinitions.put(with.id(), definition);

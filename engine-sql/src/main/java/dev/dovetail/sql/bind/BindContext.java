@@ -10,6 +10,7 @@ import dev.dovetail.core.expr.IdAllocator;
 import dev.dovetail.core.expr.Literal;
 import dev.dovetail.core.plan.Query;
 import dev.dovetail.core.plan.Scan;
+import dev.dovetail.core.plan.properties.PlanProperties;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -25,6 +26,7 @@ final class BindContext {
   private final Cancellation cancellation;
   private final Budget budget;
   private final SharedPlans sharedPlans;
+  private final PlanProperties properties = new PlanProperties();
   private final Views views = new Views();
   private final Map<Column, List<Column>> primaryKeys = new HashMap<>();
 
@@ -65,6 +67,10 @@ final class BindContext {
 
   SharedPlans sharedPlans() {
     return sharedPlans;
+  }
+
+  PlanProperties properties() {
+    return properties;
   }
 
   Views views() {

@@ -9,7 +9,7 @@ import dev.dovetail.core.expr.Cast;
 import dev.dovetail.core.expr.Column;
 import dev.dovetail.core.expr.Comparison;
 import dev.dovetail.core.expr.Expr;
-import dev.dovetail.core.expr.ExprCost;
+import dev.dovetail.core.expr.FailureAnalysis;
 import dev.dovetail.core.expr.Literal;
 import dev.dovetail.core.expr.Not;
 import dev.dovetail.core.expr.Or;
@@ -17,7 +17,6 @@ import dev.dovetail.core.plan.NodeExpressions;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.PlanWalk;
 import dev.dovetail.core.plan.Query;
-import dev.dovetail.core.plan.properties.Dependencies;
 import dev.dovetail.sql.parse.ast.ExprNode;
 import dev.dovetail.sql.parse.ast.QueryNode;
 import java.util.ArrayList;
@@ -168,7 +167,8 @@ final class ExpressionBinder {
     prerequisites.add(
         new Prerequisites.Subquery(
             query.plan(),
-            guardOf(query.plan(), !Dependencies.hasExactlyOneRow(query.plan())),
+            guardOf(
+                query.plan(), !environment.context().properties().hasExactlyOneRow(query.plan())),
             null));
     return List.copyOf(query.columns());
   }
@@ -180,7 +180,10 @@ final class ExpressionBinder {
     if (guard == null
         || !(mayHaveRowTooMany
             || PlanWalk.contains(
-                subquery, node -> NodeExpressions.of(node).stream().anyMatch(ExprCost::canFail)))) {
+                subquery,
+                node ->
+                    NodeExpressions.of(node).stream()
+                        .anyMatch(FailureAnalysis.BY_TYPES::canFail)))) {
       return List.of();
     }
     Expr reached = guard.get();

@@ -47,12 +47,8 @@ public final class Dependencies {
   private final List<Integer> rowNumbers;
   private int lastRowNumber;
 
-  private Dependencies(Plan plan) {
+  Dependencies(Plan plan) {
     rowNumbers = derive(plan);
-  }
-
-  public static Dependencies of(Plan plan) {
-    return new Dependencies(plan);
   }
 
   /** Whether no two rows agree on these columns. With none: whether there is at most one row. */
@@ -64,24 +60,8 @@ public final class Dependencies {
     return closure(ids(given), 0).contains(column.id());
   }
 
-  /** Whether each left row of the join matches at most one right row. */
-  public static boolean matchesAtMostOne(Join join) {
-    return of(join.right()).isKey(pinnedByLeftRow(join));
-  }
-
-  /** Whether the plan has exactly one row, whatever the tables hold. */
-  public static boolean hasExactlyOneRow(Plan plan) {
-    return switch (plan) {
-      case Values values -> values.rows().size() == 1;
-      case Aggregate aggregate -> aggregate.keys().isEmpty();
-      case Project _, Sort _, Window _ -> hasExactlyOneRow(plan.inputs().getFirst());
-      case With with -> hasExactlyOneRow(with.body());
-      default -> false;
-    };
-  }
-
   /** The right columns that the conditions equate with something that the left row fixes. */
-  private static List<Column> pinnedByLeftRow(Join join) {
+  static List<Column> pinnedByLeftRow(Join join) {
     Set<Column> right = new HashSet<>(join.right().output());
     List<Column> pinned = new ArrayList<>();
     for (Expr condition : join.conditions()) {

@@ -34,11 +34,10 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /** Proves that values are never NULL, from the tables' statistics and the conditions on the way. */
-public final class Nullability {
+final class Nullability {
   private Nullability() {}
 
-  /** Whether the expression has a value in every row of the plan. False when in doubt. */
-  public static boolean isNeverNull(Plan plan, Expr expr) {
+  static boolean isNeverNull(Plan plan, Expr expr) {
     return switch (expr) {
       case Column column -> columnIsNeverNull(plan, column);
       case Literal literal -> !literal.isNull();

@@ -46,7 +46,7 @@ public final class FetchLate {
   private FetchLate() {}
 
   public static Plan apply(Plan plan, RewriteContext context) {
-    CardinalityEstimator estimator = context.estimatorFor(plan);
+    CardinalityEstimator estimator = context.estimator();
     return PlanWalk.bottomUp(
         plan,
         node ->

@@ -7,7 +7,7 @@ import dev.dovetail.core.plan.AggregateCall;
 import dev.dovetail.core.plan.NodeExpressions;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.PlanWalk;
-import dev.dovetail.core.plan.properties.Dependencies;
+import dev.dovetail.core.plan.properties.PlanProperties;
 import dev.dovetail.core.rewrite.Conditions;
 import dev.dovetail.core.rewrite.Projections;
 import dev.dovetail.core.rewrite.RewriteContext;
@@ -22,16 +22,18 @@ public final class MergeAggregateCalls {
 
   public static Plan apply(Plan plan, RewriteContext context) {
     return PlanWalk.bottomUp(
-        plan, node -> node instanceof Aggregate aggregate ? merge(aggregate) : node);
+        plan,
+        node ->
+            node instanceof Aggregate aggregate ? merge(aggregate, context.properties()) : node);
   }
 
-  private static Plan merge(Aggregate aggregate) {
+  private static Plan merge(Aggregate aggregate, PlanProperties properties) {
     Map<List<Object>, Column> computed = new HashMap<>();
     Map<Column, Column> repeats = new HashMap<>();
     List<AggregateCall> calls = new ArrayList<>();
     for (AggregateCall written : aggregate.calls()) {
       AggregateCall call =
-          written.distinct() && ignoresDistinct(written, aggregate)
+          written.distinct() && ignoresDistinct(written, aggregate, properties)
               ? new AggregateCall(
                   written.column(),
                   written.function(),
@@ -54,10 +56,11 @@ public final class MergeAggregateCalls {
     return repeats.isEmpty() ? merged : Projections.restore(merged, aggregate.output(), repeats);
   }
 
-  private static boolean ignoresDistinct(AggregateCall call, Aggregate aggregate) {
+  private static boolean ignoresDistinct(
+      AggregateCall call, Aggregate aggregate, PlanProperties properties) {
     return AggregateCalls.ignoresRepeats(call.function())
         || (call.arguments().getFirst() instanceof Column argument
-            && Dependencies.of(aggregate.input())
-                .isKey(Conditions.concat(aggregate.keys(), List.of(argument))));
+            && properties.isKey(
+                aggregate.input(), Conditions.concat(aggregate.keys(), List.of(argument))));
   }
 }

@@ -17,8 +17,8 @@ import dev.dovetail.core.plan.NodeExpressions;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.PlanWalk;
 import dev.dovetail.core.plan.properties.Dependencies;
+import dev.dovetail.core.plan.properties.PlanProperties;
 import dev.dovetail.core.rewrite.Conditions;
-import dev.dovetail.core.rewrite.Hazards;
 import dev.dovetail.core.rewrite.Projections;
 import dev.dovetail.core.rewrite.RewriteContext;
 import java.util.ArrayList;
@@ -47,16 +47,16 @@ public final class PushAggregates {
 
   private final IdAllocator ids;
   private final CardinalityEstimator estimator;
-  private final Hazards hazards;
+  private final PlanProperties properties;
 
-  private PushAggregates(Plan plan, RewriteContext context) {
+  private PushAggregates(RewriteContext context) {
     ids = context.ids();
-    estimator = context.estimatorFor(plan);
-    hazards = new Hazards(plan);
+    estimator = context.estimator();
+    properties = context.properties();
   }
 
   public static Plan apply(Plan plan, RewriteContext context) {
-    PushAggregates rule = new PushAggregates(plan, context);
+    PushAggregates rule = new PushAggregates(context);
     return PlanWalk.bottomUp(
         plan, node -> node instanceof Aggregate aggregate ? rule.rewrite(aggregate) : node);
   }
@@ -87,7 +87,7 @@ public final class PushAggregates {
   private boolean canSplit(AggregateCall call, Set<Column> columns, boolean padded) {
     return call.combiner() != null
         && NodeExpressions.of(call).stream()
-            .allMatch(each -> Conditions.readsOnly(each, columns) && hazards.isHarmless(each))
+            .allMatch(each -> Conditions.readsOnly(each, columns) && properties.isMovable(each))
         // A padded row has no partial result, so it must be known what it would have contributed.
         && (!padded
             || (call.filter().equals(Literal.TRUE)
@@ -142,7 +142,7 @@ public final class PushAggregates {
     return direct != null ? direct : combine(aggregate, joined, partials);
   }
 
-  private static @Nullable Plan withoutSecondAggregate(
+  private @Nullable Plan withoutSecondAggregate(
       Aggregate aggregate, Plan joined, Map<Column, Expr> partials) {
     Map<Column, Expr> values = new HashMap<>();
     for (AggregateCall call : aggregate.calls()) {
@@ -155,7 +155,7 @@ public final class PushAggregates {
       }
       values.put(call.column(), value);
     }
-    return !aggregate.keys().isEmpty() && Dependencies.of(joined).isKey(aggregate.keys())
+    return !aggregate.keys().isEmpty() && properties.isKey(joined, aggregate.keys())
         ? Projections.restore(joined, aggregate.output(), values)
         : null;
   }

@@ -1,7 +1,6 @@
 package dev.dovetail.core.rewrite.aggregate;
 
 import dev.dovetail.core.expr.Column;
-import dev.dovetail.core.expr.IdAllocator;
 import dev.dovetail.core.plan.Aggregate;
 import dev.dovetail.core.plan.AggregateCall;
 import dev.dovetail.core.plan.AggregateFunction;
@@ -29,12 +28,12 @@ public final class ReduceGroupingKeys {
         plan,
         node ->
             node instanceof Aggregate aggregate && aggregate.keys().size() > 1
-                ? reduce(aggregate, context.ids())
+                ? reduce(aggregate, context)
                 : node);
   }
 
-  private static Plan reduce(Aggregate aggregate, IdAllocator ids) {
-    Dependencies dependencies = Dependencies.of(aggregate.input());
+  private static Plan reduce(Aggregate aggregate, RewriteContext context) {
+    Dependencies dependencies = context.properties().dependenciesOf(aggregate.input());
     List<Column> keys = new ArrayList<>(aggregate.keys());
     List<AggregateCall> calls = new ArrayList<>();
     Map<Column, Column> carried = new HashMap<>();
@@ -44,7 +43,7 @@ public final class ReduceGroupingKeys {
       // The last key stays even if it is constant: without keys, an empty input would give a row.
       if (!others.isEmpty() && dependencies.determines(others, key)) {
         keys = others;
-        Column value = ids.copyOf(key);
+        Column value = context.ids().copyOf(key);
         calls.add(new AggregateCall(key, AggregateFunction.ANY_VALUE, List.of(value)));
         carried.put(key, value);
       }

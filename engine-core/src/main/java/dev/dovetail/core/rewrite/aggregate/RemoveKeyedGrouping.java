@@ -6,7 +6,7 @@ import dev.dovetail.core.plan.Aggregate;
 import dev.dovetail.core.plan.AggregateCall;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.PlanWalk;
-import dev.dovetail.core.plan.properties.Dependencies;
+import dev.dovetail.core.plan.properties.PlanProperties;
 import dev.dovetail.core.rewrite.Projections;
 import dev.dovetail.core.rewrite.RewriteContext;
 import java.util.HashMap;
@@ -18,10 +18,12 @@ public final class RemoveKeyedGrouping {
 
   public static Plan apply(Plan plan, RewriteContext context) {
     return PlanWalk.bottomUp(
-        plan, node -> node instanceof Aggregate aggregate ? remove(aggregate) : node);
+        plan,
+        node ->
+            node instanceof Aggregate aggregate ? remove(aggregate, context.properties()) : node);
   }
 
-  private static Plan remove(Aggregate aggregate) {
+  private static Plan remove(Aggregate aggregate, PlanProperties properties) {
     if (aggregate.keys().isEmpty()) {
       return aggregate;
     }
@@ -33,7 +35,7 @@ public final class RemoveKeyedGrouping {
       }
       values.put(call.column(), value);
     }
-    return Dependencies.of(aggregate.input()).isKey(aggregate.keys())
+    return properties.isKey(aggregate.input(), aggregate.keys())
         ? Projections.restore(aggregate.input(), aggregate.output(), values)
         : aggregate;
   }

@@ -1,9 +1,9 @@
 package dev.dovetail.core.rewrite.expression;
 
+import dev.dovetail.core.expr.Bounds;
 import dev.dovetail.core.expr.Cast;
 import dev.dovetail.core.expr.Comparison;
 import dev.dovetail.core.expr.Expr;
-import dev.dovetail.core.expr.FailureAnalysis;
 import dev.dovetail.core.expr.InList;
 import dev.dovetail.core.expr.Literal;
 import dev.dovetail.core.type.SqlType;
@@ -63,8 +63,7 @@ final class CastRemoval {
     SqlType to = cast.type();
     boolean widens =
         from.isExact() && to.isExact()
-            ? to.scale() >= from.scale()
-                && FailureAnalysis.largest(to).compareTo(FailureAnalysis.largest(from)) >= 0
+            ? to.scale() >= from.scale() && largest(to).compareTo(largest(from)) >= 0
             : from.equals(SqlType.DATE) && to.equals(SqlType.TIMESTAMP);
     return widens ? cast.operand() : null;
   }
@@ -101,11 +100,15 @@ final class CastRemoval {
       return null;
     }
     BigDecimal rounded = number.setScale(type.scale(), rounding);
-    if (rounded.abs().compareTo(FailureAnalysis.largest(type)) > 0) {
+    if (rounded.abs().compareTo(largest(type)) > 0) {
       return null;
     }
     return type.isInteger()
         ? new Literal(type, rounded.longValueExact())
         : new Literal(type, rounded);
+  }
+
+  private static BigDecimal largest(SqlType type) {
+    return new BigDecimal(Bounds.of(type).max(), type.scale());
   }
 }

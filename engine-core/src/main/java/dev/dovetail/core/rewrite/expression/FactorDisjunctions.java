@@ -5,8 +5,8 @@ import dev.dovetail.core.expr.Expr;
 import dev.dovetail.core.expr.Or;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.PlanWalk;
+import dev.dovetail.core.plan.properties.PlanProperties;
 import dev.dovetail.core.rewrite.Conditions;
-import dev.dovetail.core.rewrite.Hazards;
 import dev.dovetail.core.rewrite.RewriteContext;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -23,7 +23,7 @@ public final class FactorDisjunctions {
   private FactorDisjunctions() {}
 
   public static Plan apply(Plan plan, RewriteContext context) {
-    Hazards hazards = new Hazards(plan);
+    PlanProperties properties = context.properties();
     return PlanWalk.bottomUp(
         plan,
         node ->
@@ -32,16 +32,16 @@ public final class FactorDisjunctions {
                 conditions -> {
                   List<Expr> factored = new ArrayList<>();
                   conditions.forEach(
-                      condition -> factored.addAll(And.termsOf(factor(condition, hazards))));
+                      condition -> factored.addAll(And.termsOf(factor(condition, properties))));
                   return factored;
                 }));
   }
 
-  public static Expr factor(Expr condition, Hazards hazards) {
+  public static Expr factor(Expr condition, PlanProperties properties) {
     if (!(condition instanceof And || condition instanceof Or)) {
       return condition;
     }
-    Expr expr = condition.mapChildren(child -> factor(child, hazards));
+    Expr expr = condition.mapChildren(child -> factor(child, properties));
     if (!(expr instanceof Or or)) {
       return expr;
     }
@@ -53,7 +53,7 @@ public final class FactorDisjunctions {
         return or;
       }
     }
-    common.removeIf(term -> !hazards.isHarmless(term));
+    common.removeIf(term -> !properties.isMovable(term));
     if (common.isEmpty()) {
       return or;
     }

@@ -13,7 +13,7 @@ import dev.dovetail.core.plan.JoinKind;
 import dev.dovetail.core.plan.NodeExpressions;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.PlanWalk;
-import dev.dovetail.core.plan.properties.Nullability;
+import dev.dovetail.core.plan.properties.PlanProperties;
 import dev.dovetail.core.rewrite.Conditions;
 import dev.dovetail.core.rewrite.RewriteContext;
 import java.util.ArrayList;
@@ -24,13 +24,17 @@ import java.util.List;
  * plain anti join, and IS NOT DISTINCT FROM a plain equality.
  */
 public final class RemoveNullChecks {
-  private RemoveNullChecks() {}
+  private final PlanProperties properties;
 
-  public static Plan apply(Plan plan, RewriteContext context) {
-    return PlanWalk.bottomUp(plan, RemoveNullChecks::rewrite);
+  private RemoveNullChecks(PlanProperties properties) {
+    this.properties = properties;
   }
 
-  private static Plan rewrite(Plan node) {
+  public static Plan apply(Plan plan, RewriteContext context) {
+    return PlanWalk.bottomUp(plan, new RemoveNullChecks(context.properties())::rewrite);
+  }
+
+  private Plan rewrite(Plan node) {
     return switch (node) {
       case Filter filter ->
           Conditions.change(node, conditions -> simplify(conditions, filter.input()));
@@ -52,18 +56,18 @@ public final class RemoveNullChecks {
     };
   }
 
-  private static List<Expr> simplify(List<Expr> conditions, Plan input) {
+  private List<Expr> simplify(List<Expr> conditions, Plan input) {
     List<Expr> simplified = new ArrayList<>();
     for (Expr condition : conditions) {
       switch (condition) {
         case Is is
-            when is.test() == Is.Test.NOT_FALSE && Nullability.isNeverNull(input, is.operand()) ->
+            when is.test() == Is.Test.NOT_FALSE && properties.isNeverNull(input, is.operand()) ->
             simplified.add(is.operand());
         case Is is when is.test() == Is.Test.NOT_NULL && isPresentColumn(is.operand(), input) -> {}
         case Comparison c
             when c.operator() == Comparison.Operator.NOT_DISTINCT
-                && (Nullability.isNeverNull(input, c.left())
-                    || Nullability.isNeverNull(input, c.right())) ->
+                && (properties.isNeverNull(input, c.left())
+                    || properties.isNeverNull(input, c.right())) ->
             simplified.add(Comparison.equal(c.left(), c.right()));
         default -> simplified.add(condition);
       }
@@ -71,7 +75,7 @@ public final class RemoveNullChecks {
     return simplified;
   }
 
-  private static AggregateCall simplify(AggregateCall call, Plan input) {
+  private AggregateCall simplify(AggregateCall call, Plan input) {
     boolean countsAll =
         call.function() == AggregateFunction.COUNT
             && !call.distinct()
@@ -82,7 +86,7 @@ public final class RemoveNullChecks {
         : call;
   }
 
-  private static boolean isPresentColumn(Expr expr, Plan input) {
-    return expr instanceof Column && Nullability.isNeverNull(input, expr);
+  private boolean isPresentColumn(Expr expr, Plan input) {
+    return expr instanceof Column && properties.isNeverNull(input, expr);
   }
 }

@@ -8,8 +8,8 @@ import dev.dovetail.core.plan.Join;
 import dev.dovetail.core.plan.JoinKind;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.PlanWalk;
+import dev.dovetail.core.plan.properties.PlanProperties;
 import dev.dovetail.core.rewrite.Conditions;
-import dev.dovetail.core.rewrite.Hazards;
 import dev.dovetail.core.rewrite.Projections;
 import dev.dovetail.core.rewrite.RewriteContext;
 import java.util.ArrayList;
@@ -28,13 +28,13 @@ public final class DeferCostlyFilters {
   private DeferCostlyFilters() {}
 
   public static Plan apply(Plan plan, RewriteContext context) {
-    CardinalityEstimator estimator = context.estimatorFor(plan);
-    Hazards hazards = new Hazards(plan);
+    CardinalityEstimator estimator = context.estimator();
+    PlanProperties properties = context.properties();
     return PlanWalk.bottomUp(
-        plan, node -> node instanceof Join join ? defer(join, estimator, hazards) : node);
+        plan, node -> node instanceof Join join ? defer(join, estimator, properties) : node);
   }
 
-  private static Plan defer(Join join, CardinalityEstimator estimator, Hazards hazards) {
+  private static Plan defer(Join join, CardinalityEstimator estimator, PlanProperties properties) {
     if (join.kind() != JoinKind.INNER && join.kind() != JoinKind.SEMI) {
       return join;
     }
@@ -51,7 +51,7 @@ public final class DeferCostlyFilters {
               filter.conditions().stream().filter(each -> ExprCost.of(each) < COSTLY).toList();
           if (costly.isEmpty()
               || Projections.isVolatile(filter)
-              || hazards.anyCanFail(Conditions.concat(cheap, join.conditions()))
+              || properties.anyCanFail(Conditions.concat(cheap, join.conditions()))
               || estimator.rows(join) > SURVIVING_SHARE * estimator.rows(filter)) {
             return input;
           }

@@ -12,8 +12,8 @@ import dev.dovetail.core.plan.JoinKind;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.PlanWalk;
 import dev.dovetail.core.plan.Scan;
+import dev.dovetail.core.plan.properties.PlanProperties;
 import dev.dovetail.core.rewrite.Conditions;
-import dev.dovetail.core.rewrite.Hazards;
 import dev.dovetail.core.rewrite.RewriteContext;
 import dev.dovetail.core.rewrite.expression.SimplifyExpressions;
 import java.util.ArrayList;
@@ -30,18 +30,18 @@ import java.util.Set;
  */
 public final class DeriveFilters {
   private final Plan root;
-  private final Hazards hazards;
+  private final PlanProperties properties;
 
   /** Columns of one scan share the id of its first; any other column stands alone. */
   private final Map<Column, Integer> sources = new HashMap<>();
 
-  public DeriveFilters(Plan root, Hazards hazards) {
+  public DeriveFilters(Plan root, PlanProperties properties) {
     this.root = root;
-    this.hazards = hazards;
+    this.properties = properties;
   }
 
   public static Plan apply(Plan plan, RewriteContext context) {
-    DeriveFilters rule = new DeriveFilters(plan, new Hazards(plan));
+    DeriveFilters rule = new DeriveFilters(plan, context.properties());
     return PlanWalk.bottomUp(
         plan, node -> canPassFiltersOn(node) ? Conditions.change(node, rule::withImplied) : node);
   }
@@ -82,7 +82,7 @@ public final class DeriveFilters {
       }
       return condition.withChildren(parts);
     }
-    return sourcesOf(condition).equals(Set.of(source)) && hazards.isHarmless(condition)
+    return sourcesOf(condition).equals(Set.of(source)) && properties.isMovable(condition)
         ? condition
         : Literal.TRUE;
   }

@@ -9,8 +9,8 @@ import dev.dovetail.core.plan.Filter;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.PlanWalk;
 import dev.dovetail.core.plan.Scan;
+import dev.dovetail.core.plan.properties.PlanProperties;
 import dev.dovetail.core.rewrite.Conditions;
-import dev.dovetail.core.rewrite.Hazards;
 import dev.dovetail.core.rewrite.RewriteContext;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -28,15 +28,15 @@ public final class OrderConditions {
   private static final double LEAST_DROPPED_SHARE = 0.001;
 
   private final CardinalityEstimator estimator;
-  private final Hazards hazards;
+  private final PlanProperties properties;
 
-  private OrderConditions(Plan plan, RewriteContext context) {
-    estimator = context.estimatorFor(plan);
-    hazards = new Hazards(plan);
+  private OrderConditions(RewriteContext context) {
+    estimator = context.estimator();
+    properties = context.properties();
   }
 
   public static Plan apply(Plan plan, RewriteContext context) {
-    OrderConditions rule = new OrderConditions(plan, context);
+    OrderConditions rule = new OrderConditions(context);
     return PlanWalk.bottomUp(
         plan,
         node ->
@@ -65,7 +65,7 @@ public final class OrderConditions {
     double worstSoFar = 0;
     for (int i = 0; i < conditions.size(); i++) {
       worstSoFar = Math.max(worstSoFar, costPerDroppedRow[i]);
-      if (!hazards.isHarmless(conditions.get(i))) {
+      if (!properties.isMovable(conditions.get(i))) {
         costPerDroppedRow[i] = worstSoFar;
       }
     }

@@ -21,7 +21,6 @@ import dev.dovetail.core.plan.Values;
 import dev.dovetail.core.plan.Window;
 import dev.dovetail.core.plan.With;
 import dev.dovetail.core.rewrite.Conditions;
-import dev.dovetail.core.rewrite.Hazards;
 import dev.dovetail.core.rewrite.Projections;
 import dev.dovetail.core.rewrite.RewriteContext;
 import java.util.ArrayList;
@@ -55,7 +54,7 @@ public final class PropagateEqualities {
   }
 
   public static Plan apply(Plan plan, RewriteContext context) {
-    return rewrite(plan, new PushFilters(new Hazards(plan), context.cancellation()));
+    return rewrite(plan, new PushFilters(context.properties(), context.cancellation()));
   }
 
   private static Plan rewrite(Plan plan, PushFilters pushdown) {

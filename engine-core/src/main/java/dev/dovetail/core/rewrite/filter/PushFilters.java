@@ -19,8 +19,8 @@ import dev.dovetail.core.plan.UnionAll;
 import dev.dovetail.core.plan.Values;
 import dev.dovetail.core.plan.Window;
 import dev.dovetail.core.plan.With;
+import dev.dovetail.core.plan.properties.PlanProperties;
 import dev.dovetail.core.rewrite.Conditions;
-import dev.dovetail.core.rewrite.Hazards;
 import dev.dovetail.core.rewrite.Projections;
 import dev.dovetail.core.rewrite.RewriteContext;
 import java.util.ArrayList;
@@ -46,19 +46,19 @@ public final class PushFilters {
   /** The same above a join, where the condition may be all that prevents a cross product. */
   private static final double REPEATED_COST_ABOVE_JOIN = 2_000;
 
-  private final Hazards hazards;
+  private final PlanProperties properties;
   private final Cancellation cancellation;
   private int subqueryDepth;
 
   private record Split(List<Expr> moved, List<Expr> held) {}
 
-  public PushFilters(Hazards hazards, Cancellation cancellation) {
-    this.hazards = hazards;
+  public PushFilters(PlanProperties properties, Cancellation cancellation) {
+    this.properties = properties;
     this.cancellation = cancellation;
   }
 
   public static Plan apply(Plan plan, RewriteContext context) {
-    return new PushFilters(new Hazards(plan), context.cancellation()).push(plan, List.of());
+    return new PushFilters(context.properties(), context.cancellation()).push(plan, List.of());
   }
 
   /** The plan with the conditions applied to its output. */
@@ -142,7 +142,8 @@ public final class PushFilters {
     List<Expr> own = new ArrayList<>();
     List<Expr> held = new ArrayList<>();
     for (Expr condition : Conditions.concat(join.conditions(), above)) {
-      if (condition.isVolatile() || (hazards.canFail(condition) && !isHashKey(condition, join))) {
+      if (condition.isVolatile()
+          || (properties.canFail(condition) && !isHashKey(condition, join))) {
         held.add(condition);
       } else if (Conditions.readsOnly(condition, left)) {
         toLeft.add(condition);
@@ -189,11 +190,11 @@ public final class PushFilters {
     List<Expr> toRight = new ArrayList<>();
     List<Expr> own = new ArrayList<>();
     for (Expr condition : join.conditions()) {
-      if (Conditions.readsOnly(condition, right) && hazards.isHarmless(condition)) {
+      if (Conditions.readsOnly(condition, right) && properties.isMovable(condition)) {
         toRight.add(condition);
       } else if (join.kind() == JoinKind.SEMI
           && Conditions.readsOnly(condition, left)
-          && hazards.isHarmless(condition)) {
+          && properties.isMovable(condition)) {
         toLeft.add(condition);
       } else {
         own.add(condition);
@@ -223,7 +224,7 @@ public final class PushFilters {
           Conditions.readsOnly(condition, left)
               && !condition.isVolatile()
               && ((keepsEveryRow && split.held().isEmpty())
-                  || !hazards.canFail(condition)
+                  || !properties.canFail(condition)
                   || isHashKey(condition, join.left()));
       (moves ? split.moved() : split.held()).add(condition);
     }
@@ -237,7 +238,7 @@ public final class PushFilters {
       boolean moves =
           passes.test(condition)
               && !condition.isVolatile()
-              && (split.held().isEmpty() || !hazards.canFail(condition));
+              && (split.held().isEmpty() || !properties.canFail(condition));
       (moves ? split.moved() : split.held()).add(condition);
     }
     return split;

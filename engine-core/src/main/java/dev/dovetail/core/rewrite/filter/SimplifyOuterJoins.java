@@ -2,7 +2,6 @@ package dev.dovetail.core.rewrite.filter;
 
 import dev.dovetail.core.expr.Column;
 import dev.dovetail.core.expr.Expr;
-import dev.dovetail.core.expr.IdAllocator;
 import dev.dovetail.core.expr.Is;
 import dev.dovetail.core.expr.NullRejection;
 import dev.dovetail.core.plan.Aggregate;
@@ -16,7 +15,6 @@ import dev.dovetail.core.plan.PlanWalk;
 import dev.dovetail.core.plan.Project;
 import dev.dovetail.core.plan.Sort;
 import dev.dovetail.core.plan.With;
-import dev.dovetail.core.plan.properties.Nullability;
 import dev.dovetail.core.rewrite.Conditions;
 import dev.dovetail.core.rewrite.Projections;
 import dev.dovetail.core.rewrite.RewriteContext;
@@ -31,15 +29,15 @@ import java.util.Map;
  * the padded rows do, so it is an anti join.
  */
 public final class SimplifyOuterJoins {
-  private final IdAllocator ids;
+  private final RewriteContext context;
 
-  private SimplifyOuterJoins(IdAllocator ids) {
-    this.ids = ids;
+  private SimplifyOuterJoins(RewriteContext context) {
+    this.context = context;
   }
 
   public static Plan apply(Plan plan, RewriteContext context) {
     return PlanWalk.contains(plan, node -> node instanceof Join join && join.kind().padsRight())
-        ? new SimplifyOuterJoins(context.ids()).rewrite(plan, List.of())
+        ? new SimplifyOuterJoins(context).rewrite(plan, List.of())
         : plan;
   }
 
@@ -113,11 +111,11 @@ public final class SimplifyOuterJoins {
           && is.test() == Is.Test.NULL
           && is.operand() instanceof Column column
           && right.contains(column)
-          && Nullability.isNeverNull(matches, column)) {
+          && context.properties().isNeverNull(matches, column)) {
         List<Expr> others = new ArrayList<>(filter.conditions());
         others.remove(condition);
         // The right columns become constant NULLs, so the right input needs new ids for its own.
-        PlanCopier copier = new PlanCopier(ids);
+        PlanCopier copier = new PlanCopier(context.ids());
         Plan copy = copier.copy(join.right());
         List<Expr> conditions =
             Conditions.substitute(

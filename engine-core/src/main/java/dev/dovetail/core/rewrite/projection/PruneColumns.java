@@ -20,7 +20,7 @@ import dev.dovetail.core.plan.Values;
 import dev.dovetail.core.plan.Window;
 import dev.dovetail.core.plan.WindowCall;
 import dev.dovetail.core.plan.With;
-import dev.dovetail.core.plan.properties.Dependencies;
+import dev.dovetail.core.plan.properties.PlanProperties;
 import dev.dovetail.core.rewrite.RewriteContext;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -39,16 +39,19 @@ public final class PruneColumns {
 
   private final Set<Integer> neededDefinitions = new HashSet<>();
 
-  private PruneColumns(List<Column> resultColumns) {
+  private final PlanProperties properties;
+
+  private PruneColumns(List<Column> resultColumns, PlanProperties properties) {
+    this.properties = properties;
     needed = new HashSet<>(resultColumns);
   }
 
   public static Plan apply(Plan plan, RewriteContext context) {
-    return keeping(context.resultColumns(), plan);
+    return new PruneColumns(context.resultColumns(), context.properties()).prune(plan);
   }
 
   public static Plan keeping(List<Column> resultColumns, Plan plan) {
-    return new PruneColumns(resultColumns).prune(plan);
+    return new PruneColumns(resultColumns, new PlanProperties()).prune(plan);
   }
 
   private Plan prune(Plan plan) {
@@ -149,7 +152,7 @@ public final class PruneColumns {
           case SINGLE -> Collections.disjoint(needed, join.right().output());
           case LEFT ->
               Collections.disjoint(needed, join.right().output())
-                  && Dependencies.matchesAtMostOne(join);
+                  && properties.matchesAtMostOne(join);
           case INNER, FULL, SEMI, ANTI -> false;
         };
     if (unused) {

@@ -11,7 +11,7 @@ import dev.dovetail.core.plan.NodeExpressions;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.PlanWalk;
 import dev.dovetail.core.plan.Project;
-import dev.dovetail.core.rewrite.Hazards;
+import dev.dovetail.core.plan.properties.PlanProperties;
 import dev.dovetail.core.rewrite.Projections;
 import dev.dovetail.core.rewrite.RewriteContext;
 import java.util.HashMap;
@@ -29,16 +29,16 @@ public final class PullUpProjections {
    */
   private static final double COSTLY = 15;
 
-  private final Hazards hazards;
+  private final PlanProperties properties;
   private final CardinalityEstimator estimator;
 
-  private PullUpProjections(Plan plan, RewriteContext context) {
-    hazards = new Hazards(plan);
-    estimator = context.estimatorFor(plan);
+  private PullUpProjections(RewriteContext context) {
+    properties = context.properties();
+    estimator = context.estimator();
   }
 
   public static Plan apply(Plan plan, RewriteContext context) {
-    PullUpProjections rule = new PullUpProjections(plan, context);
+    PullUpProjections rule = new PullUpProjections(context);
     return PlanWalk.bottomUp(
         plan,
         node -> node instanceof Join join ? rule.pullAbove(join) : ProjectionMerging.merge(node));
@@ -72,11 +72,12 @@ public final class PullUpProjections {
     for (Project.Assignment each : Projections.defined(project)) {
       Expr value = each.value();
       // Above the join, coalesce(x, 0) would give a padded row 0 where it must have NULL.
-      if (padded && (!NullRejection.yieldsNull(value, value.columns()) || hazards.canFail(value))) {
+      if (padded
+          && (!NullRejection.yieldsNull(value, value.columns()) || properties.canFail(value))) {
         return false;
       }
       if (readByJoin.contains(each.column())
-          && (ExprCost.of(value) >= COSTLY || hazards.canFail(value))) {
+          && (ExprCost.of(value) >= COSTLY || properties.canFail(value))) {
         return false;
       }
     }

@@ -7,7 +7,7 @@ import dev.dovetail.core.plan.Filter;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.SharedScan;
 import dev.dovetail.core.plan.With;
-import dev.dovetail.core.rewrite.Hazards;
+import dev.dovetail.core.plan.properties.PlanProperties;
 import dev.dovetail.core.rewrite.Projections;
 import dev.dovetail.core.rewrite.RewriteContext;
 import dev.dovetail.core.rewrite.expression.FactorDisjunctions;
@@ -24,7 +24,7 @@ import java.util.Map;
  * of their filters into it. Each reader still applies its own.
  */
 public final class FilterSharedPlans {
-  private final Hazards hazards;
+  private final PlanProperties properties;
   private final DeriveFilters derivation;
   private final PushFilters pushdown;
 
@@ -32,9 +32,9 @@ public final class FilterSharedPlans {
   private final Map<Integer, List<Expr>> wanted = new HashMap<>();
 
   private FilterSharedPlans(Plan plan, RewriteContext context) {
-    hazards = new Hazards(plan);
-    derivation = new DeriveFilters(plan, hazards);
-    pushdown = new PushFilters(hazards, context.cancellation());
+    properties = context.properties();
+    derivation = new DeriveFilters(plan, properties);
+    pushdown = new PushFilters(properties, context.cancellation());
   }
 
   public static Plan apply(Plan plan, RewriteContext context) {
@@ -52,7 +52,7 @@ public final class FilterSharedPlans {
   }
 
   private Plan noteReader(Plan reader, SharedScan scan, List<Expr> conditions) {
-    Expr filter = And.of(conditions.stream().filter(hazards::isHarmless).toList());
+    Expr filter = And.of(conditions.stream().filter(properties::isMovable).toList());
     wanted
         .computeIfAbsent(scan.id(), _ -> new ArrayList<>())
         .add(filter.substitute(Projections.pair(scan.output(), scan.sources())));
@@ -63,7 +63,7 @@ public final class FilterSharedPlans {
     Plan body = rewrite(with.body());
     Expr any = SimplifyExpressions.simplify(Or.of(wanted.getOrDefault(with.id(), List.of())));
     List<Expr> conditions =
-        derivation.withImplied(And.termsOf(FactorDisjunctions.factor(any, hazards)));
+        derivation.withImplied(And.termsOf(FactorDisjunctions.factor(any, properties)));
     Plan definition =
         rewrite(
             conditions.isEmpty()

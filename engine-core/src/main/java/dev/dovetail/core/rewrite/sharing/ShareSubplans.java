@@ -47,7 +47,7 @@ public final class ShareSubplans {
   public static Plan apply(Plan plan, RewriteContext context) {
     ShareSubplans rule = new ShareSubplans(context);
     rule.survey(plan);
-    context.estimatorFor(plan);
+
     Plan shared = rule.rewrite(plan);
     for (Map.Entry<Integer, Plan> definition : rule.definitions.entrySet()) {
       shared = new With(definition.getKey(), NAME, definition.getValue(), shared);

@@ -20,9 +20,8 @@ import dev.dovetail.core.plan.UnionAll;
 import dev.dovetail.core.plan.Values;
 import dev.dovetail.core.plan.Window;
 import dev.dovetail.core.plan.With;
-import dev.dovetail.core.plan.properties.Dependencies;
+import dev.dovetail.core.plan.properties.PlanProperties;
 import dev.dovetail.core.rewrite.Conditions;
-import dev.dovetail.core.rewrite.Hazards;
 import dev.dovetail.core.rewrite.Projections;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -51,12 +50,12 @@ final class ConditionLifting {
   private record Partitioned(Plan plan, List<Expr> conditions, List<Column> keys) {}
 
   private final Correlation correlation;
-  private final Hazards hazards;
+  private final PlanProperties properties;
   private final IdAllocator ids;
 
-  ConditionLifting(Correlation correlation, Hazards hazards, IdAllocator ids) {
+  ConditionLifting(Correlation correlation, PlanProperties properties, IdAllocator ids) {
     this.correlation = correlation;
-    this.hazards = hazards;
+    this.properties = properties;
     this.ids = ids;
   }
 
@@ -68,7 +67,7 @@ final class ConditionLifting {
     return switch (plan) {
       case Filter filter -> filter(filter);
       case Project project ->
-          isMovable(project)
+          isLiftable(project)
               ? above(project.input(), input -> Project.extend(input, Projections.defined(project)))
               : null;
       case Sort sort -> lift(sort.input());
@@ -129,8 +128,8 @@ final class ConditionLifting {
   private @Nullable Lifted otherJoin(Join join) {
     if (join.kind() == JoinKind.FULL
         || correlation.reaches(join.right())
-        || !isMovable(join)
-        || (join.kind() == JoinKind.SINGLE && !Dependencies.matchesAtMostOne(join))) {
+        || !isLiftable(join)
+        || (join.kind() == JoinKind.SINGLE && !properties.matchesAtMostOne(join))) {
       return null;
     }
     return above(join.left(), left -> join.withInputs(List.of(left, join.right())));
@@ -143,19 +142,19 @@ final class ConditionLifting {
     List<Expr> staying = new ArrayList<>();
     for (Expr condition : conditions) {
       boolean moves =
-          correlation.isReadBy(condition) || (!lifted.isEmpty() && hazards.canFail(condition));
+          correlation.isReadBy(condition) || (!lifted.isEmpty() && properties.canFail(condition));
       (moves ? lifted : staying).add(condition);
     }
     return staying;
   }
 
-  private boolean isMovable(Plan node) {
-    return !correlation.isReadBy(node) && !hazards.anyCanFail(NodeExpressions.of(node));
+  private boolean isLiftable(Plan node) {
+    return !correlation.isReadBy(node) && !properties.anyCanFail(NodeExpressions.of(node));
   }
 
   private @Nullable Lifted partitioned(
       Plan node, List<Column> ownKeys, Function<Partitioned, Plan> rebuild) {
-    Lifted input = isMovable(node) ? lift(node.inputs().getFirst()) : null;
+    Lifted input = isLiftable(node) ? lift(node.inputs().getFirst()) : null;
     Partitioned parts = input == null ? null : partition(input, ownKeys);
     return parts == null ? null : new Lifted(rebuild.apply(parts), parts.conditions());
   }
@@ -181,7 +180,7 @@ final class ConditionLifting {
           Conditions.readsAny(written.left(), inner) ? written : written.flipped();
       if (Conditions.readsAny(equality.right(), inner)
           || correlation.isReadBy(equality.left())
-          || hazards.canFail(equality.left())) {
+          || properties.canFail(equality.left())) {
         return null;
       }
       Column key =

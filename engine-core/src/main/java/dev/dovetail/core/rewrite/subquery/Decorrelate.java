@@ -14,9 +14,8 @@ import dev.dovetail.core.plan.Project;
 import dev.dovetail.core.plan.Sort;
 import dev.dovetail.core.plan.Values;
 import dev.dovetail.core.plan.Window;
-import dev.dovetail.core.plan.properties.Dependencies;
+import dev.dovetail.core.plan.properties.PlanProperties;
 import dev.dovetail.core.rewrite.Conditions;
-import dev.dovetail.core.rewrite.Hazards;
 import dev.dovetail.core.rewrite.Projections;
 import dev.dovetail.core.rewrite.RewriteContext;
 import java.util.List;
@@ -36,15 +35,15 @@ import java.util.List;
  */
 public final class Decorrelate {
   private final RewriteContext context;
-  private final Hazards hazards;
+  private final PlanProperties properties;
 
-  private Decorrelate(RewriteContext context, Hazards hazards) {
+  private Decorrelate(RewriteContext context) {
     this.context = context;
-    this.hazards = hazards;
+    this.properties = context.properties();
   }
 
   public static Plan apply(Plan plan, RewriteContext context) {
-    Decorrelate rule = new Decorrelate(context, new Hazards(plan));
+    Decorrelate rule = new Decorrelate(context);
     return PlanWalk.bottomUp(
         plan,
         node -> node instanceof DependentJoin dependent ? rule.unnest(dependent.join()) : node);
@@ -64,18 +63,18 @@ public final class Decorrelate {
     }
     boolean alwaysMatches =
         join.kind() == JoinKind.INNER || (join.kind().padsRight() && join.conditions().isEmpty());
-    if (alwaysMatches && Dependencies.hasExactlyOneRow(join.right())) {
+    if (alwaysMatches && properties.hasExactlyOneRow(join.right())) {
       return Filter.of(attachOneRow(join.left(), join.right(), correlation), join.conditions());
     }
-    if (join.kind() == JoinKind.SINGLE && Dependencies.of(join.right()).isKey(List.of())) {
+    if (join.kind() == JoinKind.SINGLE && properties.isKey(join.right(), List.of())) {
       // A LIMIT 1 is about to become a row number, in which the proof of one match would be lost.
       join = new Join(JoinKind.LEFT, join.left(), join.right(), join.conditions());
     }
     ConditionLifting.Lifted lifted =
-        new ConditionLifting(correlation, hazards, context.ids()).lift(join.right());
+        new ConditionLifting(correlation, properties, context.ids()).lift(join.right());
     List<Expr> guards = DomainJoin.guardsOf(join);
     // A lifted equality becomes a hash key, which is computed whatever the guards say.
-    if (lifted == null || (!guards.isEmpty() && hazards.anyCanFail(lifted.conditions()))) {
+    if (lifted == null || (!guards.isEmpty() && properties.anyCanFail(lifted.conditions()))) {
       return DomainJoin.unnest(join, context);
     }
     List<Expr> others = join.conditions().subList(guards.size(), join.conditions().size());
@@ -101,7 +100,7 @@ public final class Decorrelate {
     }
     if (right instanceof Aggregate aggregate) {
       ConditionLifting.Lifted grouped =
-          new ConditionLifting(correlation, hazards, context.ids()).liftAsGroups(aggregate);
+          new ConditionLifting(correlation, properties, context.ids()).liftAsGroups(aggregate);
       if (grouped != null && grouped.plan() instanceof Aggregate groups) {
         return PerBinding.aggregate(left, groups, grouped.conditions(), context.ids());
       }

@@ -4,7 +4,7 @@ import dev.dovetail.core.plan.Join;
 import dev.dovetail.core.plan.JoinKind;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.PlanWalk;
-import dev.dovetail.core.plan.properties.Dependencies;
+import dev.dovetail.core.plan.properties.PlanProperties;
 import dev.dovetail.core.rewrite.RewriteContext;
 import java.util.List;
 
@@ -19,14 +19,16 @@ public final class SimplifySingleJoins {
     return PlanWalk.bottomUp(
         plan,
         node ->
-            node instanceof Join join && join.kind() == JoinKind.SINGLE ? simplify(join) : node);
+            node instanceof Join join && join.kind() == JoinKind.SINGLE
+                ? simplify(join, context.properties())
+                : node);
   }
 
-  private static Plan simplify(Join join) {
-    if (join.conditions().isEmpty() && Dependencies.hasExactlyOneRow(join.right())) {
+  private static Plan simplify(Join join, PlanProperties properties) {
+    if (join.conditions().isEmpty() && properties.hasExactlyOneRow(join.right())) {
       return new Join(JoinKind.INNER, join.left(), join.right(), List.of());
     }
-    return Dependencies.matchesAtMostOne(join)
+    return properties.matchesAtMostOne(join)
         ? new Join(JoinKind.LEFT, join.left(), join.right(), join.conditions())
         : join;
   }

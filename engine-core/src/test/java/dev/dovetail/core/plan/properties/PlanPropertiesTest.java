@@ -31,6 +31,7 @@ import org.junit.jupiter.api.Test;
 
 /** Every table here has a unique {@code id} and a {@code ref} with repeats and NULLs. */
 class PlanPropertiesTest {
+  private final PlanProperties properties = new PlanProperties();
   private final IdAllocator ids = new IdAllocator();
   private final Scan orders = scan("orders");
   private final Scan customer = scan("customer");
@@ -52,7 +53,8 @@ class PlanPropertiesTest {
 
   @Test
   void aKeySurvivesAJoinWithOnePartner() {
-    Dependencies joined = Dependencies.of(new Join(JoinKind.INNER, orders, customer, byForeignKey));
+    Dependencies joined =
+        properties.dependenciesOf(new Join(JoinKind.INNER, orders, customer, byForeignKey));
     assertThat(joined.isKey(List.of(id(orders)))).isTrue();
     assertThat(joined.isKey(List.of(id(customer)))).isFalse();
     assertThat(joined.determines(List.of(ref(orders)), ref(customer))).isTrue();
@@ -62,11 +64,13 @@ class PlanPropertiesTest {
   void paddingBreaksWhatAConstantDetermined() {
     Plan one = new Filter(customer, List.of(Comparison.equal(ref(customer), Literal.integer(1))));
     assertThat(
-            Dependencies.of(new Join(JoinKind.INNER, orders, one, byForeignKey))
+            properties
+                .dependenciesOf(new Join(JoinKind.INNER, orders, one, byForeignKey))
                 .determines(List.of(), ref(customer)))
         .isTrue();
     assertThat(
-            Dependencies.of(new Join(JoinKind.LEFT, orders, one, byForeignKey))
+            properties
+                .dependenciesOf(new Join(JoinKind.LEFT, orders, one, byForeignKey))
                 .determines(List.of(), ref(customer)))
         .isFalse();
   }
@@ -85,19 +89,21 @@ class PlanPropertiesTest {
             orders,
             groups,
             List.of(Comparison.notDistinct(ref(orders), ref(customer))));
-    assertThat(Dependencies.of(groups).determines(List.of(ref(customer)), count)).isTrue();
-    assertThat(Dependencies.of(padded).determines(List.of(ref(customer)), count)).isFalse();
-    assertThat(Dependencies.of(padded).determines(List.of(ref(orders)), count)).isTrue();
+    assertThat(properties.dependenciesOf(groups).determines(List.of(ref(customer)), count))
+        .isTrue();
+    assertThat(properties.dependenciesOf(padded).determines(List.of(ref(customer)), count))
+        .isFalse();
+    assertThat(properties.dependenciesOf(padded).determines(List.of(ref(orders)), count)).isTrue();
   }
 
   @Test
   void joinsRemoveAndAddNulls() {
     Plan inner = new Join(JoinKind.INNER, orders, customer, byForeignKey);
     Plan left = new Join(JoinKind.LEFT, orders, customer, byForeignKey);
-    assertThat(Nullability.isNeverNull(inner, ref(orders))).isTrue();
-    assertThat(Nullability.isNeverNull(left, ref(orders))).isFalse();
-    assertThat(Nullability.isNeverNull(left, id(orders))).isTrue();
-    assertThat(Nullability.isNeverNull(left, id(customer))).isFalse();
+    assertThat(properties.isNeverNull(inner, ref(orders))).isTrue();
+    assertThat(properties.isNeverNull(left, ref(orders))).isFalse();
+    assertThat(properties.isNeverNull(left, id(orders))).isTrue();
+    assertThat(properties.isNeverNull(left, id(customer))).isFalse();
   }
 
   @Test
