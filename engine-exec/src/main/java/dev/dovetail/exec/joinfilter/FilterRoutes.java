@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -55,7 +56,14 @@ public final class FilterRoutes {
   private final Map<Integer, KeySource> sourcesByJoinOrScan = new HashMap<>();
 
   public FilterRoutes(PhysicalNode plan) {
-    factsOf(plan);
+    if (hasJoin(plan)) {
+      factsOf(plan);
+    }
+  }
+
+  private static boolean hasJoin(PhysicalNode node) {
+    return node instanceof PhysicalNode.HashJoin
+        || node.inputs().stream().anyMatch(FilterRoutes::hasJoin);
   }
 
   /**
@@ -69,6 +77,16 @@ public final class FilterRoutes {
   public boolean leads(KeySource from, KeySource to) {
     BitSet targets = targetsBySource.get(from);
     return targets != null && targets.stream().anyMatch(to::contains);
+  }
+
+  /** The sources outside this part of the plan that could filter a scan within it. */
+  Set<KeySource> sourcesEntering(PhysicalNode node) {
+    KeySource part = new KeySource(node, null);
+    Set<KeySource> entering = new HashSet<>();
+    part.nodeIds()
+        .forEach(id -> entering.addAll(routesByTarget.getOrDefault(id, Map.of()).keySet()));
+    entering.removeIf(source -> part.contains(source.node().id()));
+    return entering;
   }
 
   /** The source that is this join's build side, or this scan's first scan. */

@@ -2,6 +2,7 @@ package dev.dovetail.exec.joinfilter;
 
 import dev.dovetail.exec.physical.PhysicalNode;
 import java.util.BitSet;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +38,10 @@ public final class KeySource {
   /** The join whose build side this is; null for a first scan. */
   public PhysicalNode.@Nullable HashJoin builtFor() {
     return builtFor;
+  }
+
+  IntStream nodeIds() {
+    return nodesWithin.stream();
   }
 
   public boolean contains(int nodeId) {

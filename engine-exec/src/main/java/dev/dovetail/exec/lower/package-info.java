@@ -1,6 +1,6 @@
 /**
- * Turns a logical plan into a physical one: picks build sides and algorithms, and finds where join
- * filters may legally go. Depends on core and physical plans. Start at {@link PhysicalPlanner}.
+ * Turns a logical plan into a physical one: picks build sides and algorithms. Depends on core and
+ * physical plans. Start at {@link PhysicalPlanner}.
  */
 @NullMarked
 package dev.dovetail.exec.lower;

@@ -26,7 +26,11 @@ public record OperatorContext(
 
   /** Rows per morsel of materialized data. */
   public int morselSize() {
-    return 8 * batchSize();
+    return morselSize(settings);
+  }
+
+  public static int morselSize(Settings settings) {
+    return 8 * settings.batchSize();
   }
 
   /** For loops that may run long without passing a batch on. */

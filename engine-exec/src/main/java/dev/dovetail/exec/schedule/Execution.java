@@ -5,6 +5,8 @@ import dev.dovetail.core.estimate.CardinalityEstimator;
 import dev.dovetail.core.expr.Column;
 import dev.dovetail.core.plan.Query;
 import dev.dovetail.core.settings.Settings;
+import dev.dovetail.exec.joinfilter.FilterRoutes;
+import dev.dovetail.exec.joinfilter.SourceStates;
 import dev.dovetail.exec.lower.PhysicalPlanner;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.memory.MemoryPool;
@@ -41,7 +43,9 @@ public final class Execution implements AutoCloseable {
             settings,
             new Workers(settings.threads(), cancellation),
             new QueryProfile(plan, memory),
-            timed);
+            timed,
+            new FilterRoutes(plan),
+            new SourceStates());
     this.result =
         new ResultQueue(
             query.columns().stream().map(Column::type).toList(),
@@ -79,6 +83,7 @@ public final class Execution implements AutoCloseable {
   public @Nullable Rows next() {
     if (!started) {
       started = true;
+
       Flow flow = openResult();
       result.start(run.runnerOf(flow, targetOf(result)), flow.maxRows());
     }
@@ -87,11 +92,12 @@ public final class Execution implements AutoCloseable {
 
   /** In place of {@link #next}: gives the whole result to the sink, and finishes the sink. */
   public void runInto(Sink sink) {
-    run.drain(openResult(), targetOf(sink));
+    run.runnerOf(openResult(), targetOf(sink)).runUntil(() -> false);
+    sink.finish();
   }
 
   private Flow openResult() {
-    return new PlanStages(plan, run).open(plan).keep(query.columns());
+    return Scheduler.run(new PlanStages(run).open(plan), run.workers()).keep(query.columns());
   }
 
   /** The result's sink is no operator of the plan, so no profile shows its counters. */

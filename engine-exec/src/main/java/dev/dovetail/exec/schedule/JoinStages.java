@@ -4,6 +4,7 @@ import dev.dovetail.core.expr.Column;
 import dev.dovetail.core.expr.Literal;
 import dev.dovetail.core.plan.Join;
 import dev.dovetail.core.type.SqlType;
+import dev.dovetail.exec.joinfilter.KeySource;
 import dev.dovetail.exec.operator.join.DropNullKeys;
 import dev.dovetail.exec.operator.join.ExistenceJoin;
 import dev.dovetail.exec.operator.join.JoinTable;
@@ -13,68 +14,56 @@ import dev.dovetail.exec.operator.join.PairJoin;
 import dev.dovetail.exec.physical.JoinKey;
 import dev.dovetail.exec.physical.PhysicalNode;
 import dev.dovetail.exec.pipeline.OperatorContext;
-import dev.dovetail.exec.pipeline.Pipeline;
-import dev.dovetail.exec.pipeline.RowCollector;
 import dev.dovetail.exec.profile.OperatorProfile;
 import dev.dovetail.exec.vector.ColumnShape;
 import dev.dovetail.exec.vector.Layout;
-import java.util.ArrayDeque;
-import java.util.Collection;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
-/** Builds each join's table, once, and puts the right kind of probe on its other input. */
+/** Makes each join's stages: one that builds its table, once, and the right kind of probe. */
 final class JoinStages {
   /** A finished build side. */
   record Built(JoinTable table, Layout layout) {}
 
-  private final Function<PhysicalNode, Flow> inputs;
+  private final Function<PhysicalNode, Stage<Flow>> inputs;
   private final RunContext run;
-  private final Map<Integer, Built> finished = new HashMap<>();
-  private final Deque<PhysicalNode.HashJoin> building = new ArrayDeque<>();
+  private final Map<Integer, Stage<Built>> builds = new HashMap<>();
 
-  JoinStages(Function<PhysicalNode, Flow> inputs, RunContext run) {
+  JoinStages(Function<PhysicalNode, Stage<Flow>> inputs, RunContext run) {
     this.inputs = inputs;
     this.run = run;
   }
 
-  boolean isBuilt(PhysicalNode.HashJoin join) {
-    return finished.containsKey(join.id());
-  }
-
-  /** The joins whose build sides have been begun and not finished. */
-  Collection<PhysicalNode.HashJoin> building() {
-    return building;
-  }
-
-  /** Runs the build side, unless a scan that wanted its keys has done so already. */
-  Built build(PhysicalNode.HashJoin join) {
-    Built built = finished.get(join.id());
-    if (built != null) {
-      return built;
+  /** The build side's stage, which a scan that wants its keys may ask for before the join does. */
+  Stage<Built> build(PhysicalNode.HashJoin join) {
+    Stage<Built> stage = builds.get(join.id());
+    if (stage == null) {
+      KeySource source = run.routes().sourceOf(join);
+      run.sources().begin(source);
+      stage =
+          inputs
+              .apply(join.build())
+              .then(input -> index(join, input.keep(join.build().output())))
+              .map(built -> {
+                run.sources().finish(source, built.table().rows().rowCount());
+                return built;
+              });
+      builds.put(join.id(), stage);
     }
-    building.push(join);
-    OperatorContext context = run.contextOf(join);
-    Flow input = inputs.apply(join.build()).keep(join.build().output());
+    return stage;
+  }
+
+  private Stage<Built> index(PhysicalNode.HashJoin join, Flow input) {
     Flow flow = withoutNullKeys(join, NullKeyCounts.ofBuildSide(input, join, run));
-    RowCollector collector = new RowCollector(flow.layout().types(), context);
-    run.drain(
-        flow,
-        new Pipeline.Target(
-            collector, join.id(), context.counters(), context.counters().rowsBuilt));
-    built =
-        new Built(
-            run.charge(
-                join.id(),
-                context.counters(),
-                () -> new JoinTable(collector.rows(), flow.layout(), join.keys(), null, context)),
-            flow.layout());
-    building.pop();
-    finished.put(join.id(), built);
-    return built;
+    OperatorContext context = run.contextOf(join);
+    return run.collect(flow, join)
+        .then(collector ->
+            run.charged(
+                join,
+                () -> new JoinTable(collector.rows(), flow.layout(), join.keys(), null, context)))
+        .map(table -> new Built(table, flow.layout()));
   }
 
   private static Flow withoutNullKeys(PhysicalNode.HashJoin join, Flow flow) {
@@ -90,25 +79,44 @@ final class JoinStages {
         : flow.then(new DropNullKeys(layout.indexesOf(nullable)), null, layout, flow.maxRows());
   }
 
-  Flow open(PhysicalNode.HashJoin join) {
-    Built built = build(join);
-    int buildRows = built.table().rows().rowCount();
-    if (buildRows == 0 && !join.keepsUnmatchedProbe()) {
-      return new Flow(Layout.ofTypes(join.output()), List.of(), 0);
+  Stage<Flow> open(PhysicalNode.HashJoin join) {
+    if ((join.keepsUnmatchedProbe() || isNeverEmpty(join.build()))
+        && run.isSelfContained(join.build())
+        && run.isSelfContained(join.probe())) {
+      Stage<Built> build = build(join);
+      Stage<Flow> probe = inputs.apply(join.probe());
+      return Stage.after(List.of(build, probe), () -> probe(join, build.result(), probe.result()));
     }
-    Flow probe = NullKeyCounts.ofProbeSide(inputs.apply(join.probe()), join, run);
+    // The build side goes first, as its keys may filter the probe side, or make it needless.
+    return build(join)
+        .then(built ->
+            built.table().rows().rowCount() == 0 && !join.keepsUnmatchedProbe()
+                ? Stage.done(new Flow(Layout.ofTypes(join.output()), List.of(), 0))
+                : inputs.apply(join.probe()).then(probe -> probe(join, built, probe)));
+  }
+
+  /** True of an aggregate without keys, as in a scalar subquery. */
+  private static boolean isNeverEmpty(PhysicalNode node) {
+    return node instanceof PhysicalNode.Project project
+        ? isNeverEmpty(project.input())
+        : node instanceof PhysicalNode.Group group && group.keys().isEmpty();
+  }
+
+  private Stage<Flow> probe(PhysicalNode.HashJoin join, Built built, Flow input) {
+    Flow probe = NullKeyCounts.ofProbeSide(input, join, run);
     OperatorProfile profile = run.profile().of(join);
     OperatorContext context = run.contextOf(join);
     if (join.kind().outputsRight()) {
-      return pairs(join, built, probe, profile, context);
+      return Stage.done(pairs(join, built, probe, profile, context));
     }
     if (join.buildsLeft()) {
       MarkingJoin marking =
           new MarkingJoin(
               join.kind(),
               Matching.of(built.table(), probe.layout(), built.layout(), join.residual(), context));
-      run.drain(probe, marking, join);
-      return Flow.from(marking.result(), profile, withMark(join, built.layout(), false), buildRows);
+      Layout output = withMark(join, built.layout(), false);
+      return run.drain(probe, marking, join)
+          .map(_ -> Flow.from(marking.result(), profile, output, built.table().rows().rowCount()));
     }
     ExistenceJoin existence =
         new ExistenceJoin(
@@ -119,11 +127,12 @@ final class JoinStages {
             probe.layout(),
             built.layout(),
             context);
-    return probe.then(
-        existence,
-        profile,
-        withMark(join, probe.layout(), existence.markCanBeNull()),
-        probe.maxRows());
+    return Stage.done(
+        probe.then(
+            existence,
+            profile,
+            withMark(join, probe.layout(), existence.markCanBeNull()),
+            probe.maxRows()));
   }
 
   private static Layout withMark(PhysicalNode.HashJoin join, Layout layout, boolean nullable) {

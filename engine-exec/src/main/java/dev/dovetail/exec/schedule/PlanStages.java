@@ -13,7 +13,6 @@ import dev.dovetail.exec.operator.aggregate.StreamingAggregate;
 import dev.dovetail.exec.operator.project.FilterOperator;
 import dev.dovetail.exec.operator.project.ProjectOperator;
 import dev.dovetail.exec.operator.project.ValuesRows;
-import dev.dovetail.exec.operator.scan.TableScanSource;
 import dev.dovetail.exec.operator.sort.LimitSink;
 import dev.dovetail.exec.operator.sort.SortSink;
 import dev.dovetail.exec.operator.sort.TopNSink;
@@ -22,36 +21,35 @@ import dev.dovetail.exec.physical.PhysicalNode;
 import dev.dovetail.exec.pipeline.Breaker;
 import dev.dovetail.exec.pipeline.Operator;
 import dev.dovetail.exec.pipeline.OperatorContext;
-import dev.dovetail.exec.pipeline.Pipeline;
-import dev.dovetail.exec.pipeline.RowCollector;
 import dev.dovetail.exec.pipeline.RowsSource;
 import dev.dovetail.exec.profile.OperatorProfile;
 import dev.dovetail.exec.vector.ColumnShape;
 import dev.dovetail.exec.vector.Layout;
 import dev.dovetail.exec.vector.Rows;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.IntStream;
 
 /**
- * Opens a plan from its root. A streaming operator is appended to its input's {@link Flow}; one
- * that needs its whole input runs that flow there and then, and starts a new one. So the recursion
- * itself is the schedule, and every operator is made when all it depends on is known.
+ * Makes the {@link Stage}s of a plan. Each node's stage gives its output as a {@link Flow}. An
+ * operator that streams only extends its input's flow. One that needs its whole input has a stage
+ * that runs that flow, and starts a new one. So every operator is made when its inputs are known.
  */
 final class PlanStages {
   private record Stored(Rows rows, Layout layout) {}
 
   private final RunContext run;
   private final JoinStages joins;
-  private final ScanStages filters;
+  private final ScanStages scans;
   private final Map<Integer, PhysicalNode.Share> sharesByDefinition = new HashMap<>();
-  private final Map<Integer, Stored> sharedRows = new HashMap<>();
+  private final Map<Integer, Stage<Stored>> sharedRows = new HashMap<>();
 
-  PlanStages(PhysicalNode plan, RunContext run) {
+  PlanStages(RunContext run) {
     this.run = run;
     this.joins = new JoinStages(this::open, run);
-    this.filters = new ScanStages(plan, joins, run);
+    this.scans = new ScanStages(joins, run);
     for (OperatorProfile operator : run.profile().operators()) {
       if (operator.node() instanceof PhysicalNode.Share share) {
         sharesByDefinition.put(share.definition().id(), share);
@@ -59,107 +57,117 @@ final class PlanStages {
     }
   }
 
-  Flow open(PhysicalNode node) {
-    run.workers().cancellation().check();
+  /**
+   * A new stage for the node's output. Opening a node again runs it again, but reuses the join
+   * tables, filters and shared rows that have been made beneath it.
+   */
+  Stage<Flow> open(PhysicalNode node) {
     OperatorProfile profile = run.profile().of(node);
     OperatorContext context = run.contextOf(node);
     return switch (node) {
-      case PhysicalNode.TableScan scan -> {
-        TableScanSource source = filters.open(scan);
-        yield Flow.from(source, profile, source.layout(), scan.scan().table().rowCount());
-      }
+      case PhysicalNode.TableScan scan -> scans.open(scan);
       case PhysicalNode.ConstantRows constant -> {
         Rows rows = ValuesRows.evaluate(constant.values(), context);
-        yield Flow.from(
-            new RowsSource(rows, context),
-            profile,
-            Layout.ofTypes(constant.values().output()),
-            rows.rowCount());
-      }
-      case PhysicalNode.Unary unary -> openUnary(unary, open(unary.input()), profile, context);
-      case PhysicalNode.HashJoin join -> joins.open(join);
-      case PhysicalNode.UnionAll union -> {
-        Flow all =
-            IntStream.range(0, union.branches().size())
-                .mapToObj(branch ->
-                    open(union.branches().get(branch))
-                        .keep(union.branchColumns().get(branch))
-                        .renamed(union.output()))
-                .reduce(Flow::followedBy)
-                .orElseThrow();
-        yield counted(all, profile);
-      }
-      case PhysicalNode.Share share -> counted(open(share.body()), profile);
-      case PhysicalNode.ReadShared read -> {
-        Stored stored = shared(read.definition());
-        yield Flow.from(
-                new RowsSource(stored.rows(), context),
+        yield Stage.done(
+            Flow.from(
+                new RowsSource(rows, context),
                 profile,
-                stored.layout(),
-                stored.rows().rowCount())
-            .keep(read.sources())
-            .renamed(read.output());
+                Layout.ofTypes(constant.values().output()),
+                rows.rowCount()));
       }
+      case PhysicalNode.Unary unary ->
+          open(unary.input()).then(input -> openUnary(unary, input, profile, context));
+      case PhysicalNode.HashJoin join -> joins.open(join);
+      case PhysicalNode.UnionAll union ->
+          openBranches(union, new ArrayList<>()).map(all -> counted(all, profile));
+      case PhysicalNode.Share share -> open(share.body()).map(body -> counted(body, profile));
+      case PhysicalNode.ReadShared read ->
+          shared(read.definition())
+              .map(stored ->
+                  Flow.from(
+                          new RowsSource(stored.rows(), context),
+                          profile,
+                          stored.layout(),
+                          stored.rows().rowCount())
+                      .keep(read.sources())
+                      .renamed(read.output()));
     };
+  }
+
+  /** Opens the branches after those in {@code opened}, as many at a time as are self-contained. */
+  private Stage<Flow> openBranches(PhysicalNode.UnionAll union, List<Flow> opened) {
+    List<PhysicalNode> rest = union.branches().subList(opened.size(), union.branches().size());
+    if (rest.isEmpty()) {
+      return Stage.done(opened.stream().reduce(Flow::followedBy).orElseThrow());
+    }
+    long together = Math.max(1, rest.stream().takeWhile(run::isSelfContained).count());
+    return Stage.all(rest.stream().limit(together).map(this::open).toList())
+        .then(flows -> {
+          for (Flow flow : flows) {
+            opened.add(flow.keep(union.branchColumns().get(opened.size())).renamed(union.output()));
+          }
+          return openBranches(union, opened);
+        });
   }
 
   private static Flow counted(Flow flow, OperatorProfile profile) {
     return flow.then((_, out) -> out, profile, flow.layout(), flow.maxRows());
   }
 
-  private Stored shared(PhysicalNode definition) {
-    Stored stored = sharedRows.get(definition.id());
-    if (stored == null) {
+  private Stage<Stored> shared(PhysicalNode definition) {
+    Stage<Stored> stage = sharedRows.get(definition.id());
+    if (stage == null) {
       PhysicalNode.Share share = Objects.requireNonNull(sharesByDefinition.get(definition.id()));
-      Flow flow = open(definition).keep(definition.output());
-      OperatorContext context = run.contextOf(share);
-      RowCollector collector = new RowCollector(flow.layout().types(), context);
-      run.drain(
-          flow,
-          new Pipeline.Target(
-              collector, share.id(), context.counters(), context.counters().rowsBuilt));
-      stored = new Stored(collector.rows(), flow.layout());
-      sharedRows.put(definition.id(), stored);
+      stage =
+          open(definition)
+              .map(flow -> flow.keep(definition.output()))
+              .then(flow ->
+                  run.collect(flow, share)
+                      .map(collector -> new Stored(collector.rows(), flow.layout())));
+      sharedRows.put(definition.id(), stage);
     }
-    return stored;
+    return stage;
   }
 
-  private Flow openUnary(
+  private Stage<Flow> openUnary(
       PhysicalNode.Unary node, Flow input, OperatorProfile profile, OperatorContext context) {
     Layout layout = input.layout();
     Flow stored = input.keep(node.input().output());
     return switch (node) {
       case PhysicalNode.Filter filter ->
-          input.then(
-              new FilterOperator(run.compiler(layout).compileFilter(filter.conditions())),
-              profile,
-              layout,
-              input.maxRows());
+          Stage.done(
+              input.then(
+                  new FilterOperator(run.compiler(layout).compileFilter(filter.conditions())),
+                  profile,
+                  layout,
+                  input.maxRows()));
       case PhysicalNode.Project project -> {
         CompiledProjection values =
             run.compiler(layout)
                 .compileProjection(
                     project.assignments().stream().map(Project.Assignment::value).toList());
-        yield input.then(
-            new ProjectOperator(values),
-            profile,
-            new Layout(
-                project.assignments().stream().map(Project.Assignment::column).toList(),
-                values.shapes()),
-            input.maxRows());
+        yield Stage.done(
+            input.then(
+                new ProjectOperator(values),
+                profile,
+                new Layout(
+                    project.assignments().stream().map(Project.Assignment::column).toList(),
+                    values.shapes()),
+                input.maxRows()));
       }
       case PhysicalNode.Distinct distinct -> {
         Column flag = distinct.flag();
         Operator operator =
             new DistinctOperator(
                 layout, distinct.keys(), flag != null, distinct.estimatedKeys(), context);
-        yield input.then(
-            operator,
-            profile,
-            flag == null
-                ? layout
-                : layout.with(flag, ColumnShape.of(flag.type()).withNullable(false)),
-            input.maxRows());
+        yield Stage.done(
+            input.then(
+                operator,
+                profile,
+                flag == null
+                    ? layout
+                    : layout.with(flag, ColumnShape.of(flag.type()).withNullable(false)),
+                input.maxRows()));
       }
       case PhysicalNode.Group group -> openGroup(group, stored, profile, context);
       case PhysicalNode.WindowCalls window -> {
@@ -196,7 +204,7 @@ final class PlanStages {
     };
   }
 
-  private Flow openGroup(
+  private Stage<Flow> openGroup(
       PhysicalNode.Group group, Flow input, OperatorProfile profile, OperatorContext context) {
     Layout keys = input.layout().keep(group.keys());
     Aggregates aggregates = new Aggregates(input.layout(), group.calls(), input.maxRows(), context);
@@ -216,9 +224,10 @@ final class PlanStages {
     }
     if (group.streaming()) {
       StreamingAggregate streaming = new StreamingAggregate(grouping, context);
-      return input
-          .then(streaming, profile, output, input.maxRows())
-          .followedBy(Flow.from(streaming.borderGroups(), profile, output, 0));
+      return Stage.done(
+          input
+              .then(streaming, profile, output, input.maxRows())
+              .followedBy(Flow.from(streaming.borderGroups(), profile, output, 0)));
     }
     HashAggregate hashed =
         new HashAggregate(
@@ -227,16 +236,21 @@ final class PlanStages {
             group.input().header().estimatedRows(),
             group.header().estimatedRows(),
             context);
-    run.drain(input, hashed, group);
-    return Flow.from(hashed.result(), profile, output, context.counters().entries.sum());
+    return run.drain(input, hashed, group)
+        .map(_ -> Flow.from(hashed.result(), profile, output, context.counters().entries.sum()));
   }
 
-  private Flow through(
+  private Stage<Flow> through(
       Breaker breaker, PhysicalNode node, Flow input, Layout output, long maxRows) {
-    run.drain(input, breaker, node);
+
     OperatorProfile profile = run.profile().of(node);
     // Only an aggregate without keys makes a row out of none.
-    return Flow.from(
-        breaker.result(), profile, output, Math.min(maxRows, profile.counters().rowsIn.sum() + 1));
+    return run.drain(input, breaker, node)
+        .map(_ ->
+            Flow.from(
+                breaker.result(),
+                profile,
+                output,
+                Math.min(maxRows, profile.counters().rowsIn.sum() + 1)));
   }
 }

@@ -2,20 +2,40 @@ package dev.dovetail.exec.schedule;
 
 import dev.dovetail.core.settings.Settings;
 import dev.dovetail.exec.eval.ExprCompiler;
+import dev.dovetail.exec.joinfilter.FilterPolicy;
+import dev.dovetail.exec.joinfilter.FilterRoutes;
+import dev.dovetail.exec.joinfilter.SourceStates;
 import dev.dovetail.exec.physical.PhysicalNode;
 import dev.dovetail.exec.pipeline.OperatorContext;
 import dev.dovetail.exec.pipeline.Pipeline;
 import dev.dovetail.exec.pipeline.PipelineRunner;
+import dev.dovetail.exec.pipeline.RowCollector;
 import dev.dovetail.exec.pipeline.Sink;
-import dev.dovetail.exec.profile.Counters;
 import dev.dovetail.exec.profile.OperatorProfile;
 import dev.dovetail.exec.profile.QueryProfile;
 import dev.dovetail.exec.task.Workers;
 import dev.dovetail.exec.vector.Layout;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Supplier;
 
-/** What all the pipelines of one run share. */
-record RunContext(Settings settings, Workers workers, QueryProfile profile, boolean timed) {
+/** What all the stages of one run share. */
+record RunContext(
+    Settings settings,
+    Workers workers,
+    QueryProfile profile,
+    boolean timed,
+    FilterRoutes routes,
+    SourceStates sources) {
+
+  FilterPolicy policy() {
+    return new FilterPolicy(routes, settings.joinFilters(), OperatorContext.morselSize(settings));
+  }
+
+  /** Whether this part of the plan may run beside another that may. */
+  boolean isSelfContained(PhysicalNode node) {
+    return policy().isSelfContained(node, sources);
+  }
+
   OperatorContext contextOf(PhysicalNode node) {
     OperatorProfile operator = profile.of(node);
     return new OperatorContext(settings, workers, operator.memory(), operator.counters());
@@ -25,35 +45,52 @@ record RunContext(Settings settings, Workers workers, QueryProfile profile, bool
     return new ExprCompiler(input, settings);
   }
 
-  /** Runs the flow into a sink that belongs to {@code owner}, whose input rows it counts. */
-  void drain(Flow flow, Sink sink, PhysicalNode owner) {
-    Counters counters = profile.of(owner).counters();
-    drain(flow, new Pipeline.Target(sink, owner.id(), counters, counters.rowsIn));
+  /** A stage that runs the flow into a sink of {@code owner}, whose input rows it counts. */
+  <S extends Sink> Stage<S> drain(Flow flow, S sink, PhysicalNode owner) {
+    return drain(flow, sink, owner, profile.of(owner).counters().rowsIn);
   }
 
-  void drain(Flow flow, Pipeline.Target target) {
-    runnerOf(flow, target).runUntil(() -> false);
-    charge(
-        target.operatorId(),
-        target.counters(),
-        () -> {
-          target.sink().finish();
-          return target;
-        });
+  /** A stage that keeps the flow's rows, as the build side of {@code owner}. */
+  Stage<RowCollector> collect(Flow flow, PhysicalNode owner) {
+    OperatorContext context = contextOf(owner);
+    return drain(
+        flow,
+        new RowCollector(flow.layout().types(), context),
+        owner,
+        context.counters().rowsBuilt);
+  }
+
+  private <S extends Sink> Stage<S> drain(
+      Flow flow, S sink, PhysicalNode owner, LongAdder rowsReceived) {
+    Pipeline.Target target =
+        new Pipeline.Target(sink, owner.id(), profile.of(owner).counters(), rowsReceived);
+    return Stage.running(() -> {
+      runnerOf(flow, target).runUntil(() -> false);
+      return charge(
+          owner,
+          () -> {
+            sink.finish();
+            return sink;
+          });
+    });
   }
 
   PipelineRunner runnerOf(Flow flow, Pipeline.Target target) {
     return new PipelineRunner(flow.pipelines(), target, workers, timed ? profile : null);
   }
 
-  /** Does an operator's work outside any pipeline, and charges it the time on the wall clock. */
-  <T> T charge(int operatorId, Counters counters, Supplier<T> work) {
+  /** A stage for an operator's work outside any pipeline, which is timed by the wall clock. */
+  <T> Stage<T> charged(PhysicalNode owner, Supplier<T> work) {
+    return Stage.running(() -> charge(owner, work));
+  }
+
+  private <T> T charge(PhysicalNode owner, Supplier<T> work) {
     long start = System.nanoTime();
     T result = work.get();
     if (timed) {
       long end = System.nanoTime();
-      counters.nanos.add(end - start);
-      profile.addSpan(operatorId, operatorId, 0, start, end);
+      profile.of(owner).counters().nanos.add(end - start);
+      profile.addSpan(owner.id(), owner.id(), workers.currentSlot(), start, end);
     }
     return result;
   }

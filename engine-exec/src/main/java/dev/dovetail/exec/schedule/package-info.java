@@ -1,7 +1,7 @@
 /**
- * Runs a physical plan: makes its operators, and runs their pipelines one after another, each on
- * all threads. Depends on everything else in this module. Start at {@link Execution}, then {@link
- * FlowBuilder}.
+ * Runs a physical plan. {@link PlanStages} turns it into a graph of {@link Stage}s, and the {@link
+ * Scheduler} runs each when its inputs have finished. Depends on everything else in this module.
+ * Start at {@link Execution}.
  */
 @NullMarked
 package dev.dovetail.exec.schedule;

@@ -56,6 +56,15 @@ public final class ThreadPool {
     return new Slots(size, lock.newCondition());
   }
 
+  int currentSlot(Slots slots) {
+    lock.lock();
+    try {
+      return Math.max(0, slots.current());
+    } finally {
+      lock.unlock();
+    }
+  }
+
   /** Works on the job, with whatever help there is. Returns when no thread is left in it. */
   void run(Job job) {
     Slots slots = job.slots;

@@ -81,6 +81,11 @@ public final class Workers {
     pool.block(wait);
   }
 
+  /** The calling thread's slot; outside {@link #forEach}, the one that it would get. */
+  public int currentSlot() {
+    return pool.currentSlot(slots);
+  }
+
   /**
    * Work to be run in turns. It is given a test that tells it when its turn is over, because
    * another task is waiting.

@@ -1,6 +1,6 @@
 /**
  * The threads on which statements run. Depends on nothing else in the executor. Start at {@link
- * Workers}.
+ * Workers}, then {@link ThreadPool}.
  */
 @NullMarked
 package dev.dovetail.exec.task;
