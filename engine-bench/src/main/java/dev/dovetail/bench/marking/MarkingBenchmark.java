@@ -4,6 +4,7 @@ import dev.dovetail.core.expr.Literal;
 import dev.dovetail.core.plan.JoinKind;
 import dev.dovetail.core.settings.Settings;
 import dev.dovetail.exec.hash.ChainIndex;
+import dev.dovetail.exec.hash.KeyCodes;
 import dev.dovetail.exec.operator.join.ExistenceJoin;
 import dev.dovetail.exec.operator.join.JoinTable;
 import dev.dovetail.exec.operator.join.MarkingJoin;
@@ -56,9 +57,8 @@ public class MarkingBenchmark {
     table = buildTable();
     index =
         ChainIndex.build(
-            input.build().column(0).values(),
-            null,
-            SemiJoinInput.ROWS,
+            KeyCodes.measure(
+                input.build().column(0).values(), null, SemiJoinInput.ROWS, context.workers()),
             true,
             context.workers(),
             context.memory());

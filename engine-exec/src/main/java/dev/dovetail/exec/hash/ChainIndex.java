@@ -1,6 +1,5 @@
 package dev.dovetail.exec.hash;
 
-import dev.dovetail.core.catalog.ColumnStatistics;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.task.Workers;
 import org.jspecify.annotations.Nullable;
@@ -18,19 +17,17 @@ import org.jspecify.annotations.Nullable;
 public sealed interface ChainIndex permits DenseChainIndex, HashChainIndex {
   int END = -1;
 
-  /** Indexes the first {@code count} codes, except those skipped. */
-  static ChainIndex build(
-      long[] codes,
-      boolean @Nullable [] skipped,
-      int count,
-      boolean fastPaths,
-      Workers workers,
-      MemoryAccount memory) {
-    ColumnStatistics.Range range = KeyBitmap.rangeOf(codes, skipped, count);
-    return fastPaths
-            && KeyBitmap.suits(range, count, Math.min(KeyBitmap.CACHED_BITS, 16_384L * (count + 1)))
-        ? new DenseChainIndex(codes, skipped, count, range, workers, memory)
-        : new HashChainIndex(codes, skipped, count, workers, memory);
+  /** Indexes the codes that are not skipped. Each thread builds some {@link KeyPartitions}. */
+  static ChainIndex build(KeyCodes keys, boolean fastPaths, Workers workers, MemoryAccount memory) {
+    long freeBits = Math.min(KeyBitmap.CACHED_BITS, 16_384L * (keys.count() + 1));
+    if (fastPaths && KeyBitmap.suits(keys.range(), keys.count(), freeBits)) {
+      try (KeyPartitions partitions = KeyBitmap.partition(keys, workers, memory)) {
+        return new DenseChainIndex(keys, partitions, workers, memory);
+      }
+    }
+    try (KeyPartitions partitions = KeyPartitions.byHash(keys, workers, memory)) {
+      return new HashChainIndex(keys.count(), partitions, workers, memory);
+    }
   }
 
   /** Writes the first row of each code's chain, or {@link #END}. */

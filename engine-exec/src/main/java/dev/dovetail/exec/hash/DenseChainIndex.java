@@ -1,6 +1,5 @@
 package dev.dovetail.exec.hash;
 
-import dev.dovetail.core.catalog.ColumnStatistics;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.task.Workers;
 import java.util.Arrays;
@@ -16,8 +15,6 @@ import org.jspecify.annotations.Nullable;
  * and if none repeats, a rank is the row itself.
  */
 final class DenseChainIndex implements ChainIndex {
-  private static final int ROWS_WORTH_A_THREAD = 500_000;
-
   private final KeyBitmap bitmap;
   private final int[] words;
   private final int[] bitsBeforeWord;
@@ -27,112 +24,77 @@ final class DenseChainIndex implements ChainIndex {
 
   private final int @Nullable [] next;
 
-  DenseChainIndex(
-      long[] codes,
-      boolean @Nullable [] skipped,
-      int count,
-      ColumnStatistics.Range range,
-      Workers workers,
-      MemoryAccount memory) {
-    bitmap = new KeyBitmap(range, memory);
-    bitmap.addAll(codes, skipped, count);
+  /**
+   * A partition is a range of codes, and so owns a range of the bitmap's words and of the ranks.
+   */
+  DenseChainIndex(KeyCodes keys, KeyPartitions partitions, Workers workers, MemoryAccount memory) {
+    bitmap = new KeyBitmap(keys.range(), partitions, workers, memory);
     words = bitmap.words();
     bitsBeforeWord = memory.newInts(words.length);
-    int distinct = 0;
-    for (int word = 0; word < words.length; word++) {
-      bitsBeforeWord[word] = distinct;
-      distinct += Integer.bitCount(words[word]);
+    boolean unique = bitmap.cardinality() == partitions.size();
+    heads = unique && keys.ascending() ? null : memory.newInts(bitmap.cardinality() + 1L);
+    next = unique ? null : memory.newInts(keys.count());
+    workers.forEach(
+        partitions.count(), partition -> build(partitions, partition, keys.ascending()));
+  }
+
+  private void build(KeyPartitions partitions, int partition, boolean ascending) {
+    int firstRank = bitmap.bitsBefore(partition);
+    int endRank = firstRank;
+    for (int word = bitmap.firstWord(partition), end = bitmap.firstWord(partition + 1);
+        word < end;
+        word++) {
+      bitsBeforeWord[word] = endRank;
+      endRank += Integer.bitCount(words[word]);
     }
-    boolean ascending = skipped == null && ascend(codes, count);
-    if (ascending && distinct == count) {
-      heads = null;
-      next = null;
+    if (heads == null) {
       return;
     }
-    int[] firsts = memory.newInts(distinct + 1L);
-    heads = firsts;
-    if (ascending) {
-      next = linkRuns(codes, count, firsts, memory.newInts(count));
-    } else if (distinct == count) {
-      next = null;
-      workers
-          .forRows(count / 4)
-          .forEach(
-              Math.ceilDiv(count, 32_768),
-              part ->
-                  place(codes, part * 32_768, (int) Math.min(count, (part + 1L) * 32_768), firsts));
-    } else {
-      int[] links = memory.newInts(count);
-      Arrays.fill(firsts, END);
-      int parts = Math.clamp(count / ROWS_WORTH_A_THREAD, 1, workers.threads());
-      long span = range.max() - range.min() + 1;
-      workers.forEach(
-          parts,
-          part ->
-              link(
-                  codes,
-                  skipped,
-                  count,
-                  span * part / parts,
-                  span * (part + 1) / parts,
-                  firsts,
-                  links));
-      next = distinct == count - countSkipped(skipped, count) ? null : links;
-    }
-  }
-
-  /** The range is dense, so no difference overflows. */
-  private static boolean ascend(long[] codes, int count) {
-    long signs = 0;
-    for (int i = 1; i < count; i++) {
-      signs |= codes[i] - codes[i - 1];
-    }
-    return signs >= 0;
-  }
-
-  /** Each run of equal codes is a chain. Without branches, since runs tend to be short. */
-  private static int[] linkRuns(long[] codes, int count, int[] firsts, int[] links) {
-    int rank = 0;
-    for (int row = 1; row < count; row++) {
-      int startsRun = (int) (codes[row - 1] - codes[row] >>> 63);
-      links[row - 1] = row | -startsRun;
-      firsts[rank + 1] = row;
-      rank += startsRun;
-    }
-    links[count - 1] = END;
-    return links;
-  }
-
-  private static int countSkipped(boolean @Nullable [] skipped, int count) {
-    int total = 0;
-    for (int i = 0; skipped != null && i < count; i++) {
-      total += skipped[i] ? 1 : 0;
-    }
-    return total;
-  }
-
-  private void place(long[] codes, int from, int to, int[] firsts) {
-    for (int row = from; row < to; row++) {
-      firsts[rankOf(bitmap.bitOf(codes[row]))] = row;
-    }
-  }
-
-  /** Each thread owns the codes of a range of bits, so none needs an atomic write. */
-  private void link(
-      long[] codes,
-      boolean @Nullable [] skipped,
-      int count,
-      long fromBit,
-      long toBit,
-      int[] firsts,
-      int[] links) {
-    for (int row = count - 1; row >= 0; row--) {
-      long bit = bitmap.bitOf(codes[row]);
-      if (bit >= fromBit && bit < toBit && (skipped == null || !skipped[row])) {
-        int rank = rankOf(bit);
-        links[row] = firsts[rank];
-        firsts[rank] = row;
+    Arrays.fill(heads, firstRank, endRank, END);
+    // Rows are linked from the last back, so that chains ascend.
+    for (KeyPartitions.Slice slice : partitions.slices(partition).reversed()) {
+      if (next == null) {
+        place(slice, heads);
+      } else if (ascending) {
+        linkRuns(slice, endRank - 1, heads, next);
+      } else {
+        link(slice, heads, next);
       }
+    }
+  }
+
+  private void place(KeyPartitions.Slice slice, int[] firsts) {
+    long[] codes = slice.codes();
+    for (int i = slice.from(); i < slice.to(); i++) {
+      firsts[rankOf(bitmap.bitOf(codes[i]))] = slice.rowAt(i);
+    }
+  }
+
+  /**
+   * Links a whole partition of ascending codes, in which each run of equal codes is a chain. It has
+   * no branch, since runs tend to be short.
+   */
+  private static void linkRuns(KeyPartitions.Slice slice, int lastRank, int[] firsts, int[] links) {
+    long[] codes = slice.codes();
+    int rank = lastRank;
+    links[slice.to() - 1] = END;
+    for (int row = slice.to() - 1; row > slice.from(); row--) {
+      // The range is dense, so the difference does not overflow.
+      int startsRun = (int) (codes[row - 1] - codes[row] >>> 63);
+      firsts[rank] = row;
+      links[row - 1] = row | -startsRun;
+      rank -= startsRun;
+    }
+    firsts[rank] = slice.from();
+  }
+
+  private void link(KeyPartitions.Slice slice, int[] firsts, int[] links) {
+    long[] codes = slice.codes();
+    for (int i = slice.to() - 1; i >= slice.from(); i--) {
+      int rank = rankOf(bitmap.bitOf(codes[i]));
+      int row = slice.rowAt(i);
+      links[row] = firsts[rank];
+      firsts[rank] = row;
     }
   }
 

@@ -1,78 +1,59 @@
 package dev.dovetail.exec.hash;
 
-import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.exec.memory.MemoryAccount;
+import dev.dovetail.exec.task.Blocks;
 import dev.dovetail.exec.task.Workers;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The general index: hash tables from code to head, one per partition so that threads build apart.
  */
 final class HashChainIndex implements ChainIndex {
-  private static final int ROWS_WORTH_A_THREAD = 20_000;
-  private static final int BLOCK = 1024;
+  /** Codes whose slots are brought into the cache together. */
+  private static final int PREFETCHED_CODES = 1024;
 
   private final CodeTable[] tables;
   private final int @Nullable [] next;
 
-  HashChainIndex(
-      long[] codes,
-      boolean @Nullable [] skipped,
-      int count,
-      Workers workers,
-      MemoryAccount memory) {
-    // Each builder reads all the codes to pick its own, which stops paying past a few of them.
-    int partitions =
-        Integer.highestOneBit(
-            Math.clamp(count / ROWS_WORTH_A_THREAD, 1, Math.min(16, workers.threads())));
-    tables = new CodeTable[partitions];
-    int[] links = memory.newInts(count);
-    AtomicBoolean repeats = new AtomicBoolean();
+  HashChainIndex(int rowCount, KeyPartitions partitions, Workers workers, MemoryAccount memory) {
+    tables = new CodeTable[partitions.count()];
+    int[] links = memory.newInts(rowCount);
+    Blocks.forEach(workers, 0, rowCount, (from, to) -> Arrays.fill(links, from, to, END));
     workers.forEach(
-        partitions,
+        tables.length,
         partition -> {
-          tables[partition] = new CodeTable(count / partitions + BLOCK, 0, memory);
-          if (insertPartition(codes, skipped, count, partition, links, workers.cancellation())) {
-            repeats.set(true);
+          CodeTable table = new CodeTable(partitions.size(partition), 0, memory);
+          int[] scratch = new int[Math.min(PREFETCHED_CODES, rowCount)];
+          // Rows are inserted from the last back, so that chains ascend.
+          for (KeyPartitions.Slice slice : partitions.slices(partition).reversed()) {
+            for (int to = slice.to(); to > slice.from(); to -= PREFETCHED_CODES) {
+              workers.cancellation().check();
+              int from = Math.max(slice.from(), to - PREFETCHED_CODES);
+              insert(slice, from, to, table, links, scratch);
+            }
           }
+          tables[partition] = table;
         });
-    next = repeats.get() ? links : null;
+    boolean repeats = Arrays.stream(tables).mapToInt(CodeTable::size).sum() < partitions.size();
+    next = repeats ? links : null;
+    memory.release(repeats ? 0 : (long) Integer.BYTES * rowCount);
   }
 
-  /** Inserts from the last row back, so that chains ascend. Returns whether a code repeated. */
-  private boolean insertPartition(
-      long[] codes,
-      boolean @Nullable [] skipped,
-      int count,
-      int partition,
-      int[] links,
-      Cancellation cancellation) {
-    CodeTable table = tables[partition];
-    int[] own = new int[BLOCK];
-    int inserted = 0;
-    for (int end = count; end > 0; end -= BLOCK) {
-      cancellation.check();
-      int found = 0;
-      for (int row = end - 1; row >= Math.max(0, end - BLOCK); row--) {
-        own[found] = row;
-        found +=
-            KeyHasher.partition(codes[row], tables.length) == partition
-                    && (skipped == null || !skipped[row])
-                ? 1
-                : 0;
-      }
-      table.ensureRoom(found);
-      // Peeking first only warms the cache, many slots at a time.
-      for (int i = 0; i < found; i++) {
-        links[own[i]] = table.peek(codes[own[i]]);
-      }
-      for (int i = 0; i < found; i++) {
-        links[own[i]] = table.put(codes[own[i]], own[i]);
-      }
-      inserted += found;
+  private static void insert(
+      KeyPartitions.Slice slice, int from, int to, CodeTable table, int[] links, int[] scratch) {
+    long[] codes = slice.codes();
+    // This loop has no branch, so its cache misses overlap. Its results are not needed.
+    for (int i = from; i < to; i++) {
+      scratch[i - from] = table.peek(codes[i]);
     }
-    return table.size() < inserted;
+    for (int i = to - 1; i >= from; i--) {
+      int row = slice.rowAt(i);
+      int following = table.put(codes[i], row);
+      if (following != CodeTable.ABSENT) {
+        links[row] = following;
+      }
+    }
   }
 
   @Override

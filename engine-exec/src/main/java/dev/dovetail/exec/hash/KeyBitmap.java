@@ -2,7 +2,8 @@ package dev.dovetail.exec.hash;
 
 import dev.dovetail.core.catalog.ColumnStatistics;
 import dev.dovetail.exec.memory.MemoryAccount;
-import org.jspecify.annotations.Nullable;
+import dev.dovetail.exec.task.Workers;
+import java.util.Arrays;
 
 /** An exact set of integers from a dense range: one bit for each possible value. */
 public final class KeyBitmap {
@@ -10,6 +11,9 @@ public final class KeyBitmap {
   public static final long CACHED_BITS = 1L << 23;
 
   private static final long MOST_BITS = 1L << 30;
+
+  /** A cache line holds 2 to this power of bits. */
+  private static final int CACHE_LINE_SHIFT = 9;
 
   /** Empty words at the end, so that a whole vector can be loaded from any word in use. */
   public static final int PADDING_WORDS = 16;
@@ -22,10 +26,68 @@ public final class KeyBitmap {
   /** Words of 32 bits, the size that vector instructions gather best. */
   private final int[] words;
 
-  public KeyBitmap(ColumnStatistics.Range range, MemoryAccount memory) {
+  /** The first word of each partition that it was built from, and then the end of the last. */
+  private final int[] firstWords;
+
+  /** The bits set before each partition, and then in all. */
+  private final int[] bitsBefore;
+
+  public static KeyBitmap of(KeyCodes keys, Workers workers, MemoryAccount memory) {
+    try (KeyPartitions partitions = partition(keys, workers, memory)) {
+      return new KeyBitmap(keys.range(), partitions, workers, memory);
+    }
+  }
+
+  /** Divides the keys so that no two partitions set bits in one word. */
+  static KeyPartitions partition(KeyCodes keys, Workers workers, MemoryAccount memory) {
+    return KeyPartitions.byRange(keys, CACHE_LINE_SHIFT, workers, memory);
+  }
+
+  KeyBitmap(
+      ColumnStatistics.Range range,
+      KeyPartitions partitions,
+      Workers workers,
+      MemoryAccount memory) {
     this.min = range.min();
     this.outside = range.max() - range.min() + 1;
     this.words = memory.newInts((outside >>> 5) + 1 + PADDING_WORDS);
+    this.firstWords = new int[partitions.count() + 1];
+    this.bitsBefore = new int[partitions.count() + 1];
+    Arrays.setAll(
+        firstWords, part -> (int) Math.min(words.length, partitions.firstOffset(part) >>> 5));
+    workers.forEach(
+        partitions.count(),
+        partition -> {
+          partitions.slices(partition).forEach(this::add);
+          bitsBefore[partition + 1] = countBits(firstWords[partition], firstWords[partition + 1]);
+        });
+    for (int partition = 0; partition < partitions.count(); partition++) {
+      bitsBefore[partition + 1] += bitsBefore[partition];
+    }
+  }
+
+  private void add(KeyPartitions.Slice slice) {
+    long[] codes = slice.codes();
+    for (int i = slice.from(); i < slice.to(); i++) {
+      long bit = codes[i] - min;
+      words[(int) (bit >>> 5)] |= 1 << bit;
+    }
+  }
+
+  private int countBits(int fromWord, int toWord) {
+    int total = 0;
+    for (int word = fromWord; word < toWord; word++) {
+      total += Integer.bitCount(words[word]);
+    }
+    return total;
+  }
+
+  int firstWord(int partition) {
+    return firstWords[partition];
+  }
+
+  int bitsBefore(int partition) {
+    return bitsBefore[partition];
   }
 
   /**
@@ -37,22 +99,6 @@ public final class KeyBitmap {
     return span >= 0 && span < Math.min(MOST_BITS, affordable);
   }
 
-  /** Bounds on the values not skipped; {@code [0, 0]} if there are none. */
-  public static ColumnStatistics.Range rangeOf(
-      long[] values, boolean @Nullable [] skipped, int count) {
-    long least = Long.MAX_VALUE;
-    long most = Long.MIN_VALUE;
-    for (int i = 0; i < count; i++) {
-      if (skipped == null || !skipped[i]) {
-        least = Math.min(least, values[i]);
-        most = Math.max(most, values[i]);
-      }
-    }
-    return least > most
-        ? new ColumnStatistics.Range(0, 0)
-        : new ColumnStatistics.Range(least, most);
-  }
-
   public ColumnStatistics.Range range() {
     return new ColumnStatistics.Range(min, min + outside - 1);
   }
@@ -61,22 +107,8 @@ public final class KeyBitmap {
     return (long) words.length * Integer.BYTES;
   }
 
-  /** Adds values that lie in the range. */
-  public void addAll(long[] values, boolean @Nullable [] skipped, int count) {
-    for (int i = 0; i < count; i++) {
-      if (skipped == null || !skipped[i]) {
-        long bit = values[i] - min;
-        words[(int) (bit >>> 5)] |= 1 << bit;
-      }
-    }
-  }
-
   public int cardinality() {
-    int total = 0;
-    for (int word : words) {
-      total += Integer.bitCount(word);
-    }
-    return total;
+    return bitsBefore[bitsBefore.length - 1];
   }
 
   /** Whether the set may hold a value from {@code from} to {@code to}. It looks at whole words. */

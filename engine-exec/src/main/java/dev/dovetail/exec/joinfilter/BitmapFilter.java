@@ -4,9 +4,10 @@ import dev.dovetail.exec.hash.KeyBitmap;
 import dev.dovetail.exec.vector.Batch;
 
 /** An exact filter on one integer key. A decimal past 64 bits may pass on its lower half. */
-public record BitmapFilter(KeyBitmap bitmap, long keyCount) implements KeyFilter {
-  public BitmapFilter(KeyBitmap bitmap) {
-    this(bitmap, bitmap.cardinality());
+public record BitmapFilter(KeyBitmap bitmap) implements KeyFilter {
+  @Override
+  public long keyCount() {
+    return bitmap.cardinality();
   }
 
   @Override

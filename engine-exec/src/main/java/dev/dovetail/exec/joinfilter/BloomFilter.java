@@ -2,12 +2,14 @@ package dev.dovetail.exec.joinfilter;
 
 import dev.dovetail.core.catalog.ColumnStatistics;
 import dev.dovetail.core.type.SqlType;
+import dev.dovetail.exec.hash.KeyCodes;
 import dev.dovetail.exec.hash.KeyHasher;
+import dev.dovetail.exec.hash.KeyPartitions;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.pipeline.OperatorContext;
+import dev.dovetail.exec.task.Workers;
 import dev.dovetail.exec.vector.Batch;
 import dev.dovetail.exec.vector.Rows;
-import dev.dovetail.exec.vector.SlicedBatch;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -38,23 +40,43 @@ public final class BloomFilter implements KeyFilter {
       Rows keys, List<SqlType> types, long capacity, OperatorContext context) {
     long wordCount =
         1 + (long) (capacity / keysPerWord(context.settings().bloomFalsePositiveRate()));
+    KeyCodes integers = KeyFilter.asIntegers(keys, types, context.workers());
     BloomFilter filter =
         new BloomFilter(
             types,
             context.memory().newLongs(wordCount),
             keys.rowCount(),
-            KeyFilter.integerRange(keys, types));
-    SlicedBatch slice = new SlicedBatch();
-    long[] hashes = new long[Math.min(keys.rowCount(), context.batchSize())];
-    for (int from = 0; from < keys.rowCount(); from += hashes.length) {
-      context.checkCancelled();
-      int count = Math.min(hashes.length, keys.rowCount() - from);
-      KeyHasher.hash(slice.slice(keys, from, count), types, hashes);
-      for (int i = 0; i < count; i++) {
-        filter.words[filter.wordOf(hashes[i])] |= bitsOf(hashes[i]);
-      }
+            integers == null ? null : integers.range());
+    try (MemoryAccount temporary = context.memory().temporary()) {
+      filter.addAll(keys, context.workers(), temporary);
     }
     return filter;
+  }
+
+  /** Each thread sets the bits of some ranges of words. */
+  private void addAll(Rows keys, Workers workers, MemoryAccount memory) {
+    long[] codes = KeyCodes.encode(keys, this::encode, workers, memory);
+    ColumnStatistics.Range bounds = new ColumnStatistics.Range(0, ((long) words.length << 32) - 1);
+    KeyPartitions partitions =
+        KeyPartitions.byRange(
+            new KeyCodes(codes, null, codes.length, bounds, false), Integer.SIZE, workers, memory);
+    workers.forEach(
+        partitions.count(), partition -> partitions.slices(partition).forEach(this::add));
+  }
+
+  /** A key's code is the number of its word, above the half of its hash that chooses the bits. */
+  private void encode(Batch keys, long[] codes) {
+    KeyHasher.hash(keys, types, codes);
+    for (int i = 0, count = keys.rowCount(); i < count; i++) {
+      codes[i] = (long) wordOf(codes[i]) << 32 | codes[i] & 0xFFFF_FFFFL;
+    }
+  }
+
+  private void add(KeyPartitions.Slice slice) {
+    long[] codes = slice.codes();
+    for (int i = slice.from(); i < slice.to(); i++) {
+      words[(int) (codes[i] >>> 32)] |= bitsOf(codes[i]);
+    }
   }
 
   /**

@@ -1,10 +1,11 @@
 package dev.dovetail.exec.joinfilter;
 
-import dev.dovetail.core.catalog.ColumnStatistics;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.hash.KeyBitmap;
+import dev.dovetail.exec.hash.KeyCodes;
 import dev.dovetail.exec.hash.KeyPacker;
 import dev.dovetail.exec.pipeline.OperatorContext;
+import dev.dovetail.exec.task.Workers;
 import dev.dovetail.exec.vector.Batch;
 import dev.dovetail.exec.vector.Rows;
 import dev.dovetail.exec.vector.Vector;
@@ -19,22 +20,20 @@ public sealed interface KeyFilter permits BitmapFilter, BloomFilter {
    * @param freeBits a bitmap up to this size is worth having, however few the keys
    */
   static KeyFilter of(Rows keys, List<SqlType> types, long freeBits, OperatorContext context) {
-    ColumnStatistics.Range range = integerRange(keys, types);
-    if (range != null
+    KeyCodes integers = asIntegers(keys, types, context.workers());
+    if (integers != null
         && context.settings().fastPaths()
-        && KeyBitmap.suits(range, keys.rowCount(), freeBits)) {
-      KeyBitmap bitmap = new KeyBitmap(range, context.memory());
-      bitmap.addAll(keys.column(0).values(), keys.column(0).nulls(), keys.rowCount());
-      return new BitmapFilter(bitmap);
+        && KeyBitmap.suits(integers.range(), keys.rowCount(), freeBits)) {
+      return new BitmapFilter(KeyBitmap.of(integers, context.workers(), context.memory()));
     }
     return BloomFilter.of(keys, types, keys.rowCount(), context);
   }
 
-  /** The bounds of a key that is one column of plain longs; null for any other key. */
-  static ColumnStatistics.@Nullable Range integerRange(Rows keys, List<SqlType> types) {
+  /** The values of a key that is one column of plain longs; null for any other key. */
+  static @Nullable KeyCodes asIntegers(Rows keys, List<SqlType> types, Workers workers) {
     Vector first = keys.column(0);
     return types.size() == 1 && KeyPacker.isPlainLong(types.getFirst(), first)
-        ? KeyBitmap.rangeOf(first.values(), first.nulls(), keys.rowCount())
+        ? KeyCodes.measure(first.values(), first.nulls(), keys.rowCount(), workers)
         : null;
   }
 

@@ -5,26 +5,18 @@ import dev.dovetail.exec.vector.SelectedBatch;
 import dev.dovetail.exec.vector.Selection;
 import dev.dovetail.exec.vector.SlicedBatch;
 import java.util.function.IntConsumer;
-import org.jspecify.annotations.Nullable;
 
 /** Reads materialized rows, as they lie or in a given order. */
 public final class RowsSource implements Source {
   private final RangeSource positions;
 
   public RowsSource(Rows rows, OperatorContext context) {
-    this(rows, null, 0, rows.rowCount(), context);
+    positions = new RangeSource(0, rows.rowCount(), context, out -> asStored(rows, out));
   }
 
-  /**
-   * Reads positions {@code [from, to)} of {@code order}, or of the rows themselves if it is null.
-   */
-  public RowsSource(Rows rows, int @Nullable [] order, int from, int to, OperatorContext context) {
-    positions =
-        new RangeSource(
-            from,
-            to,
-            context,
-            out -> order == null ? asStored(rows, out) : inOrder(rows, order, out));
+  /** Reads the rows that stand at positions {@code [from, to)} of {@code order}. */
+  public RowsSource(Rows rows, int[] order, int from, int to, OperatorContext context) {
+    positions = new RangeSource(from, to, context, out -> inOrder(rows, order, out));
   }
 
   private static RangeSource.Reader asStored(Rows rows, BatchConsumer out) {

@@ -13,4 +13,9 @@ public record Rows(List<Vector> columns, int rowCount) implements Batch {
   public Vector column(int column) {
     return columns.get(column);
   }
+
+  /** The memory that the vectors' arrays take, apart from their text. */
+  public long slotBytes() {
+    return columns.stream().mapToLong(Vector::slotBytes).sum();
+  }
 }

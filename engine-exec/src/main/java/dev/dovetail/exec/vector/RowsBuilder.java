@@ -33,6 +33,20 @@ public final class RowsBuilder {
     rowCount += batch.rowCount();
   }
 
+  public void ensureCapacity(int rows) {
+    columns.forEach(column -> column.ensureCapacity(rows));
+  }
+
+  /**
+   * Hands over the rows so far, and starts again with none. The blocks of one builder share its
+   * pools of text, which {@link #finish} freezes.
+   */
+  public Rows takeBlock() {
+    Rows block = new Rows(columns.stream().map(VectorBuilder::takeBlock).toList(), rowCount);
+    rowCount = 0;
+    return block;
+  }
+
   /** Starts again with no rows, keeping the room. Views become invalid. */
   public void clear() {
     columns.forEach(VectorBuilder::clear);

@@ -85,6 +85,11 @@ public final class Vector {
     return Double.longBitsToDouble(values[row]);
   }
 
+  long slotBytes() {
+    long longs = (long) values.length + (high == null ? 0 : high.length);
+    return Long.BYTES * longs + (nulls == null ? 0 : nulls.length);
+  }
+
   /** Starts new contents with no NULLs, upper halves or strings, and returns the array to fill. */
   public long[] reset(int count) {
     if (values.length < count) {

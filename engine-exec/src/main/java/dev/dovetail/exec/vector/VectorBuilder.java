@@ -36,14 +36,6 @@ public final class VectorBuilder {
     high = high == null ? null : memory.grow(high, values.length);
   }
 
-  /** Starts the column's own pool with room for this much text, to save growing step by step. */
-  public void expectText(int count, long bytes) {
-    assert size == 0;
-    strings = new StringPool(memory);
-    strings.ensureRoom(count, bytes);
-    ownsStrings = true;
-  }
-
   public void append(Vector source, int from, int count) {
     ensureCapacity((long) size + count);
     System.arraycopy(source.values(), from, values, size, count);
@@ -69,6 +61,16 @@ public final class VectorBuilder {
       strings.clear();
     }
     size = 0;
+  }
+
+  /** Hands over the rows so far, and starts again with none. Text goes on in the same pool. */
+  Vector takeBlock() {
+    Vector block = view();
+    values = new long[0];
+    nulls = null;
+    high = null;
+    size = 0;
+    return block;
   }
 
   /** The rows so far. The view is valid until the next append. */

@@ -6,6 +6,7 @@ import dev.dovetail.core.catalog.ColumnStatistics;
 import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.memory.MemoryAccount;
+import dev.dovetail.exec.task.Blocks;
 import dev.dovetail.exec.task.Workers;
 import dev.dovetail.exec.vector.Boxing;
 import dev.dovetail.exec.vector.ColumnShape;
@@ -21,13 +22,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class HashTablesTest {
   private static final MemoryAccount MEMORY = MemoryAccount.unlimited();
-  private static final Workers FOUR_THREADS = new Workers(4, new Cancellation());
+  private static final int[] THREAD_COUNTS = {1, 4, 32};
 
   private static Vector longs(long... values) {
     return new Vector(values, null, null, null);
@@ -49,13 +51,52 @@ class HashTablesTest {
   @ParameterizedTest
   @ValueSource(longs = {1, 50, 100_000})
   void codesThatAscendOrNearlyDoAreChainedAlike(long spread) {
-    long[] ascending = new Random(spread).longs(20_000, -spread, spread).sorted().toArray();
+    long[] ascending = new Random(spread).longs(100_000, -spread, spread).sorted().toArray();
     for (long[] codes : List.of(ascending, Arrays.stream(ascending).distinct().toArray())) {
       checkChains(codes, null, spread);
       codes[codes.length - 1] = -spread - 1;
       checkChains(codes, null, spread);
     }
     checkChains(new long[0], null, spread);
+  }
+
+  @Test
+  void blocksThatEachAscendAreNotTakenForOneAscendingRun() {
+    checkChains(
+        LongStream.range(0, 3L * Blocks.SIZE).map(row -> row % Blocks.SIZE).toArray(),
+        null,
+        100_000);
+  }
+
+  @Test
+  void anOutlierLeavesMostPartitionsEmpty() {
+    long[] codes = LongStream.range(0, 70_000).map(row -> row / 3).toArray();
+    codes[codes.length - 1] = 5_000_000;
+    checkChains(codes, null, 100_000);
+    codes[0] = 4_999_999;
+    checkChains(codes, null, 100_000);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 4, 32})
+  void partitionsHoldEachRowOnceHoweverManyTheThreads(int threads) {
+    Workers workers = new Workers(threads, new Cancellation());
+    long[] codes = new Random(threads).longs(300_000, 0, 1_000_000).toArray();
+    KeyCodes keys = KeyCodes.measure(codes, null, codes.length, workers);
+    for (KeyPartitions partitions :
+        List.of(
+            KeyPartitions.byHash(keys, workers, MEMORY),
+            KeyPartitions.byRange(keys, 0, workers, MEMORY))) {
+      assertThat(partitions.count()).isGreaterThanOrEqualTo(threads);
+      int[] rows =
+          IntStream.range(0, partitions.count())
+              .boxed()
+              .flatMap(partition -> partitions.slices(partition).stream())
+              .flatMapToInt(slice -> IntStream.range(slice.from(), slice.to()).map(slice::rowAt))
+              .sorted()
+              .toArray();
+      assertThat(Arrays.equals(rows, IntStream.range(0, codes.length).toArray())).isTrue();
+    }
   }
 
   private static void checkChains(long[] codes, boolean[] skipped, long spread) {
@@ -71,8 +112,14 @@ class HashTablesTest {
     expected.putIfAbsent(Long.MIN_VALUE, List.of());
     expected.putIfAbsent(spread, List.of());
     long[] wanted = expected.keySet().stream().mapToLong(Long::longValue).toArray();
-    for (boolean fastPaths : new boolean[] {true, false}) {
-      ChainIndex index = ChainIndex.build(codes, skipped, count, fastPaths, FOUR_THREADS, MEMORY);
+    for (int variant = 0; variant < 2 * THREAD_COUNTS.length; variant++) {
+      boolean fastPaths = variant % 2 == 0;
+      Workers workers = new Workers(THREAD_COUNTS[variant / 2], new Cancellation());
+      ChainIndex index =
+          ChainIndex.build(
+              KeyCodes.measure(codes, skipped, count, workers), fastPaths, workers, MEMORY);
+      assertThat(index.next() != null)
+          .isEqualTo(expected.values().stream().anyMatch(rows -> rows.size() > 1));
       assertThat(index instanceof DenseChainIndex).isEqualTo(fastPaths && spread < Long.MAX_VALUE);
       int[] heads = new int[wanted.length];
       index.find(wanted, wanted.length, heads);

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dovetail.core.settings.Settings;
 import dev.dovetail.core.type.SqlType;
+import dev.dovetail.exec.order.RandomRows;
 import dev.dovetail.exec.pipeline.OperatorContext;
 import dev.dovetail.exec.vector.Boxing;
 import dev.dovetail.exec.vector.Rows;
@@ -60,6 +61,25 @@ class KeyFilterTest {
       assertThat(passing(filter, keys(types, KEYS, 11 * KEYS)) / (10.0 * KEYS))
           .as("%s", types)
           .isBetween(0.7 * rate, 1.3 * rate);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {4, 32})
+  void filtersAreTheSameOnAnyNumberOfThreads(int threads) {
+    Random random = new Random(threads);
+    List<SqlType> types = List.of(SqlType.BIGINT);
+    for (long step : new long[] {1, 1L << 30}) {
+      long[] values = random.longs(150_000, 0, 400_000).map(value -> value * step).toArray();
+      Rows members = new Rows(List.of(new Vector(values, null, null, null)), values.length);
+      long[] all = LongStream.range(0, 400_000).map(value -> value * step).toArray();
+      Rows candidates = new Rows(List.of(new Vector(all, null, null, null)), all.length);
+      KeyFilter alone = KeyFilter.of(members, types, 0, RandomRows.context(1, 2048, true));
+      KeyFilter shared = KeyFilter.of(members, types, 0, RandomRows.context(threads, 2048, true));
+      assertThat(shared).isInstanceOf(step == 1 ? BitmapFilter.class : BloomFilter.class);
+      assertThat(shared.keyCount()).isEqualTo(alone.keyCount());
+      assertThat(passing(shared, members)).isEqualTo(values.length);
+      assertThat(passing(shared, candidates)).isEqualTo(passing(alone, candidates));
     }
   }
 

@@ -4,15 +4,17 @@ import dev.dovetail.core.expr.Column;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.hash.ChainIndex;
 import dev.dovetail.exec.hash.KeyBitmap;
+import dev.dovetail.exec.hash.KeyCodes;
 import dev.dovetail.exec.hash.KeyHasher;
 import dev.dovetail.exec.hash.KeyPacker;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.physical.JoinKey;
 import dev.dovetail.exec.pipeline.OperatorContext;
+import dev.dovetail.exec.task.Blocks;
+import dev.dovetail.exec.task.Workers;
 import dev.dovetail.exec.vector.Batch;
 import dev.dovetail.exec.vector.ColumnShape;
 import dev.dovetail.exec.vector.Layout;
-import dev.dovetail.exec.vector.RemappedBatch;
 import dev.dovetail.exec.vector.Rows;
 import dev.dovetail.exec.vector.Vector;
 import java.util.ArrayList;
@@ -32,7 +34,7 @@ public final class JoinTable {
   private final Rows rows;
   private final List<JoinKey> keys;
   private final List<SqlType> keyTypes;
-  private final Batch buildKeys;
+  private final Rows buildKeys;
   private final boolean exact;
   private final @Nullable KeyPacker packer;
   private final ChainIndex index;
@@ -48,24 +50,27 @@ public final class JoinTable {
     this.keys = keys;
     List<Column> keyColumns = keys.stream().map(JoinKey::build).toList();
     this.keyTypes = keyColumns.stream().map(Column::type).toList();
-    this.buildKeys = new RemappedBatch(layout.indexesOf(keyColumns)).of(rows);
-    boolean[] skipped = skippedRows(excluded, context.memory());
+    this.buildKeys =
+        new Rows(
+            keyColumns.stream().map(key -> rows.column(layout.indexOf(key))).toList(),
+            rows.rowCount());
+    Workers workers = context.workers();
+    boolean[] skipped = skippedRows(excluded, workers, context.memory());
     boolean plain =
         context.settings().fastPaths() && IntStream.range(0, keys.size()).allMatch(this::isPlain);
-    this.packer = plain && keys.size() > 1 ? KeyPacker.forShapes(actualShapes(skipped)) : null;
+    this.packer =
+        plain && keys.size() > 1 ? KeyPacker.forShapes(actualShapes(skipped, workers)) : null;
     this.exact = keys.isEmpty() || (plain && (keys.size() == 1 || packer != null));
     try (MemoryAccount temporary = context.memory().temporary()) {
       long[] codes =
-          encode(
-              buildKeys,
-              exact && keys.size() == 1 ? new long[0] : temporary.newLongs(rows.rowCount()));
+          exact && keys.size() == 1
+              ? buildKeys.column(0).values()
+              : KeyCodes.encode(buildKeys, this::encode, workers, temporary);
       this.index =
           ChainIndex.build(
-              codes,
-              skipped,
-              rows.rowCount(),
+              KeyCodes.measure(codes, skipped, rows.rowCount(), workers),
               context.settings().fastPaths(),
-              context.workers(),
+              workers,
               context.memory());
     }
   }
@@ -80,29 +85,41 @@ public final class JoinTable {
     return keys.get(key).nulls() == JoinKey.Nulls.MATCH_NULL;
   }
 
-  private boolean @Nullable [] skippedRows(boolean @Nullable [] excluded, MemoryAccount memory) {
+  private boolean @Nullable [] skippedRows(
+      boolean @Nullable [] excluded, Workers workers, MemoryAccount memory) {
     boolean[] skipped = excluded;
     for (int key = 0; key < keys.size(); key++) {
       boolean[] nulls = buildKeys.column(key).nulls();
       if (nulls != null && !matchesNull(key)) {
-        boolean[] either = memory.newBooleans(rows.rowCount());
-        for (int row = 0; row < either.length; row++) {
-          either[row] = nulls[row] || (skipped != null && skipped[row]);
-        }
-        skipped = either;
+        skipped = skipped == null ? nulls : either(skipped, nulls, workers, memory);
       }
     }
     return skipped;
   }
 
-  private List<ColumnShape> actualShapes(boolean @Nullable [] skipped) {
+  private boolean[] either(boolean[] left, boolean[] right, Workers workers, MemoryAccount memory) {
+    boolean[] flags = memory.newBooleans(rows.rowCount());
+    Blocks.forEach(
+        workers,
+        0,
+        flags.length,
+        (from, to) -> {
+          for (int row = from; row < to; row++) {
+            flags[row] = left[row] || right[row];
+          }
+        });
+    return flags;
+  }
+
+  private List<ColumnShape> actualShapes(boolean @Nullable [] skipped, Workers workers) {
     List<ColumnShape> shapes = new ArrayList<>();
     for (int key = 0; key < keys.size(); key++) {
       shapes.add(
           new ColumnShape(
               keyTypes.get(key),
               false,
-              KeyBitmap.rangeOf(buildKeys.column(key).values(), skipped, rows.rowCount()),
+              KeyCodes.measure(buildKeys.column(key).values(), skipped, rows.rowCount(), workers)
+                  .range(),
               null));
     }
     return shapes;

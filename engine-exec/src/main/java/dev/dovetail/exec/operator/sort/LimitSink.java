@@ -4,6 +4,7 @@ import dev.dovetail.exec.pipeline.BatchConsumer;
 import dev.dovetail.exec.pipeline.Breaker;
 import dev.dovetail.exec.pipeline.Driver;
 import dev.dovetail.exec.pipeline.OperatorContext;
+import dev.dovetail.exec.pipeline.RowBlocks;
 import dev.dovetail.exec.pipeline.RowCollector;
 import dev.dovetail.exec.pipeline.Source;
 import dev.dovetail.exec.vector.Layout;
@@ -60,7 +61,8 @@ public final class LimitSink implements Breaker {
 
   @Override
   public Source result() {
-    return span.of(collector.rows(), null, context);
+    RowBlocks rows = collector.blocks();
+    return rows.read(span.from(rows.rowCount()), span.to(rows.rowCount()), context);
   }
 
   /** Rows from later morsels do not count: this morsel's next rows would come before them. */

@@ -9,6 +9,7 @@ import dev.dovetail.exec.pipeline.BatchConsumer;
 import dev.dovetail.exec.pipeline.Breaker;
 import dev.dovetail.exec.pipeline.Driver;
 import dev.dovetail.exec.pipeline.OperatorContext;
+import dev.dovetail.exec.pipeline.RowsSource;
 import dev.dovetail.exec.pipeline.Source;
 import dev.dovetail.exec.vector.Layout;
 import dev.dovetail.exec.vector.Rows;
@@ -74,8 +75,10 @@ public final class TopNSink implements Breaker {
         RowSorter.sort(
                 rows, thenPosition, 0, context.settings(), context.workers(), context.memory())
             .order();
+    Rows withoutPosition = new Rows(rows.columns().subList(0, types.size()), rows.rowCount());
     result =
-        span.of(new Rows(rows.columns().subList(0, types.size()), rows.rowCount()), order, context);
+        new RowsSource(
+            withoutPosition, order, span.from(order.length), span.to(order.length), context);
   }
 
   @Override

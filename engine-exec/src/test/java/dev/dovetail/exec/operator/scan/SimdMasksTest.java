@@ -4,9 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.dovetail.core.catalog.ColumnStatistics;
+import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.exec.hash.KeyBitmap;
+import dev.dovetail.exec.hash.KeyCodes;
 import dev.dovetail.exec.kernel.Simd;
 import dev.dovetail.exec.memory.MemoryAccount;
+import dev.dovetail.exec.task.Workers;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.Random;
@@ -39,9 +42,15 @@ class SimdMasksTest {
 
       int min = random.nextInt(-1000, 1000);
       KeyBitmap keys =
-          new KeyBitmap(
-              new ColumnStatistics.Range(min, min + 40L * round), MemoryAccount.unlimited());
-      keys.addAll(random.longs(10 * round, min, min + 40L * round + 1).toArray(), null, 10 * round);
+          KeyBitmap.of(
+              new KeyCodes(
+                  random.longs(10 * round, min, min + 40L * round + 1).toArray(),
+                  null,
+                  10 * round,
+                  new ColumnStatistics.Range(min, min + 40L * round),
+                  false),
+              new Workers(1, new Cancellation()),
+              MemoryAccount.unlimited());
       int[] values = random.ints(64 * WORDS, min - 100, min + 40 * round + 100).toArray();
       Arrays.sort(values, 0, 300);
       int[] positions = new int[values.length];
