@@ -21,6 +21,9 @@ final class StatisticalAggregates {
     ofMoments(
         registry.aggregate("stddev_samp", "stddev").takes(Parameter.DOUBLE),
         group -> deviation(group, 1));
+    ofMoments(
+        registry.aggregate("corr").takes(Parameter.DOUBLE, Parameter.DOUBLE),
+        StatisticalAggregates::correlation);
     registry
         .aggregate("median")
         .takes(Parameter.DOUBLE)
@@ -45,5 +48,18 @@ final class StatisticalAggregates {
   private static @Nullable ScaledDouble deviation(Moments.Group group, int correction) {
     ScaledDouble variance = variance(group, correction);
     return variance == null ? null : variance.squareRoot();
+  }
+
+  /** Pearson's coefficient, which is undefined if either argument never varies. */
+  private static @Nullable ScaledDouble correlation(Moments.Group group) {
+    ScaledDouble first = group.comoment(0, 0);
+    ScaledDouble second = group.comoment(1, 1);
+    if (first.significand() == 0 || second.significand() == 0) {
+      return null;
+    }
+    double coefficient =
+        group.comoment(1, 0).dividedBy(first.times(second).squareRoot()).toDouble();
+    // Rounding can take a perfect correlation just past 1.
+    return new ScaledDouble(Math.clamp(coefficient, -1.0, 1.0), 0);
   }
 }
