@@ -76,6 +76,21 @@ public final class Bench implements Callable<Integer> {
     }
   }
 
+  @Command(
+      description =
+          "CREATE TABLE AS, INSERT, UPDATE and DELETE of 10 million rows times the scale.")
+  int writes() throws IOException, SQLException {
+    try (Testbed testbed = new Testbed(options)) {
+      List<Task> tasks =
+          WriteWorkload.create(testbed.session(), (int) (10_000_000 * options.scale));
+      List<Contender> contenders = testbed.bothEngines(null);
+      if (contenders.size() > 1) {
+        DuckDb.decompress(contenders.getLast());
+      }
+      return testbed.race("Writing tables", tasks, contenders);
+    }
+  }
+
   @Command(description = "COPY of TPC-H's .tbl files.")
   int copy() throws IOException, SQLException {
     List<Task> tasks = CopyWorkload.create(options.scale);

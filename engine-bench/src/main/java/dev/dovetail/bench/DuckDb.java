@@ -41,6 +41,11 @@ final class DuckDb {
     return duckDb;
   }
 
+  /** Moves the tables to DuckDB's default database, which compresses nothing and so writes faster. */
+  static void decompress(Contender duckDb) throws SQLException {
+    duckDb.execute("COPY FROM DATABASE %s TO memory; USE memory; DETACH %<s".formatted(DATABASE));
+  }
+
   /** Gives DuckDB the same rows in the same order, from the cache file if there is one. */
   static void load(Contender duckDb, List<StoredTable> tables, @Nullable Path cache)
       throws IOException, SQLException {

@@ -19,7 +19,7 @@ final class OperatorWorkload {
   private static final int BATCH_ROWS = 8192;
 
   /** A generated column; text is made from the numbers. */
-  private record Generated(String name, SqlType type, LongSupplier values) {}
+  record Generated(String name, SqlType type, LongSupplier values) {}
 
   private OperatorWorkload() {}
 
@@ -87,8 +87,7 @@ final class OperatorWorkload {
             + ") t");
   }
 
-  private static void createTable(
-      SqlSession session, String name, int rows, List<Generated> columns) {
+  static void createTable(SqlSession session, String name, int rows, List<Generated> columns) {
     List<TableSchema.Field> fields =
         columns.stream()
             .map(column -> new TableSchema.Field(column.name(), column.type(), true))

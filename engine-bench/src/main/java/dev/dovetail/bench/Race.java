@@ -74,7 +74,8 @@ final class Race {
         long start = System.nanoTime();
         List<Object[]> rows = contender.fetch(task.sql());
         millis[index][pass] = (System.nanoTime() - start) / 1e6;
-        results.put(index, rows);
+        results.put(
+            index, compare && !task.check().isEmpty() ? contender.fetch(task.check()) : rows);
       } catch (SQLException e) {
         return contender.name() + " failed: " + e.getMessage();
       }

@@ -3,8 +3,8 @@ package dev.dovetail.exec.storage;
 import dev.dovetail.exec.vector.Batch;
 import dev.dovetail.exec.vector.Rows;
 import dev.dovetail.exec.vector.Vector;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Cuts the batches that one thread appends into encoded chunks. */
 final class ChunkWriter {
@@ -15,11 +15,13 @@ final class ChunkWriter {
 
   private final List<ColumnBuffer> columns;
   private final ArrowEncoder encoder;
+  private final List<Vector> decoded;
   private int rowCount;
 
   ChunkWriter(List<ColumnBuffer> columns, ArrowEncoder encoder) {
     this.columns = columns;
     this.encoder = encoder;
+    this.decoded = Stream.generate(Vector::new).limit(columns.size()).toList();
   }
 
   /** Adds the chunks that fill up to {@code out}. */
@@ -41,12 +43,25 @@ final class ChunkWriter {
 
   /** Appends the rows of a chunk that is being rewritten. */
   void append(Chunk chunk, List<Chunk> out) {
-    List<Vector> vectors = new ArrayList<>();
-    for (int i = 0; i < columns.size(); i++) {
-      vectors.add(new Vector());
-      chunk.column(i).read(0, chunk.rowCount(), vectors.get(i));
+    for (int from = 0; from < chunk.rowCount(); from += STEP_ROWS) {
+      int count = Math.min(STEP_ROWS, chunk.rowCount() - from);
+      for (int i = 0; i < columns.size(); i++) {
+        chunk.column(i).read(from, count, decoded.get(i));
+      }
+      append(new Rows(decoded, count), out);
     }
-    append(new Rows(vectors, chunk.rowCount()), out);
+  }
+
+  /** Replaces the chunks from {@code first} on by as few as hold their rows. */
+  void merge(List<Chunk> chunks, int first) {
+    assert rowCount == 0;
+    int end = chunks.size();
+    for (int i = first; i < end; i++) {
+      append(chunks.get(i), chunks);
+    }
+    flush(chunks);
+    chunks.subList(first, end).forEach(Chunk::release);
+    chunks.subList(first, end).clear();
   }
 
   /** Adds the rows that remain to {@code out}, as a partial chunk. */

@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Gathers one text column's distinct values while several threads encode its chunks, until there
- * prove to be too many. Each thread removes a chunk's repeats by itself, so it holds the lock only
- * for that chunk's distinct values.
+ * prove to be too many. Each thread removes repeats by itself, in its {@link TextBuffer}, so it
+ * holds the lock only for strings that are new to it.
  */
 final class DictionaryBuilder {
   private static final int MAX_BYTES = 64 << 20;
@@ -41,16 +41,23 @@ final class DictionaryBuilder {
     return abandoned;
   }
 
+  /** Whether this is the growing pool of entries, which may be read only under this lock. */
+  boolean owns(StringPool pool) {
+    return pool == entries.pool();
+  }
+
   /**
-   * The table-wide code of each of a chunk's strings, or null if the column is to be plain text.
+   * Adds the strings from {@code first} on, and writes the table-wide code of each to {@code
+   * codes}.
+   *
+   * @return false if the column is to be plain text
    */
-  synchronized int @Nullable [] codesOf(StringPool strings) {
-    int[] codes = new int[Math.max(1, strings.size())];
-    for (int i = 0; i < strings.size() && !abandoned; i++) {
+  synchronized boolean add(StringPool strings, int first, int[] codes) {
+    for (int i = first; i < strings.size() && !abandoned; i++) {
       codes[i] = entries.intern(strings, i);
       abandoned = codes[i] >= Dictionary.MAX_ENTRIES || entries.pool().byteCount() > MAX_BYTES;
     }
-    return abandoned ? null : codes;
+    return !abandoned;
   }
 
   /**

@@ -12,6 +12,8 @@ final class StringInterner {
   /** Open addressing: the upper half of a string's hash, then its code plus one; 0 is free. */
   private long[] slots;
 
+  private boolean hasEntries;
+
   StringInterner(MemoryAccount memory) {
     this.memory = memory;
     this.pool = new StringPool(memory);
@@ -33,6 +35,7 @@ final class StringInterner {
       }
     }
     int added = pool.add(source, code);
+    hasEntries = true;
     slots[slot] = (long) hash << 32 | added + 1;
     if (2 * pool.size() > slots.length) {
       grow();
@@ -42,7 +45,10 @@ final class StringInterner {
 
   void clear() {
     pool.clear();
-    Arrays.fill(slots, 0);
+    if (hasEntries) {
+      Arrays.fill(slots, 0);
+      hasEntries = false;
+    }
   }
 
   private void grow() {

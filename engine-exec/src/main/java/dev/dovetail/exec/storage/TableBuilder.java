@@ -7,8 +7,9 @@ import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.task.Workers;
 import dev.dovetail.exec.vector.Batch;
 import dev.dovetail.exec.vector.StringPool;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -33,6 +34,8 @@ public final class TableBuilder implements AutoCloseable {
   private final Map<Integer, DictionaryBuilder> dictionaries = new TreeMap<>();
   private final List<Chunk> chunks = new ArrayList<>();
   private final ChunkWriter writer;
+  private final Deque<ChunkWriter> idleWriters = new ArrayDeque<>();
+  private @Nullable ParallelAppend parallelAppend;
 
   /** Rows of the earlier version, whose constraints have been checked. */
   private final long inheritedRows;
@@ -88,28 +91,26 @@ public final class TableBuilder implements AutoCloseable {
    * @return the number of rows
    */
   public long appendAll(Iterator<RowProducer> producers) {
-    writer.flush(chunks);
-    Map<Integer, List<Chunk>> made = Collections.synchronizedMap(new TreeMap<>());
-    try {
-      OrderedTasks.run(
-          producers,
-          workers,
-          () -> {
-            ChunkWriter own = newWriter();
-            return (producer, index) -> {
-              List<Chunk> out = new ArrayList<>();
-              made.put(index, out);
+    ParallelAppend append = appendInParallel();
+    OrderedTasks.run(
+        producers,
+        workers,
+        () ->
+            (producer, index) -> {
+              ParallelAppend.Part part = append.begin(index);
               producer.produce(batch -> {
                 workers.cancellation().check();
-                own.append(batch, out);
+                part.append(batch);
               });
-              own.flush(out);
-            };
-          });
-    } finally {
-      made.values().forEach(chunks::addAll);
-    }
-    return made.values().stream().flatMap(List::stream).mapToLong(Chunk::rowCount).sum();
+              part.end();
+            });
+    return append.finish();
+  }
+
+  /** The builder may not be used again until the append has finished, except to close it. */
+  public ParallelAppend appendInParallel() {
+    parallelAppend = new ParallelAppend(chunks, writer, idleWriters, this::newWriter);
+    return parallelAppend;
   }
 
   /** The table, which the caller must close. Fails if a row breaks NOT NULL or the primary key. */
@@ -154,17 +155,9 @@ public final class TableBuilder implements AutoCloseable {
         && chunks.get(first - 1).rowCount() + rows <= Chunk.MAX_ROWS) {
       rows += chunks.get(--first).rowCount();
     }
-    int end = chunks.size();
-    if (end - first < 2) {
-      return;
+    if (chunks.size() - first > 1) {
+      writer.merge(chunks, first);
     }
-    ChunkWriter merger = newWriter();
-    for (int i = first; i < end; i++) {
-      merger.append(chunks.get(i), chunks);
-    }
-    merger.flush(chunks);
-    chunks.subList(first, end).forEach(Chunk::release);
-    chunks.subList(first, end).clear();
   }
 
   private void checkConstraints() {
@@ -202,6 +195,9 @@ public final class TableBuilder implements AutoCloseable {
 
   @Override
   public void close() {
+    if (parallelAppend != null) {
+      parallelAppend.abandon();
+    }
     chunks.forEach(Chunk::release);
     chunks.clear();
     memory.close();

@@ -3,11 +3,13 @@ package dev.dovetail.sql.session;
 import dev.dovetail.core.expr.Column;
 import dev.dovetail.core.optimizer.OptimizedQuery;
 import dev.dovetail.core.type.SqlType;
+import dev.dovetail.exec.pipeline.Sink;
 import dev.dovetail.exec.profile.QueryProfile;
 import dev.dovetail.exec.schedule.Execution;
 import dev.dovetail.exec.vector.Rows;
 import dev.dovetail.sql.explain.Timings;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A planned query. It runs as its rows are asked for; its plan and profile outlive closing it. */
@@ -50,10 +52,22 @@ public final class RunningQuery implements AutoCloseable {
 
   /** The next rows, which may be kept, or null at the end. */
   public @Nullable Rows next() {
+    return this.<@Nullable Rows>run(execution::next);
+  }
+
+  /** Runs to the end, and returns the sink, which has had all the rows. */
+  <S extends Sink> S runInto(S sink) {
+    return run(() -> {
+      execution.runInto(sink);
+      return sink;
+    });
+  }
+
+  private <T extends @Nullable Object> T run(Supplier<T> work) {
     long start = System.nanoTime();
     scope.engine().listener().queryStarted();
     try {
-      return scope.<@Nullable Rows>guard(execution::next);
+      return scope.<T>guard(work);
     } finally {
       runNanos += System.nanoTime() - start;
       scope.engine().listener().queryEnded();

@@ -194,7 +194,7 @@ public final class SqlSession implements AutoCloseable {
     long rows =
         scope.guard(() -> {
           scope.lockForWriting();
-          return new TableWrites(scope).create(schema, BoundStatement.IfExists.FAIL, contents);
+          return new TableWrites(scope).create(schema, contents);
         });
     scope.close();
     return rows;

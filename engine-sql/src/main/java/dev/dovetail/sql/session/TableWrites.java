@@ -7,21 +7,19 @@ import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.error.Suggestions;
 import dev.dovetail.core.plan.Query;
 import dev.dovetail.exec.file.FileImport;
+import dev.dovetail.exec.operator.write.RewriteSink;
+import dev.dovetail.exec.operator.write.TableSink;
 import dev.dovetail.exec.storage.Progress;
 import dev.dovetail.exec.storage.Storage;
 import dev.dovetail.exec.storage.StoredTable;
 import dev.dovetail.exec.storage.TableBuilder;
 import dev.dovetail.exec.vector.Batch;
-import dev.dovetail.exec.vector.Rows;
-import dev.dovetail.exec.vector.Vector;
 import dev.dovetail.sql.bind.BoundStatement;
 import dev.dovetail.sql.bind.BoundStatement.IfExists;
 import dev.dovetail.sql.datasets.Dataset;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 
 /**
  * The statements that change the catalog; their scope holds the write lock. Each builds a new
@@ -41,22 +39,31 @@ final class TableWrites {
     return create(
         create.schema(),
         create.ifExists(),
-        into -> {
+        builder -> {
           if (contents != null) {
-            forEachBatch(contents, into::accept);
+            append(contents, builder);
           }
         });
   }
 
-  long create(TableSchema schema, IfExists ifExists, Consumer<Consumer<Batch>> contents) {
+  /** Creates a table from the batches that {@code contents} hands over. */
+  long create(TableSchema schema, Consumer<Consumer<Batch>> contents) {
+    return create(
+        schema,
+        IfExists.FAIL,
+        builder ->
+            contents.accept(batch -> {
+              scope.cancellation().check();
+              builder.append(batch);
+            }));
+  }
+
+  private long create(TableSchema schema, IfExists ifExists, Consumer<TableBuilder> fill) {
     if (!mayCreate(schema.name(), false, ifExists)) {
       return 0;
     }
     try (TableBuilder builder = storage.newTable(schema, scope.workers())) {
-      contents.accept(batch -> {
-        scope.cancellation().check();
-        builder.append(batch);
-      });
+      fill.accept(builder);
       return publish(List.of(builder.finish()));
     }
   }
@@ -91,7 +98,7 @@ final class TableWrites {
     long[] added = new long[count];
     try (TableBuilder builder = storage.append((StoredTable) table, scope.workers())) {
       for (int i = 0; i < count; i++) {
-        added[i] = forEachBatch(queries.apply(i), builder::append);
+        added[i] = append(queries.apply(i), builder);
       }
       publish(List.of(builder.finish()));
     }
@@ -109,23 +116,14 @@ final class TableWrites {
 
   /** UPDATE and DELETE: builds the table anew from rows whose last column flags those affected. */
   long rewrite(Table table, Query flaggedRows, boolean dropFlagged) {
-    int width = table.schema().fields().size();
-    long affected = 0;
     try (TableBuilder builder = storage.newTable(table.schema(), scope.workers())) {
-      RunningQuery query = scope.plan(flaggedRows, false);
-      for (Rows rows = query.next(); rows != null; rows = query.next()) {
-        long[] flags = rows.column(width).values();
-        int[] unflagged =
-            IntStream.range(0, rows.rowCount()).filter(row -> flags[row] == 0).toArray();
-        affected += rows.rowCount() - unflagged.length;
-        Rows values = new Rows(rows.columns().subList(0, width), rows.rowCount());
-        builder.append(dropFlagged ? select(values, unflagged) : values);
-      }
+      RewriteSink sink = new RewriteSink(builder, dropFlagged);
+      long affected = scope.plan(flaggedRows, false).runInto(sink).affectedRows();
       if (affected > 0) {
         publish(List.of(builder.finish()));
       }
+      return affected;
     }
-    return affected;
   }
 
   long load(Dataset dataset, double scale) {
@@ -138,23 +136,8 @@ final class TableWrites {
     return publish(dataset.load(scale, storage, scope.workers(), progress));
   }
 
-  private static Rows select(Rows rows, int[] selected) {
-    List<Vector> columns = new ArrayList<>();
-    for (Vector column : rows.columns()) {
-      columns.add(new Vector());
-      columns.getLast().gather(column, selected, selected.length);
-    }
-    return new Rows(columns, selected.length);
-  }
-
-  private long forEachBatch(Query query, Consumer<Rows> action) {
-    RunningQuery running = scope.plan(query, false);
-    long count = 0;
-    for (Rows rows = running.next(); rows != null; rows = running.next()) {
-      action.accept(rows);
-      count += rows.rowCount();
-    }
-    return count;
+  private long append(Query query, TableBuilder builder) {
+    return scope.plan(query, false).runInto(new TableSink(builder)).rowCount();
   }
 
   /** Hands new tables over to the catalog, and returns their rows. */
