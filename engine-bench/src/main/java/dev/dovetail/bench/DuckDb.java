@@ -41,7 +41,9 @@ final class DuckDb {
     return duckDb;
   }
 
-  /** Moves the tables to DuckDB's default database, which compresses nothing and so writes faster. */
+  /**
+   * Moves the tables to DuckDB's default database, which compresses nothing and so writes faster.
+   */
   static void decompress(Contender duckDb) throws SQLException {
     duckDb.execute("COPY FROM DATABASE %s TO memory; USE memory; DETACH %<s".formatted(DATABASE));
   }

@@ -37,10 +37,9 @@ final class ColumnBuffer {
       System.arraycopy(sourceNulls, from, nulls, size, count);
       hasNulls = true;
     }
+    System.arraycopy(source.values(), from, values, size, count);
     if (text != null) {
-      text.append(source, from, count, values, size);
-    } else {
-      System.arraycopy(source.values(), from, values, size, count);
+      text.add(source.strings(), values, nulls, size, size + count);
     }
     if (hasUpperHalves()) {
       high = memory.grow(high, values.length);

@@ -1,12 +1,12 @@
 package dev.dovetail.exec.storage;
 
 import dev.dovetail.core.catalog.ColumnStatistics;
-import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.memory.MemoryPool;
+import dev.dovetail.exec.task.Workers;
 import dev.dovetail.exec.vector.ColumnShape;
 import dev.dovetail.exec.vector.Doubles;
 import dev.dovetail.exec.vector.Vector;
@@ -35,7 +35,7 @@ final class ColumnProfiler {
     this.shape = table.shape(ordinal);
   }
 
-  ColumnStatistics profile(MemoryPool pool, Cancellation cancellation) {
+  ColumnStatistics profile(MemoryPool pool, Workers workers) {
     long rows = table.rowCount();
     long nullCount =
         table.chunks().stream().mapToLong(chunk -> chunk.column(ordinal).nullCount()).sum();
@@ -47,10 +47,10 @@ final class ColumnProfiler {
       return new ColumnStatistics(nullCount, exact, range, exact == rows, sorted);
     }
     double estimate =
-        DistinctSketch.estimate(table.schema(), table.chunks(), List.of(ordinal))
+        DistinctSketch.estimate(table.schema(), table.chunks(), List.of(ordinal), workers)
             - Long.signum(nullCount);
     boolean unique =
-        nullCount == 0 && estimate >= PERHAPS_UNIQUE * rows - 2 && isUnique(pool, cancellation);
+        nullCount == 0 && estimate >= PERHAPS_UNIQUE * rows - 2 && isUnique(pool, workers);
     return new ColumnStatistics(
         nullCount, unique ? rows : Math.clamp(estimate, 1, rows - nullCount), range, unique, false);
   }
@@ -62,18 +62,32 @@ final class ColumnProfiler {
       ColumnChunk column = chunk.column(ordinal);
       column.read(0, chunk.rowCount(), vector);
       int order = runs == 0 ? -1 : compare(previous, 0, vector, 0, shape.type());
-      for (int row = 1; order <= 0; row++) {
-        runs += order < 0 ? 1 : 0;
-        if (row == chunk.rowCount()) {
-          break;
-        }
-        order = compare(vector, row - 1, vector, row, shape.type());
-      }
-      if (order > 0) {
+      runs += order < 0 ? 1 : 0;
+      if (order > 0 || !ascends(chunk.rowCount())) {
         return false;
       }
       column.read(chunk.rowCount() - 1, 1, previous);
     }
+    return true;
+  }
+
+  /** Whether the chunk in {@code vector} never descends. Counts the runs that start within it. */
+  private boolean ascends(int count) {
+    long[] values = vector.values();
+    SqlType type = shape.type();
+    boolean integers = shape.range() != null && !type.isText();
+    int rises = 0;
+    for (int row = 1; row < count; row++) {
+      int order =
+          integers
+              ? Long.compare(values[row - 1], values[row])
+              : compare(vector, row - 1, vector, row, type);
+      if (order > 0) {
+        return false;
+      }
+      rises += order < 0 ? 1 : 0;
+    }
+    runs += rises;
     return true;
   }
 
@@ -104,14 +118,13 @@ final class ColumnProfiler {
     }
   }
 
-  private boolean isUnique(MemoryPool pool, Cancellation cancellation) {
+  private boolean isUnique(MemoryPool pool, Workers workers) {
     if (table.schema().primaryKey().equals(List.of(ordinal))) {
       return true;
     }
     try (MemoryAccount memory = pool.open("statistics")) {
-      return new DuplicateFinder(table.schema(), table.chunks(), List.of(ordinal))
-              .find(0, memory, cancellation)
-          == null;
+      return DistinctHashes.allDiffer(
+          table.schema(), table.chunks(), List.of(ordinal), memory, workers);
     } catch (SqlException e) {
       if (e.code() != ErrorCode.OUT_OF_MEMORY) {
         throw e;

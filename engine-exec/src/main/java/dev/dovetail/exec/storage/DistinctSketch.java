@@ -1,7 +1,10 @@
 package dev.dovetail.exec.storage;
 
 import dev.dovetail.core.catalog.TableSchema;
+import dev.dovetail.exec.task.Workers;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 
 /**
  * Estimates a number of distinct hashes in 16 kB, to about 1%: HyperLogLog, with the estimator of
@@ -16,13 +19,27 @@ final class DistinctSketch {
   private final byte[] ranks = new byte[REGISTERS];
 
   /** Distinct combinations of the columns, with NULL counted as a value. */
-  static double estimate(TableSchema schema, List<Chunk> chunks, List<Integer> ordinals) {
-    DistinctSketch sketch = new DistinctSketch();
-    ValueHashes hasher = new ValueHashes(schema, ordinals);
-    for (Chunk chunk : chunks) {
-      sketch.add(hasher.of(chunk), chunk.rowCount());
+  static double estimate(
+      TableSchema schema, List<Chunk> chunks, List<Integer> ordinals, Workers workers) {
+    Queue<DistinctSketch> sketches = new ConcurrentLinkedQueue<>();
+    workers.forEach(
+        chunks.size(),
+        _ -> {
+          DistinctSketch sketch = new DistinctSketch();
+          sketches.add(sketch);
+          ValueHashes hasher = new ValueHashes(schema, ordinals);
+          return i -> sketch.add(hasher.of(chunks.get(i)), chunks.get(i).rowCount());
+        },
+        () -> false);
+    return Math.rint(
+        sketches.stream().reduce(DistinctSketch::merge).map(all -> all.estimate()).orElse(0.0));
+  }
+
+  private DistinctSketch merge(DistinctSketch other) {
+    for (int register = 0; register < REGISTERS; register++) {
+      ranks[register] = (byte) Math.max(ranks[register], other.ranks[register]);
     }
-    return Math.rint(sketch.estimate());
+    return this;
   }
 
   private void add(long[] hashes, int count) {

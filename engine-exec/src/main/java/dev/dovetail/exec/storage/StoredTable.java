@@ -99,20 +99,25 @@ public final class StoredTable implements Table, AutoCloseable {
   @Override
   public ColumnStatistics statistics(int ordinal) {
     ColumnStatistics known = statistics.get(ordinal);
-    return known != null ? known : profile(ordinal, new Cancellation());
+    return known != null ? known : profile(ordinal, callingThread());
   }
 
   void computeStatistics(Workers workers) {
-    workers.forEach(shapes.size(), ordinal -> profile(ordinal, workers.cancellation()));
+    workers.forEach(shapes.size(), ordinal -> profile(ordinal, workers));
+  }
+
+  /** The optimizer asks for statistics without offering its statement's threads. */
+  private static Workers callingThread() {
+    return new Workers(1, new Cancellation()).alone();
   }
 
   void setStatistics(int ordinal, ColumnStatistics known) {
     statistics.set(ordinal, known);
   }
 
-  private ColumnStatistics profile(int ordinal, Cancellation cancellation) {
+  private ColumnStatistics profile(int ordinal, Workers workers) {
     try (StoredTable held = retain()) {
-      ColumnStatistics found = new ColumnProfiler(held, ordinal).profile(pool, cancellation);
+      ColumnStatistics found = new ColumnProfiler(held, ordinal).profile(pool, workers);
       setStatistics(ordinal, found);
       return found;
     }
@@ -134,7 +139,7 @@ public final class StoredTable implements Table, AutoCloseable {
         key -> {
           try (StoredTable held = retain()) {
             return Math.clamp(
-                DistinctSketch.estimate(schema, held.chunks, List.copyOf(key)),
+                DistinctSketch.estimate(schema, held.chunks, List.copyOf(key), callingThread()),
                 1,
                 (double) rowCount);
           }

@@ -126,7 +126,7 @@ public final class TableBuilder implements AutoCloseable {
         finished.put(ordinal, dictionary);
       }
     });
-    checkConstraints();
+    checkConstraints(rows, helpers);
     memory.close();
     StoredTable table = new StoredTable(schema, chunks, finished, storage.pool());
     chunks.clear();
@@ -160,7 +160,7 @@ public final class TableBuilder implements AutoCloseable {
     }
   }
 
-  private void checkConstraints() {
+  private void checkConstraints(long rows, Workers helpers) {
     for (int i = 0; i < schema.fields().size(); i++) {
       int ordinal = i;
       TableSchema.Field field = schema.fields().get(i);
@@ -173,6 +173,11 @@ public final class TableBuilder implements AutoCloseable {
       }
     }
     if (schema.primaryKey().isEmpty()) {
+      return;
+    }
+    boolean mostlyNew = rows - inheritedRows > Math.max(FEW_ROWS, inheritedRows);
+    if (mostlyNew
+        && DistinctHashes.allDiffer(schema, chunks, schema.primaryKey(), memory, helpers)) {
       return;
     }
     DuplicateFinder finder = new DuplicateFinder(schema, chunks, schema.primaryKey());

@@ -2,7 +2,6 @@ package dev.dovetail.exec.storage;
 
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.vector.StringPool;
-import dev.dovetail.exec.vector.Vector;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -51,100 +50,54 @@ final class TextBuffer {
     return byteCount;
   }
 
-  /** Takes in the strings of some rows, and writes their codes to {@code out}; 0 for a NULL. */
-  void append(Vector source, int from, int count, long[] out, int at) {
-    if (dictionary != null && dictionary.owns(source.strings())) {
+  /**
+   * Takes in the strings that {@code codes[from, to)} name, and replaces those codes by its own.
+   */
+  void add(StringPool input, long[] codes, boolean[] nulls, int from, int to) {
+    if (dictionary != null && dictionary.owns(input)) {
       // A chunk is being merged, and other threads still add to the dictionary that it refers to.
       synchronized (dictionary) {
-        appendUnlocked(source, from, count, out, at);
+        recode(input, codes, nulls, from, to);
       }
     } else {
-      appendUnlocked(source, from, count, out, at);
+      recode(input, codes, nulls, from, to);
     }
   }
 
-  private void appendUnlocked(Vector source, int from, int count, long[] out, int at) {
-    StringPool input = source.strings();
+  private void recode(StringPool input, long[] codes, boolean[] nulls, int from, int to) {
+    byteCount += lengthOf(input, codes, nulls, from, to);
     if (dictionary == null || dictionary.isAbandoned()) {
-      copy(source, from, count, out, at);
+      pool().addAndRecode(input, codes, nulls, from, to);
     } else if (input.isFrozen() && input.size() <= MAX_REMEMBERED_POOL) {
-      remember(input);
-      translate(source, from, count, out, at);
+      translate(input, codes, nulls, from, to);
     } else {
-      intern(source, from, count, out, at);
+      for (int row = from; row < to; row++) {
+        codes[row] = nulls[row] ? 0 : strings.intern(input, (int) codes[row]);
+      }
     }
   }
 
-  private void remember(StringPool input) {
+  private static long lengthOf(StringPool input, long[] codes, boolean[] nulls, int from, int to) {
+    long bytes = 0;
+    for (int row = from; row < to; row++) {
+      bytes += nulls[row] ? 0 : input.length((int) codes[row]);
+    }
+    return bytes;
+  }
+
+  private void translate(StringPool input, long[] codes, boolean[] nulls, int from, int to) {
     if (input != rememberedPool) {
       ownCodes = memory.grow(ownCodes, input.size());
       Arrays.fill(ownCodes, 0, input.size(), UNKNOWN);
       rememberedPool = input;
     }
-  }
-
-  private void translate(Vector source, int from, int count, long[] out, int at) {
-    StringPool input = source.strings();
-    long[] codes = source.values();
-    boolean[] nulls = source.nulls();
     int[] known = ownCodes;
-    long bytes = 0;
-    for (int i = 0; i < count; i++) {
-      if (nulls != null && nulls[from + i]) {
-        out[at + i] = 0;
-        continue;
-      }
-      int code = (int) codes[from + i];
-      if (known[code] == UNKNOWN) {
+    for (int row = from; row < to; row++) {
+      int code = (int) codes[row];
+      if (!nulls[row] && known[code] == UNKNOWN) {
         known[code] = strings.intern(input, code);
       }
-      out[at + i] = known[code];
-      bytes += input.length(code);
-    }
-    byteCount += bytes;
-  }
-
-  private void intern(Vector source, int from, int count, long[] out, int at) {
-    StringPool input = source.strings();
-    long[] codes = source.values();
-    for (int i = 0; i < count; i++) {
-      if (source.isNull(from + i)) {
-        out[at + i] = 0;
-      } else {
-        out[at + i] = strings.intern(input, (int) codes[from + i]);
-        byteCount += input.length((int) codes[from + i]);
-      }
-    }
-  }
-
-  private void copy(Vector source, int from, int count, long[] out, int at) {
-    StringPool input = source.strings();
-    StringPool pool = strings.pool();
-    long[] codes = source.values();
-    // Measuring first also fetches scattered offsets into the cache, many at a time.
-    long bytes = 0;
-    for (int row = from; row < from + count; row++) {
-      bytes += source.isNull(row) ? 0 : input.length((int) codes[row]);
-    }
-    pool.ensureRoom(count, bytes);
-    byteCount += bytes;
-    for (int i = 0; i < count; ) {
-      if (source.isNull(from + i)) {
-        out[at + i++] = 0;
-        continue;
-      }
-      // Strings that lie side by side in the input, as a scan's do, are copied in one go.
-      int first = (int) codes[from + i];
-      int length = 1;
-      while (i + length < count
-          && codes[from + i + length] == first + length
-          && !source.isNull(from + i + length)) {
-        length++;
-      }
-      int code = pool.addAll(input, first, length);
-      for (int end = i + length; i < end; i++) {
-        out[at + i] = code++;
-      }
+      codes[row] = nulls[row] ? 0 : known[code];
     }
   }
 

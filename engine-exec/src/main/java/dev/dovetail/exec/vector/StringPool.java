@@ -2,6 +2,9 @@ package dev.dovetail.exec.vector;
 
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.memory.WorkScope;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
@@ -33,6 +36,12 @@ public final class StringPool {
 
   /** One entry of the directory serves 2 to this power of codes. */
   private static final int DIRECTORY_SHIFT = 10;
+
+  /** Strings up to this length are copied as a fixed number of words. */
+  private static final int SHORT_BYTES = 32;
+
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
 
   private final MemoryAccount memory;
   private final int pageBytes;
@@ -161,13 +170,19 @@ public final class StringPool {
   }
 
   /** Copies the strings that {@code codes[from, to)} name, and replaces those codes by its own. */
-  void addAndRecode(StringPool source, long[] codes, boolean @Nullable [] nulls, int from, int to) {
+  public void addAndRecode(
+      StringPool source, long[] codes, boolean @Nullable [] nulls, int from, int to) {
     long total = 0;
     for (int row = from; row < to; row++) {
       total += nulls != null && nulls[row] ? 0 : source.length((int) codes[row]);
     }
     // This saves growing the first page step by step.
     ensureRoom(to - from, Math.min(total, Math.max(0, pageBytes - PADDING - byteCount())));
+    boolean consecutive = to > from && codes[to - 1] - codes[from] == to - 1 - from;
+    if (!consecutive && byteCount() + total + PADDING <= lastPage.length) {
+      copyScattered(source, codes, nulls, from, to);
+      return;
+    }
     int row = from;
     while (row < to) {
       if (nulls != null && nulls[row]) {
@@ -190,6 +205,39 @@ public final class StringPool {
         codes[row++] = code + i;
       }
     }
+  }
+
+  /**
+   * For strings that all fit the last page. Scattered strings are seldom in the processor's cache,
+   * and a loop without calls lets it wait for many at once. The padding makes it safe to copy too
+   * much.
+   */
+  private void copyScattered(
+      StringPool source, long[] codes, boolean @Nullable [] nulls, int from, int to) {
+    byte[] target = lastPage;
+    int added = size;
+    int end = offsets[added];
+    for (int row = from; row < to; row++) {
+      if (nulls != null && nulls[row]) {
+        codes[row] = 0;
+        continue;
+      }
+      int code = (int) codes[row];
+      int length = source.length(code);
+      if (length <= SHORT_BYTES) {
+        byte[] page = source.bytes(code);
+        int start = source.start(code);
+        for (int at = 0; at < SHORT_BYTES; at += Long.BYTES) {
+          WORDS.set(target, end + at, (long) WORDS.get(page, start + at));
+        }
+      } else {
+        System.arraycopy(source.bytes(code), source.start(code), target, end, length);
+      }
+      end += length;
+      codes[row] = added++;
+      offsets[added] = end;
+    }
+    size = added;
   }
 
   private int copyConsecutive(StringPool source, int firstCode, int count) {

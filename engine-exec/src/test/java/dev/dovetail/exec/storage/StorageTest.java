@@ -22,8 +22,11 @@ import java.io.IOException;
 import java.lang.foreign.ValueLayout;
 import java.math.BigDecimal;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -185,6 +188,32 @@ class StorageTest {
         assertThat(rowsOf(table).equals(rows)).isTrue();
         assertThat(table.shape(0).dictionary().get(0)).isEqualTo("v0");
         assertThat(table.shape(1).dictionary()).isNull();
+      }
+    }
+  }
+
+  @Test
+  void partsThatEndInAnyOrderGiveTheSameRowsAndChunks() {
+    TableSchema schema = TestTables.everyType();
+    List<List<Object>> rows = TestTables.randomRows(21_000, 5);
+    int[] bounds = {0, 600, 700, 800, 13_000, 13_000, 13_001, 21_000};
+    for (int seed = 0; seed < 4; seed++) {
+      try (TableBuilder builder = storage.newTable(schema, TestTables.workers(1))) {
+        ParallelAppend append = builder.appendInParallel();
+        List<Integer> numbers = new ArrayList<>(IntStream.range(0, 7).boxed().toList());
+        Collections.shuffle(numbers, new Random(seed));
+        for (int number : numbers) {
+          ParallelAppend.Part part = append.begin(number);
+          part.append(TestTables.batch(schema, rows.subList(bounds[number], bounds[number + 1])));
+          part.end();
+        }
+        assertThat(append.finish()).isEqualTo(rows.size());
+        try (StoredTable table = builder.finish()) {
+          assertThat(TestTables.rowsOf(table).equals(rows)).isTrue();
+          assertThat(table.chunks())
+              .extracting(Chunk::rowCount)
+              .containsExactly(600, 200, 12_200, 8000);
+        }
       }
     }
   }
