@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
 import org.openjdk.jmh.runner.RunnerException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -99,9 +100,20 @@ public final class Bench implements Callable<Integer> {
     }
   }
 
-  @Command(description = "TPC-H on all threads beside one thread.")
-  int threads() throws IOException, SQLException {
-    return settings("threads", List.of(String.valueOf(options.threads), "1"));
+  @Command(description = "TPC-H on all threads beside one thread, and each query's serial share.")
+  int threads() throws SQLException {
+    try (Testbed testbed = new Testbed(options)) {
+      testbed.generate(Dataset.TPCH);
+      return ThreadScaling.report(testbed.session(), options);
+    }
+  }
+
+  @Command(description = "16 streams of TPC-H at once beside in turn.")
+  int concurrent() throws SQLException, InterruptedException, ExecutionException {
+    try (Testbed testbed = new Testbed(options)) {
+      testbed.generate(Dataset.TPCH);
+      return ConcurrentQueries.report(testbed, options);
+    }
   }
 
   @Command(description = "TPC-H under each value of join_filters.")

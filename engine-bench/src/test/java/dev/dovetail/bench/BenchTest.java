@@ -16,7 +16,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class BenchTest {
   @ParameterizedTest
-  @ValueSource(strings = {"tpch --shuffle", "operators", "copy", "filters -q 5", "threads -q 1"})
+  @ValueSource(
+      strings = {
+        "tpch --shuffle",
+        "operators",
+        "copy",
+        "filters -q 5",
+        "settings threads 2 1 -q 1"
+      })
   void suitesRunAndTheirResultsAgree(String suite, @TempDir Path folder) {
     List<String> arguments = new ArrayList<>(List.of(suite.split(" ")));
     arguments.addAll(
@@ -26,6 +33,12 @@ class BenchTest {
         .content()
         .contains("geometric mean")
         .doesNotContain("NaN");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"threads", "concurrent"})
+  void suitesWithoutAChartRun(String suite) {
+    assertThat(Bench.run(suite, "-q", "6", "--sf=0.01", "--warmup=0", "--rounds=1")).isZero();
   }
 
   @Test

@@ -15,6 +15,7 @@ import dev.dovetail.exec.pipeline.Pipeline;
 import dev.dovetail.exec.pipeline.Sink;
 import dev.dovetail.exec.profile.Counters;
 import dev.dovetail.exec.profile.QueryProfile;
+import dev.dovetail.exec.task.ParallelTime;
 import dev.dovetail.exec.task.Workers;
 import dev.dovetail.exec.vector.Rows;
 import org.jspecify.annotations.Nullable;
@@ -77,6 +78,10 @@ public final class Execution implements AutoCloseable {
 
   public QueryProfile profile() {
     return run.profile();
+  }
+
+  public ParallelTime parallelTime() {
+    return run.workers().parallelTime();
   }
 
   /** The next rows of the result, which are safe to keep; null after the last. */

@@ -17,6 +17,10 @@ final class Slots {
   private final @Nullable Thread[] threads;
   private final @Nullable Job[] innermostJobs;
   private int taken;
+  private int working;
+  private long lastChangeNanos;
+  private long parallelWallNanos;
+  private long parallelThreadNanos;
 
   Slots(int size, Condition changed) {
     this.changed = changed;
@@ -46,12 +50,29 @@ final class Slots {
     int slot = find(null);
     threads[slot] = Thread.currentThread();
     taken++;
+    countWorking(1);
     return slot;
   }
 
   void release(int slot) {
     threads[slot] = null;
     taken--;
+    countWorking(-1);
+  }
+
+  /** Notes that one thread more, or one fewer, is at work from now on. */
+  void countWorking(int change) {
+    long now = System.nanoTime();
+    if (working > 1) {
+      parallelWallNanos += now - lastChangeNanos;
+      parallelThreadNanos += working * (now - lastChangeNanos);
+    }
+    lastChangeNanos = now;
+    working += change;
+  }
+
+  ParallelTime parallelTime() {
+    return new ParallelTime(parallelWallNanos, parallelThreadNanos);
   }
 
   /** Notes the job that the slot's thread works on from now, and returns the one before. */

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,10 +57,10 @@ public final class ThreadPool {
     return new Slots(size, lock.newCondition());
   }
 
-  int currentSlot(Slots slots) {
+  <T> T read(Supplier<T> guardedState) {
     lock.lock();
     try {
-      return Math.max(0, slots.current());
+      return guardedState.get();
     } finally {
       lock.unlock();
     }
@@ -109,7 +110,9 @@ public final class ThreadPool {
         help(nested, slot);
       } else {
         startWaiting();
+        job.slots.countWorking(-1);
         job.slots.changed.awaitUninterruptibly();
+        job.slots.countWorking(1);
         stopWaiting();
       }
     }

@@ -83,7 +83,11 @@ public final class Workers {
 
   /** The calling thread's slot; outside {@link #forEach}, the one that it would get. */
   public int currentSlot() {
-    return pool.currentSlot(slots);
+    return Math.max(0, pool.read(slots::current));
+  }
+
+  public ParallelTime parallelTime() {
+    return pool.read(slots::parallelTime);
   }
 
   /**

@@ -6,6 +6,7 @@ import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.pipeline.Sink;
 import dev.dovetail.exec.profile.QueryProfile;
 import dev.dovetail.exec.schedule.Execution;
+import dev.dovetail.exec.task.ParallelTime;
 import dev.dovetail.exec.vector.Rows;
 import dev.dovetail.sql.explain.Timings;
 import java.util.List;
@@ -43,6 +44,10 @@ public final class RunningQuery implements AutoCloseable {
   /** Estimates before the run, and measurements too after it. */
   public QueryProfile profile() {
     return execution.profile();
+  }
+
+  public ParallelTime parallelTime() {
+    return execution.parallelTime();
   }
 
   /** The run's time is that spent in {@link #next} so far. */
