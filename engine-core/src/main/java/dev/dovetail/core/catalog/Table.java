@@ -6,10 +6,14 @@ import java.util.List;
 public interface Table {
   TableSchema schema();
 
+  /** Exact, so plans may rely on it. */
   long rowCount();
 
   ColumnStatistics statistics(int ordinal);
 
-  /** Estimated distinct combinations of several columns, which a composite key needs as one. */
+  /**
+   * The estimated distinct values of one column, or combinations of several. It may cost more than
+   * {@link #statistics}, since a file reads a sample for it.
+   */
   double distinctCount(List<Integer> ordinals);
 }

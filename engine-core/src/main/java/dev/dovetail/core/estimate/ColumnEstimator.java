@@ -91,7 +91,7 @@ final class ColumnEstimator {
     return switch (plan) {
       case Scan scan -> {
         ColumnStatistics statistics = scan.statisticsOf(column);
-        double distinct = statistics.distinctCount();
+        double distinct = scan.distinctCountOf(column);
         double nullShare = statistics.nullCount() / estimator.rows(scan);
         yield new ColumnEstimate(
             here, distinct, distinct, nullShare, Spread.of(statistics, column.type()));

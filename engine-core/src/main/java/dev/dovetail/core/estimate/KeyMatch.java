@@ -78,7 +78,7 @@ final class KeyMatch {
       product *= part.domain();
       Column column = Objects.requireNonNull(part.origin()).column();
       if (relation instanceof Scan scan && ordinals.add(scan.ordinalOf(column))) {
-        keptByFilters *= part.domain() / Math.max(1, scan.statisticsOf(column).distinctCount());
+        keptByFilters *= part.domain() / Math.max(1, scan.distinctCountOf(column));
       }
     }
     double together =

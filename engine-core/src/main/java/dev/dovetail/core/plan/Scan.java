@@ -21,6 +21,10 @@ public record Scan(Table table, String alias, List<Column> output, List<Integer>
     return table.statistics(ordinalOf(column));
   }
 
+  public double distinctCountOf(Column column) {
+    return table.distinctCount(List.of(ordinalOf(column)));
+  }
+
   @Override
   public List<Plan> inputs() {
     return List.of();

@@ -1,5 +1,6 @@
 package dev.dovetail.exec.storage;
 
+import dev.dovetail.exec.scan.ColumnData;
 import dev.dovetail.exec.vector.Vector;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -12,7 +13,8 @@ import org.apache.arrow.vector.FieldVector;
  * compiler vectorizes loops over those and not over Arrow's getters. It may be used only while its
  * table is retained.
  */
-public abstract sealed class ColumnChunk permits IntegerChunk, DoubleChunk, WideChunk, TextChunk {
+public abstract sealed class ColumnChunk implements ColumnData
+    permits IntegerChunk, DoubleChunk, WideChunk, TextChunk {
   private final FieldVector vector;
   private final MemorySegment validity;
   private final int nullCount;
@@ -34,7 +36,7 @@ public abstract sealed class ColumnChunk permits IntegerChunk, DoubleChunk, Wide
         : MemorySegment.ofBuffer(buffer.nioBuffer(0, Math.toIntExact(buffer.capacity())));
   }
 
-  /** Makes {@code out} hold {@code count} consecutive rows. */
+  @Override
   public final void read(int from, int count, Vector out) {
     readValues(from, count, out);
     if (nullCount > 0) {
@@ -42,20 +44,28 @@ public abstract sealed class ColumnChunk permits IntegerChunk, DoubleChunk, Wide
     }
   }
 
-  /**
-   * Like {@link #gather}, for rows that come in long runs of consecutive ones.
-   *
-   * @param runStarts where each run starts among the rows, and then the number of rows
-   */
-  public void readRuns(int[] rows, int[] runStarts, int runs, Vector out) {
-    gather(rows, runStarts[runs], out);
-  }
-
-  /** Makes {@code out} hold the given rows, which may repeat and come in any order. */
+  @Override
   public final void gather(int[] rows, int count, Vector out) {
     gatherValues(rows, count, out);
     if (nullCount > 0) {
       gatherNulls(validity, rows, count, out.writableNulls(count));
+    }
+  }
+
+  @Override
+  public final void clearNulls(int from, int count, long[] mask) {
+    if (nullCount == 0) {
+      return;
+    }
+    int wholeWords = from % Byte.SIZE == 0 ? count / Long.SIZE : 0;
+    for (int word = 0; word < wholeWords; word++) {
+      mask[word] &=
+          validity.get(
+              ValueLayout.JAVA_LONG_UNALIGNED, from / Byte.SIZE + (long) word * Long.BYTES);
+    }
+    for (int i = wholeWords * Long.SIZE; i < count; i++) {
+      long valid = validity.get(ValueLayout.JAVA_BYTE, (from + i) >>> 3) >> (from + i & 7) & 1;
+      mask[i >>> 6] &= ~((valid ^ 1) << i);
     }
   }
 

@@ -1,7 +1,6 @@
 package dev.dovetail.exec.storage;
 
 import dev.dovetail.core.catalog.ColumnStatistics;
-import dev.dovetail.core.catalog.Table;
 import dev.dovetail.core.catalog.TableSchema;
 import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.core.error.ErrorCode;
@@ -9,7 +8,10 @@ import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.memory.MemoryPool;
+import dev.dovetail.exec.scan.Splits;
+import dev.dovetail.exec.scan.TableSource;
 import dev.dovetail.exec.task.Workers;
+import dev.dovetail.exec.vector.Batch;
 import dev.dovetail.exec.vector.ColumnShape;
 import dev.dovetail.exec.vector.Rows;
 import dev.dovetail.exec.vector.RowsBuilder;
@@ -38,7 +40,7 @@ import org.jspecify.annotations.Nullable;
  *                 (min, max and NULL count in each)         +-- one dictionary
  * </pre>
  */
-public final class StoredTable implements Table, AutoCloseable {
+public final class StoredTable implements TableSource, AutoCloseable {
   private static final int SAMPLE_ROWS = 2048;
   private static final long SAMPLE_SEED = 1;
 
@@ -88,8 +90,19 @@ public final class StoredTable implements Table, AutoCloseable {
     return chunks;
   }
 
+  @Override
   public ColumnShape shape(int ordinal) {
     return shapes.get(ordinal);
+  }
+
+  @Override
+  public boolean isInMemory() {
+    return true;
+  }
+
+  @Override
+  public Splits splits(int morselRows) {
+    return new ChunkSplits(chunks, morselRows);
   }
 
   public long byteSize() {
@@ -157,6 +170,12 @@ public final class StoredTable implements Table, AutoCloseable {
       }
     }
     return sample;
+  }
+
+  @Override
+  public Batch sample(List<Integer> ordinals) {
+    Rows all = sample();
+    return new Rows(ordinals.stream().map(all::column).toList(), all.rowCount());
   }
 
   private Rows drawSample(int size) {

@@ -6,7 +6,8 @@ import dev.dovetail.core.plan.Scan;
 import dev.dovetail.exec.hash.KeyBitmap;
 import dev.dovetail.exec.joinfilter.BitmapFilter;
 import dev.dovetail.exec.joinfilter.JoinFilter;
-import dev.dovetail.exec.storage.ColumnChunk;
+import dev.dovetail.exec.scan.Morsel;
+import dev.dovetail.exec.scan.NarrowColumn;
 import dev.dovetail.exec.storage.NarrowIntegers;
 import org.jspecify.annotations.Nullable;
 
@@ -53,10 +54,10 @@ final class BitmapMask {
    */
   boolean tryToApply(Survivors survivors) {
     Morsel morsel = survivors.morsel();
-    ColumnChunk column = morsel.chunk().column(ordinal);
+
     boolean pays = survivors.isMask() && survivors.count() * advantage >= morsel.count();
-    if (!pays
-        || column.width() == 0
+    NarrowColumn column = pays ? morsel.column(ordinal).narrow() : null;
+    if (column == null
         || column.width() > Integer.BYTES
         || !RowMasks.SIMD.isOpenFor(morsel.count())) {
       return false;
@@ -65,7 +66,7 @@ final class BitmapMask {
     int min = (int) bitmap.range().min();
     int outside = (int) (bitmap.range().max() - min + 1);
     survivors.retainByMask(mask -> {
-      RowMasks.clearNulls(column, morsel.from(), morsel.count(), mask);
+      morsel.column(ordinal).clearNulls(morsel.from(), morsel.count(), mask);
       for (int start = 0; start < morsel.count(); start += BLOCK) {
         // The last word may take in stale values, for rows whose mask bits are clear anyway.
         int count = Math.min(BLOCK, morsel.count() - start);

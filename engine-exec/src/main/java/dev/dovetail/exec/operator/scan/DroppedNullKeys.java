@@ -1,50 +1,54 @@
 package dev.dovetail.exec.operator.scan;
 
 import dev.dovetail.core.plan.Scan;
+import dev.dovetail.exec.joinfilter.JoinFilter;
 import dev.dovetail.exec.memory.MemoryAccount;
-import dev.dovetail.exec.profile.FilterProfile;
+import dev.dovetail.exec.scan.Morsel;
+import dev.dovetail.exec.scan.TableSource;
+import dev.dovetail.exec.scan.ZoneMap;
 import java.util.Arrays;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Counts the rows with a NULL key that a join filter drops, and that its join therefore never sees.
- * It reads only validity bits, so it is the same however the filter tests the keys.
+ * It looks only at which keys are NULL, so it is the same however the filter tests the keys.
  */
 final class DroppedNullKeys {
   private final int[] ordinals;
   private final LongAdder total;
 
-  DroppedNullKeys(Scan scan, FilterProfile filter) {
-    this.ordinals = filter.targetColumns().stream().mapToInt(scan::ordinalOf).toArray();
-    this.total = filter.nullKeys();
+  private DroppedNullKeys(int[] ordinals, LongAdder total) {
+    this.ordinals = ordinals;
+    this.total = total;
   }
 
-  /** For the rows that the filter is about to test. */
+  /** Null if nobody wants the count, or no key can be NULL. */
+  static @Nullable DroppedNullKeys of(JoinFilter filter, Scan scan) {
+    if (!filter.countsNullKeys()) {
+      return null;
+    }
+    int[] nullable =
+        filter.profile().targetColumns().stream()
+            .mapToInt(scan::ordinalOf)
+            .filter(ordinal -> TableSource.of(scan).shape(ordinal).nullable())
+            .toArray();
+    return nullable.length == 0 ? null : new DroppedNullKeys(nullable, filter.profile().nullKeys());
+  }
+
+  /** Whether the rows of a split with these zone maps need counting. */
+  boolean mayOccur(IntFunction<ZoneMap> zoneMaps) {
+    return Arrays.stream(ordinals).anyMatch(ordinal -> zoneMaps.apply(ordinal).nullCount() > 0);
+  }
+
+  /** Counts among the rows that the filter is about to test, or that it has ruled out unread. */
   void countAmong(Survivors survivors) {
-    if (survivors.count() > 0 && mayHaveNulls(survivors.morsel())) {
-      count(survivors.morsel(), survivors.copyAsMask(MemoryAccount.unlimited()));
-    }
-  }
-
-  /** For a morsel that the filter rules out unread; of a second scan, just its selected rows. */
-  void countSkipped(Morsel morsel, long @Nullable [] selected) {
-    if (mayHaveNulls(morsel)) {
-      long[] mask = new long[RowMasks.wordsFor(morsel.count())];
-      RowMasks.setAll(mask, morsel.count());
-      count(morsel, selected == null ? mask : selected.clone());
-    }
-  }
-
-  private boolean mayHaveNulls(Morsel morsel) {
-    return Arrays.stream(ordinals).anyMatch(each -> morsel.chunk().column(each).nullCount() > 0);
-  }
-
-  private void count(Morsel morsel, long[] mask) {
-    int rows = RowMasks.count(mask, morsel.count());
+    Morsel morsel = survivors.morsel();
+    long[] mask = survivors.copyAsMask(MemoryAccount.unlimited());
     for (int ordinal : ordinals) {
-      RowMasks.clearNulls(morsel.chunk().column(ordinal), morsel.from(), morsel.count(), mask);
+      morsel.column(ordinal).clearNulls(morsel.from(), morsel.count(), mask);
     }
-    total.add(rows - RowMasks.count(mask, morsel.count()));
+    total.add(survivors.count() - RowMasks.count(mask, morsel.count()));
   }
 }

@@ -27,8 +27,7 @@ final class JoinFilterStep implements Selector {
 
   JoinFilterStep(JoinFilter joinFilter, Projector keys, Scan scan, boolean mayRest) {
     this.denseTest = BitmapMask.of(joinFilter, scan);
-    this.nullKeys =
-        joinFilter.countsNullKeys() ? new DroppedNullKeys(scan, joinFilter.profile()) : null;
+    this.nullKeys = DroppedNullKeys.of(joinFilter, scan);
     this.joinFilter = joinFilter;
     this.keys = keys;
     this.mayRest = mayRest;
@@ -49,7 +48,7 @@ final class JoinFilterStep implements Selector {
       restLeft--;
       return;
     }
-    if (nullKeys != null) {
+    if (nullKeys != null && survivors.count() > 0) {
       nullKeys.countAmong(survivors);
     }
     int before = survivors.count();

@@ -1,6 +1,6 @@
 package dev.dovetail.exec.operator.scan;
 
-import dev.dovetail.exec.storage.ColumnChunk;
+import dev.dovetail.exec.scan.NarrowColumn;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 
@@ -13,7 +13,7 @@ final class NarrowComparisons {
   private NarrowComparisons() {}
 
   /** Keeps the rows from {@code low} to {@code high}, which both lie within the column's width. */
-  static void between(ColumnChunk column, long low, long high, int from, int count, long[] mask) {
+  static void between(NarrowColumn column, long low, long high, int from, int count, long[] mask) {
     int width = column.width();
     int words = width == Long.BYTES ? 0 : count / Long.SIZE;
     if (words > 0 && RowMasks.SIMD.isOpenFor(count)) {
@@ -29,7 +29,7 @@ final class NarrowComparisons {
 
   /** Keeps the rows where {@code left >= right} is as {@code wanted}. */
   static void atLeast(
-      ColumnChunk left, ColumnChunk right, boolean wanted, int from, int count, long[] mask) {
+      NarrowColumn left, NarrowColumn right, boolean wanted, int from, int count, long[] mask) {
     int width = left.width();
     int words = width == Long.BYTES || width != right.width() ? 0 : count / Long.SIZE;
     if (words > 0 && width == Short.BYTES && RowMasks.SIMD.isOpenFor(count)) {
@@ -119,7 +119,7 @@ final class NarrowComparisons {
     }
   }
 
-  private static long valueAt(ColumnChunk column, int row) {
+  private static long valueAt(NarrowColumn column, int row) {
     MemorySegment data = column.data();
     return switch (column.width()) {
       case 1 -> data.getAtIndex(ValueLayout.JAVA_BYTE, row);

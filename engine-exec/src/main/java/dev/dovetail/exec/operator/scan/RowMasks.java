@@ -1,9 +1,6 @@
 package dev.dovetail.exec.operator.scan;
 
 import dev.dovetail.exec.kernel.SimdGate;
-import dev.dovetail.exec.storage.ColumnChunk;
-import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
 import java.util.Arrays;
 
 /** A bit for each row of a morsel, 64 to a word. Bits past the last row are clear. */
@@ -33,24 +30,6 @@ final class RowMasks {
       total += Long.bitCount(mask[word]);
     }
     return total;
-  }
-
-  /** Clears the bits of the rows that are NULL. */
-  static void clearNulls(ColumnChunk column, int from, int rows, long[] mask) {
-    if (column.nullCount() == 0) {
-      return;
-    }
-    MemorySegment validity = column.validity();
-    int wholeWords = from % Byte.SIZE == 0 ? rows / Long.SIZE : 0;
-    for (int word = 0; word < wholeWords; word++) {
-      mask[word] &=
-          validity.get(
-              ValueLayout.JAVA_LONG_UNALIGNED, from / Byte.SIZE + (long) word * Long.BYTES);
-    }
-    for (int i = wholeWords * Long.SIZE; i < rows; i++) {
-      long valid = validity.get(ValueLayout.JAVA_BYTE, (from + i) >>> 3) >> (from + i & 7) & 1;
-      mask[i >>> 6] &= ~((valid ^ 1) << i);
-    }
   }
 
   /** Writes {@code first} plus the position of each set bit, and returns how many there are. */

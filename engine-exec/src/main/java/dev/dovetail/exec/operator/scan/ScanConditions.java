@@ -11,8 +11,7 @@ import dev.dovetail.core.plan.Scan;
 import dev.dovetail.core.settings.Settings;
 import dev.dovetail.exec.eval.ExprCompiler;
 import dev.dovetail.exec.eval.SlotRange;
-import dev.dovetail.exec.storage.Chunk;
-import dev.dovetail.exec.storage.StoredTable;
+import dev.dovetail.exec.scan.TableSource;
 import dev.dovetail.exec.vector.ColumnShape;
 import dev.dovetail.exec.vector.Layout;
 import java.util.ArrayList;
@@ -26,25 +25,25 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Splits a scan's conditions into those that become {@link MaskTest}s and those left to the
- * evaluator.
+ * evaluator. The evaluator gets them all unless the table is in memory.
  */
 final class ScanConditions {
   /** Each range is a pass over the column; past this many, a lookup per row is cheaper. */
   private static final int MOST_RANGES = 4;
 
   private final Scan scan;
-  private final StoredTable table;
+  private final TableSource table;
   private final Settings settings;
   private final Map<Integer, MaskTest.InRanges> rangesByOrdinal = new LinkedHashMap<>();
   private final List<MaskTest> columnComparisons = new ArrayList<>();
   private final List<Expr> general = new ArrayList<>();
 
-  ScanConditions(Scan scan, StoredTable table, List<Expr> conditions, Settings settings) {
+  ScanConditions(Scan scan, List<Expr> conditions, Settings settings) {
     this.scan = scan;
-    this.table = table;
+    this.table = TableSource.of(scan);
     this.settings = settings;
     for (Expr condition : conditions) {
-      if (!settings.fastPaths() || !addMaskTest(condition)) {
+      if (!settings.fastPaths() || !addMaskTest(condition) || !table.isInMemory()) {
         general.add(condition);
       }
     }
@@ -103,13 +102,7 @@ final class ScanConditions {
   }
 
   private boolean isNarrow(Column column) {
-    int ordinal = scan.ordinalOf(column);
-    for (Chunk chunk : table.chunks()) {
-      if (chunk.column(ordinal).width() == 0) {
-        return false;
-      }
-    }
-    return true;
+    return table.shape(scan.ordinalOf(column)).range() != null;
   }
 
   /** The values for which the condition is TRUE, or null if it has no simple form. */

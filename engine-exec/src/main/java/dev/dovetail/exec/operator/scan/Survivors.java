@@ -3,6 +3,7 @@ package dev.dovetail.exec.operator.scan;
 import dev.dovetail.exec.eval.Selector;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.pipeline.BatchConsumer;
+import dev.dovetail.exec.scan.Morsel;
 import dev.dovetail.exec.vector.Batch;
 import dev.dovetail.exec.vector.Selection;
 import java.util.List;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Survivors {
   private final int batchSize;
-  private final ChunkBatch batch;
+  private final MorselBatch batch;
   private @Nullable Morsel morsel;
   private long[] mask = {};
   private int[] rows = {};
@@ -25,7 +26,7 @@ final class Survivors {
 
   Survivors(List<Integer> ordinals, int batchSize) {
     this.batchSize = batchSize;
-    this.batch = new ChunkBatch(ordinals);
+    this.batch = new MorselBatch(ordinals);
   }
 
   Morsel morsel() {
@@ -89,12 +90,14 @@ final class Survivors {
     }
   }
 
-  void emit(BatchConsumer out) {
+  /** Returns false if {@code out} wants no more rows. */
+  boolean emit(BatchConsumer out) {
     listIfSparse();
     boolean wanted = true;
     for (int start = 0; wanted && start < count; start += batchSize) {
       wanted = out.accept(batchAt(start));
     }
+    return wanted;
   }
 
   long[] copyAsMask(MemoryAccount memory) {
@@ -127,7 +130,7 @@ final class Survivors {
   private Batch batchAt(int start) {
     int size = Math.min(batchSize, count - start);
     return listed
-        ? batch.pick(morsel().chunk(), rows, start, size)
-        : batch.slice(morsel().chunk(), morsel().from() + start, size);
+        ? batch.pick(morsel(), rows, start, size)
+        : batch.slice(morsel(), morsel().from() + start, size);
   }
 }

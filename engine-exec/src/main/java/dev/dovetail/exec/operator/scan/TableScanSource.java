@@ -13,28 +13,33 @@ import dev.dovetail.exec.pipeline.BatchConsumer;
 import dev.dovetail.exec.pipeline.Driver;
 import dev.dovetail.exec.pipeline.OperatorContext;
 import dev.dovetail.exec.pipeline.Source;
-import dev.dovetail.exec.storage.Chunk;
-import dev.dovetail.exec.storage.ColumnChunk;
-import dev.dovetail.exec.storage.StoredTable;
+import dev.dovetail.exec.scan.Morsel;
+import dev.dovetail.exec.scan.Splits;
+import dev.dovetail.exec.scan.TableSource;
+import dev.dovetail.exec.scan.ZoneMap;
 import dev.dovetail.exec.vector.Layout;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
 import java.util.function.IntConsumer;
+import java.util.function.IntFunction;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the rows of a table that pass its conditions and its join filters. It holds no state, and
  * keeps the table's order.
  *
- * <p>Each morsel meets the cheapest tests first, and each test sees only what the earlier ones
- * left:
+ * <p>Each split meets the cheapest tests first, and each test sees only what the earlier ones left:
  *
  * <ol>
- *   <li>the chunk's minimum and maximum, which may rule it out unread;
- *   <li>{@link MaskTest}s, on the stored bytes;
+ *   <li>its zone maps, which may rule it out unread;
+ *   <li>{@link MaskTest}s, on the stored bytes of a table in memory;
  *   <li>join filters, the most selective first;
  *   <li>all other conditions.
  * </ol>
@@ -45,14 +50,16 @@ public final class TableScanSource implements Source {
   private final Scan scan;
   private final OperatorContext context;
   private final Layout layout;
-  private final List<Morsel> morsels;
+  private final boolean inMemory;
+  private final Splits splits;
+  private final AtomicInteger splitsDone = new AtomicInteger();
   private final List<MaskTest> maskTests;
   private final @Nullable CompiledFilter general;
   private final List<JoinFilter> joinFilters;
   private final List<CompiledProjection> joinKeys;
 
-  /** By morsel, the rows that a first scan selected; or else null. */
-  private final long @Nullable [][] selected;
+  /** By split and by morsel within it, the rows that a first scan selected; or else null. */
+  private final long @Nullable [][][] selected;
 
   private long selectedRows = -1;
 
@@ -65,17 +72,18 @@ public final class TableScanSource implements Source {
       Scan scan,
       List<Expr> conditions,
       List<JoinFilter> joinFilters,
-      long @Nullable [][] selected,
+      long @Nullable [][][] selected,
       OperatorContext context) {
-    StoredTable table = (StoredTable) scan.table();
-    ScanConditions split = new ScanConditions(scan, table, conditions, context.settings());
+    TableSource table = TableSource.of(scan);
+    ScanConditions divided = new ScanConditions(scan, conditions, context.settings());
     this.scan = scan;
     this.context = context;
     this.layout = layoutOf(scan);
-    this.morsels = Morsel.split(table, context.morselSize());
-    this.maskTests = split.maskTests();
+    this.inMemory = table.isInMemory();
+    this.splits = table.splits(context.morselSize());
+    this.maskTests = divided.maskTests();
     ExprCompiler compiler = new ExprCompiler(layout, context.settings());
-    this.general = split.general().isEmpty() ? null : compiler.compileFilter(split.general());
+    this.general = divided.general().isEmpty() ? null : compiler.compileFilter(divided.general());
     this.joinFilters = joinFilters;
     this.joinKeys =
         joinFilters.stream().map(filter -> compiler.compileProjection(filter.keys())).toList();
@@ -84,7 +92,7 @@ public final class TableScanSource implements Source {
 
   public static Layout layoutOf(Scan scan) {
     return new Layout(
-        scan.output(), scan.ordinals().stream().map(((StoredTable) scan.table())::shape).toList());
+        scan.output(), scan.ordinals().stream().map(TableSource.of(scan)::shape).toList());
   }
 
   public Layout layout() {
@@ -96,18 +104,14 @@ public final class TableScanSource implements Source {
    * source returned reads those rows without testing them again.
    */
   public TableScanSource selectRows() {
-    long[][] masks = new long[morsels.size()][];
+    long[][][] masks = new long[splits.count()][][];
     context
         .workers()
         .forEach(
-            morsels.size(),
+            splits.count(),
             _ -> {
               Reader reader = new Reader();
-              return morsel ->
-                  masks[morsel] =
-                      reader.filter(morsel)
-                          ? reader.survivors.copyAsMask(context.memory())
-                          : new long[0];
+              return split -> masks[split] = reader.select(split);
             },
             () -> false);
     return new TableScanSource(scan, List.of(), List.of(), masks, context);
@@ -118,6 +122,7 @@ public final class TableScanSource implements Source {
     if (selectedRows < 0) {
       selectedRows =
           Arrays.stream(Objects.requireNonNull(selected))
+              .flatMap(Arrays::stream)
               .flatMapToLong(Arrays::stream)
               .map(Long::bitCount)
               .sum();
@@ -132,44 +137,24 @@ public final class TableScanSource implements Source {
 
   @Override
   public int morselCount() {
-    return morsels.size();
+    return splits.count();
   }
 
   @Override
   public IntConsumer open(Driver driver, BatchConsumer out) {
     Reader reader = new Reader();
-    return morsel -> {
-      if (reader.filter(morsel)) {
-        reader.survivors.emit(out);
-      }
-    };
+    return split -> reader.scan(split, survivors -> survivors.emit(out));
   }
 
-  private boolean mayHaveRows(Morsel morsel, long @Nullable [] selectedRows) {
-    Chunk chunk = morsel.chunk();
-    for (MaskTest test : maskTests) {
-      if (!test.mayPass(chunk)) {
-        return false;
-      }
-    }
-    for (JoinFilter joinFilter : joinFilters) {
-      if (rulesOut(joinFilter, chunk)) {
-        if (joinFilter.countsNullKeys()) {
-          new DroppedNullKeys(scan, joinFilter.profile()).countSkipped(morsel, selectedRows);
-        }
-        return false;
-      }
-    }
-    return true;
-  }
-
-  private boolean rulesOut(JoinFilter joinFilter, Chunk chunk) {
+  private boolean rulesOut(JoinFilter joinFilter, IntFunction<ZoneMap> zoneMaps) {
     if (joinFilter.filter().keyCount() == 0) {
       return true;
     }
     if (joinFilter.keys().getFirst() instanceof Column key && !key.type().isText()) {
-      ColumnChunk column = chunk.column(scan.ordinalOf(key));
-      return column.width() > 0 && !joinFilter.filter().mayOverlap(column.min(), column.max());
+      ZoneMap zoneMap = zoneMaps.apply(scan.ordinalOf(key));
+      return zoneMap.hasValues()
+          && zoneMap.isBounded()
+          && !joinFilter.filter().mayOverlap(zoneMap.min(), zoneMap.max());
     }
     return false;
   }
@@ -188,22 +173,79 @@ public final class TableScanSource implements Source {
       }
     }
 
-    /** Leaves the morsel's passing rows in {@code survivors}; false if it was skipped whole. */
-    boolean filter(int number) {
-      Morsel morsel = morsels.get(number);
-      if (selected != null && selected[number].length == 0) {
-        return false;
+    /** A mask for each morsel of the split, or none at all if it is skipped. */
+    long[][] select(int split) {
+      List<long[]> masks = new ArrayList<>();
+      scan(split, passed -> masks.add(passed.copyAsMask(context.memory())));
+      return masks.toArray(long[][]::new);
+    }
+
+    /** Shows {@code out} the passing rows of each morsel, until it returns false. */
+    void scan(int split, Predicate<Survivors> out) {
+      if ((selected == null || selected[split].length > 0) && !skip(split)) {
+        read(
+            split,
+            () -> {
+              filter();
+              return out.test(survivors);
+            });
       }
-      if (!mayHaveRows(morsel, selected == null ? null : selected[number])) {
-        context.counters().chunksSkipped.add(morsel.from() == 0 ? 1 : 0);
-        return false;
+      if (splitsDone.incrementAndGet() % splits.count() == 0) {
+        splits.release();
       }
-      survivors.startWithAll(morsel);
-      if (selected != null) {
-        survivors.retainByMask(
-            mask -> System.arraycopy(selected[number], 0, mask, 0, selected[number].length));
-      } else {
+    }
+
+    /** Returns true, and counts the split as skipped, if its zone maps rule out all its rows. */
+    private boolean skip(int split) {
+      IntFunction<ZoneMap> zoneMaps = ordinal -> splits.zoneMap(split, ordinal);
+      boolean skipped = false;
+      for (MaskTest test : maskTests) {
+        skipped |= !test.mayPass(zoneMaps);
+      }
+      for (JoinFilter joinFilter : joinFilters) {
+        if (!skipped && rulesOut(joinFilter, zoneMaps)) {
+          skipped = true;
+          DroppedNullKeys nullKeys = DroppedNullKeys.of(joinFilter, scan);
+          if (nullKeys != null && nullKeys.mayOccur(zoneMaps)) {
+            read(
+                split,
+                () -> {
+                  nullKeys.countAmong(survivors);
+                  return true;
+                });
+          }
+        }
+      }
+      if (skipped && splits.startsChunk(split)) {
+        context.counters().chunksSkipped.increment();
+      }
+      return skipped;
+    }
+
+    /**
+     * Runs {@code action} with each morsel in {@code survivors}, less what a first scan dropped.
+     */
+    private void read(int split, BooleanSupplier action) {
+      Iterator<long[]> masks = selected == null ? null : Arrays.asList(selected[split]).iterator();
+      splits.read(
+          split,
+          morsel -> {
+            context.checkCancelled();
+            survivors.startWithAll(morsel);
+            if (masks != null) {
+              long[] kept = masks.next();
+              survivors.retainByMask(mask -> System.arraycopy(kept, 0, mask, 0, kept.length));
+            }
+            return action.getAsBoolean();
+          });
+    }
+
+    private void filter() {
+      Morsel morsel = survivors.morsel();
+      if (selected == null) {
         context.counters().rowsIn.add(morsel.count());
+      }
+      if (inMemory) {
         maskTests.forEach(test -> survivors.retainByMask(mask -> test.apply(morsel, mask)));
       }
       steps.sort(Comparator.comparingDouble(JoinFilterStep::share));
@@ -213,7 +255,6 @@ public final class TableScanSource implements Source {
       if (selector != null) {
         survivors.retain(selector);
       }
-      return true;
     }
   }
 }

@@ -1,6 +1,7 @@
 /**
- * Reads tables: skips chunks by their bounds, filters in the stored width, and widens only the rows
- * that survive. Depends on storage, evaluation and join filters. Start at {@link TableScanSource}.
+ * Reads any table source: skips splits by their zone maps, filters stored tables in their stored
+ * width, and decodes only the rows that survive. Depends on the source contract, evaluation and
+ * join filters. Start at {@link TableScanSource}.
  */
 @NullMarked
 package dev.dovetail.exec.operator.scan;

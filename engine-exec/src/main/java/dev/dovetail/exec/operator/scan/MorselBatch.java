@@ -1,7 +1,7 @@
 package dev.dovetail.exec.operator.scan;
 
-import dev.dovetail.exec.storage.Chunk;
-import dev.dovetail.exec.storage.ColumnChunk;
+import dev.dovetail.exec.scan.ColumnData;
+import dev.dovetail.exec.scan.Morsel;
 import dev.dovetail.exec.vector.ComposedSelection;
 import dev.dovetail.exec.vector.LazyBatch;
 import dev.dovetail.exec.vector.Selection;
@@ -10,13 +10,13 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Some rows of a stored chunk, in ascending order, decoded a column at a time when asked for. */
-final class ChunkBatch extends LazyBatch {
+/** Some rows of a morsel, in ascending order, decoded a column at a time when asked for. */
+final class MorselBatch extends LazyBatch {
   /** A run must be about this long before widening it in one go beats gathering its rows. */
   private static final int WORTHWHILE_RUN = 24;
 
   private final List<Integer> ordinals;
-  private @Nullable Chunk chunk;
+  private @Nullable Morsel morsel;
 
   /** The rows are {@code from} onwards, or else those listed. */
   private int from;
@@ -29,20 +29,20 @@ final class ChunkBatch extends LazyBatch {
   /** Where each run of consecutive rows starts among those listed; empty if they are too many. */
   private final Selection runStarts = new Selection();
 
-  ChunkBatch(List<Integer> ordinals) {
+  MorselBatch(List<Integer> ordinals) {
     this.ordinals = ordinals;
   }
 
-  ChunkBatch slice(Chunk newChunk, int first, int count) {
-    chunk = newChunk;
+  MorselBatch slice(Morsel newMorsel, int first, int count) {
+    morsel = newMorsel;
     from = first;
     listed = false;
     start(count, ordinals.size());
     return this;
   }
 
-  ChunkBatch pick(Chunk newChunk, int[] list, int start, int count) {
-    slice(newChunk, list[start], count);
+  MorselBatch pick(Morsel newMorsel, int[] list, int start, int count) {
+    slice(newMorsel, list[start], count);
     int gaps = list[start + count - 1] - list[start] + 1 - count;
     listed = gaps > 0;
     if (listed) {
@@ -74,24 +74,24 @@ final class ChunkBatch extends LazyBatch {
     return runs;
   }
 
-  private ColumnChunk stored(int column) {
-    return Objects.requireNonNull(chunk).column(ordinals.get(column));
+  private ColumnData data(int column) {
+    return Objects.requireNonNull(morsel).column(ordinals.get(column));
   }
 
   @Override
   protected void load(int column, Vector out) {
     if (!listed) {
-      stored(column).read(from, rowCount(), out);
+      data(column).read(from, rowCount(), out);
     } else if (runStarts.count() > 0) {
-      stored(column).readRuns(rows.rows(), runStarts.rows(), runStarts.count(), out);
+      data(column).readRuns(rows.rows(), runStarts.rows(), runStarts.count(), out);
     } else {
-      stored(column).gather(rows.rows(), rowCount(), out);
+      data(column).gather(rows.rows(), rowCount(), out);
     }
   }
 
   @Override
   protected void load(int column, Selection picks, Vector out) {
-    stored(column)
+    data(column)
         .gather(
             (listed ? composed.of(picks) : picked.setShifted(picks, from)).rows(),
             picks.count(),
