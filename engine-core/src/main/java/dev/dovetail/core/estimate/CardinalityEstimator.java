@@ -56,6 +56,11 @@ public final class CardinalityEstimator {
     keyMatch = new KeyMatch(this, samples);
   }
 
+  /** What is certain about the plans that this estimates. */
+  public PlanProperties properties() {
+    return properties;
+  }
+
   public double rows(Plan plan) {
     return Math.max(1, expectedRows(plan));
   }

@@ -13,6 +13,19 @@ public record Case(List<When> branches, Expr otherwise) implements Expr {
     branches = List.copyOf(branches);
   }
 
+  /** The value where all conditions are TRUE, and else NULL. Each condition guards the next. */
+  public static Expr onlyWhere(List<Expr> conditions, Expr value) {
+    if (conditions.isEmpty()) {
+      return value;
+    }
+    // A plain AND would go on to its next term after a NULL.
+    List<Expr> tests =
+        conditions.stream()
+            .map(each -> each instanceof Is ? each : new Is(each, Is.Test.TRUE))
+            .toList();
+    return new Case(List.of(new When(And.of(tests), value)), Literal.nullOf(value.type()));
+  }
+
   @Override
   public SqlType type() {
     return otherwise.type();

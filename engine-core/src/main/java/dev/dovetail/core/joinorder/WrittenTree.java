@@ -58,12 +58,20 @@ final class WrittenTree {
     return switch (plan) {
       case Join join ->
           (innerOnly ? join.kind() == JoinKind.INNER : join.kind() != JoinKind.SINGLE)
+              && !isGate(join)
               && expressionsOf(join).stream().noneMatch(Expr::isVolatile);
       case Filter filter ->
           isMovable(filter.input(), innerOnly, properties)
               && filter.conditions().stream().allMatch(properties::isMovable);
       default -> false;
     };
+  }
+
+  /** Whether the join passes all of one relation or none, and so guards whatever reads it. */
+  private static boolean isGate(Join join) {
+    return join.kind() == JoinKind.SEMI
+        && join.conditions().isEmpty()
+        && (!(join.left() instanceof Join beneath) || isGate(beneath));
   }
 
   List<Plan> relations() {
@@ -77,13 +85,44 @@ final class WrittenTree {
 
   /** The relations that one condition of an inner join or a filter must wait for. */
   RelationSet neededBy(Expr condition, Plan node, RelationSet beneath) {
-    return isPinned(condition, node) ? beneath : relationsOf(List.of(condition));
+    if (isPinned(condition, node)) {
+      return beneath;
+    }
+    RelationSet needed = relationsOf(List.of(condition));
+    for (Expr operand : condition.children()) {
+      if (node instanceof Join && properties.canFail(operand)) {
+        needed = needed.union(withFilteringJoins(relationsOf(List.of(operand)), beneath));
+      }
+    }
+    return needed;
+  }
+
+  /**
+   * Adds the relations that were joined with the given ones in a way that drops rows. A hash key
+   * that can fail waits for these, but for no others, which could force a cross product.
+   */
+  private RelationSet withFilteringJoins(RelationSet given, RelationSet beneath) {
+    List<RelationSet> links = new ArrayList<>();
+    for (JoinOperator operator : operators) {
+      RelationSet inputs = operator.left().union(operator.right());
+      if (inputs.isWithin(beneath) && !inputs.equals(beneath) && !operator.kind().padsRight()) {
+        operator.conditions().forEach(each -> links.add(relationsOf(List.of(each))));
+      }
+    }
+    RelationSet joined = given;
+    for (RelationSet before = RelationSet.EMPTY; !joined.equals(before); ) {
+      before = joined;
+      for (RelationSet link : links) {
+        joined = link.overlaps(joined) ? joined.union(link) : joined;
+      }
+    }
+    return joined;
   }
 
   /**
    * Whether a condition must not be moved to where it would see more rows than it does now. A join
    * beneath it may be what keeps it from dividing by zero, or what makes it affordable. An inner
-   * join's equality always moves, since pinning it could force a cross product.
+   * join's equality is not pinned whole, since that could force a cross product.
    */
   private boolean isPinned(Expr condition, Plan node) {
     if (node instanceof Filter filter) {

@@ -3,6 +3,7 @@ package dev.dovetail.core.plan;
 import dev.dovetail.core.expr.Column;
 import dev.dovetail.core.expr.Expr;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +30,24 @@ public record Join(JoinKind kind, Plan left, Plan right, List<Expr> conditions, 
 
   public Join withConditions(List<Expr> changed) {
     return new Join(kind, left, right, changed, mark);
+  }
+
+  /**
+   * The leading conditions that do not read the right input. A left row that fails one has no
+   * match, whatever the right input holds.
+   */
+  public List<Expr> guards() {
+    return conditions.stream()
+        .takeWhile(
+            each -> Collections.disjoint(each.columns(), right.output()) && !each.isVolatile())
+        .toList();
+  }
+
+  /** The join with more conditions, which run after its guards and before its other conditions. */
+  public Join withConditionsAfterGuards(List<Expr> added) {
+    List<Expr> all = new ArrayList<>(conditions);
+    all.addAll(guards().size(), added);
+    return withConditions(all);
   }
 
   @Override

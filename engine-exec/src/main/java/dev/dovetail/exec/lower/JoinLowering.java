@@ -6,9 +6,9 @@ import dev.dovetail.core.expr.Case;
 import dev.dovetail.core.expr.Column;
 import dev.dovetail.core.expr.Comparison;
 import dev.dovetail.core.expr.Expr;
-import dev.dovetail.core.expr.FailureAnalysis;
 import dev.dovetail.core.expr.Is;
 import dev.dovetail.core.expr.Literal;
+import dev.dovetail.core.expr.Risk;
 import dev.dovetail.core.plan.Join;
 import dev.dovetail.core.plan.JoinKind;
 import dev.dovetail.core.plan.Plan;
@@ -28,6 +28,9 @@ record JoinLowering(
     CardinalityEstimator estimator) {
   /** A row's class has a bit for each such key. */
   private static final int MOST_WILDCARD_KEYS = 16;
+
+  /** Testing this many pairs for each input row costs about as much as one more hash key. */
+  private static final double FEW_PAIRS_PER_ROW = 8;
 
   PhysicalNode lower(Join join, Set<Column> needed) {
     Conditions split = new Conditions(join);
@@ -81,32 +84,65 @@ record JoinLowering(
     final List<Project.Assignment> rightComputed = new ArrayList<>();
     int wildcardKeys;
 
+    private final Join join;
+    private final List<Expr> equalities = new ArrayList<>();
     private final Set<Column> leftColumns;
     private final Set<Column> rightColumns;
 
     Conditions(Join join) {
+      this.join = join;
       leftColumns = new HashSet<>(join.left().output());
       rightColumns = new HashSet<>(join.right().output());
       boolean onlyExistence = join.kind() == JoinKind.SEMI || join.kind() == JoinKind.ANTI;
       for (Expr condition : join.conditions()) {
         boolean isKey =
-            switch (condition) {
-              case Comparison equal when equal.operator() == Comparison.Operator.EQUAL ->
-                  addKey(equal, JoinKey.Nulls.NEVER_MATCH);
-              case Comparison same when same.operator() == Comparison.Operator.NOT_DISTINCT ->
-                  addKey(same, JoinKey.Nulls.MATCH_NULL);
-              case Is is when is.test() == Is.Test.NOT_FALSE && onlyExistence ->
-                  addWildcardKey(is.operand());
-              default -> false;
-            };
-        if (!isKey) {
-          residual.add(condition);
-        }
+            !isBetterTestedOnPairs(condition)
+                && switch (condition) {
+                  case Comparison equal when equal.operator() == Comparison.Operator.EQUAL ->
+                      addKey(equal, JoinKey.Nulls.NEVER_MATCH);
+                  case Comparison same when same.operator() == Comparison.Operator.NOT_DISTINCT ->
+                      addKey(same, JoinKey.Nulls.MATCH_NULL);
+                  case Is is when is.test() == Is.Test.NOT_FALSE && onlyExistence ->
+                      addWildcardKey(is.operand());
+                  default -> false;
+                };
+        (isKey ? equalities : residual).add(condition);
       }
+
       for (Expr term : join.mark() == null ? List.<Expr>of() : And.termsOf(join.mark().test())) {
         if (!addWildcardKey(term)) {
           test.add(term);
         }
+      }
+      if (keys.size() == wildcardKeys) {
+        addGuardsAsKey();
+      }
+    }
+
+    /**
+     * A key is computed for every row, so earlier equalities cannot guard it. One that can fail is
+     * left to the residual if those leave few pairs.
+     */
+    private boolean isBetterTestedOnPairs(Expr condition) {
+      return !equalities.isEmpty()
+          && estimator.properties().canFail(condition)
+          && estimator.rows(new Join(JoinKind.INNER, join.left(), join.right(), equalities))
+              <= FEW_PAIRS_PER_ROW * (estimator.rows(join.left()) + estimator.rows(join.right()));
+    }
+
+    /** Without a key, a left row that fails its guards would be tried with every right row. */
+    private void addGuardsAsKey() {
+      // A guarded operand of IN is NULL where its guards fail, and would match every row.
+      List<Expr> guards =
+          join.guards().stream()
+              .takeWhile(each -> wildcardKeys > 0 || !estimator.properties().canFail(each))
+              .toList();
+      if (!guards.isEmpty() && join.kind() != JoinKind.INNER) {
+        keys.add(
+            new JoinKey(
+                nodes.columnFor(Case.onlyWhere(guards, Literal.TRUE), leftComputed),
+                nodes.columnFor(Literal.TRUE, rightComputed),
+                JoinKey.Nulls.NEVER_MATCH));
       }
     }
 
@@ -139,10 +175,12 @@ record JoinLowering(
      */
     private Expr guarded(Expr key, Set<Column> side) {
       List<Expr> guards =
-          residual.stream().filter(condition -> readsOnly(condition, side)).toList();
-      return guards.isEmpty() || !FailureAnalysis.BY_TYPES.canFail(key)
+          residual.stream()
+              .filter(each -> side.containsAll(each.columns()) && !each.isVolatile())
+              .toList();
+      return guards.isEmpty() || estimator.properties().riskOf(key) == Risk.NONE
           ? key
-          : new Case(List.of(new Case.When(And.of(guards), key)), Literal.nullOf(key.type()));
+          : Case.onlyWhere(guards, key);
     }
 
     private static boolean readsOnly(Expr expr, Set<Column> side) {

@@ -7,8 +7,10 @@ import dev.dovetail.core.expr.Expr;
 import dev.dovetail.core.expr.Literal;
 import dev.dovetail.core.plan.Aggregate;
 import dev.dovetail.core.plan.AggregateCall;
+import dev.dovetail.core.plan.AggregateFunction;
 import dev.dovetail.core.plan.NodeExpressions;
 import dev.dovetail.core.plan.Plan;
+import dev.dovetail.core.plan.SortKey;
 import dev.dovetail.core.type.SqlType;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -35,6 +37,12 @@ final class Aggregation {
               signature.arguments().stream(), Stream.of(filter), order.stream().map(Ordering::key))
           .flatMap(Function.identity())
           .toList();
+    }
+
+    boolean inheritsOrder() {
+      return order.isEmpty()
+          && !distinct
+          && signature.function().has(AggregateFunction.Property.ORDERED);
     }
 
     Set<Column> columns() {
@@ -106,13 +114,13 @@ final class Aggregation {
     if (!isActive()) {
       return input;
     }
-    GroupBy clause = Objects.requireNonNullElse(groupBy, GroupBy.ALL_ROWS);
-    Projection projection = new Projection(beneath.attachTo(input), environment.ids());
-    List<Expr> values = new ArrayList<>(clause.keys());
-    if (clause.sets().size() == 1) {
-      values.addAll(fixedByPrimaryKeys(clause.keys()));
-    }
+    GroupBy written = Objects.requireNonNullElse(groupBy, GroupBy.ALL_ROWS);
+    GroupBy clause = written.withKeysInAllSets(fixedByPrimaryKeys(written));
+    Plan rows = beneath.attachTo(input);
+    Projection projection = new Projection(rows, environment.ids());
+    List<Expr> values = clause.keys();
     List<Column> keys = projection.columnsOf(values);
+    List<SortKey> inherited = InheritedOrder.of(rows, !keys.isEmpty(), environment);
     List<AggregateCall> planned = new ArrayList<>();
     calls.forEach((column, call) ->
         planned.add(
@@ -122,7 +130,9 @@ final class Aggregation {
                 call.signature().arguments(),
                 call.distinct(),
                 call.filter(),
-                Ordering.sortKeys(call.order(), projection::columnOf))));
+                call.inheritsOrder()
+                    ? inherited
+                    : Ordering.sortKeys(call.order(), projection::columnOf))));
     List<Column> outputs =
         clause.sets().size() == 1 ? keys : keys.stream().map(environment.ids()::copyOf).toList();
     for (int i = 0; i < values.size(); i++) {
@@ -156,11 +166,14 @@ final class Aggregation {
   }
 
   /** Whoever groups by a table's primary key may read its other columns, as in PostgreSQL. */
-  private List<Column> fixedByPrimaryKeys(List<Expr> keys) {
+  private List<Column> fixedByPrimaryKeys(GroupBy clause) {
+    List<Expr> inAllSets = clause.keysInAllSets();
     return firstMentions.keySet().stream()
         .filter(column -> {
           List<Column> primaryKey = environment.context().primaryKeyOf(column);
-          return primaryKey != null && !keys.contains(column) && keys.containsAll(primaryKey);
+          return primaryKey != null
+              && !clause.keys().contains(column)
+              && inAllSets.containsAll(primaryKey);
         })
         .toList();
   }

@@ -42,7 +42,7 @@ final class BindContext {
     this.parameters = parameters;
     this.cancellation = cancellation;
     budget = new Budget(cancellation);
-    sharedPlans = new SharedPlans(ids, budget);
+    sharedPlans = new SharedPlans(ids, budget, properties);
   }
 
   BindCatalog catalog() {
@@ -99,7 +99,9 @@ final class BindContext {
     if (!key.isEmpty()) {
       columns.forEach(column -> primaryKeys.put(column, key));
     }
-    return new Query(new Scan(table, alias, columns, ordinals), columns, names);
+    Scan scan = new Scan(table, alias, columns, ordinals);
+    properties.index(scan);
+    return new Query(scan, columns, names);
   }
 
   /** The primary key of the table that a column was scanned from, if there is one. */

@@ -3,6 +3,7 @@ package dev.dovetail.sql.bind;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.error.Suggestions;
+import dev.dovetail.core.expr.And;
 import dev.dovetail.core.expr.Case;
 import dev.dovetail.core.expr.Cast;
 import dev.dovetail.core.expr.Coalesce;
@@ -12,10 +13,10 @@ import dev.dovetail.core.expr.Expr;
 import dev.dovetail.core.expr.Is;
 import dev.dovetail.core.expr.Literal;
 import dev.dovetail.core.plan.AggregateFunction;
+import dev.dovetail.core.plan.NodeExpressions;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.sql.parse.ast.ExprNode;
 import dev.dovetail.sql.parse.ast.WindowNode;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
@@ -129,17 +130,12 @@ final class Calls {
   }
 
   private Expr coalesce(List<ExprNode> arguments) {
-    List<Expr> values = new ArrayList<>();
-    List<Expr> present = new ArrayList<>();
-    for (ExprNode argument : arguments) {
-      values.add(
-          values.isEmpty()
-              ? binder.bind(argument)
-              : binder.bindWhere(
-                  () -> ExpressionBinder.afterAllFail(present, Literal.TRUE),
-                  () -> binder.bind(argument)));
-      present.add(new Is(values.getLast(), Is.Test.NOT_NULL));
+    Guard guard = new Guard(binder);
+    guard.require(binder.bind(arguments.getFirst()), Is.Test.NULL);
+    for (ExprNode argument : arguments.subList(1, arguments.size())) {
+      guard.require(binder.branch(guard, () -> binder.bind(argument)), Is.Test.NULL);
     }
+    List<Expr> values = guard.values();
     return values.size() == 1 ? values.getFirst() : new Coalesce(typing.unify(values, "coalesce"));
   }
 
@@ -165,7 +161,8 @@ final class Calls {
   }
 
   private Expr grouping(List<ExprNode> arguments) {
-    return aggregationOf(binder).grouping(binder.bindAll(arguments));
+    List<Expr> keys = binder.bindAll(arguments);
+    return aggregationOf(owner(NodeExpressions.columnsOf(keys))).grouping(keys);
   }
 
   private Expr aggregate(ExprNode.FunctionCall node) {
@@ -174,10 +171,9 @@ final class Calls {
         new ExpressionBinder(
             binder.environment(), binder.scope(), "the arguments of an aggregate", beneath);
     ExprNode.Modifiers modifiers = node.modifiers();
-    AggregateSignature signature = AggregateSignature.bind(node, inner);
-    Expr filter =
-        modifiers.filter() == null ? Literal.TRUE : inner.condition(modifiers.filter(), "FILTER");
-    List<Ordering> order = Ordering.bind(modifiers.order(), inner::bind);
+    Guard guard = Guard.ofFilter(modifiers.filter(), inner);
+    AggregateSignature signature = guard.bind(() -> AggregateSignature.bind(node, inner));
+    List<Ordering> order = guard.bind(() -> Ordering.bind(modifiers.order(), inner::bind));
     if (!signature.function().has(AggregateFunction.Property.ORDERED)) {
       order = List.of();
     } else if (modifiers.distinct()
@@ -187,10 +183,16 @@ final class Calls {
       throw new SqlException(
           ErrorCode.GROUPING, "with DISTINCT, an aggregate can be ordered only by its argument");
     }
+    List<Ordering> guardedOrder =
+        order.stream().map(term -> term.withKey(guard.protect(term.key()))).toList();
     Aggregation.Pending call =
-        new Aggregation.Pending(signature, modifiers.distinct(), filter, order);
-    Aggregation aggregation = aggregationOf(beneath.isEmpty() ? owner(call.columns()) : binder);
-    beneath.drain().forEach(aggregation.beneath()::add);
+        new Aggregation.Pending(
+            signature, modifiers.distinct(), And.of(guard.values()), guardedOrder);
+    List<Prerequisites.Step> steps = beneath.drain();
+    Set<Column> read = call.columns();
+    steps.forEach(step -> read.addAll(step.reads()));
+    Aggregation aggregation = aggregationOf(owner(read));
+    steps.forEach(aggregation.beneath()::add);
     return aggregation.add(call);
   }
 

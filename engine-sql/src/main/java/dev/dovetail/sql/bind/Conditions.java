@@ -1,31 +1,36 @@
 package dev.dovetail.sql.bind;
 
 import dev.dovetail.core.expr.And;
+import dev.dovetail.core.expr.Column;
+import dev.dovetail.core.expr.Comparison;
 import dev.dovetail.core.expr.Expr;
+import dev.dovetail.core.expr.Is;
 import dev.dovetail.core.plan.Filter;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.sql.parse.ast.ExprNode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
- * The terms of a WHERE or ON clause, parted into those that need no subquery and the rest.
+ * The terms of a WHERE or ON clause, in the order in which they run. Those that need no subquery go
+ * first, so that subqueries see fewer rows, unless they can fail: a subquery may be their guard.
  *
  * @param plain conditions on the input as it is
  * @param dependent the other conditions, each with what it needs attached first
  */
-record Conditions(List<Expr> plain, List<Dependent> dependent, Prerequisites attacher) {
-  /** A term that has prerequisites. */
+record Conditions(List<Expr> plain, List<Dependent> dependent, ExpressionBinder binder) {
+  /** A term that has prerequisites, or must wait for one that has. */
   record Dependent(List<Prerequisites.Step> steps, List<Expr> conditions) {}
 
   static Conditions bind(ExprNode clause, ExpressionBinder binder) {
-    Conditions conditions =
-        new Conditions(new ArrayList<>(), new ArrayList<>(), binder.prerequisites());
-    conditions.add(clause, binder);
+    Conditions conditions = new Conditions(new ArrayList<>(), new ArrayList<>(), binder);
+    conditions.add(clause);
     return conditions;
   }
 
-  /** The input under all the conditions. The plain ones go first, so subqueries see fewer rows. */
+  /** The input under all the conditions. */
   Plan filter(Plan input) {
     return filterDependent(Filter.of(input, plain));
   }
@@ -33,21 +38,54 @@ record Conditions(List<Expr> plain, List<Dependent> dependent, Prerequisites att
   Plan filterDependent(Plan input) {
     Plan plan = input;
     for (Dependent term : dependent) {
-      plan = Filter.of(attacher.attach(plan, term.steps()), term.conditions());
+      plan = Filter.of(binder.prerequisites().attach(plan, term.steps()), term.conditions());
     }
     return plan;
   }
 
-  private void add(ExprNode node, ExpressionBinder binder) {
+  /**
+   * Whether a row passes all the conditions, for a statement that keeps the other rows too. What
+   * this needs is left among the binder's prerequisites.
+   */
+  Expr asValue() {
+    Guard guard = new Guard(binder);
+    plain.forEach(condition -> guard.require(condition, Is.Test.TRUE));
+    for (Dependent term : dependent) {
+      guard.protect(term.steps());
+      term.conditions().forEach(condition -> guard.require(condition, Is.Test.TRUE));
+    }
+    return And.of(guard.tests());
+  }
+
+  private void add(ExprNode node) {
     if (node instanceof ExprNode.Logical and && and.conjunction()) {
-      and.terms().forEach(term -> add(term, binder));
+      and.terms().forEach(this::add);
       return;
     }
-    List<Expr> terms = And.termsOf(binder.condition(node, binder.clause()));
-    if (attacher.isEmpty()) {
-      plain.addAll(terms);
+    Expr condition = binder.condition(node, binder.clause());
+    if (binder.prerequisites().isEmpty() && (dependent.isEmpty() || mayGoFirst(condition))) {
+      plain.addAll(And.termsOf(condition));
     } else {
-      dependent.add(new Dependent(attacher.drain(), terms));
+      dependent.add(new Dependent(binder.prerequisites().drain(), And.termsOf(condition)));
     }
+  }
+
+  /** An equality between two tables always may, or they would be joined as a cross product. */
+  private boolean mayGoFirst(Expr condition) {
+    return !binder.environment().context().properties().canFail(condition)
+        || (condition instanceof Comparison(var operator, Expr left, Expr right)
+            && (operator == Comparison.Operator.EQUAL
+                || operator == Comparison.Operator.NOT_DISTINCT)
+            && !tablesOf(left).isEmpty()
+            && !tablesOf(right).isEmpty()
+            && tablesOf(condition).size() > 1);
+  }
+
+  private Set<String> tablesOf(Expr expr) {
+    Set<Column> columns = expr.columns();
+    return binder.scope().entries().stream()
+        .filter(entry -> columns.contains(entry.column()))
+        .map(Scope.Entry::qualifier)
+        .collect(Collectors.toSet());
   }
 }

@@ -9,13 +9,10 @@ import dev.dovetail.core.expr.Cast;
 import dev.dovetail.core.expr.Column;
 import dev.dovetail.core.expr.Comparison;
 import dev.dovetail.core.expr.Expr;
-import dev.dovetail.core.expr.FailureAnalysis;
+import dev.dovetail.core.expr.Is;
 import dev.dovetail.core.expr.Literal;
 import dev.dovetail.core.expr.Not;
 import dev.dovetail.core.expr.Or;
-import dev.dovetail.core.plan.NodeExpressions;
-import dev.dovetail.core.plan.Plan;
-import dev.dovetail.core.plan.PlanWalk;
 import dev.dovetail.core.plan.Query;
 import dev.dovetail.sql.parse.ast.ExprNode;
 import dev.dovetail.sql.parse.ast.QueryNode;
@@ -45,8 +42,8 @@ final class ExpressionBinder {
   private @Nullable Windows windows;
   private Function<ExprNode.Name, @Nullable Expr> aliases = _ -> null;
 
-  /** Within a branch of CASE or COALESCE: builds the condition for taking that branch. */
-  private @Nullable Supplier<Expr> guard;
+  /** How many branches of CASE or COALESCE enclose what is being bound. */
+  private int branchDepth;
 
   /** The clause is named as it reads in "aggregates are not allowed in ...". */
   ExpressionBinder(
@@ -126,16 +123,18 @@ final class ExpressionBinder {
     }
   }
 
-  /** Binds an expression that is evaluated only where the condition is TRUE. */
-  Expr bindWhere(Supplier<Expr> condition, Supplier<Expr> binding) {
-    Supplier<Expr> enclosing = guard;
-    guard =
-        enclosing == null
-            ? condition
-            : () ->
-                new Case(List.of(new Case.When(enclosing.get(), condition.get())), Literal.FALSE);
-    Expr bound = binding.get();
-    guard = enclosing;
+  /** Binds a condition under which NULL is as good as FALSE, and so also ends an AND. */
+  Expr filter(ExprNode node, String construct) {
+    return node instanceof ExprNode.Logical and && and.conjunction()
+        ? And.of(terms(and, "AND", Is.Test.TRUE))
+        : condition(node, construct);
+  }
+
+  /** Binds a branch that only the rows which pass the guard take. */
+  Expr branch(Guard guard, Supplier<Expr> binding) {
+    branchDepth++;
+    Expr bound = guard.bind(binding);
+    branchDepth--;
     return bound;
   }
 
@@ -145,15 +144,7 @@ final class ExpressionBinder {
       return value;
     }
     Column column = environment.ids().newColumn("operand", value.type());
-    Expr reached = guard == null ? Literal.TRUE : guard.get();
-    boolean guarded =
-        !reached.equals(Literal.TRUE) && !reached.isVolatile() && size(reached) <= LARGEST_COPIED;
-    prerequisites.add(
-        new Prerequisites.Computed(
-            column,
-            guarded
-                ? new Case(List.of(new Case.When(reached, value)), Literal.nullOf(value.type()))
-                : value));
+    prerequisites.add(new Prerequisites.Computed(column, value));
     return column;
   }
 
@@ -164,30 +155,8 @@ final class ExpressionBinder {
   /** The columns of a subquery that may have at most one row. */
   List<Expr> singleRow(QueryNode node) {
     Query query = subquery(node);
-    prerequisites.add(
-        new Prerequisites.Subquery(
-            query.plan(),
-            guardOf(
-                query.plan(), !environment.context().properties().hasExactlyOneRow(query.plan())),
-            null));
+    prerequisites.add(new Prerequisites.Subquery(query.plan(), null));
     return List.copyOf(query.columns());
-  }
-
-  /**
-   * The join conditions that keep a subquery from raising an error where its branch is not taken.
-   */
-  List<Expr> guardOf(Plan subquery, boolean mayHaveRowTooMany) {
-    if (guard == null
-        || !(mayHaveRowTooMany
-            || PlanWalk.contains(
-                subquery,
-                node ->
-                    NodeExpressions.of(node).stream()
-                        .anyMatch(FailureAnalysis.BY_TYPES::canFail)))) {
-      return List.of();
-    }
-    Expr reached = guard.get();
-    return reached.isVolatile() ? List.of() : And.termsOf(reached);
   }
 
   /** Notes that the clause reads a column of its own FROM. */
@@ -279,11 +248,18 @@ final class ExpressionBinder {
   }
 
   private Expr logical(ExprNode.Logical node) {
-    List<Expr> terms = new ArrayList<>();
+    return node.conjunction()
+        ? And.of(terms(node, "AND", Is.Test.NOT_FALSE))
+        : Or.of(terms(node, "OR", Is.Test.NOT_TRUE));
+  }
+
+  /** A row reaches a term if all terms before it pass the test. */
+  private List<Expr> terms(ExprNode.Logical node, String construct, Is.Test goesOn) {
+    Guard guard = new Guard(this);
     for (ExprNode term : node.terms()) {
-      terms.add(condition(term, node.conjunction() ? "AND" : "OR"));
+      guard.require(guard.bind(() -> condition(term, construct)), goesOn);
     }
-    return node.conjunction() ? And.of(terms) : Or.of(terms);
+    return guard.values();
   }
 
   private Expr scalar(ExprNode.Subquery node) {
@@ -297,7 +273,7 @@ final class ExpressionBinder {
 
   private Expr choice(ExprNode.Choice node) {
     Expr operand = node.operand() == null ? null : repeatable(bind(node.operand()));
-    List<Expr> conditions = new ArrayList<>();
+    Guard guard = new Guard(this);
     List<Expr> results = new ArrayList<>();
     for (int i = 0; i < node.conditions().size(); i++) {
       ExprNode when = node.conditions().get(i);
@@ -307,13 +283,12 @@ final class ExpressionBinder {
               operand == null
                   ? condition(when, "WHEN")
                   : typing.compare(Comparison.Operator.EQUAL, operand, bind(when));
-      Expr condition =
-          i == 0 ? test.get() : bindWhere(() -> afterAllFail(conditions, Literal.TRUE), test);
-      results.add(bindWhere(() -> afterAllFail(conditions, condition), () -> bind(then)));
-      conditions.add(condition);
+      guard.require(i == 0 ? test.get() : branch(guard, test), Is.Test.TRUE);
+      results.add(branch(guard, () -> bind(then)));
+      guard.negateLast();
     }
-    results.add(
-        bindWhere(() -> afterAllFail(conditions, Literal.TRUE), () -> bind(node.otherwise())));
+    results.add(branch(guard, () -> bind(node.otherwise())));
+    List<Expr> conditions = guard.values();
     List<Expr> unified = typing.unify(results, "CASE");
     List<Case.When> branches =
         IntStream.range(0, conditions.size())
@@ -322,18 +297,9 @@ final class ExpressionBinder {
     return new Case(branches, unified.getLast());
   }
 
-  /** FALSE if any of the earlier conditions is TRUE, and otherwise {@code next}. */
-  static Expr afterAllFail(List<Expr> earlier, Expr next) {
-    return earlier.isEmpty()
-        ? next
-        : new Case(
-            earlier.stream().map(condition -> new Case.When(condition, Literal.FALSE)).toList(),
-            next);
-  }
-
   private Expr conversion(ExprNode.Conversion node) {
     Expr operand = bind(node.operand());
-    if (!node.lenient() && guard == null) {
+    if (!node.lenient() && branchDepth == 0) {
       return typing.convert(operand, node.type());
     }
     Typing.checkCast(operand.type(), node.type());

@@ -11,6 +11,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A bound GROUP BY: its distinct keys, and for each grouping set the indexes of those it has. */
 record GroupBy(List<Expr> keys, List<BitSet> sets) {
@@ -27,6 +29,20 @@ record GroupBy(List<Expr> keys, List<BitSet> sets) {
       sets = product(sets, expansion.sets(item));
     }
     return new GroupBy(List.copyOf(expansion.indexOfKey().keySet()), sets);
+  }
+
+  List<Expr> keysInAllSets() {
+    return IntStream.range(0, keys.size())
+        .filter(key -> sets.stream().allMatch(set -> set.get(key)))
+        .mapToObj(keys::get)
+        .toList();
+  }
+
+  GroupBy withKeysInAllSets(List<? extends Expr> added) {
+    BitSet indexes = new BitSet();
+    indexes.set(keys.size(), keys.size() + added.size());
+    return new GroupBy(
+        Stream.concat(keys.stream(), added.stream()).toList(), product(sets, List.of(indexes)));
   }
 
   private record Expansion(Function<ExprNode, Expr> keyBinder, Map<Expr, Integer> indexOfKey) {

@@ -4,13 +4,14 @@ import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.error.Suggestions;
 import dev.dovetail.core.expr.Coalesce;
-import dev.dovetail.core.expr.Column;
 import dev.dovetail.core.expr.Comparison;
 import dev.dovetail.core.expr.Expr;
+import dev.dovetail.core.expr.Risk;
 import dev.dovetail.core.plan.DependentJoin;
 import dev.dovetail.core.plan.Join;
 import dev.dovetail.core.plan.JoinKind;
 import dev.dovetail.core.plan.Plan;
+import dev.dovetail.core.plan.properties.PlanProperties;
 import dev.dovetail.sql.parse.ast.FromNode;
 import dev.dovetail.sql.parse.ast.Identifier;
 import java.util.ArrayList;
@@ -20,6 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Joins two bound inputs. */
 final class JoinBinder {
@@ -88,8 +90,8 @@ final class JoinBinder {
 
   /**
    * Above an inner join, a subquery is a filter. That would lose an outer join's unmatched rows, so
-   * there it is attached to the input that it reads; if it reads both, the second input runs once
-   * for each row of the first.
+   * there it is attached to the input that it reads. If it reads both, or can fail for a row that
+   * has no partner, the whole ON filters the second input once for each row of the first.
    */
   private Plan on(Conditions on) {
     if (kind == JoinKind.INNER || on.dependent().isEmpty()) {
@@ -97,29 +99,57 @@ final class JoinBinder {
     }
     Plan first = preserved().plan();
     Plan second = other().plan();
-    boolean dependent = lateral;
+    PlanProperties properties = environment.context().properties();
+    Prerequisites attacher = on.binder().prerequisites();
     List<Expr> conditions = new ArrayList<>(on.plain());
     for (Conditions.Dependent term : on.dependent()) {
       for (Prerequisites.Step step : term.steps()) {
-        Set<Column> reads = step.reads();
-        boolean readsFirst = !Collections.disjoint(reads, first.output());
+        boolean readsFirst = !Collections.disjoint(step.reads(), first.output());
         boolean oncePerPair =
-            step instanceof Prerequisites.Computed computed && computed.value().isVolatile();
-        if (readsFirst && Collections.disjoint(reads, second.output()) && !oncePerPair) {
-          first = on.attacher().attach(first, List.of(step));
+            !Collections.disjoint(step.reads(), second.output())
+                || (step instanceof Prerequisites.Computed computed
+                    && computed.value().isVolatile());
+        boolean needsGuard = !step.guard().isEmpty() || step.risk(properties) == Risk.REAL;
+        if ((readsFirst && oncePerPair) || (needsGuard && kind != JoinKind.FULL)) {
+          return lateralFilter(on);
+        }
+        Prerequisites.Step guarded =
+            needsGuard ? guardedWithout(readsFirst ? second : first, step, conditions) : step;
+        if (readsFirst) {
+          first = attacher.attach(first, List.of(guarded));
         } else {
-          second = on.attacher().attach(second, List.of(step));
-          dependent |= readsFirst;
+          second = attacher.attach(second, List.of(guarded));
         }
       }
       conditions.addAll(term.conditions());
     }
-    if (dependent && kind == JoinKind.FULL) {
+    return join(first, second, conditions, lateral);
+  }
+
+  private Plan lateralFilter(Conditions on) {
+    if (kind == JoinKind.FULL) {
       throw new SqlException(
           ErrorCode.UNSUPPORTED,
           "in the ON of a FULL JOIN, a subquery that reads both inputs is not supported");
     }
-    return join(first, second, conditions, dependent);
+    return join(preserved().plan(), on.filter(other().plan()), List.of(), true);
+  }
+
+  /** The step under those of its guards and the earlier terms that do not need the given input. */
+  private Prerequisites.Step guardedWithout(
+      Plan input, Prerequisites.Step step, List<Expr> earlier) {
+    List<Expr> guard = new ArrayList<>();
+    boolean complete = true;
+    for (Expr test : Stream.concat(earlier.stream(), step.guard().stream()).toList()) {
+      if (Collections.disjoint(test.columns(), input.output())
+          && !test.isVolatile()
+          && (complete || !environment.context().properties().canFail(test))) {
+        guard.add(test);
+      } else {
+        complete = false;
+      }
+    }
+    return step.withGuard(guard);
   }
 
   private List<Identifier> commonNames() {

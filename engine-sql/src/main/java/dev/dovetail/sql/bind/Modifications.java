@@ -85,13 +85,14 @@ final class Modifications {
     Expr condition =
         where == null
             ? Literal.TRUE
-            : new Is(
-                new ExpressionBinder(environment, scope, "WHERE", prerequisites)
-                    .condition(where, "WHERE"),
-                Is.Test.TRUE);
+            : Conditions.bind(
+                    where, new ExpressionBinder(environment, scope, "WHERE", prerequisites))
+                .asValue();
     prerequisites.add(new Prerequisites.Computed(affected, condition));
 
     ExpressionBinder binder = new ExpressionBinder(environment, scope, "UPDATE", prerequisites);
+    Guard guard = new Guard(binder);
+    guard.require(affected, Is.Test.TRUE);
     List<Expr> values = new ArrayList<>(scan.columns());
     Iterator<TableSchema.Field> targets =
         fieldsNamed(assignments.stream().map(StatementNode.Assignment::column).toList()).iterator();
@@ -99,7 +100,7 @@ final class Modifications {
       TableSchema.Field field = targets.next();
       Expr value =
           assign(
-              binder.bindWhere(() -> affected, () -> binder.bind(assignment.value())),
+              binder.branch(guard, () -> binder.bind(assignment.value())),
               field,
               assignment.value().at(),
               environment);

@@ -18,6 +18,10 @@ record Ordering(Expr key, boolean descending, boolean nullsFirst) {
         .toList();
   }
 
+  Ordering withKey(Expr changed) {
+    return new Ordering(changed, descending, nullsFirst);
+  }
+
   /** Sort keys, leaving out any that repeats an earlier column and so decides nothing. */
   static List<SortKey> sortKeys(List<Ordering> order, Function<Expr, Column> columnOf) {
     Map<Column, SortKey> keys = new LinkedHashMap<>();

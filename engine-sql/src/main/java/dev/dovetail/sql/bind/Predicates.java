@@ -80,11 +80,7 @@ final class Predicates {
 
   private Expr mark(Query query, Expr test, String name) {
     Column mark = binder.environment().ids().newColumn(name, SqlType.BOOLEAN);
-    binder
-        .prerequisites()
-        .add(
-            new Prerequisites.Subquery(
-                query.plan(), binder.guardOf(query.plan(), false), new Join.Mark(mark, test)));
+    binder.prerequisites().add(new Prerequisites.Subquery(query.plan(), new Join.Mark(mark, test)));
     return mark;
   }
 

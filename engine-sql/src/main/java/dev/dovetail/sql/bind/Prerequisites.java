@@ -1,16 +1,20 @@
 package dev.dovetail.sql.bind;
 
+import dev.dovetail.core.expr.Case;
 import dev.dovetail.core.expr.Column;
 import dev.dovetail.core.expr.Expr;
+import dev.dovetail.core.expr.Risk;
 import dev.dovetail.core.plan.ColumnRenaming;
 import dev.dovetail.core.plan.DependentJoin;
 import dev.dovetail.core.plan.Join;
 import dev.dovetail.core.plan.JoinKind;
+import dev.dovetail.core.plan.NodeExpressions;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.PlanWalk;
 import dev.dovetail.core.plan.Project;
-import dev.dovetail.core.plan.Values;
+import dev.dovetail.core.plan.properties.PlanProperties;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,10 +29,17 @@ import org.jspecify.annotations.Nullable;
 final class Prerequisites {
   /** One thing to attach. */
   sealed interface Step {
-    Plan attachTo(Plan input);
+    Plan attachTo(Plan input, PlanProperties properties);
 
-    /** The columns read from outside the step itself. */
+    /** The columns read from outside the step itself, those of its guard aside. */
     Set<Column> reads();
+
+    Risk risk(PlanProperties properties);
+
+    /** The step raises no error for a row that fails these, and nothing reads its result there. */
+    List<Expr> guard();
+
+    Step withGuard(List<Expr> changed);
 
     /**
      * The step over the same rows once they are grouped; {@code change} translates their values.
@@ -37,16 +48,61 @@ final class Prerequisites {
   }
 
   /** A SINGLE join for a scalar subquery, or a MARK join for EXISTS, IN, ANY and ALL. */
-  record Subquery(Plan plan, List<Expr> conditions, Join.@Nullable Mark mark) implements Step {
+  record Subquery(Plan plan, Join.@Nullable Mark mark, List<Expr> guard) implements Step {
+    Subquery(Plan plan, Join.@Nullable Mark mark) {
+      this(plan, mark, List.of());
+    }
+
+    /** The guard becomes the join's conditions, which decorrelation honours. */
     @Override
-    public Plan attachTo(Plan input) {
+    public Plan attachTo(Plan input, PlanProperties properties) {
+      List<Expr> conditions =
+          guard.isEmpty() || riskOfRows(properties) == Risk.NONE ? List.of() : guard;
       return new DependentJoin(
-          new Join(mark == null ? JoinKind.SINGLE : JoinKind.MARK, input, plan, conditions, mark));
+          mark == null
+              ? new Join(JoinKind.SINGLE, input, plan, conditions)
+              : new Join(
+                  JoinKind.MARK,
+                  input,
+                  plan,
+                  conditions,
+                  new Join.Mark(mark.column(), guardOperands(mark.test(), properties))));
     }
 
     @Override
     public Set<Column> reads() {
-      return OuterColumns.of(attachTo(Values.singleRow()));
+      Set<Column> read = OuterColumns.of(plan);
+      if (mark != null) {
+        mark.test().collectColumns(read);
+        plan.output().forEach(read::remove);
+      }
+      return read;
+    }
+
+    @Override
+    public Risk risk(PlanProperties properties) {
+      return riskOfRows(properties).or(mark == null ? Risk.NONE : properties.riskOf(mark.test()));
+    }
+
+    @Override
+    public Step withGuard(List<Expr> changed) {
+      return new Subquery(plan, mark, changed);
+    }
+
+    /** The outer columns are constant within one run, so they may fix a key. */
+    private Risk riskOfRows(PlanProperties properties) {
+      boolean mayHaveRowTooMany = mark == null && !properties.isKey(plan, OuterColumns.of(plan));
+      return mayHaveRowTooMany ? Risk.REAL : properties.riskOf(plan);
+    }
+
+    /** The left operand of IN becomes a hash key, which is computed before any condition. */
+    private Expr guardOperands(Expr test, PlanProperties properties) {
+      if (guard.isEmpty() || properties.riskOf(test) == Risk.NONE) {
+        return test;
+      }
+      return Collections.disjoint(test.columns(), plan.output())
+          ? Case.onlyWhere(guard, test)
+          : test.mapChildren(child -> guardOperands(child, properties));
     }
 
     @Override
@@ -56,16 +112,34 @@ final class Prerequisites {
       renamed.entrySet().removeIf(entry -> entry.getKey().equals(entry.getValue()));
       return new Subquery(
           renamed.isEmpty() ? plan : PlanWalk.bottomUp(plan, new ColumnRenaming(renamed)::of),
-          conditions.stream().map(change).toList(),
-          mark == null ? null : new Join.Mark(mark.column(), change.apply(mark.test())));
+          mark == null ? null : new Join.Mark(mark.column(), change.apply(mark.test())),
+          NodeExpressions.mapAll(guard, change));
     }
   }
 
   /** A value that is computed once and read several times. */
-  record Computed(Column column, Expr value) implements Step {
+  record Computed(Column column, Expr value, List<Expr> guard) implements Step {
+    Computed(Column column, Expr value) {
+      this(column, value, List.of());
+    }
+
     @Override
-    public Plan attachTo(Plan input) {
-      return Project.extend(input, List.of(new Project.Assignment(column, value)));
+    public Plan attachTo(Plan input, PlanProperties properties) {
+      return Project.extend(
+          input, List.of(new Project.Assignment(column, Case.onlyWhere(guard, value))));
+    }
+
+    @Override
+    public Risk risk(PlanProperties properties) {
+      // A volatile function may have effects, which a guard must prevent too.
+      return value.isVolatile()
+          ? Risk.REMOTE.or(properties.riskOf(value))
+          : properties.riskOf(value);
+    }
+
+    @Override
+    public Step withGuard(List<Expr> changed) {
+      return new Computed(column, value, changed);
     }
 
     @Override
@@ -75,19 +149,25 @@ final class Prerequisites {
 
     @Override
     public Step map(UnaryOperator<Expr> change) {
-      return new Computed(column, change.apply(value));
+      return new Computed(column, change.apply(value), NodeExpressions.mapAll(guard, change));
     }
   }
 
   private final Budget budget;
+  private final PlanProperties properties;
   private final List<Step> steps = new ArrayList<>();
 
   Prerequisites(Environment environment) {
     budget = environment.budget();
+    properties = environment.context().properties();
   }
 
   void add(Step step) {
     steps.add(step);
+  }
+
+  int size() {
+    return steps.size();
   }
 
   boolean isEmpty() {
@@ -96,8 +176,14 @@ final class Prerequisites {
 
   /** Removes and returns the steps. Each may read the columns of those before it. */
   List<Step> drain() {
-    List<Step> drained = List.copyOf(steps);
-    steps.clear();
+    return drainFrom(0);
+  }
+
+  /** Like {@link #drain}, but leaves the first steps. */
+  List<Step> drainFrom(int first) {
+    List<Step> later = steps.subList(first, steps.size());
+    List<Step> drained = List.copyOf(later);
+    later.clear();
     return drained;
   }
 
@@ -117,7 +203,7 @@ final class Prerequisites {
   Plan attach(Plan input, List<Step> drained) {
     Plan plan = input;
     for (Step step : drained) {
-      plan = budget.check(step.attachTo(plan));
+      plan = budget.check(step.attachTo(plan, properties));
     }
     return plan;
   }

@@ -3,7 +3,10 @@ package dev.dovetail.sql.bind;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.plan.Limit;
+import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.Query;
+import dev.dovetail.core.plan.Sort;
+import dev.dovetail.core.plan.SortKey;
 import dev.dovetail.sql.parse.ast.ExprNode;
 import dev.dovetail.sql.parse.ast.FromNode;
 import dev.dovetail.sql.parse.ast.Identifier;
@@ -63,9 +66,13 @@ final class QueryBinder {
     Query query = new SelectBinder(select, environment).bind(node.order());
     long count = rowCount(node.limit(), "LIMIT", Limit.ALL, environment);
     long offset = rowCount(node.offset(), "OFFSET", 0, environment);
-    return count == Limit.ALL && offset == 0
-        ? query
-        : query.withPlan(new Limit(query.plan(), count, offset));
+    if (count == Limit.ALL && offset == 0) {
+      return query;
+    }
+    List<SortKey> inherited =
+        node.order().isEmpty() ? InheritedOrder.of(query.plan(), false, environment) : List.of();
+    Plan sorted = inherited.isEmpty() ? query.plan() : new Sort(query.plan(), inherited);
+    return query.withPlan(new Limit(sorted, count, offset));
   }
 
   private static long rowCount(

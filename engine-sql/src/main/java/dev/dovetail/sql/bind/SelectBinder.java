@@ -70,6 +70,7 @@ final class SelectBinder {
         select.from() == null
             ? new Relation(Values.singleRow(), Scope.EMPTY)
             : new FromBinder(environment).bind(select.from(), Scope.EMPTY);
+    environment.context().properties().index(from.plan());
     aggregation = new Aggregation(environment, from.scope());
     windows = new Windows(environment, from.scope(), select.windows(), aggregation);
     itemBinder = binder("the SELECT list").allow(aggregation).allow(windows);
@@ -90,7 +91,7 @@ final class SelectBinder {
     ExpressionBinder havingBinder = binder("HAVING").allow(aggregation);
     havingBinder.allowAliases(name -> rebindAlias(name, havingBinder));
     Expr having =
-        select.having() == null ? Literal.TRUE : havingBinder.condition(select.having(), "HAVING");
+        select.having() == null ? Literal.TRUE : havingBinder.filter(select.having(), "HAVING");
 
     // ORDER BY may add aggregates, so it is bound before the items have columns, with stand-ins.
     List<Column> standIns =

@@ -8,6 +8,7 @@ import dev.dovetail.core.plan.PlanWalk;
 import dev.dovetail.core.plan.Query;
 import dev.dovetail.core.plan.SharedScan;
 import dev.dovetail.core.plan.With;
+import dev.dovetail.core.plan.properties.PlanProperties;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -23,6 +24,7 @@ import java.util.Set;
 final class SharedPlans {
   private final IdAllocator ids;
   private final Budget budget;
+  private final PlanProperties properties;
   private final List<Shared> definitions = new ArrayList<>();
 
   /** A query that can be read any number of times. */
@@ -61,7 +63,8 @@ final class SharedPlans {
     }
   }
 
-  SharedPlans(IdAllocator ids, Budget budget) {
+  SharedPlans(IdAllocator ids, Budget budget, PlanProperties properties) {
+    this.properties = properties;
     this.ids = ids;
     this.budget = budget;
   }
@@ -69,6 +72,8 @@ final class SharedPlans {
   Shared share(String name, Query query) {
     Shared shared = new Shared(name, query);
     budget.define(shared.id, query.plan());
+    properties.index(query.plan());
+    properties.define(shared.id, query.plan());
     definitions.add(shared);
     return shared;
   }

@@ -77,17 +77,21 @@ final class ValuesBinder {
     for (Expr value : rows.getFirst()) {
       columns.add(environment.ids().newColumn("column" + (columns.size() + 1), value.type()));
     }
-    boolean readsColumns =
-        rows.stream()
-            .flatMap(List::stream)
-            .anyMatch(value -> value.contains(Column.class::isInstance));
+    boolean needsSelects = rows.stream().flatMap(List::stream).anyMatch(this::dependsOnOuterRow);
     return new Query(
-        readsColumns ? unionOfRows(columns) : new Values(columns, rows),
+        needsSelects ? unionOfRows(columns) : new Values(columns, rows),
         columns,
         columns.stream().map(Column::name).toList());
   }
 
-  /** With a subquery or an outer column among them, each row is a SELECT of its own. */
+  /** In a subquery, a value that fails or varies must be computed only as outer rows ask for it. */
+  private boolean dependsOnOuterRow(Expr value) {
+    return value.contains(Column.class::isInstance)
+        || (environment.outer() != null
+            && !environment.context().properties().isMovable(environment.typing().tryFold(value)));
+  }
+
+  /** Makes each row a SELECT of its own. */
   private Plan unionOfRows(List<Column> columns) {
     List<Plan> branches = new ArrayList<>();
     List<List<Column>> branchColumns = new ArrayList<>();

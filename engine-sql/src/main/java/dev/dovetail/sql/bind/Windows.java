@@ -3,6 +3,7 @@ package dev.dovetail.sql.bind;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.error.Suggestions;
+import dev.dovetail.core.expr.And;
 import dev.dovetail.core.expr.Column;
 import dev.dovetail.core.expr.Expr;
 import dev.dovetail.core.expr.Literal;
@@ -110,13 +111,17 @@ final class Windows {
 
   Plan attachTo(Plan input) {
     Plan plan = binder.prerequisites().attachTo(input, aggregation);
+    Plan unordered = plan;
     for (Map.Entry<Arrangement, Map<Column, Pending>> entry : arrangements.entrySet()) {
-      plan = environment.budget().check(window(plan, entry.getKey(), entry.getValue()));
+      Window window = window(plan, entry.getKey(), entry.getValue());
+      List<SortKey> order =
+          InheritedOrder.of(unordered, !window.partition().isEmpty(), environment);
+      plan = environment.budget().check(InheritedOrder.applyTo(window, order));
     }
     return plan;
   }
 
-  private Plan window(Plan input, Arrangement arrangement, Map<Column, Pending> pending) {
+  private Window window(Plan input, Arrangement arrangement, Map<Column, Pending> pending) {
     Projection inputs = new Projection(input, environment.ids());
     Function<Expr, Column> columnOf = value -> inputs.columnOf(aggregation.regroup(value));
     List<Column> partition = arrangement.partition().stream().map(columnOf).distinct().toList();
@@ -175,16 +180,17 @@ final class Windows {
 
   /** Aggregates skip NULLs, so FILTER is the same as making the argument NULL. */
   private Pending aggregate(ExprNode.FunctionCall call, WindowFrame frame) {
-    AggregateSignature signature = AggregateSignature.bind(call, binder);
+    ExprNode filter = call.modifiers().filter();
+    Guard guard = Guard.ofFilter(filter, binder);
+    AggregateSignature signature = guard.bind(() -> AggregateSignature.bind(call, binder));
     AggregateFunction function = signature.function();
     List<Expr> arguments = new ArrayList<>(signature.arguments());
-    ExprNode filter = call.modifiers().filter();
     if (filter != null) {
       if (function == AggregateFunction.COUNT_ROWS) {
         function = AggregateFunction.COUNT;
         arguments.add(Literal.TRUE);
       }
-      Expr condition = binder.condition(filter, "FILTER");
+      Expr condition = And.of(guard.values());
       arguments =
           AggregateCall.filtered(
               arguments, arguments.size() > 1 ? binder.repeatable(condition) : condition);

@@ -2,6 +2,7 @@ package dev.dovetail.core.plan.properties;
 
 import dev.dovetail.core.expr.Column;
 import dev.dovetail.core.expr.Comparison;
+import dev.dovetail.core.expr.EqualValues;
 import dev.dovetail.core.expr.Expr;
 import dev.dovetail.core.plan.Aggregate;
 import dev.dovetail.core.plan.DependentJoin;
@@ -19,7 +20,6 @@ import dev.dovetail.core.plan.UnionAll;
 import dev.dovetail.core.plan.Values;
 import dev.dovetail.core.plan.Window;
 import dev.dovetail.core.plan.With;
-import dev.dovetail.core.type.SqlType;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -156,7 +156,7 @@ public final class Dependencies {
     Set<Column> leftReads = NodeExpressions.columnsOf(join.conditions());
     join.right().output().forEach(leftReads::remove);
     if (join.conditions().stream().noneMatch(Expr::isVolatile)
-        && leftReads.stream().allMatch(Dependencies::equalMeansIdentical)) {
+        && leftReads.stream().allMatch(EqualValues::areIdentical)) {
       add(ids(leftReads), right, false);
     }
     return left;
@@ -186,17 +186,9 @@ public final class Dependencies {
     if (known instanceof Column source) {
       add(List.of(source.id()), List.of(column.id()), true);
     } else if (!known.isVolatile()
-        && known.columns().stream().allMatch(Dependencies::equalMeansIdentical)) {
+        && known.columns().stream().allMatch(EqualValues::areIdentical)) {
       add(ids(known.columns()), List.of(column.id()), false);
     }
-  }
-
-  /**
-   * Whether no function can tell equal values apart, as one can 0.0 from -0.0, or a month from 30
-   * days.
-   */
-  public static boolean equalMeansIdentical(Column column) {
-    return !column.type().isFloating() && !column.type().equals(SqlType.INTERVAL);
   }
 
   private static boolean isEquality(Expr condition) {

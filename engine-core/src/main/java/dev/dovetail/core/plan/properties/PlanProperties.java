@@ -148,7 +148,8 @@ public final class PlanProperties {
     return risk;
   }
 
-  private Risk ownRiskOf(Plan node) {
+  /** The risk of one node, once its inputs have been computed. */
+  public Risk ownRiskOf(Plan node) {
     Risk risk =
         switch (node) {
           case DependentJoin dependent -> ownRiskOf(dependent.join());

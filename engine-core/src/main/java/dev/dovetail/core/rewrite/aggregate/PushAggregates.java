@@ -4,6 +4,7 @@ import dev.dovetail.core.estimate.CardinalityEstimator;
 import dev.dovetail.core.expr.Cast;
 import dev.dovetail.core.expr.Coalesce;
 import dev.dovetail.core.expr.Column;
+import dev.dovetail.core.expr.EqualValues;
 import dev.dovetail.core.expr.Expr;
 import dev.dovetail.core.expr.IdAllocator;
 import dev.dovetail.core.expr.Literal;
@@ -16,7 +17,6 @@ import dev.dovetail.core.plan.JoinKind;
 import dev.dovetail.core.plan.NodeExpressions;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.PlanWalk;
-import dev.dovetail.core.plan.properties.Dependencies;
 import dev.dovetail.core.plan.properties.PlanProperties;
 import dev.dovetail.core.rewrite.Conditions;
 import dev.dovetail.core.rewrite.Projections;
@@ -74,7 +74,7 @@ public final class PushAggregates {
           NodeExpressions.columnsOf(Conditions.concat(join.conditions(), aggregate.keys()));
       keys.retainAll(columns);
       if (!keys.isEmpty()
-          && keys.stream().allMatch(Dependencies::equalMeansIdentical)
+          && keys.stream().allMatch(EqualValues::areIdentical)
           && aggregate.calls().stream()
               .allMatch(call -> canSplit(call, columns, padded) || staysAbove(call, columns))
           && pays(aggregate, join, new Aggregate(input, List.copyOf(keys), List.of()))) {

@@ -1,7 +1,9 @@
 package dev.dovetail.core.rewrite.filter;
 
 import dev.dovetail.core.error.Cancellation;
+import dev.dovetail.core.expr.Case;
 import dev.dovetail.core.expr.Column;
+import dev.dovetail.core.expr.EqualValues;
 import dev.dovetail.core.expr.Expr;
 import dev.dovetail.core.expr.ExprCost;
 import dev.dovetail.core.plan.Aggregate;
@@ -29,6 +31,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Moves each condition as far down as it can go, and so turns a cross product under a WHERE clause
@@ -72,9 +75,9 @@ public final class PushFilters {
           through(
               plan,
               conditions,
-              each -> !aggregate.keys().isEmpty() && Conditions.readsOnly(each, aggregate.keys()));
+              each -> !aggregate.keys().isEmpty() && keepsGroupsWhole(each, aggregate.keys()));
       case Window window ->
-          through(plan, conditions, each -> Conditions.readsOnly(each, window.partition()));
+          through(plan, conditions, each -> keepsGroupsWhole(each, window.partition()));
       case Filter filter -> filter(filter, conditions);
       case Project project -> project(project, conditions);
       case UnionAll union -> union(union, conditions);
@@ -84,6 +87,10 @@ public final class PushFilters {
           join.kind() == JoinKind.INNER ? innerJoin(join, conditions) : otherJoin(join, conditions);
       case DependentJoin dependent -> dependentJoin(dependent, conditions);
     };
+  }
+
+  private static boolean keepsGroupsWhole(Expr condition, List<Column> keys) {
+    return Conditions.readsOnly(condition, keys) && !EqualValues.areToldApartBy(condition);
   }
 
   private Plan through(Plan node, List<Expr> conditions, Predicate<Expr> passes) {
@@ -141,10 +148,10 @@ public final class PushFilters {
     List<Expr> toRight = new ArrayList<>();
     List<Expr> own = new ArrayList<>();
     List<Expr> held = new ArrayList<>();
-    for (Expr condition : Conditions.concat(join.conditions(), above)) {
-      if (condition.isVolatile()
-          || (properties.canFail(condition) && !isHashKey(condition, join))) {
-        held.add(condition);
+    for (Expr written : Conditions.concat(join.conditions(), above)) {
+      Expr condition = properties.canFail(written) ? asHashKey(written, join, held) : written;
+      if (condition == null || condition.isVolatile()) {
+        held.add(written);
       } else if (Conditions.readsOnly(condition, left)) {
         toLeft.add(condition);
       } else if (Conditions.readsOnly(condition, right)) {
@@ -158,24 +165,42 @@ public final class PushFilters {
         rebuilt(changed, push(join.left(), toLeft), push(join.right(), toRight)), held);
   }
 
-  /** Whether the condition equates the two inputs of this inner join, or of one beneath it. */
-  private static boolean isHashKey(Expr condition, Plan plan) {
+  /**
+   * The condition, if it equates the two inputs of this inner join or of one beneath it, and else
+   * null. Each operand takes along those of the overtaken conditions that read only its input.
+   */
+  private @Nullable Expr asHashKey(Expr condition, Plan plan, List<Expr> overtaken) {
+
     if (!Conditions.isEquality(condition)
         || !(plan instanceof Join join)
         || join.kind() == JoinKind.FULL) {
-      return false;
+      return null;
     }
     List<Column> left = join.left().output();
     if (Conditions.readsOnly(condition, left)) {
-      return isHashKey(condition, join.left());
+      return asHashKey(condition, join.left(), overtaken);
     }
     if (join.kind() != JoinKind.INNER) {
-      return false;
+      return null;
     }
     if (!Conditions.readsAny(condition, left)) {
-      return isHashKey(condition, join.right());
+      return asHashKey(condition, join.right(), overtaken);
     }
-    return condition.children().stream().noneMatch(side -> side.columns().isEmpty());
+    List<Column> right = join.right().output();
+    if (condition.children().stream()
+        .anyMatch(side -> Conditions.readsAny(side, left) == Conditions.readsAny(side, right))) {
+      return null;
+    }
+    return condition.mapChildren(
+        side -> guarded(side, Conditions.readsAny(side, left) ? left : right, overtaken));
+  }
+
+  private Expr guarded(Expr key, List<Column> input, List<Expr> overtaken) {
+    List<Expr> guards =
+        overtaken.stream()
+            .filter(each -> Conditions.readsOnly(each, input) && !each.isVolatile())
+            .toList();
+    return properties.canFail(key) ? Case.onlyWhere(guards, key) : key;
   }
 
   /** A WHERE condition can pass to the left input, and an ON condition to the right. */
@@ -220,13 +245,13 @@ public final class PushFilters {
     Set<Column> left = conditions.isEmpty() ? Set.of() : new HashSet<>(join.left().output());
     Split split = new Split(new ArrayList<>(), new ArrayList<>());
     for (Expr condition : conditions) {
-      boolean moves =
-          Conditions.readsOnly(condition, left)
-              && !condition.isVolatile()
-              && ((keepsEveryRow && split.held().isEmpty())
-                  || !properties.canFail(condition)
-                  || isHashKey(condition, join.left()));
-      (moves ? split.moved() : split.held()).add(condition);
+      boolean waits = !(keepsEveryRow && split.held().isEmpty()) && properties.canFail(condition);
+      Expr moved = waits ? asHashKey(condition, join.left(), split.held()) : condition;
+      if (moved != null && Conditions.readsOnly(moved, left) && !moved.isVolatile()) {
+        split.moved().add(moved);
+      } else {
+        split.held().add(condition);
+      }
     }
     return split;
   }

@@ -4,6 +4,7 @@ import dev.dovetail.core.expr.Column;
 import dev.dovetail.core.expr.Comparison;
 import dev.dovetail.core.expr.Expr;
 import dev.dovetail.core.expr.IdAllocator;
+import dev.dovetail.core.expr.Risk;
 import dev.dovetail.core.plan.Aggregate;
 import dev.dovetail.core.plan.DependentJoin;
 import dev.dovetail.core.plan.Filter;
@@ -63,6 +64,9 @@ final class ConditionLifting {
   @Nullable Lifted lift(Plan plan) {
     if (!correlation.reaches(plan)) {
       return new Lifted(plan, List.of());
+    }
+    if (correlation.isVolatile()) {
+      return null;
     }
     return switch (plan) {
       case Filter filter -> filter(filter);
@@ -129,6 +133,7 @@ final class ConditionLifting {
     if (join.kind() == JoinKind.FULL
         || correlation.reaches(join.right())
         || !isLiftable(join)
+        || properties.riskOf(join.right()) == Risk.REAL
         || (join.kind() == JoinKind.SINGLE && !properties.matchesAtMostOne(join))) {
       return null;
     }
@@ -154,7 +159,8 @@ final class ConditionLifting {
 
   private @Nullable Lifted partitioned(
       Plan node, List<Column> ownKeys, Function<Partitioned, Plan> rebuild) {
-    Lifted input = isLiftable(node) ? lift(node.inputs().getFirst()) : null;
+    Lifted input =
+        !correlation.isVolatile() && isLiftable(node) ? lift(node.inputs().getFirst()) : null;
     Partitioned parts = input == null ? null : partition(input, ownKeys);
     return parts == null ? null : new Lifted(rebuild.apply(parts), parts.conditions());
   }

@@ -2,12 +2,16 @@ package dev.dovetail.core.rewrite.subquery;
 
 import dev.dovetail.core.expr.Column;
 import dev.dovetail.core.expr.Expr;
+import dev.dovetail.core.plan.DependentJoin;
 import dev.dovetail.core.plan.Join;
+import dev.dovetail.core.plan.JoinKind;
 import dev.dovetail.core.plan.NodeExpressions;
 import dev.dovetail.core.plan.Plan;
+import dev.dovetail.core.plan.PlanWalk;
 import dev.dovetail.core.plan.SharedScan;
 import dev.dovetail.core.plan.With;
 import dev.dovetail.core.rewrite.Conditions;
+import dev.dovetail.core.rewrite.Projections;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -22,9 +26,18 @@ final class Correlation {
   private final Set<Plan> reached = Collections.newSetFromMap(new IdentityHashMap<>());
   private final Set<Integer> reachedDefinitions = new HashSet<>();
 
+  private boolean isVolatile;
+
   Correlation(Join join) {
     available = new HashSet<>(join.left().output());
-    survey(join.right());
+    if (survey(join.right(), false) && PlanWalk.contains(join.right(), Projections::isVolatile)) {
+      survey(join.right(), true);
+    }
+  }
+
+  /** Whether the subquery is correlated and calls a volatile function anew for each outer row. */
+  boolean isVolatile() {
+    return isVolatile;
   }
 
   /** The outer columns. One combination of their values is a <em>binding</em>. */
@@ -46,10 +59,11 @@ final class Correlation {
     return NodeExpressions.of(node).stream().anyMatch(this::isReadBy);
   }
 
-  private boolean survey(Plan node) {
+  /** Where {@code rerun}, a volatile node depends on the outer row as if it read it. */
+  private boolean survey(Plan node, boolean rerun) {
     boolean depends = node instanceof SharedScan scan && reachedDefinitions.contains(scan.id());
     for (Plan input : node.inputs()) {
-      depends |= survey(input);
+      depends |= survey(input, rerun && !runsOnce(input, node));
       if (depends && node instanceof With with && input == with.definition()) {
         reachedDefinitions.add(with.id());
       }
@@ -60,9 +74,23 @@ final class Correlation {
         depends = true;
       }
     }
+    if (rerun && Projections.isVolatile(node)) {
+      isVolatile = true;
+      depends = true;
+    }
     if (depends) {
       reached.add(node);
     }
     return depends;
+  }
+
+  /** Whether the input is an inner subquery that is not correlated, and so has read no domain. */
+  private boolean runsOnce(Plan input, Plan node) {
+    Plan parent = node instanceof DependentJoin dependent ? dependent.join() : node;
+    return parent instanceof Join join
+        && (join.kind() == JoinKind.SINGLE || join.kind() == JoinKind.MARK)
+        && input == join.right()
+        && !reaches(input)
+        && !PlanWalk.contains(input, SharedScan.class::isInstance);
   }
 }

@@ -3,7 +3,9 @@ package dev.dovetail.core.rewrite.subquery;
 import dev.dovetail.core.expr.Coalesce;
 import dev.dovetail.core.expr.Column;
 import dev.dovetail.core.expr.Comparison;
+import dev.dovetail.core.expr.EqualValues;
 import dev.dovetail.core.expr.Expr;
+import dev.dovetail.core.expr.IdAllocator;
 import dev.dovetail.core.plan.Aggregate;
 import dev.dovetail.core.plan.ColumnRenaming;
 import dev.dovetail.core.plan.DependentJoin;
@@ -13,7 +15,6 @@ import dev.dovetail.core.plan.JoinKind;
 import dev.dovetail.core.plan.Limit;
 import dev.dovetail.core.plan.NodeExpressions;
 import dev.dovetail.core.plan.Plan;
-import dev.dovetail.core.plan.PlanCopier;
 import dev.dovetail.core.plan.Project;
 import dev.dovetail.core.plan.Scan;
 import dev.dovetail.core.plan.SharedScan;
@@ -25,11 +26,14 @@ import dev.dovetail.core.plan.With;
 import dev.dovetail.core.rewrite.Conditions;
 import dev.dovetail.core.rewrite.Projections;
 import dev.dovetail.core.rewrite.RewriteContext;
+import dev.dovetail.core.type.SqlType;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 
 /**
@@ -48,7 +52,7 @@ import java.util.function.Function;
  * afterwards turns the cross products into joins.
  */
 final class DomainJoin {
-  private static final String OUTER = "outer";
+
   private static final String DOMAIN = "domain";
 
   /** A plan for all bindings. {@code tag.get(i)} holds the value of the i-th outer column. */
@@ -61,59 +65,63 @@ final class DomainJoin {
   private final List<Column> domainColumns;
   private final Map<Integer, List<Column>> tagsOfDefinitions = new HashMap<>();
 
-  private DomainJoin(Correlation correlation, RewriteContext context) {
+  private DomainJoin(Correlation correlation, List<Column> outerColumns, RewriteContext context) {
     this.context = context;
     this.correlation = correlation;
-    outerColumns = correlation.columns();
+    this.outerColumns = outerColumns;
     domainId = context.ids().nextId();
     domainColumns = freshTag();
   }
 
-  static Plan unnest(Join join, RewriteContext context) {
-    return new DomainJoin(new Correlation(join), context).build(join);
+  /** If {@code gated}, the final join is left dependent, for {@link GateSubqueries}. */
+  static Plan unnest(Join join, boolean gated, RewriteContext context) {
+    Correlation correlation = new Correlation(join);
+    Plan left = withBindingsApart(join.left(), correlation, context.ids());
+    List<Column> added = left.output().subList(join.left().output().size(), left.output().size());
+    return new DomainJoin(correlation, Conditions.concat(correlation.columns(), added), context)
+        .build(join.withInputs(List.of(left, join.right())), gated);
   }
 
   /**
-   * The leading conditions that read only the left row. Where they fail, the subquery is not run.
+   * Adds columns that tell apart left rows whose outer columns are equal, but which must not share
+   * a result. For a volatile subquery that is a row number. Otherwise it is the text of each value
+   * that has an equal which acts differently: 0 and -0, or a month and 30 days.
    */
-  static List<Expr> guardsOf(Join join) {
-    List<Column> left = join.left().output();
-    return join.conditions().stream()
-        .takeWhile(each -> Conditions.readsOnly(each, left) && !each.isVolatile())
-        .toList();
+  private static Plan withBindingsApart(Plan left, Correlation correlation, IdAllocator ids) {
+    if (correlation.isVolatile()) {
+      return PerBinding.numbered(left, List.of(), List.of(), ids);
+    }
+    List<Project.Assignment> spellings = new ArrayList<>();
+    for (Column column : correlation.columns()) {
+      if (!EqualValues.areIdentical(column)) {
+        spellings.add(
+            new Project.Assignment(
+                ids.newColumn("spelling", SqlType.VARCHAR), EqualValues.spellingOf(column)));
+      }
+    }
+    return Project.extend(left, spellings);
   }
 
-  private Plan build(Join join) {
-    // The nodes above know the left columns by their ids, so the shared copy takes new ones.
-    PlanCopier copier = new PlanCopier(context.ids());
-    Plan outer = copier.copy(join.left());
-    int outerId = context.ids().nextId();
-    List<Column> leftColumns = join.left().output();
-    Plan left =
-        new SharedScan(
-            outerId, OUTER, leftColumns, NodeExpressions.mapAll(leftColumns, copier::copyOf));
-    Plan bindings = bindings(outerId, guardsOf(join), copier);
-    Plan joined = joinOnTag(left, join);
-    return new With(
-        outerId,
-        OUTER,
-        outer,
-        new With(domainId, DOMAIN, new Aggregate(bindings, domainColumns, List.of()), joined));
+  private Plan build(Join join, boolean gated) {
+    SharedInput outer = new SharedInput(join.left(), context.ids());
+    Plan domain = new Aggregate(bindings(outer, join), domainColumns, List.of());
+    return outer.defineAbove(
+        new With(domainId, DOMAIN, domain, joinOnTag(outer.read(), join, gated)));
   }
 
   /** The outer columns of the left rows that pass the guards. */
-  private Plan bindings(int outerId, List<Expr> guards, PlanCopier copier) {
+  private Plan bindings(SharedInput outer, Join join) {
+    List<Expr> guards = join.guards();
     Map<Column, Column> read = Projections.pair(outerColumns, domainColumns);
-    NodeExpressions.columnsOf(guards)
-        .forEach(column -> read.computeIfAbsent(column, context.ids()::copyOf));
-    List<Column> sources = read.keySet().stream().map(copier::copyOf).toList();
-    return Filter.of(
-        new SharedScan(outerId, OUTER, List.copyOf(read.values()), sources),
-        Conditions.substitute(guards, read));
+    Set<Column> tested = NodeExpressions.columnsOf(guards);
+    tested.retainAll(new HashSet<>(join.left().output()));
+    tested.forEach(column -> read.computeIfAbsent(column, context.ids()::copyOf));
+    return Filter.of(outer.read(read), Conditions.substitute(guards, read));
   }
 
-  private Plan joinOnTag(Plan left, Join join) {
-    if (join.kind() == JoinKind.INNER
+  private Plan joinOnTag(Plan left, Join join, boolean gated) {
+    if (!gated
+        && join.kind() == JoinKind.INNER
         && join.right() instanceof Aggregate aggregate
         && aggregate.keys().isEmpty()) {
       // The left rows can stand in for the domain in supplying the bindings that have no group.
@@ -127,12 +135,10 @@ final class DomainJoin {
           join.conditions());
     }
     Tagged right = tag(join.right());
-    return new Join(
-        join.kind(),
-        left,
-        right.plan(),
-        Conditions.concat(sameBinding(outerColumns, right.tag()), join.conditions()),
-        join.mark());
+    Join joined =
+        join.withConditionsAfterGuards(sameBinding(outerColumns, right.tag()))
+            .withInputs(List.of(left, right.plan()));
+    return gated ? new DependentJoin(joined) : joined;
   }
 
   private Tagged tag(Plan plan) {
@@ -159,10 +165,14 @@ final class DomainJoin {
           above(limit, input -> PerBinding.limit(limit, input.plan(), input.tag(), context.ids()));
       case Aggregate aggregate -> aggregate(aggregate);
       case Join join -> join(join);
+      case DependentJoin(Join join) -> {
+        Tagged joined = join(join);
+        yield new Tagged(new DependentJoin((Join) joined.plan()), joined.tag());
+      }
       case UnionAll union -> union(union);
       case With with -> with(with);
       case SharedScan scan -> sharedScan(scan);
-      case Scan _, Values _, DependentJoin _ ->
+      case Scan _, Values _ ->
           throw new AssertionError("cannot read an outer column here: " + plan);
     };
   }
@@ -210,12 +220,8 @@ final class DomainJoin {
         above(
             join,
             left ->
-                new Join(
-                    join.kind(),
-                    left.plan(),
-                    right.plan(),
-                    Conditions.concat(sameBinding(left.tag(), right.tag()), join.conditions()),
-                    join.mark()));
+                join.withConditionsAfterGuards(sameBinding(left.tag(), right.tag()))
+                    .withInputs(List.of(left.plan(), right.plan())));
     if (join.kind() != JoinKind.FULL) {
       return joined;
     }

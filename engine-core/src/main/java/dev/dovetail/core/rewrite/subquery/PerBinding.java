@@ -60,9 +60,8 @@ final class PerBinding {
     List<Column> available = input.output();
     List<SortKey> order =
         orderOf(limit.input()).stream().takeWhile(key -> available.contains(key.column())).toList();
-    Column position = ids.newColumn("row_number", SqlType.BIGINT);
-    WindowCall numbering =
-        new WindowCall(position, WindowCall.Kind.ROW_NUMBER, null, List.of(), WindowFrame.DEFAULT);
+    Window numbered = numbered(input, partition, order, ids);
+    Column position = numbered.output().getLast();
     List<Expr> range = new ArrayList<>();
     if (limit.offset() > 0) {
       range.add(
@@ -75,7 +74,15 @@ final class PerBinding {
               position,
               Literal.bigint(limit.offset() + limit.count())));
     }
-    return Filter.of(new Window(input, partition, order, List.of(numbering)), range);
+    return Filter.of(numbered, range);
+  }
+
+  /** The input with a last column that numbers the rows of each partition. */
+  static Window numbered(Plan input, List<Column> partition, List<SortKey> order, IdAllocator ids) {
+    Column position = ids.newColumn("row_number", SqlType.BIGINT);
+    WindowCall numbering =
+        new WindowCall(position, WindowCall.Kind.ROW_NUMBER, null, List.of(), WindowFrame.DEFAULT);
+    return new Window(input, partition, order, List.of(numbering));
   }
 
   private static List<SortKey> orderOf(Plan plan) {

@@ -62,7 +62,9 @@ public final class SinkScalarSubqueries {
     List<Plan> inputs =
         switch (plan) {
           case Join join when join.kind() == JoinKind.INNER -> join.inputs();
-          case Join join when join.kind() != JoinKind.FULL -> List.of(join.left());
+          // Beneath a join that only filters one table, nothing is gained and a guard is lost.
+          case Join join when join.kind() != JoinKind.FULL && holdsInnerJoin(join.left()) ->
+              List.of(join.left());
           case Filter filter when filter.input() instanceof Join -> filter.inputs();
           default -> List.of();
         };
@@ -70,5 +72,13 @@ public final class SinkScalarSubqueries {
         .filter(input -> input.output().containsAll(columns))
         .findFirst()
         .orElse(null);
+  }
+
+  private static boolean holdsInnerJoin(Plan plan) {
+    return switch (plan) {
+      case Join join -> join.kind() == JoinKind.INNER || holdsInnerJoin(join.left());
+      case Filter filter -> holdsInnerJoin(filter.input());
+      default -> false;
+    };
   }
 }
