@@ -7,8 +7,8 @@ import dev.dovetail.exec.vector.Rows;
 import dev.dovetail.exec.vector.StringPool;
 import dev.dovetail.exec.vector.Vector;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,13 +40,20 @@ final class KeyNormalizer {
     boolean[] nulls = vector.nulls();
     long[] high = vector.high();
     if (nulls != null) {
-      addField(asLongs(nulls), null, false, key.nullsFirst(), change);
+      addField(
+          tabulate(rows.rowCount(), row -> nulls[row] ? 1 : 0),
+          null,
+          false,
+          key.nullsFirst(),
+          change);
     }
     if (key.order() == ValueOrder.TEXT) {
       addText(vector, key.descending(), change);
     } else if (key.order() == ValueOrder.EXACT && high != null) {
       addField(high, nulls, false, key.descending(), change);
-      addField(unsignedAsSigned(vector.values()), nulls, false, key.descending(), change);
+      // The lower half is unsigned. Flipping its top bit makes it order as a signed long.
+      long[] low = tabulate(rows.rowCount(), row -> vector.values()[row] ^ Long.MIN_VALUE);
+      addField(low, nulls, false, key.descending(), change);
     } else {
       addField(
           vector.values(), nulls, key.order() == ValueOrder.FLOATING, key.descending(), change);
@@ -74,36 +81,41 @@ final class KeyNormalizer {
     addField(rankOfRow, text.nulls(), false, descending, change);
   }
 
-  private long[] asLongs(boolean[] flags) {
-    long[] values = memory.newLongs(rows.rowCount());
-    for (int row = 0; row < values.length; row++) {
-      values[row] = flags[row] ? 1 : 0;
-    }
-    return values;
-  }
-
-  private long[] unsignedAsSigned(long[] unsigned) {
-    long[] values = memory.newLongs(rows.rowCount());
-    for (int row = 0; row < values.length; row++) {
-      values[row] = unsigned[row] ^ Long.MIN_VALUE;
-    }
+  /** The function's value for each number below {@code count}, computed on all threads. */
+  private long[] tabulate(int count, IntToLongFunction function) {
+    long[] values = memory.newLongs(count);
+    Blocks.forEach(
+        workers,
+        0,
+        count,
+        (from, to) -> {
+          for (int i = from; i < to; i++) {
+            values[i] = function.applyAsLong(i);
+          }
+        });
     return values;
   }
 
   private int[] ranks(StringPool pool) {
-    long[] codes = memory.newLongs(pool.size());
     // A code that lies between two pages names no string, so any other stands in for it.
-    Arrays.setAll(codes, code -> pool.length(code) < 0 ? 0 : code);
+    long[] codes = tabulate(pool.size(), code -> pool.length(code) < 0 ? 0 : code);
     Rows entries = new Rows(List.of(new Vector(codes, null, null, pool)), codes.length);
     SortedRows sorted =
         RowSorter.byRadix(
             entries, List.of(new OrderKey(0, ValueOrder.TEXT, false, false)), 0, workers, memory);
+    Ties ties = new Ties(sorted.changes(), 0, codes.length, SortedRows.MINOR, workers);
     int[] ranks = memory.newInts(codes.length);
-    int rank = 0;
-    for (int i = 0; i < codes.length; i++) {
-      rank += sorted.changes()[i] == SortedRows.NONE ? 0 : 1;
-      ranks[sorted.order()[i]] = rank;
-    }
+    Blocks.forEach(
+        workers,
+        0,
+        codes.length,
+        (from, to) -> {
+          int rank = ties.runsBefore(from);
+          for (int i = from; i < to; i++) {
+            rank += ties.startsRun(i) ? 1 : 0;
+            ranks[sorted.order()[i]] = rank;
+          }
+        });
     return ranks;
   }
 

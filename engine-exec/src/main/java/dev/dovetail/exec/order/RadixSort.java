@@ -5,6 +5,7 @@ import dev.dovetail.exec.task.Workers;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * Sorts entries by their key bits, most significant digit first. One pass splits a large range into
@@ -47,7 +48,15 @@ final class RadixSort {
     int parts = 4 * workers.threads();
     int[] bounds = new int[parts + 1];
     Arrays.setAll(bounds, part -> from + (int) ((long) (to - from) * part / parts));
-    if (isSorted(from, to)) {
+    AtomicBoolean sorted = new AtomicBoolean(true);
+    workers.forEach(
+        parts,
+        part -> {
+          if (sorted.get() && !isSorted(Math.max(from, bounds[part] - 1), bounds[part + 1])) {
+            sorted.set(false);
+          }
+        });
+    if (sorted.get()) {
       return;
     }
     long[] extremes = new long[2 * parts];

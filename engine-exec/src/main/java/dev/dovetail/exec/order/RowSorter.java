@@ -14,6 +14,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * A stable, parallel sort that compares no rows. Keys are normalized to a string of bits that
@@ -51,8 +52,11 @@ public final class RowSorter {
     this.workers = workers;
     this.rowBits = rowBits;
     this.changes = changes;
-    this.entries = memory.newLongs(changes.length);
-    this.scratch = memory.newLongs(changes.length);
+    // Zeroing a large array takes long enough to give each its own thread.
+    long[][] arrays = new long[2][];
+    workers.forEach(arrays.length, i -> arrays[i] = memory.newLongs(changes.length));
+    this.entries = arrays[0];
+    this.scratch = arrays[1];
   }
 
   /**
@@ -170,11 +174,13 @@ public final class RowSorter {
     if (isLastWord(run)) {
       return;
     }
-    // Shares are cut between runs, and before any is sorted further, so that no two threads meet.
+    // The rows are divided between runs before any run is sorted further, so that no two threads
+    // touch the same run.
+    Ties ties = new Ties(changes, run.from(), run.to(), SortedRows.MINOR, workers);
     IntArrayList cuts = IntArrayList.of(run.from());
     while (cuts.topInt() < run.to()) {
-      cuts.add(
-          endOfTies(cuts.topInt() + Math.min(Blocks.SIZE, run.to() - cuts.topInt()) - 1, run.to()));
+      int lastOfBlock = (cuts.topInt() - run.from()) | Blocks.SIZE - 1;
+      cuts.add(run.from() + ties.endOf(Math.min(lastOfBlock, run.to() - run.from() - 1)));
     }
     workers.forEach(
         cuts.size() - 1,
@@ -259,14 +265,30 @@ public final class RowSorter {
     int word = run.word();
     int depth = run.depth();
     while (word < words.size() && words.get(word) instanceof TextWord text) {
-      depth = text.firstDifference(entries, run.from(), run.to(), depth);
-      if (depth >= 0) {
+      depth = firstDifference(text, run, depth);
+      if (depth != TextWord.EQUAL) {
         break;
       }
       word++;
       depth = 0;
     }
     return new Run(run.from(), run.to(), word, depth);
+  }
+
+  private int firstDifference(TextWord text, Run run, int depth) {
+    long first = entries[run.from()];
+    if (run.to() - run.from() <= LONG_RUN) {
+      return text.firstDifference(first, entries, run.from() + 1, run.to(), depth);
+    }
+    AtomicInteger least = new AtomicInteger(TextWord.EQUAL);
+    Blocks.forEach(
+        workers,
+        run.from() + 1,
+        run.to(),
+        (from, to) ->
+            least.accumulateAndGet(
+                text.firstDifference(first, entries, from, to, depth), Math::min));
+    return least.get();
   }
 
   private void encode(Run run, int from, int to) {

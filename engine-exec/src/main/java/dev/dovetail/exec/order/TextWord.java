@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
  * NULL counts as the empty string; a field before this word sets it apart.
  */
 final class TextWord implements KeyWord {
+  /** The place at which equal texts differ: past every byte. */
+  static final int EQUAL = Integer.MAX_VALUE;
+
   private static final VarHandle BIG_ENDIAN =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
   private static final long ONES = 0x0101_0101_0101_0101L;
@@ -86,16 +89,19 @@ final class TextWord implements KeyWord {
     return ((entry ^ flip) >>> (Long.SIZE - Byte.SIZE * width) & 0xFF) == 0;
   }
 
-  /** The first byte, from {@code depth} on, at which the rows differ; -1 if their text is equal. */
-  int firstDifference(long[] entries, int from, int to, int depth) {
-    int firstRow = (int) (entries[from] & rowMask);
+  /**
+   * The first byte, from {@code depth} on, at which any of these rows differs from that of {@code
+   * firstEntry}, or else {@link #EQUAL}.
+   */
+  int firstDifference(long firstEntry, long[] entries, int from, int to, int depth) {
+    int firstRow = (int) (firstEntry & rowMask);
     // Rows that have tied so far are all NULL, or none is.
     if (nulls != null && nulls[firstRow]) {
-      return -1;
+      return EQUAL;
     }
     int first = (int) codes[firstRow];
-    int common = Integer.MAX_VALUE;
-    for (int i = from + 1; i < to && common > 0; i++) {
+    int common = EQUAL;
+    for (int i = from; i < to && common > 0; i++) {
       int code = (int) codes[(int) (entries[i] & rowMask)];
       int mismatch =
           code == first
@@ -109,7 +115,7 @@ final class TextWord implements KeyWord {
                   offsets[code + 1]);
       common = mismatch < 0 ? common : Math.min(common, mismatch);
     }
-    return common == Integer.MAX_VALUE ? -1 : depth + common;
+    return common == EQUAL ? EQUAL : depth + common;
   }
 
   private static long leadingBytes(int count) {

@@ -2,6 +2,7 @@ package dev.dovetail.exec.operator.window;
 
 import dev.dovetail.core.plan.WindowFrame;
 import dev.dovetail.exec.order.OrderKey;
+import dev.dovetail.exec.order.Ties;
 import dev.dovetail.exec.vector.Vector;
 import java.util.Arrays;
 import java.util.Objects;
@@ -20,9 +21,11 @@ final class Frames {
     ends = slab.memory().newInts(slab.size());
     locate(frame.unit(), frame.start(), false, slab, starts);
     locate(frame.unit(), frame.end(), true, slab, ends);
-    for (int row = 0; row < ends.length; row++) {
-      ends[row] = Math.max(starts[row], ends[row]);
-    }
+    slab.forEachBlock((from, to) -> {
+      for (int row = from; row < to; row++) {
+        ends[row] = Math.max(starts[row], ends[row]);
+      }
+    });
   }
 
   int start(int row) {
@@ -47,20 +50,23 @@ final class Frames {
     long rows =
         Math.min(bound.rows(), Integer.MAX_VALUE)
             * (bound.edge() == WindowFrame.Edge.PRECEDING ? -1 : 1);
-    for (int from = 0, to; from < slab.size(); from = to) {
-      to = slab.endOfPartition(from);
+    Vector keys = limits == null ? null : slab.column(slab.rangeKey().column());
+    slab.forEachPartition((start, end, from, to) -> {
       if (bound.edge() == WindowFrame.Edge.UNBOUNDED_PRECEDING) {
-        Arrays.fill(out, from, to, from);
+        Arrays.fill(out, from, to, start);
       } else if (bound.edge() == WindowFrame.Edge.UNBOUNDED_FOLLOWING) {
-        Arrays.fill(out, from, to, to);
+        Arrays.fill(out, from, to, end);
       } else if (unit == WindowFrame.Unit.ROWS) {
-        byDistance(rows + (isEnd ? 1 : 0), from, to, out);
-      } else if (limits == null) {
-        byPeers(isEnd, slab, from, to, out);
+        long distance = rows + (isEnd ? 1 : 0);
+        for (int row = from; row < to; row++) {
+          out[row] = (int) Math.max(start, Math.min(end, row + distance));
+        }
+      } else if (keys == null || limits == null) {
+        byPeers(isEnd, slab.peers(), from, to, out);
       } else {
-        byValue(limits, isEnd, slab, from, to, out);
+        new ValueSearch(slab.rangeKey(), keys, limits, isEnd).locate(start, end, from, to, out);
       }
-    }
+    });
   }
 
   /** For each row, the key at which a RANGE bound with a distance lies. */
@@ -78,37 +84,47 @@ final class Frames {
     return limits;
   }
 
-  private static void byDistance(long distance, int from, int to, int[] out) {
-    for (int row = from; row < to; row++) {
-      out[row] = (int) Math.max(from, Math.min(to, row + distance));
-    }
-  }
-
-  private static void byPeers(boolean isEnd, Slab slab, int from, int to, int[] out) {
+  private static void byPeers(boolean isEnd, Ties peers, int from, int to, int[] out) {
     int bound = from;
     for (int row = from; row < to; row++) {
-      if (slab.startsPeers(row)) {
-        bound = isEnd ? slab.endOfPeers(row) : row;
+      if (row == from || peers.startsRun(row)) {
+        bound = isEnd ? peers.endOf(row) : peers.startOf(row);
       }
       out[row] = bound;
     }
   }
 
-  /** A NULL key has a NULL limit, which the key's order places among the other NULLs. */
-  private static void byValue(
-      Vector limits, boolean isEnd, Slab slab, int from, int to, int[] out) {
-    OrderKey key = slab.rangeKey();
-    Vector keys = slab.column(key.column());
-    int passedBelow = isEnd ? 1 : 0;
-    int bound = from;
-    for (int row = from; row < to; row++) {
-      while (bound > from && key.compare(keys, bound - 1, limits, row) >= passedBelow) {
-        bound--;
+  /**
+   * Finds where each row's limit lies among the keys. A NULL key has a NULL limit, which the key's
+   * order places among the other NULLs.
+   */
+  private record ValueSearch(OrderKey order, Vector keys, Vector limits, boolean isEnd) {
+    /**
+     * The first row's bound is found by bisection, and each later one by stepping from the last.
+     */
+    void locate(int start, int end, int from, int to, int[] out) {
+      int bound = start;
+      for (int high = end; bound < high; ) {
+        int middle = (bound + high) >>> 1;
+        if (liesBeforeBound(middle, from)) {
+          bound = middle + 1;
+        } else {
+          high = middle;
+        }
       }
-      while (bound < to && key.compare(keys, bound, limits, row) < passedBelow) {
-        bound++;
+      for (int row = from; row < to; row++) {
+        while (bound > start && !liesBeforeBound(bound - 1, row)) {
+          bound--;
+        }
+        while (bound < end && liesBeforeBound(bound, row)) {
+          bound++;
+        }
+        out[row] = bound;
       }
-      out[row] = bound;
+    }
+
+    private boolean liesBeforeBound(int candidate, int row) {
+      return order.compare(keys, candidate, limits, row) < (isEnd ? 1 : 0);
     }
   }
 }

@@ -9,6 +9,7 @@ import dev.dovetail.exec.vector.StringPool;
 import dev.dovetail.exec.vector.Vector;
 import dev.dovetail.exec.vector.VectorBuilder;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** The functions that fetch values from other rows. */
 final class Navigation {
@@ -21,26 +22,32 @@ final class Navigation {
     Vector fallback = arguments.get(2);
     int size = slab.size();
     int[] picks = slab.memory().newInts(size);
-    // The defaults that are used go after the values, so that one gather serves both.
-    Selection defaulted = new Selection();
-    int defaults = 0;
-    for (int from = 0, to; from < size; from = to) {
-      to = slab.endOfPartition(from);
+    AtomicBoolean anyDefault = new AtomicBoolean();
+    slab.forEachPartition((start, end, from, to) -> {
       for (int row = from; row < to; row++) {
         long source = row + direction * Math.clamp(offset.values()[row], (long) -size, (long) size);
-        boolean inside = source >= from && source < to;
+        boolean inside = source >= start && source < end;
         if (offset.isNull(row) || (!inside && fallback.isNull(row))) {
           picks[row] = -1;
         } else if (inside) {
           picks[row] = (int) source;
         } else {
-          defaulted.writable(defaults + 1)[defaults] = row;
-          picks[row] = size + defaults++;
+          picks[row] = size;
+          anyDefault.setPlain(true);
         }
       }
-    }
-    if (defaults == 0) {
+    });
+    if (!anyDefault.get()) {
       return slab.pick(value, picks);
+    }
+    // The defaults that are used go after the values, so that one gather serves both.
+    Selection defaulted = new Selection();
+    int defaults = 0;
+    for (int row = 0; row < size; row++) {
+      if (picks[row] == size) {
+        defaulted.writable(defaults + 1)[defaults] = row;
+        picks[row] += defaults++;
+      }
     }
     Vector used = new Vector();
     used.gather(fallback, defaulted.rows(), defaults);
@@ -54,26 +61,30 @@ final class Navigation {
   /** FIRST_VALUE or LAST_VALUE. */
   static Vector edge(Slab slab, Frames frames, Vector value, boolean last) {
     int[] picks = slab.memory().newInts(slab.size());
-    for (int row = 0; row < picks.length; row++) {
-      picks[row] =
-          frames.start(row) == frames.end(row)
-              ? -1
-              : last ? frames.end(row) - 1 : frames.start(row);
-    }
+    slab.forEachBlock((from, to) -> {
+      for (int row = from; row < to; row++) {
+        picks[row] =
+            frames.start(row) == frames.end(row)
+                ? -1
+                : last ? frames.end(row) - 1 : frames.start(row);
+      }
+    });
     return slab.pick(value, picks);
   }
 
   static Vector nth(Slab slab, Frames frames, Vector value, Vector position) {
     int[] picks = slab.memory().newInts(slab.size());
-    for (int row = 0; row < picks.length; row++) {
-      long nth = position.isNull(row) ? Long.MAX_VALUE : position.values()[row];
-      if (nth <= 0) {
-        throw new SqlException(
-            ErrorCode.INVALID_ARGUMENT, "nth_value counts from 1, not from " + nth);
+    slab.forEachBlock((from, to) -> {
+      for (int row = from; row < to; row++) {
+        long nth = position.isNull(row) ? Long.MAX_VALUE : position.values()[row];
+        if (nth <= 0) {
+          throw new SqlException(
+              ErrorCode.INVALID_ARGUMENT, "nth_value counts from 1, not from " + nth);
+        }
+        picks[row] =
+            nth > frames.end(row) - frames.start(row) ? -1 : frames.start(row) + (int) nth - 1;
       }
-      picks[row] =
-          nth > frames.end(row) - frames.start(row) ? -1 : frames.start(row) + (int) nth - 1;
-    }
+    });
     return slab.pick(value, picks);
   }
 

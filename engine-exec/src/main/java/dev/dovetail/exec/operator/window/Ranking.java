@@ -2,6 +2,7 @@ package dev.dovetail.exec.operator.window;
 
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
+import dev.dovetail.exec.order.Ties;
 import dev.dovetail.exec.vector.Vector;
 import java.util.Arrays;
 
@@ -12,61 +13,64 @@ final class Ranking {
   static Vector rowNumber(Slab slab) {
     Vector out = slab.newVector();
     long[] values = out.values();
-    long number = 0;
-    for (int row = 0; row < slab.size(); row++) {
-      number = slab.startsPartition(row) ? 1 : number + 1;
-      values[row] = number;
-    }
+    slab.forEachPartition((start, _, from, to) -> {
+      for (int row = from; row < to; row++) {
+        values[row] = row - start + 1;
+      }
+    });
     return out;
   }
 
   /** The row number of the first peer. */
   static Vector rank(Slab slab) {
-    Vector out = rowNumber(slab);
+    Vector out = slab.newVector();
     long[] values = out.values();
-    for (int row = 1; row < slab.size(); row++) {
-      values[row] = slab.startsPeers(row) ? values[row] : values[row - 1];
-    }
+    Ties peers = slab.peers();
+    slab.forEachPartition((start, _, from, to) -> {
+      int firstPeer = peers.startOf(from);
+      for (int row = from; row < to; row++) {
+        firstPeer = peers.startsRun(row) ? row : firstPeer;
+        values[row] = firstPeer - start + 1;
+      }
+    });
     return out;
   }
 
   static Vector denseRank(Slab slab) {
     Vector out = slab.newVector();
     long[] values = out.values();
-    long rank = 0;
-    for (int row = 0; row < slab.size(); row++) {
-      rank = (slab.startsPartition(row) ? 0 : rank) + (slab.startsPeers(row) ? 1 : 0);
-      values[row] = rank;
-    }
+    Ties peers = slab.peers();
+    slab.forEachPartition((start, _, from, to) -> {
+      long rank = from == start ? 0 : peers.runsBefore(from) - peers.runsBefore(start);
+      for (int row = from; row < to; row++) {
+        rank += peers.startsRun(row) ? 1 : 0;
+        values[row] = rank;
+      }
+    });
     return out;
   }
 
   static Vector percentRank(Slab slab) {
     Vector out = rank(slab);
     long[] values = out.values();
-    double others = 1;
-    for (int row = 0; row < slab.size(); row++) {
-      if (slab.startsPartition(row)) {
-        others = Math.max(1, slab.endOfPartition(row) - row - 1);
+    slab.forEachPartition((start, end, from, to) -> {
+      double others = Math.max(1, end - start - 1);
+      for (int row = from; row < to; row++) {
+        values[row] = Double.doubleToRawLongBits((values[row] - 1) / others);
       }
-      values[row] = Double.doubleToRawLongBits((values[row] - 1) / others);
-    }
+    });
     return out;
   }
 
   static Vector cumulativeDistribution(Slab slab) {
     Vector out = slab.newVector();
-    for (int from = 0, to; from < slab.size(); from = to) {
-      to = slab.endOfPartition(from);
-      for (int row = from, end; row < to; row = end) {
-        end = slab.endOfPeers(row);
-        Arrays.fill(
-            out.values(),
-            row,
-            end,
-            Double.doubleToRawLongBits((double) (end - from) / (to - from)));
+    slab.forEachPartition((start, end, from, to) -> {
+      for (int row = from, endOfPeers; row < to; row = endOfPeers) {
+        endOfPeers = slab.peers().endOf(row);
+        double share = (double) (endOfPeers - start) / (end - start);
+        Arrays.fill(out.values(), row, Math.min(endOfPeers, to), Double.doubleToRawLongBits(share));
       }
-    }
+    });
     return out;
   }
 
@@ -74,14 +78,13 @@ final class Ranking {
   static Vector ntile(Slab slab, Vector buckets) {
     Vector out = slab.newVector();
     out.addNullsOf(buckets, slab.size());
-    for (int from = 0, to; from < slab.size(); from = to) {
-      to = slab.endOfPartition(from);
+    slab.forEachPartition((start, end, from, to) -> {
       for (int row = from; row < to; row++) {
         if (!buckets.isNull(row)) {
-          out.values()[row] = bucket(row - from, to - from, buckets.values()[row]);
+          out.values()[row] = bucket(row - start, end - start, buckets.values()[row]);
         }
       }
-    }
+    });
     return out;
   }
 

@@ -8,6 +8,7 @@ import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.order.OrderKey;
 import dev.dovetail.exec.order.RowSorter;
 import dev.dovetail.exec.order.SortedRows;
+import dev.dovetail.exec.order.Ties;
 import dev.dovetail.exec.order.ValueOrder;
 import dev.dovetail.exec.pipeline.OperatorContext;
 import dev.dovetail.exec.task.Blocks;
@@ -21,6 +22,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,11 +30,18 @@ import org.jspecify.annotations.Nullable;
  * order. Functions number its rows from 0.
  */
 final class Slab {
+  /** Work on the rows {@code [from, to)} of the partition {@code [start, end)}. */
+  interface PartitionTask {
+    void run(int start, int end, int from, int to);
+  }
+
   private final Layout layout;
   private final Rows input;
   private final SortedRows sorted;
   private final int first;
   private final int size;
+  private final Ties partitions;
+  private final Ties peers;
   private final @Nullable OrderKey rangeKey;
   private final OperatorContext context;
   private final MemoryAccount memory;
@@ -55,6 +64,8 @@ final class Slab {
     this.sorted = sorted;
     this.first = from;
     this.size = to - from;
+    this.partitions = new Ties(sorted.changes(), from, to, SortedRows.MAJOR, context.workers());
+    this.peers = new Ties(sorted.changes(), from, to, SortedRows.MINOR, context.workers());
     this.rangeKey = rangeKey;
     this.context = context;
     this.memory = context.memory();
@@ -89,29 +100,25 @@ final class Slab {
     context.checkCancelled();
   }
 
-  boolean startsPartition(int row) {
-    return sorted.changes()[first + row] == SortedRows.MAJOR;
+  /** The runs of rows in one partition that tie on the order. */
+  Ties peers() {
+    return peers;
   }
 
-  /** Whether the row is the first of its peers, the rows of its partition that tie with it. */
-  boolean startsPeers(int row) {
-    return sorted.changes()[first + row] != SortedRows.NONE;
+  /** Runs the task on all threads, which share a long partition a block at a time. */
+  void forEachPartition(PartitionTask task) {
+    forEachBlock((from, to) -> {
+      for (int row = from, start = partitions.startOf(from), end;
+          row < to;
+          row = end, start = end) {
+        end = partitions.endOf(row);
+        task.run(start, end, row, Math.min(end, to));
+      }
+    });
   }
 
-  int endOfPartition(int row) {
-    int end = row + 1;
-    while (end < size && !startsPartition(end)) {
-      end++;
-    }
-    return end;
-  }
-
-  int endOfPeers(int row) {
-    int end = row + 1;
-    while (end < size && !startsPeers(end)) {
-      end++;
-    }
-    return end;
+  void forEachBlock(Blocks.Task task) {
+    Blocks.forEach(context.workers(), 0, size, task);
   }
 
   /** The order key that RANGE offsets apply to. */
@@ -134,7 +141,7 @@ final class Slab {
   Vector column(int index) {
     Vector column = columns.get(index);
     if (column == null) {
-      column = gather(input.column(index));
+      column = gather(input.column(index), sorted.order(), first, null);
       columns.set(index, column);
     }
     return column;
@@ -158,18 +165,20 @@ final class Slab {
 
   /** The rows of {@code source} that {@code picks} names, with NULL for -1. It may change picks. */
   Vector pick(Vector source, int[] picks) {
-    boolean[] missing = null;
-    for (int row = 0; row < size; row++) {
-      if (picks[row] < 0) {
-        missing = missing == null ? memory.newBooleans(size) : missing;
-        missing[row] = true;
-        picks[row] = 0;
+    boolean[] missing = memory.newBooleans(size);
+    AtomicBoolean anyMissing = new AtomicBoolean();
+    forEachBlock((from, to) -> {
+      int signs = 0;
+      for (int row = from; row < to; row++) {
+        signs |= picks[row];
+        missing[row] = picks[row] < 0;
+        picks[row] = Math.max(0, picks[row]);
       }
-    }
-    Vector picked = newVector();
-    picked.gather(source, picks, size);
-    picked.addNullsOf(new Vector(picked.values(), missing, null, null), size);
-    return picked;
+      if (signs < 0) {
+        anyMissing.set(true);
+      }
+    });
+    return gather(source, picks, 0, anyMissing.get() ? missing : null);
   }
 
   int columnCount() {
@@ -186,29 +195,30 @@ final class Slab {
     out.gather(held == null ? input.column(column) : held, rows, positions.count());
   }
 
-  private Vector gather(Vector source) {
-    int[] order = sorted.order();
+  /**
+   * The rows of {@code source} that are listed from {@code offset} on.
+   *
+   * @param missing flags the results that are NULL whatever the source holds; it becomes the
+   *     result's own
+   */
+  private Vector gather(Vector source, int[] rows, int offset, boolean @Nullable [] missing) {
     long[] sourceValues = source.values();
     boolean[] sourceNulls = source.nulls();
     long[] sourceHigh = source.high();
     long[] values = memory.newLongs(size);
-    boolean[] nulls = sourceNulls == null ? null : memory.newBooleans(size);
+    boolean[] nulls = missing != null || sourceNulls == null ? missing : memory.newBooleans(size);
     long[] high = sourceHigh == null ? null : memory.newLongs(size);
-    Blocks.forEach(
-        context.workers(),
-        0,
-        size,
-        (from, to) -> {
-          for (int row = from; row < to; row++) {
-            values[row] = sourceValues[order[first + row]];
-          }
-          for (int row = from; nulls != null && sourceNulls != null && row < to; row++) {
-            nulls[row] = sourceNulls[order[first + row]];
-          }
-          for (int row = from; high != null && sourceHigh != null && row < to; row++) {
-            high[row] = sourceHigh[order[first + row]];
-          }
-        });
+    forEachBlock((from, to) -> {
+      for (int row = from; row < to; row++) {
+        values[row] = sourceValues[rows[offset + row]];
+      }
+      for (int row = from; nulls != null && sourceNulls != null && row < to; row++) {
+        nulls[row] |= sourceNulls[rows[offset + row]];
+      }
+      for (int row = from; high != null && sourceHigh != null && row < to; row++) {
+        high[row] = sourceHigh[rows[offset + row]];
+      }
+    });
     return new Vector(values, nulls, high, source.hasStrings() ? source.strings() : null);
   }
 }

@@ -7,6 +7,7 @@ import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.order.OrderKey;
 import dev.dovetail.exec.order.RowSorter;
 import dev.dovetail.exec.order.SortedRows;
+import dev.dovetail.exec.order.Ties;
 import dev.dovetail.exec.pipeline.BatchConsumer;
 import dev.dovetail.exec.pipeline.Breaker;
 import dev.dovetail.exec.pipeline.Driver;
@@ -96,9 +97,10 @@ public final class WindowSink implements Breaker {
     int count = sorted.order().length;
     int morselSize = context.morselSize();
     int oversized = Math.max(4 * morselSize, count / (8 * context.workers().threads()));
+    Ties partitions = new Ties(sorted.changes(), 0, count, SortedRows.MAJOR, context.workers());
     List<Slab> early = new ArrayList<>();
     for (int from = 0, to; from < count; from = to) {
-      to = nextPartition(from + Math.min(morselSize, count - from));
+      to = partitions.endOf(from + Math.min(morselSize, count - from) - 1);
       if (to - from <= oversized) {
         morsels.add(new Morsel(from, to, null));
         continue;
@@ -156,14 +158,5 @@ public final class WindowSink implements Breaker {
         to,
         rangeKey,
         new OperatorContext(context.settings(), workers, memory, context.counters()));
-  }
-
-  private int nextPartition(int position) {
-    byte[] changes = sorted.changes();
-    int start = position;
-    while (start < changes.length && changes[start] != SortedRows.MAJOR) {
-      start++;
-    }
-    return start;
   }
 }
