@@ -4,9 +4,10 @@ import dev.dovetail.core.type.SqlType;
 import java.util.List;
 
 /**
- * Checked arithmetic on numbers. Either all three types are floating, or all are exact. Exact
- * operands have the result's scale, except that a product's scale is the sum of its operands'.
- * Exact division is of integers, and truncates. Date arithmetic and negation are {@link Call}s.
+ * Checked arithmetic on numbers. The types are all floating or all exact, except that a quotient of
+ * exact numbers may be a DOUBLE, the nearest to its true value. An exact result has its operands'
+ * scale, and a product the sum of their scales. Exact division is of integers, and truncates. Date
+ * arithmetic and negation are {@link Call}s.
  */
 public record Arithmetic(Operator operator, Expr left, Expr right, SqlType type) implements Expr {
   /** The five operators. */

@@ -9,6 +9,10 @@ public record Call(ScalarFunction function, List<Expr> children, SqlType type) i
     children = List.copyOf(children);
   }
 
+  public Call withType(SqlType other) {
+    return new Call(function, children, other);
+  }
+
   @Override
   public Expr withChildren(List<Expr> arguments) {
     return new Call(function, arguments, type);

@@ -3,6 +3,8 @@ package dev.dovetail.core.expr;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.type.SqlType;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +21,19 @@ public final class Coercion {
 
   private Coercion() {}
 
-  /** The type that holds the values of both, as CASE and UNION need; null if there is none. */
+  /**
+   * The type of a result that may be either value, as in CASE and UNION; null if there is none. As
+   * in PostgreSQL, an exact number beside a REAL becomes a REAL, so {@code coalesce(r, 0)} prints
+   * as r does.
+   */
+  public static @Nullable SqlType choiceType(SqlType left, SqlType right) {
+    boolean realAndExact =
+        (left.equals(SqlType.REAL) && right.isExact())
+            || (left.isExact() && right.equals(SqlType.REAL));
+    return realAndExact ? SqlType.REAL : commonType(left, right);
+  }
+
+  /** The type that best holds the values of both; null if there is none. */
   public static @Nullable SqlType commonType(SqlType left, SqlType right) {
     if (left.equals(right) || right.kind() == SqlType.Kind.NULL) {
       return left;
@@ -82,7 +96,7 @@ public final class Coercion {
               decimal(wholeDigits(common) + 1, scale));
       case MODULO -> new ArithmeticTypes(withScale(left, scale), withScale(right, scale), common);
       case MULTIPLY -> new ArithmeticTypes(left, right, product(left, right));
-      case DIVIDE -> new ArithmeticTypes(SqlType.DOUBLE, SqlType.DOUBLE, SqlType.DOUBLE);
+      case DIVIDE -> new ArithmeticTypes(left, right, SqlType.DOUBLE);
     };
   }
 
@@ -100,6 +114,20 @@ public final class Coercion {
     }
     return new ComparisonTypes(
         left.isFloating() ? left : common, right.isFloating() ? right : common);
+  }
+
+  /**
+   * The constant, such as 1.00, that brings an exact number to the scale of a wider type by
+   * multiplication. Null unless 38 digits leave too little room for some values, so that a cast
+   * could fail.
+   */
+  public static @Nullable Literal rescalingFactor(SqlType from, SqlType to) {
+    int digits = to.scale() - from.scale();
+    if (!from.isExact() || !to.isExact() || digits <= 0 || wholeDigits(from) <= wholeDigits(to)) {
+      return null;
+    }
+    return new Literal(
+        decimal(1, digits), BigDecimal.ONE.setScale(digits, RoundingMode.UNNECESSARY));
   }
 
   private static SqlType product(SqlType left, SqlType right) {

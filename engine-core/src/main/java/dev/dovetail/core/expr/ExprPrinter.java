@@ -34,6 +34,8 @@ public final class ExprPrinter {
           operand(is.operand(), precedence(is) + 1) + " IS " + is.test().name().replace('_', ' ');
       case InList in ->
           operand(in.operand(), precedence(in) + 1) + " IN (" + abridged(in.values()) + ")";
+      case Cast cast when cast.type().equals(cast.operand().type()) ->
+          operand(cast.operand(), precedence(cast));
       case Cast cast ->
           (cast.lenient() ? "TRY_CAST(" : "CAST(")
               + text(cast.operand())

@@ -24,14 +24,28 @@ import org.jspecify.annotations.Nullable;
  * </ol>
  */
 public final class ExactArithmetic implements Kernel {
+  /** What becomes of a result that its type cannot hold. */
+  public enum Overflow {
+    ERROR,
+    NULL,
+    /**
+     * It becomes 10^38, with its sign. That is no value of any type, but compares rightly with all.
+     */
+    SATURATE
+  }
+
+  private static final BigInteger SATURATED = BigInteger.TEN.pow(SqlType.MAX_PRECISION);
+
   private final Operator operator;
+  private final Overflow overflow;
   private final SqlType type;
   private final @Nullable Range limits;
 
   /** Results between -2^safeBits and 2^safeBits are of the type; -1 turns the second way off. */
   private final int safeBits;
 
-  private ExactArithmetic(Operator operator, SqlType type, boolean fastPaths) {
+  private ExactArithmetic(Operator operator, SqlType type, Overflow overflow, boolean fastPaths) {
+    this.overflow = overflow;
     this.operator = operator;
     this.type = type;
     this.limits = ColumnShape.of(type).range();
@@ -42,6 +56,16 @@ public final class ExactArithmetic implements Kernel {
 
   public static CompiledExpr compile(
       Operator operator, CompiledExpr left, CompiledExpr right, SqlType type, boolean fastPaths) {
+    return compile(operator, left, right, type, Overflow.ERROR, fastPaths);
+  }
+
+  public static CompiledExpr compile(
+      Operator operator,
+      CompiledExpr left,
+      CompiledExpr right,
+      SqlType type,
+      Overflow overflow,
+      boolean fastPaths) {
     Range range = RangeArithmetic.of(operator, left.range(), right.range());
     CompiledExpr unchecked =
         fastPaths && RangeArithmetic.fits(range, type)
@@ -50,9 +74,11 @@ public final class ExactArithmetic implements Kernel {
     if (unchecked != null) {
       return unchecked;
     }
-    Kernel kernel = new ExactArithmetic(operator, type, fastPaths);
-    return CompiledExpr.strict(
-        type, RangeArithmetic.clip(range, type), false, List.of(left, right), () -> kernel);
+    Kernel kernel = new ExactArithmetic(operator, type, overflow, fastPaths);
+    CompiledExpr checked =
+        CompiledExpr.strict(
+            type, RangeArithmetic.clip(range, type), false, List.of(left, right), () -> kernel);
+    return overflow == Overflow.NULL ? checked.nullable() : checked;
   }
 
   /** The error for a result that its type cannot hold. */
@@ -189,7 +215,16 @@ public final class ExactArithmetic implements Kernel {
     if (limits == null
         ? !Int128.fitsPrecision(high, low, type.precision())
         : !Int128.fitsLong(high, low) || low < limits.min() || low > limits.max()) {
-      throw outOfRange(type);
+      if (overflow == Overflow.ERROR) {
+        throw outOfRange(type);
+      }
+      if (overflow == Overflow.NULL) {
+        out.writableNulls(count)[row] = true;
+        return;
+      }
+      BigInteger saturated = high < 0 ? SATURATED.negate() : SATURATED;
+      low = saturated.longValue();
+      high = Int128.high(saturated);
     }
     out.values()[row] = low;
     if (out.high() != null || !Int128.fitsLong(high, low)) {
@@ -202,9 +237,7 @@ public final class ExactArithmetic implements Kernel {
         operator == Operator.MULTIPLY
             ? left.multiply(right)
             : operator == Operator.DIVIDE ? left.divide(right) : left.remainder(right);
-    if (result.bitLength() >= 2 * Long.SIZE) {
-      throw outOfRange(type);
-    }
-    return result;
+    // Cut down to what 128 bits hold and no type does, so that the caller sees the overflow.
+    return result.min(SATURATED).max(SATURATED.negate());
   }
 }

@@ -3,7 +3,10 @@ package dev.dovetail.exec.eval;
 import dev.dovetail.core.expr.Arithmetic.Operator;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.kernel.DoubleArithmetic;
+import dev.dovetail.exec.kernel.Int128;
+import dev.dovetail.exec.kernel.Quotients;
 import dev.dovetail.exec.vector.Vector;
+import java.math.BigDecimal;
 import java.util.List;
 
 /**
@@ -15,6 +18,9 @@ final class FloatingArithmetic {
 
   static CompiledExpr compile(
       Operator operator, CompiledExpr left, CompiledExpr right, SqlType type) {
+    if (left.type().isExact()) {
+      return quotient(left, right);
+    }
     Kernel kernel =
         (arguments, count, out) -> {
           compute(operator, arguments[0].values(), arguments[1].values(), count, out.values());
@@ -26,6 +32,38 @@ final class FloatingArithmetic {
           }
         };
     return CompiledExpr.strict(type, null, false, List.of(left, right), () -> kernel);
+  }
+
+  /** Divides exact numbers, with a single rounding. */
+  private static CompiledExpr quotient(CompiledExpr left, CompiledExpr right) {
+    int leftScale = left.type().scale();
+    int rightScale = right.type().scale();
+    Kernel kernel =
+        (arguments, count, out) -> {
+          for (int row = 0; row < count; row++) {
+            if (!out.isNull(row)) {
+              out.values()[row] =
+                  Double.doubleToRawLongBits(
+                      divide(arguments[0], leftScale, arguments[1], rightScale, row));
+            }
+          }
+        };
+    return CompiledExpr.strict(SqlType.DOUBLE, null, false, List.of(left, right), () -> kernel);
+  }
+
+  private static double divide(Vector left, int leftScale, Vector right, int rightScale, int row) {
+    long dividend = left.values()[row];
+    long divisor = right.values()[row];
+    if (divisor == 0 && right.highAt(row) == 0) {
+      throw ExactArithmetic.divisionByZero();
+    }
+    if (Int128.fitsLong(left.highAt(row), dividend)
+        && Int128.fitsLong(right.highAt(row), divisor)) {
+      return Quotients.nearest(dividend, leftScale, divisor, rightScale);
+    }
+    return Quotients.nearest(
+        new BigDecimal(Int128.toBigInteger(left.highAt(row), dividend), leftScale),
+        new BigDecimal(Int128.toBigInteger(right.highAt(row), divisor), rightScale));
   }
 
   private static void compute(Operator operator, long[] left, long[] right, int count, long[] out) {

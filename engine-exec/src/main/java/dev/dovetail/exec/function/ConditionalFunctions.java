@@ -60,7 +60,7 @@ final class ConditionalFunctions {
         quoted = true;
         continue;
       }
-      common = Coercion.commonType(common, argument.type());
+      common = Coercion.choiceType(common, argument.type());
       if (common == null) {
         return null;
       }

@@ -29,6 +29,8 @@ public final class FunctionRegistry implements FunctionResolver {
               TextFunctions::define,
               DateFunctions::define,
               NumberFunctions::define,
+              RoundingFunctions::define,
+              ExactFunctions::define,
               ConditionalFunctions::define,
               RegexFunctions::define));
 

@@ -13,7 +13,6 @@ import dev.dovetail.core.expr.Coercion;
 import dev.dovetail.core.expr.Expr;
 import dev.dovetail.core.expr.Literal;
 import dev.dovetail.core.type.SqlType;
-import dev.dovetail.exec.eval.Casts;
 import dev.dovetail.exec.eval.CompiledExpr;
 import dev.dovetail.exec.eval.ExactArithmetic;
 import dev.dovetail.exec.eval.Kernel;
@@ -25,7 +24,6 @@ import dev.dovetail.exec.kernel.LongArithmetic;
 import dev.dovetail.exec.vector.ColumnShape;
 import dev.dovetail.exec.vector.Vector;
 import java.math.BigInteger;
-import java.math.RoundingMode;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
@@ -35,12 +33,9 @@ import java.util.function.DoubleUnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Functions of numbers. Those that round keep exact numbers exact; the rest work on doubles. */
+/** Functions of numbers, apart from rounding. Most work on doubles. */
 final class NumberFunctions {
   private static final double MATH_COST = 20;
-
-  /** Rounding further than this from the point changes nothing more in any number. */
-  private static final int MOST_PLACES = 400;
 
   private NumberFunctions() {}
 
@@ -93,12 +88,6 @@ final class NumberFunctions {
         .returns(BOOLEAN)
         .rows(row -> Double.isFinite(row.floating(0)));
 
-    rounding(library, "round", RoundingMode.HALF_UP, NumberFunctions::roundHalfAway);
-    rounding(library, "trunc", RoundingMode.DOWN, x -> x < 0 ? Math.ceil(x) : Math.floor(x));
-    rounding(library, "floor", RoundingMode.FLOOR, Math::floor);
-    rounding(library, "ceil", RoundingMode.CEILING, Math::ceil);
-    rounding(library, "ceiling", RoundingMode.CEILING, Math::ceil);
-
     partial(library, "sqrt", Math::sqrt, x -> x < 0);
     partial(library, "exp", Math::exp, _ -> false);
     partial(library, "ln", Math::log, x -> x <= 0);
@@ -139,7 +128,7 @@ final class NumberFunctions {
     return type == null ? null : List.of(type);
   }
 
-  private static @Nullable SqlType numberType(Expr argument) {
+  static @Nullable SqlType numberType(Expr argument) {
     SqlType type = argument.type();
     return type.isNumeric() ? type : type.kind() == SqlType.Kind.NULL ? INTEGER : null;
   }
@@ -176,81 +165,6 @@ final class NumberFunctions {
     for (int i = 0; i < count; i++) {
       out.values()[i] = Double.doubleToRawLongBits(random.nextDouble());
     }
-  }
-
-  /** Defines {@code name(x)} and {@code name(x, places)}, for exact and for floating numbers. */
-  private static void rounding(
-      Library library, String name, RoundingMode mode, DoubleUnaryOperator toWhole) {
-    library
-        .function(name)
-        .takes("number, BIGINT", NumberFunctions::exactAndPlaces)
-        .optional(1)
-        .returns(NumberFunctions::roundedType)
-        .mayFail()
-        .cost(MATH_COST)
-        .compiled(site -> roundExact(site, mode));
-    library.function(name).takes(DOUBLE).kernel(each(toWhole));
-    library
-        .function(name)
-        .takes(DOUBLE, BIGINT)
-        .rows(row -> roundFloating(row.floating(0), places(row), toWhole));
-  }
-
-  private static @Nullable List<SqlType> exactAndPlaces(List<Expr> arguments) {
-    SqlType type = arguments.isEmpty() ? null : numberType(arguments.getFirst());
-    return type != null && type.isExact() ? List.of(type, BIGINT) : null;
-  }
-
-  /** Constant places become the scale, if it is smaller; there is room for one digit of carry. */
-  private static SqlType roundedType(List<Expr> arguments) {
-    SqlType type = arguments.getFirst().type();
-    if (type.isInteger()) {
-      return type;
-    }
-    int scale =
-        arguments.size() == 1
-            ? 0
-            : arguments.get(1) instanceof Literal(_, Long places)
-                ? Math.clamp(places, 0, type.scale())
-                : type.scale();
-    return SqlType.decimal(
-        Math.min(SqlType.MAX_PRECISION, type.precision() - type.scale() + scale + 1), scale);
-  }
-
-  private static CompiledExpr roundExact(VectorFunction.Site site, RoundingMode mode) {
-    boolean toScale =
-        site.arguments().size() == 1
-            || (site.argument(1).constantValue() instanceof Long places && places >= 0);
-    if (site.fastPaths()
-        && toScale
-        && (mode == RoundingMode.HALF_UP
-            || site.type().scale() == site.argument(0).type().scale())) {
-      return Casts.compile(site.argument(0), site.type(), false, true);
-    }
-    return byRows(
-        site,
-        row ->
-            ValueCast.toExact(
-                ValueCast.decimalOf(row.value(0)).setScale(places(row), mode), site.type()));
-  }
-
-  private static int places(RowKernel.Row row) {
-    return row.size() == 1 ? 0 : Math.clamp(row.slot(1), -MOST_PLACES, MOST_PLACES);
-  }
-
-  private static double roundFloating(double value, int places, DoubleUnaryOperator toWhole) {
-    double unit = Math.pow(10, Math.abs(places));
-    if (places < 0 && Double.isInfinite(unit) && Double.isFinite(value)) {
-      return 0;
-    }
-    double scaled = places < 0 ? value / unit : value * unit;
-    double rounded =
-        places < 0 ? toWhole.applyAsDouble(scaled) * unit : toWhole.applyAsDouble(scaled) / unit;
-    return Double.isFinite(rounded) && (places < 0 || Math.abs(scaled) < 0x1p53) ? rounded : value;
-  }
-
-  private static double roundHalfAway(double value) {
-    return Math.abs(value % 1) == 0.5 ? value + Math.copySign(0.5, value) : Math.rint(value);
   }
 
   /** Exact for powers of two. */
@@ -309,7 +223,7 @@ final class NumberFunctions {
     return new SqlException(ErrorCode.INVALID_ARGUMENT, name + "(" + list + ") is undefined");
   }
 
-  private static CompiledExpr byRows(VectorFunction.Site site, RowKernel.Body body) {
+  static CompiledExpr byRows(VectorFunction.Site site, RowKernel.Body body) {
     return CompiledExpr.strict(
         site.type(),
         null,
@@ -318,7 +232,7 @@ final class NumberFunctions {
         () -> new RowKernel(site.arguments(), site.type(), body));
   }
 
-  private static Kernel each(DoubleUnaryOperator function) {
+  static Kernel each(DoubleUnaryOperator function) {
     return (arguments, count, out) -> {
       for (int i = 0; i < count; i++) {
         out.values()[i] =

@@ -33,8 +33,38 @@ public final class Quotients {
       // Exact numbers have no negative zero, and adding zero removes it.
       return top / bottom + 0.0;
     }
+    return nearestOfLarge(dividend, dividendScale, divisor, divisorScale);
+  }
+
+  private static double nearestOfLarge(
+      long dividend, int dividendScale, long divisor, int divisorScale) {
+    long bottom = divisor;
+    int shift = dividendScale - divisorScale;
+    for (; shift < 0 && bottom % 10 == 0; shift++) {
+      bottom /= 10;
+    }
+    if (shift >= 0
+        && Math.abs(bottom * Int128.doublePowerOfTen(shift)) < EXACT_IN_DOUBLE
+        && dividend != Long.MIN_VALUE) {
+      double size = longDivision(Math.abs(dividend), Math.abs(bottom) * Int128.powerOfTen(shift));
+      return (dividend ^ bottom) < 0 ? -size : size;
+    }
     return nearest(
         BigDecimal.valueOf(dividend, dividendScale), BigDecimal.valueOf(divisor, divisorScale));
+  }
+
+  /** For a small divisor, as in {@code nanoseconds / 1000.0}. It finds many bits at each step. */
+  private static double longDivision(long dividend, long divisor) {
+    long quotient = dividend / divisor;
+    long remainder = dividend % divisor;
+    int shift = 0;
+    while (remainder != 0 && quotient < 1L << QUOTIENT_BITS) {
+      int bits = Long.numberOfLeadingZeros(quotient | divisor) - 1;
+      quotient = (quotient << bits) + (remainder << bits) / divisor;
+      remainder = (remainder << bits) % divisor;
+      shift += bits;
+    }
+    return Math.scalb((double) (quotient | Long.signum(remainder)), -shift);
   }
 
   private static double nearest(BigInteger dividend, BigInteger divisor) {

@@ -9,6 +9,7 @@ import dev.dovetail.core.expr.ConstantEvaluator;
 import dev.dovetail.core.expr.IdAllocator;
 import dev.dovetail.core.expr.Literal;
 import dev.dovetail.core.plan.FunctionResolver;
+import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.Query;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.sql.parse.ParsedStatement;
@@ -131,7 +132,9 @@ public final class Binder {
   }
 
   private static Query finish(Query query, Environment environment) {
-    return query.withPlan(environment.context().sharedPlans().defineAbove(query.plan()));
+    Plan plan = environment.context().sharedPlans().defineAbove(query.plan());
+    return query.withPlan(
+        QuotientColumns.apply(plan, environment.typing().functions(), environment.ids()));
   }
 
   private BoundStatement explain(StatementNode.Explain explain, Environment environment) {

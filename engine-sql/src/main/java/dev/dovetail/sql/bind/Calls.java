@@ -70,6 +70,7 @@ final class Calls {
       case "ifnull" -> coalesce(arguments(call, 2, 2));
       case "nullif" -> nullIf(arguments(call, 2, 2));
       case "if", "iif" -> choice(arguments(call, 3, 3), call.at());
+      case "greatest", "least" -> typing.extreme(call.name(), binder.bindAll(call.arguments()));
       case "mod" -> modulo(binder.bindAll(arguments(call, 2, 2)));
       case "grouping", "grouping_id" -> grouping(arguments(call, 1, Integer.SIZE - 1));
       case "rollup", "cube", "grouping sets" ->
@@ -98,7 +99,7 @@ final class Calls {
 
   private Expr scalar(String name, List<Expr> arguments) {
     try {
-      return typing.call(name, arguments);
+      return NumericCasts.withDecimalResult(typing.call(name, arguments));
     } catch (SqlException e) {
       throw withOwnSuggestion(e, name);
     }

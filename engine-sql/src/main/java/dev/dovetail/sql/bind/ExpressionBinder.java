@@ -185,7 +185,9 @@ final class ExpressionBinder {
       case ExprNode.Exists exists -> predicates.exists(exists);
       case ExprNode.Subquery subquery -> scalar(subquery);
       case ExprNode.Choice choice -> choice(choice);
-      case ExprNode.Conversion conversion -> conversion(conversion);
+      case ExprNode.Conversion conversion -> ExactQuotients.markAsFloating(conversion(conversion));
+      case ExprNode.NumericCast cast ->
+          NumericCasts.bind(bind(cast.operand()), cast.lenient(), typing);
       case ExprNode.FunctionCall call -> new Calls(this).bind(call);
       case ExprNode.Star _ ->
           throw new SqlException(

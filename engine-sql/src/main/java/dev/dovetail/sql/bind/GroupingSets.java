@@ -178,14 +178,15 @@ final class GroupingSets {
 
   /** A call's result from its merged parts. Over no rows, a sum of counts is NULL and must be 0. */
   private static Expr finish(AggregateCall call, Iterator<Column> merged) {
-    Expr value = Cast.to(merged.next(), call.column().type());
+    Column first = merged.next();
     if (call.function() == AggregateFunction.AVG) {
-      Expr count = Cast.to(merged.next(), SqlType.DOUBLE);
-      Expr average = new Arithmetic(Arithmetic.Operator.DIVIDE, value, count, SqlType.DOUBLE);
+      Expr count = first.type().isExact() ? merged.next() : Cast.to(merged.next(), SqlType.DOUBLE);
+      Expr average = new Arithmetic(Arithmetic.Operator.DIVIDE, first, count, SqlType.DOUBLE);
       return new Case(
-          List.of(new Case.When(new Is(value, Is.Test.NOT_NULL), average)),
+          List.of(new Case.When(new Is(first, Is.Test.NOT_NULL), average)),
           Literal.nullOf(SqlType.DOUBLE));
     }
+    Expr value = Cast.to(first, call.column().type());
     return call.function().isCount() ? new Coalesce(List.of(value, Literal.bigint(0))) : value;
   }
 

@@ -1,6 +1,7 @@
 package dev.dovetail.sql.bind;
 
 import dev.dovetail.core.expr.And;
+import dev.dovetail.core.expr.Coercion;
 import dev.dovetail.core.expr.Column;
 import dev.dovetail.core.expr.Comparison.Operator;
 import dev.dovetail.core.expr.Expr;
@@ -52,6 +53,15 @@ final class Predicates {
   Expr in(ExprNode.In node) {
     List<Expr> operand = fields(node.operand());
     List<List<Expr>> rows = node.values().stream().map(this::fields).toList();
+    if (operand.size() == 1 && isListOfReals(operand.getFirst(), rows)) {
+      Typing typing = binder.environment().typing();
+
+      rows =
+          rows.stream()
+              .map(
+                  row -> isConstant(row) ? List.of(typing.cast(row.getFirst(), SqlType.REAL)) : row)
+              .toList();
+    }
     if (operand.size() == 1
         && rows.size() > 1
         && !Typing.isQuoted(operand.getFirst())
@@ -84,6 +94,27 @@ final class Predicates {
     return mark;
   }
 
+  /**
+   * As in PostgreSQL, two or more constants take one type with the operand. So {@code r IN (0.1,
+   * 0.2)} finds a REAL 0.1, although {@code r = 0.1} compares doubles and does not.
+   */
+  private static boolean isListOfReals(Expr operand, List<List<Expr>> rows) {
+    List<Expr> constants =
+        rows.stream().filter(Predicates::isConstant).map(List::getFirst).toList();
+    SqlType type = operand.type();
+    for (Expr constant : constants) {
+      type =
+          type == null || Typing.isQuoted(constant)
+              ? type
+              : Coercion.choiceType(type, constant.type());
+    }
+    return constants.size() > 1 && SqlType.REAL.equals(type);
+  }
+
+  private static boolean isConstant(List<Expr> row) {
+    return row.size() == 1 && Typing.isConstant(row.getFirst());
+  }
+
   /** Null unless every value is a constant. */
   private @Nullable Expr inList(Expr operand, List<Expr> written) {
     Typing typing = binder.environment().typing();
@@ -98,13 +129,14 @@ final class Predicates {
     }
     List<Literal> literals = new ArrayList<>();
     for (Expr value : values) {
-      if (!(typing.cast(value, Typing.comparisonTypes(type, value.type()).right())
+      if (!(typing.tryFold(
+              typing.castToCompare(value, Typing.comparisonTypes(type, value.type()).right()))
           instanceof Literal literal)) {
         return null;
       }
       literals.add(literal);
     }
-    return new InList(typing.cast(operand, type), literals);
+    return new InList(typing.castToCompare(operand, type), literals);
   }
 
   private List<Expr> fields(ExprNode node) {

@@ -4,6 +4,7 @@ import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.expr.Arithmetic;
+import dev.dovetail.core.expr.Call;
 import dev.dovetail.core.expr.Cast;
 import dev.dovetail.core.expr.Coercion;
 import dev.dovetail.core.expr.Column;
@@ -30,6 +31,8 @@ import org.jspecify.annotations.Nullable;
  * the type of what it meets, as in PostgreSQL, so {@code day < '2000-01-01'} compares dates.
  */
 final class Typing {
+  private static final int DOUBLE_DIGITS = 15;
+
   private final FunctionResolver functions;
   private final ConstantEvaluator evaluator;
 
@@ -58,6 +61,10 @@ final class Typing {
     return functions.aggregates();
   }
 
+  FunctionResolver functions() {
+    return functions;
+  }
+
   Expr call(String name, List<Expr> arguments) {
     return functions.resolve(name, arguments);
   }
@@ -67,7 +74,11 @@ final class Typing {
     if (!isConstant(expr)) {
       throw new SqlException(ErrorCode.INVALID_ARGUMENT, what + " must be a constant");
     }
-    return expr instanceof Literal literal ? literal : evaluator.evaluate(expr);
+    return expr instanceof Literal literal ? literal : evaluate(expr);
+  }
+
+  private Literal evaluate(Expr constant) {
+    return evaluator.evaluate(new ExactQuotients(functions, Map.of()).rewrite(constant));
   }
 
   /** The expression's value if it is constant and does not fail; otherwise the expression. */
@@ -76,7 +87,7 @@ final class Typing {
       return expr;
     }
     try {
-      return evaluator.evaluate(expr);
+      return evaluate(expr);
     } catch (SqlException e) {
       // It fails again if a row ever reaches it.
       return expr;
@@ -88,6 +99,12 @@ final class Typing {
     cancellation.check();
     if (!(expr instanceof Literal literal) || literal.isNull() || expr.type().equals(type)) {
       return Cast.to(expr, type);
+    }
+    // A double would lose digits that the fraction of a quotient beside it can still use.
+    if (type.equals(SqlType.DOUBLE)
+        && literal.type().isExact()
+        && new BigDecimal(String.valueOf(literal.value())).precision() > DOUBLE_DIGITS) {
+      return Cast.to(literal, type);
     }
     return isQuoted(literal)
         ? convert(literal, type)
@@ -131,7 +148,19 @@ final class Typing {
     Expr left = adapt(leftOperand, rightOperand.type());
     Expr right = adapt(rightOperand, left.type());
     Coercion.ComparisonTypes types = comparisonTypes(left.type(), right.type());
-    return new Comparison(operator, cast(left, types.left()), cast(right, types.right()));
+    return new Comparison(
+        operator, castToCompare(left, types.left()), castToCompare(right, types.right()));
+  }
+
+  /**
+   * Like {@link #cast}, but a number too large for the type still compares, as larger than all of
+   * it.
+   */
+  Expr castToCompare(Expr expr, SqlType type) {
+    Literal factor = Coercion.rescalingFactor(expr.type(), type);
+    return factor == null
+        ? cast(expr, type)
+        : tryFold(((Call) call("$rescale", List.of(expr, factor))).withType(type));
   }
 
   static Coercion.ComparisonTypes comparisonTypes(SqlType left, SqlType right) {
@@ -155,6 +184,9 @@ final class Typing {
     }
     Expr left = narrow(adapt(leftOperand, rightOperand.type()), rightOperand.type());
     Expr right = narrow(adapt(rightOperand, left.type()), left.type());
+    if (operator == Arithmetic.Operator.MULTIPLY && NumericCasts.areBothOfText(left, right)) {
+      left = NumericCasts.bind(cast(left, SqlType.DOUBLE), false, this);
+    }
     Coercion.ArithmeticTypes types = Coercion.arithmetic(operator, left.type(), right.type());
     return new Arithmetic(
         operator, cast(left, types.left()), cast(right, types.right()), types.result());
@@ -186,6 +218,21 @@ final class Typing {
     SqlType result = type;
     adapted.replaceAll(value -> cast(value, result));
     return adapted;
+  }
+
+  /**
+   * GREATEST or LEAST. Only the value chosen must fit the result's type: in {@code least(x, 0.5)},
+   * x may have 38 whole digits.
+   */
+  Expr extreme(String name, List<Expr> values) {
+    Expr plain = call(name, values);
+    SqlType type = plain.type();
+    if (values.stream().allMatch(value -> Coercion.rescalingFactor(value.type(), type) == null)) {
+      return plain;
+    }
+    Expr chosen = call(name, values.stream().map(value -> castToCompare(value, type)).toList());
+    // The multiplication checks the range.
+    return new Arithmetic(Arithmetic.Operator.MULTIPLY, chosen, Fraction.ONE, type);
   }
 
   /** A quoted constant as a value to go with the other type; any other expression as it is. */
@@ -267,7 +314,7 @@ final class Typing {
   }
 
   private static SqlType commonType(SqlType left, SqlType right, String construct) {
-    SqlType common = Coercion.commonType(left, right);
+    SqlType common = Coercion.choiceType(left, right);
     if (common == null) {
       throw mismatch(construct + " cannot mix " + left + " with " + right + "; cast one of them");
     }

@@ -261,10 +261,10 @@ final class ExpressionTranslator {
 
   private ExprNode cast(CastExpression tree) {
     ExprNode operand = translate(tree.getLeftExpression());
-    SqlType type =
-        (SqlType)
+    TypeNames.Target target =
+        (TypeNames.Target)
             Objects.requireNonNull(spelling.read(tree.getColDataType().getDataType()).meaning);
-    return new ExprNode.Conversion(operand, type, false, operand.at());
+    return target.cast(operand, false, operand.at());
   }
 
   private ExprNode between(Between tree) {

@@ -90,8 +90,7 @@ final class Operands {
       return interval(in);
     }
     if (in.peek(1).kind() == Kind.STRING && TypeNames.isType(word)) {
-      SqlType type = TypeNames.read(in);
-      return new ExprNode.Conversion(text(in.take().text(), at), type, false, at);
+      return TypeNames.readTarget(in).cast(text(in.take().text(), at), false, at);
     }
     if (!in.seesName()) {
       throw in.unexpected();
@@ -148,9 +147,9 @@ final class Operands {
   private ExprNode cast(Cursor in, boolean lenient, int at) {
     ExprNode operand = parser.expression(in.until("AS"));
     in.expect("AS");
-    SqlType type = TypeNames.read(in);
+    TypeNames.Target target = TypeNames.readTarget(in);
     in.expectEnd();
-    return new ExprNode.Conversion(operand, type, lenient, at);
+    return target.cast(operand, lenient, at);
   }
 
   private ExprNode extract(Cursor in, int at) {

@@ -143,7 +143,7 @@ final class Respeller {
       case "::" -> {
         copy(in);
         int first = in.index();
-        out.placeholder(TypeNames.read(in), first, in.index() - 1);
+        out.placeholder(TypeNames.readTarget(in), first, in.index() - 1);
       }
       case "=", "<>", "<", "<=", ">", ">=" -> {
         predicates.operator(Precedence.COMPARISON, false);

@@ -3,6 +3,7 @@ package dev.dovetail.sql.parse;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.Suggestions;
 import dev.dovetail.core.type.SqlType;
+import dev.dovetail.sql.parse.ast.ExprNode;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -34,6 +35,21 @@ final class TypeNames {
   /** Whether the word names a type, be it one that is not supported. */
   static boolean isType(Lexeme word) {
     return TYPES.containsKey(word.key()) || UNSUPPORTED.contains(word.key());
+  }
+
+  /** The type that a cast names. */
+  record Target(SqlType type, boolean isBareNumeric) {
+    ExprNode cast(ExprNode operand, boolean lenient, int at) {
+      return isBareNumeric
+          ? new ExprNode.NumericCast(operand, lenient, at)
+          : new ExprNode.Conversion(operand, type, lenient, at);
+    }
+  }
+
+  static Target readTarget(Cursor in) {
+    boolean bare = !in.peek(1).is("(") && !in.sees("HUGEINT");
+    SqlType type = read(in);
+    return new Target(type, bare && type.kind() == SqlType.Kind.DECIMAL);
   }
 
   static SqlType read(Cursor in) {

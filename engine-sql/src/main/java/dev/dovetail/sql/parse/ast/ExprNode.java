@@ -75,6 +75,9 @@ public sealed interface ExprNode {
   /** CAST, {@code ::}, a typed literal, or TRY_CAST if lenient. */
   record Conversion(ExprNode operand, SqlType type, boolean lenient, int at) implements ExprNode {}
 
+  /** A cast to NUMERIC or DECIMAL without a precision, whose type depends on the operand. */
+  record NumericCast(ExprNode operand, boolean lenient, int at) implements ExprNode {}
+
   /**
    * A call, named in lower case. LIKE, {@code ||}, EXTRACT and their like are calls too, and so are
    * {@code rollup}, {@code cube} and {@code grouping sets}.
