@@ -8,6 +8,7 @@ import dev.dovetail.exec.vector.ColumnShape;
 import dev.dovetail.exec.vector.Layout;
 import dev.dovetail.exec.vector.Vector;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * One thread's state, for all groups, of the aggregates that share it. Rows and merges arrive in no
@@ -19,6 +20,8 @@ interface Accumulator {
    * What an accumulator is made from.
    *
    * @param memory the account in which its state grows
+   * @param sharedMemory the account for values that a merge hands over without copying them
+   * @param frozen whether {@link AggregateStates#freeze} has been called
    * @param earlier the thread's accumulators that get each batch before this one
    */
   record Setup(
@@ -26,6 +29,8 @@ interface Accumulator {
       Layout input,
       OperatorContext context,
       MemoryAccount memory,
+      MemoryAccount sharedMemory,
+      AtomicBoolean frozen,
       List<Accumulator> earlier) {
     ArgumentReader reader(int argument) {
       return new ArgumentReader(Argument.of(call, argument), input);
@@ -57,8 +62,8 @@ interface Accumulator {
 
   /**
    * Folds group {@code otherGroups[i]} of an accumulator of the same class into {@code
-   * ownGroups[i]}, for one {@code i} after another. The other may be this one. Threads may merge
-   * into different groups at once.
+   * ownGroups[i]}, for one {@code i} after another. The other may be this one. If the other is
+   * frozen, threads may merge into different groups at once.
    */
   void merge(Accumulator other, int[] otherGroups, int[] ownGroups, int count);
 

@@ -6,6 +6,7 @@ import dev.dovetail.exec.vector.Layout;
 import dev.dovetail.exec.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * The state of every call of an {@link Aggregates}, for any number of groups. One thread adds rows;
@@ -17,6 +18,7 @@ public final class AggregateStates {
   private final Layout input;
   private final SumTable sums;
   private final Accumulator[] accumulators;
+  private final AtomicBoolean frozen;
   private int groupCount;
   private boolean sawRows;
   private int[] zeros = {};
@@ -26,7 +28,9 @@ public final class AggregateStates {
       List<Aggregates.Output> outputs,
       Layout input,
       SumTable sums,
-      List<Accumulator> accumulators) {
+      List<Accumulator> accumulators,
+      AtomicBoolean frozen) {
+    this.frozen = frozen;
     this.calls = calls;
     this.outputs = outputs;
     this.input = input;
@@ -68,10 +72,17 @@ public final class AggregateStates {
   }
 
   /**
-   * Folds group {@code otherGroups[i]} of {@code other}, which is only read, into {@code
-   * ownGroups[i]}. The other may be these very states, and then each merge sees those before it.
-   * Once room is made, threads may merge into disjoint groups at the same time, whatever the
-   * functions.
+   * Promises that these states will neither change nor be closed while the query runs. A merge can
+   * then refer to their text, where it would otherwise copy it.
+   */
+  public void freeze() {
+    frozen.set(true);
+  }
+
+  /**
+   * Folds group {@code otherGroups[i]} of {@code other} into {@code ownGroups[i]}. The other may be
+   * these very states, and then each merge sees those before it. If the other is frozen and room is
+   * made, threads may merge into disjoint groups at the same time.
    */
   public void merge(AggregateStates other, int[] otherGroups, int[] ownGroups, int count) {
     if (!other.sawRows) {

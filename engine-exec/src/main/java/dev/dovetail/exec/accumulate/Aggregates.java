@@ -13,6 +13,7 @@ import dev.dovetail.exec.vector.Layout;
 import dev.dovetail.exec.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * Decides what state a list of aggregate calls needs, and which calls share it. Counts and exact
@@ -101,15 +102,32 @@ public final class Aggregates {
 
   /** Empty states for one thread, which grow in the given account. */
   public AggregateStates newStates(MemoryAccount memory) {
+    return newStates(memory, memory);
+  }
+
+  /** States whose {@code memory} may be closed once they have been merged into others. */
+  public AggregateStates newStates(MemoryAccount memory, MemoryAccount sharedMemory) {
+    AtomicBoolean frozen = new AtomicBoolean();
     List<Accumulator> accumulators = new ArrayList<>();
     for (int i = 0; i < stateKeys.size(); i++) {
       Accumulator.Setup setup =
           new Accumulator.Setup(
-              stateCalls.get(i), input, context, memory, List.copyOf(accumulators));
+              stateCalls.get(i),
+              input,
+              context,
+              memory,
+              sharedMemory,
+              frozen,
+              List.copyOf(accumulators));
       accumulators.add(stateKeys.get(i).factory().create(setup));
     }
     return new AggregateStates(
-        calls, outputs, input, new SumTable(slots, input, fastPaths(), memory), accumulators);
+        calls,
+        outputs,
+        input,
+        new SumTable(slots, input, fastPaths(), memory),
+        accumulators,
+        frozen);
   }
 
   boolean fastPaths() {

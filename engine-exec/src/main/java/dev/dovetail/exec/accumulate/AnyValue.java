@@ -22,7 +22,7 @@ final class AnyValue implements Accumulator {
   AnyValue(Setup setup) {
     this.reader = setup.reader(0);
     this.nullable = setup.shape(0).nullable();
-    this.kept = new KeptValues(setup.shape(0), setup.memory());
+    this.kept = new KeptValues(setup, 0);
     this.opener = nullable ? null : firstWithoutNulls(setup.earlier());
   }
 

@@ -12,7 +12,7 @@ final class ComparedExtreme implements Accumulator {
   ComparedExtreme(Setup setup, boolean maximum) {
     this.reader = setup.reader(0);
     this.direction = maximum ? 1 : -1;
-    this.best = new KeptValues(setup.shape(0), setup.memory());
+    this.best = new KeptValues(setup, 0);
   }
 
   @Override

@@ -26,18 +26,25 @@ final class DoubleSum implements Accumulator {
 
   @Override
   public void add(Batch batch, int[] groupOfRow) {
+    totals.add(0, countAndRead(batch, groupOfRow), groupOfRow, batch.rowCount());
+  }
+
+  @Override
+  public void addToOneGroup(Batch batch, int[] zeros) {
+    totals.addToOneGroup(countAndRead(batch, zeros), zeros, batch.rowCount());
+  }
+
+  /** Returns the bits of each row's term, which for a NULL are those of 0. */
+  private long[] countAndRead(Batch batch, int[] groupOfRow) {
     int count = batch.rowCount();
     Vector argument = reader.read(batch);
     boolean[] nulls = argument.nulls();
-    // The bits of 0.0 are zero too.
-    long[] terms =
-        nulls == null
-            ? argument.values()
-            : SumKernels.zeroWhereNull(argument.values(), nulls, count, scratch.reset(count));
-    totals.add(0, terms, groupOfRow, count);
     if (counted) {
       totals.count(nulls, groupOfRow, count);
     }
+    return nulls == null
+        ? argument.values()
+        : SumKernels.zeroWhereNull(argument.values(), nulls, count, scratch.reset(count));
   }
 
   @Override

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class DoubleTotals {
   private static final int REFERENCE_BYTES = 8;
+  private static final int CELLS_IN_CACHE = 1 << 16;
 
   private final int sums;
   private final boolean counted;
@@ -33,6 +34,10 @@ final class DoubleTotals {
   private volatile @Nullable Superaccumulator @Nullable [] remainders;
 
   private MemoryAccount remainderMemory;
+
+  /** Only written, so that the compiler keeps the reads of {@link #prefetch}. */
+  @SuppressWarnings("unused")
+  private long prefetched;
 
   /** Each group gets {@code sums} sums, and if {@code counted}, a number of rows. */
   DoubleTotals(int sums, boolean counted, MemoryAccount memory) {
@@ -61,11 +66,48 @@ final class DoubleTotals {
 
   /** Adds each row's term, given by its bits, to one of the sums of the row's group. */
   void add(int sum, long[] terms, int[] groupOfRow, int count) {
+    if (cells.length > CELLS_IN_CACHE) {
+      prefetch(sum, groupOfRow, count);
+    }
     for (int row = addWhileExact(sum, terms, groupOfRow, 0, count);
         row < count;
         row = addWhileExact(sum, terms, groupOfRow, row + 1, count)) {
       addInexact(groupOfRow[row], sum, Double.longBitsToDouble(terms[row]));
     }
+  }
+
+  /** A short loop keeps many cache misses in flight, which the longer loop that adds cannot. */
+  private void prefetch(int sum, int[] groupOfRow, int count) {
+    double[] pairs = cells;
+    int width = stride;
+    long bits = 0;
+    for (int row = 0; row < count; row++) {
+      bits |= Double.doubleToRawLongBits(pairs[groupOfRow[row] * width + 2 * sum + 1]);
+    }
+    prefetched = bits;
+  }
+
+  /**
+   * Adds every term to the first sum of group 0. It does what {@link #tryAdd} does, but in
+   * registers, and stores nothing unless the whole batch was exact.
+   */
+  void addToOneGroup(long[] terms, int[] zeros, int count) {
+    double high = 0;
+    double low = 0;
+    for (int row = 0; row < count; row++) {
+      double term = Double.longBitsToDouble(terms[row]);
+      double newHigh = high + term;
+      double error = roundingError(high, term, newHigh);
+      double newLow = low + error;
+      if (!isExactSum(low, error, newLow)) {
+        add(0, terms, zeros, count);
+        return;
+      }
+      high = newHigh;
+      low = newLow;
+    }
+    addTerm(0, 0, high);
+    addTerm(0, 0, low);
   }
 
   /** Returns the first row that it could not add. A loop without calls compiles to better code. */
@@ -87,8 +129,7 @@ final class DoubleTotals {
     double newHigh = high + term;
     double error = roundingError(high, term, newHigh);
     double newLow = low + error;
-    // Subtracting the larger operand is exact, so one of these notices any rounding, and any NaN.
-    if (newLow - low != error || newLow - error != low) {
+    if (!isExactSum(low, error, newLow)) {
       return false;
     }
     pairs[at] = newHigh;
@@ -96,8 +137,13 @@ final class DoubleTotals {
     return true;
   }
 
+  /** Subtracting the larger operand is exact, so one of these notices any rounding, and any NaN. */
+  private static boolean isExactSum(double a, double b, double sum) {
+    return sum - a == b && sum - b == a;
+  }
+
   /** What {@code sum}, which is {@code a + b} as a double, lacks. NaN if the sum is not finite. */
-  private static double roundingError(double a, double b, double sum) {
+  static double roundingError(double a, double b, double sum) {
     double partOfB = sum - a;
     return (a - (sum - partOfB)) + (b - partOfB);
   }

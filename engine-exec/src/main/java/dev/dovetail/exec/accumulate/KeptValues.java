@@ -8,11 +8,13 @@ import dev.dovetail.exec.vector.Doubles;
 import dev.dovetail.exec.vector.StringPool;
 import dev.dovetail.exec.vector.Vector;
 import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
  * At most one value per group, of any type. Text is kept as a pool and a code: a frozen pool is
- * only referred to, and other text is copied once, to a pool that merges then refer to in turn.
+ * only referred to, and other text is copied. So is text that is merged in, unless the states that
+ * it comes from are {@link AggregateStates#freeze frozen}.
  */
 final class KeptValues {
   private static final int REFERENCE_BYTES = 8;
@@ -23,6 +25,7 @@ final class KeptValues {
   private final boolean hasPools;
   private final boolean hasHigh;
   private final MemoryAccount memory;
+  private final AtomicBoolean frozen;
   private boolean[] present = {};
   private long[] values = {};
   private long[] high = {};
@@ -30,17 +33,16 @@ final class KeptValues {
   private MemoryAccount copyMemory;
   private StringPool copies;
 
-  /** Whether another instance refers to {@code copies}, which must then keep its contents. */
-  private boolean copiesLent;
-
-  KeptValues(ColumnShape shape, MemoryAccount memory) {
+  KeptValues(Accumulator.Setup setup, int argument) {
+    ColumnShape shape = setup.shape(argument);
     SqlType type = shape.type();
     this.order = ValueOrder.of(type);
     this.dictionary = shape.dictionary();
     this.hasPools = type.isText() && dictionary == null;
     this.hasHigh =
         type.kind() == SqlType.Kind.INTERVAL || (type.isWideDecimal() && shape.range() == null);
-    this.memory = memory;
+    this.memory = setup.memory();
+    this.frozen = setup.frozen();
     this.copyMemory = memory.temporary();
     this.copies = hasPools ? new StringPool(copyMemory) : StringPool.EMPTY;
   }
@@ -79,9 +81,13 @@ final class KeptValues {
     if (hasHigh) {
       high[group] = source.high[sourceGroup];
     } else if (hasPools) {
-      pools[group] = source.pools[sourceGroup];
-      if (!source.copiesLent) {
-        source.copiesLent = true;
+      StringPool pool = source.pools[sourceGroup];
+      if (pool == copies || pool.isFrozen() || source.frozen.get()) {
+        pools[group] = pool;
+      } else {
+        values[group] = copies.add(pool, (int) values[group]);
+        pools[group] = copies;
+        dropReplacedText();
       }
     }
   }
@@ -119,20 +125,21 @@ final class KeptValues {
       return;
     }
     StringPool old = copies;
-    replaceCopies();
+    MemoryAccount oldMemory = copyMemory;
+    copyMemory = memory.temporary();
+    copies = new StringPool(copyMemory);
     for (int group = 0; group < pools.length; group++) {
       if (pools[group] == old && present[group]) {
         values[group] = copies.add(old, (int) values[group]);
         pools[group] = copies;
       }
     }
+    oldMemory.close();
   }
 
   void clear(int groups) {
     Arrays.fill(present, 0, groups, false);
-    if (copiesLent) {
-      replaceCopies();
-    } else if (hasPools) {
+    if (hasPools) {
       copies.clear();
     }
   }
@@ -175,15 +182,6 @@ final class KeptValues {
     for (int i = 0; i < count; i++) {
       codes[i] = present[groups[i]] ? text.add(pools[groups[i]], (int) codes[i]) : 0;
     }
-  }
-
-  private void replaceCopies() {
-    if (!copiesLent) {
-      copyMemory.close();
-    }
-    copyMemory = memory.temporary();
-    copies = new StringPool(copyMemory);
-    copiesLent = false;
   }
 
   private long highAt(int group) {

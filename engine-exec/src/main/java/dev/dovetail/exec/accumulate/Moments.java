@@ -28,6 +28,7 @@ final class Moments implements Accumulator {
 
   private final ArgumentReader[] readers;
   private final DoubleTotals totals;
+  private final boolean fastPaths;
   private final Vector skipped = new Vector();
   private final Vector[] terms;
   private final Vector products = new Vector();
@@ -38,6 +39,7 @@ final class Moments implements Accumulator {
 
     this.readers =
         IntStream.range(0, arguments).mapToObj(setup::reader).toArray(ArgumentReader[]::new);
+    this.fastPaths = setup.context().settings().fastPaths();
     this.terms = Stream.generate(Vector::new).limit(arguments).toArray(Vector[]::new);
     this.totals = new DoubleTotals(productSum(arguments, 0), true, setup.memory());
   }
@@ -148,6 +150,42 @@ final class Moments implements Accumulator {
      * n squared times their covariance, or NaN if a value was not finite.
      */
     ScaledDouble comoment(int a, int b) {
+      double quick = fastPaths ? quickComoment(a, b) : Double.NaN;
+      if (!Double.isFinite(quick)) {
+        return exactComoment(a, b);
+      }
+      int exponent = Math.getExponent(quick);
+      return new ScaledDouble(Math.scalb(quick, -exponent), exponent);
+    }
+
+    /**
+     * Fast path: computes with pairs of doubles, and bounds the error. If both ends of that bound
+     * round to the same double, so does the exact value. Otherwise the result is NaN.
+     */
+    private double quickComoment(int a, int b) {
+      double n = count();
+      double x = totals.quickSum(id, a);
+      double y = totals.quickSum(id, b);
+      double xy = totals.quickSum(id, productSum(a, b));
+      double errorsOfProducts = n * totals.quickSum(id, productSum(a, b) + 1);
+      double minuend = n * xy;
+      double subtrahend = x * y;
+      double head = minuend - subtrahend;
+      double tail =
+          DoubleTotals.roundingError(minuend, -subtrahend, head)
+              + (Math.fma(n, xy, -minuend) + n * totals.quickError(id, productSum(a, b)))
+              - (Math.fma(x, y, -subtrahend)
+                  + x * totals.quickError(id, b)
+                  + y * totals.quickError(id, a))
+              + errorsOfProducts;
+      // The tail's terms are 2^-53 of these sizes, and its dozen roundings 2^-53 of that again.
+      double size = Math.abs(minuend) + Math.abs(subtrahend);
+      double bound = 0x1p-98 * size + 0x1p-48 * Math.abs(errorsOfProducts);
+      double lower = head + (tail - bound);
+      return size >= LEAST_SAFE_PRODUCT && lower == head + (tail + bound) ? lower : Double.NaN;
+    }
+
+    private ScaledDouble exactComoment(int a, int b) {
       difference.clear();
       left.clear();
       right.clear();

@@ -74,8 +74,8 @@ final class PickingAggregates {
     ValueAtExtreme(Setup setup, boolean maximum) {
       this.valueReader = setup.reader(0);
       this.keyReader = setup.reader(1);
-      this.values = new KeptValues(setup.shape(0), setup.memory());
-      this.keys = new KeptValues(setup.shape(1), setup.memory());
+      this.values = new KeptValues(setup, 0);
+      this.keys = new KeptValues(setup, 1);
       this.direction = maximum ? 1 : -1;
     }
 

@@ -32,6 +32,7 @@ final class StringAggregation implements Accumulator {
   private final List<SqlType> types = new ArrayList<>(List.of(SqlType.VARCHAR, SqlType.VARCHAR));
   private final Comparator<Entry> entryOrder;
   private final MemoryAccount memory;
+  private final MemoryAccount sharedMemory;
   private final OperatorContext context;
   private final List<List<Entry>> entries = new ArrayList<>();
   private MemoryAccount entryMemory;
@@ -49,7 +50,8 @@ final class StringAggregation implements Accumulator {
 
   private StringAggregation(Setup setup) {
     this.memory = setup.memory();
-    this.entryMemory = memory.temporary();
+    this.sharedMemory = setup.sharedMemory();
+    this.entryMemory = sharedMemory.temporary();
     this.context = setup.context();
     readers.add(setup.reader(TEXT));
     readers.add(setup.reader(SEPARATOR));
@@ -122,7 +124,7 @@ final class StringAggregation implements Accumulator {
     if (!entriesLent) {
       entryMemory.close();
     }
-    entryMemory = memory.temporary();
+    entryMemory = sharedMemory.temporary();
     entriesLent = false;
   }
 }

@@ -37,6 +37,13 @@ public sealed interface GroupTable permits PackedGroupTable, GeneralGroupTable {
     return null;
   }
 
+  /**
+   * For each code of the {@link #arrayPacker}, its group plus one, or 0. Empty if keys are hashed.
+   */
+  default int[] array() {
+    return new int[0];
+  }
+
   int size();
 
   /** Makes room for so many more groups, to save growing step by step. */

@@ -35,6 +35,11 @@ final class PackedGroupTable implements GroupTable {
   }
 
   @Override
+  public int[] array() {
+    return array;
+  }
+
+  @Override
   public int size() {
     return size;
   }

@@ -131,16 +131,20 @@ class ExactDoublesTest {
               List.copyOf(LAYOUT.columns().subList(0, function.parameters().size()))));
     }
     AggregateStates states =
-        new Aggregates(LAYOUT, calls, Long.MAX_VALUE, RandomRows.context(1, 16, true))
+        new Aggregates(
+                LAYOUT, calls, Long.MAX_VALUE, RandomRows.context(1, 16, random.nextBoolean()))
             .newStates(MemoryAccount.unlimited());
     int groups = 1 + random.nextInt(5);
     states.ensureGroups(groups);
     for (int from = 0, to; from < rows.size(); from = to) {
       to = random.nextInt(from, rows.size()) + 1;
       List<double[]> batch = rows.subList(from, to);
-      states.add(
-          new Rows(List.of(column(batch, 0), column(batch, 1)), batch.size()),
-          random.ints(batch.size(), 0, groups).toArray());
+      Rows columns = new Rows(List.of(column(batch, 0), column(batch, 1)), batch.size());
+      if (random.nextInt(3) == 0) {
+        states.addToOneGroup(columns);
+      } else {
+        states.add(columns, random.ints(batch.size(), 0, groups).toArray());
+      }
     }
     states.merge(states, IntStream.range(1, groups).toArray(), new int[groups], groups - 1);
     List<Object> results = new ArrayList<>();

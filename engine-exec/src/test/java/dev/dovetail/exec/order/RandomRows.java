@@ -153,8 +153,8 @@ public final class RandomRows {
         .workers()
         .forEach(
             source.morselCount(),
-            thread -> {
-              Driver driver = new Driver();
+            slot -> {
+              Driver driver = new Driver(slot, false);
               IntConsumer reader = source.open(driver, sink.open(driver));
               return morsel -> driver.run(reader, morsel, morsel);
             },

@@ -78,9 +78,9 @@ final class PartitionedRows {
     return starts;
   }
 
-  int rowsIn(int partition) {
+  long rowsIn(int partition) {
     return blocks.stream()
-        .mapToInt(block -> block.starts()[partition + 1] - block.starts()[partition])
+        .mapToLong(block -> block.starts()[partition + 1] - block.starts()[partition])
         .sum();
   }
 

@@ -7,8 +7,8 @@ import dev.dovetail.exec.pipeline.Driver;
 import dev.dovetail.exec.pipeline.OperatorContext;
 import dev.dovetail.exec.pipeline.RangeSource;
 import dev.dovetail.exec.pipeline.Source;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Aggregation without keys: exactly one row, even of no input. It blocks, with a state of fixed
@@ -17,12 +17,13 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 public final class ScalarAggregate implements Breaker {
   private final Grouping grouping;
   private final OperatorContext context;
-  private final Queue<AggregateStates> partials = new ConcurrentLinkedQueue<>();
+  private final @Nullable AggregateStates[] partialOfSlot;
   private final AggregateStates total;
 
   public ScalarAggregate(Grouping grouping, OperatorContext context) {
     this.grouping = grouping;
     this.context = context;
+    this.partialOfSlot = new AggregateStates[context.workers().threads()];
     this.total = newStates();
   }
 
@@ -34,8 +35,9 @@ public final class ScalarAggregate implements Breaker {
 
   @Override
   public BatchConsumer open(Driver driver) {
-    AggregateStates states = newStates();
-    partials.add(states);
+    AggregateStates states =
+        Objects.requireNonNullElseGet(partialOfSlot[driver.slot()], this::newStates);
+    partialOfSlot[driver.slot()] = states;
     return batch -> {
       states.addToOneGroup(batch);
       return true;
@@ -45,7 +47,11 @@ public final class ScalarAggregate implements Breaker {
   @Override
   public void finish() {
     int[] onlyGroup = {0};
-    partials.forEach(partial -> total.merge(partial, onlyGroup, onlyGroup, 1));
+    for (AggregateStates partial : partialOfSlot) {
+      if (partial != null) {
+        total.merge(partial, onlyGroup, onlyGroup, 1);
+      }
+    }
     context.counters().entries.increment();
   }
 
