@@ -125,7 +125,7 @@ class CancellationTest {
           RowSorter.drain; ; SELECT s FROM t ORDER BY s
           RadixSort; ; SELECT s FROM t ORDER BY s
           HashChainIndex; ; SELECT a.x FROM t a JOIN t b ON a.k = b.k
-          Slab; ; SELECT rank() OVER (ORDER BY x), sum(x) OVER (ORDER BY x) FROM digit
+          Partitions; ; SELECT rank() OVER (ORDER BY x), sum(x) OVER (ORDER BY x) FROM digit
           WindowSink; batch_size = 2; SELECT rank() OVER (ORDER BY x) FROM digit
           SlidingMedian; ; SELECT median(x) OVER (ORDER BY x) FROM digit
           Navigation; ; SELECT string_agg(x::VARCHAR, ',') OVER (ORDER BY x) FROM digit

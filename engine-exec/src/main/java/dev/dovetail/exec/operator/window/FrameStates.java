@@ -39,7 +39,7 @@ import java.util.Objects;
  * call. The work is therefore done for a batch of frames at a time.
  */
 final class FrameStates {
-  private final Slab slab;
+  private final Partitions partitions;
   private final OperatorContext context;
   private final Rows arguments;
   private final Aggregates aggregates;
@@ -60,15 +60,15 @@ final class FrameStates {
   private final SelectedBatch picked = new SelectedBatch();
   private final Vector values = new Vector();
 
-  private FrameStates(WindowCall call, Slab slab, MemoryAccount scratch) {
-    this.slab = slab;
-    this.context = slab.context();
+  private FrameStates(WindowCall call, Partitions partitions, MemoryAccount scratch) {
+    this.partitions = partitions;
+    this.context = partitions.context();
     List<Column> columns = new ArrayList<>(call.arguments());
-    List<Vector> vectors = new ArrayList<>(columns.stream().map(slab::column).toList());
+    List<Vector> vectors = new ArrayList<>(columns.stream().map(partitions::column).toList());
     AggregateFunction function = Objects.requireNonNull(call.aggregate());
     List<SortKey> order = List.of();
     if (function.has(AggregateFunction.Property.ORDERED)) {
-      long[] positions = scratch.newLongs(slab.size());
+      long[] positions = scratch.newLongs(partitions.size());
       Arrays.setAll(positions, row -> row);
       vectors.add(new Vector(positions, null, null, null));
       columns.add(new Column(call.column().id(), "", "position", SqlType.BIGINT));
@@ -79,32 +79,34 @@ final class FrameStates {
             call.column(), function, List.copyOf(call.arguments()), false, Literal.TRUE, order);
     // These shapes allow NULLs, so each state knows whether it has a row.
     this.aggregates =
-        new Aggregates(Layout.ofTypes(columns), List.of(aggregate), slab.size(), context);
-    this.arguments = new Rows(vectors, slab.size());
-    this.results = new VectorBuilder(call.column().type(), slab.memory());
-    this.starts = scratch.newInts(slab.size());
-    this.ends = scratch.newInts(slab.size());
-    this.pivots = scratch.newInts(slab.size());
+        new Aggregates(Layout.ofTypes(columns), List.of(aggregate), partitions.size(), context);
+    this.arguments = new Rows(vectors, partitions.size());
+    this.results = new VectorBuilder(call.column().type(), partitions.memory());
+    this.starts = scratch.newInts(partitions.size());
+    this.ends = scratch.newInts(partitions.size());
+    this.pivots = scratch.newInts(partitions.size());
     this.targets = new int[context.batchSize()];
     sources.writable(targets.length);
   }
 
-  static Vector evaluate(WindowCall call, Slab slab, Frames frames) {
-    try (MemoryAccount scratch = slab.memory().temporary()) {
-      FrameStates evaluator = new FrameStates(call, slab, scratch);
+  static Vector evaluate(WindowCall call, Partitions partitions, Frames frames) {
+    try (MemoryAccount scratch = partitions.memory().temporary()) {
+      FrameStates evaluator = new FrameStates(call, partitions, scratch);
       int[] frameOfRow = evaluator.split(frames, scratch);
       for (int first = 0, last; first < evaluator.frameCount; first = last) {
         last = evaluator.endOfRun(first);
         evaluator.evaluate(first, last);
       }
       Vector byFrame = evaluator.results.finish();
-      return evaluator.frameCount == slab.size() ? byFrame : slab.pick(byFrame, frameOfRow);
+      return evaluator.frameCount == partitions.size()
+          ? byFrame
+          : partitions.pick(byFrame, frameOfRow);
     }
   }
 
   /** Lists the distinct frames with their pivots, and returns the frame of each row. */
   private int[] split(Frames frames, MemoryAccount scratch) {
-    int[] frameOfRow = scratch.newInts(slab.size());
+    int[] frameOfRow = scratch.newInts(partitions.size());
     int pivot = 0;
     for (int row = 0; row < frameOfRow.length; row++) {
       if (!frames.isSameAsPrevious(row)) {
@@ -143,7 +145,7 @@ final class FrameStates {
   }
 
   private void evaluate(int first, int last) {
-    try (MemoryAccount memory = slab.memory().temporary()) {
+    try (MemoryAccount memory = partitions.memory().temporary()) {
       AggregateStates suffixes = suffixes(first, last, memory);
       AggregateStates prefixes = aggregates.newStates(memory);
       AggregateStates carried = aggregates.newStates(memory);

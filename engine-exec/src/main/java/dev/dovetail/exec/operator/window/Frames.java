@@ -8,20 +8,20 @@ import java.util.Arrays;
 import java.util.Objects;
 
 /**
- * The frame of each row of a slab, as the rows {@code [start, end)}. Both bounds normally only
- * advance, which is what lets aggregates slide. They step back when months are added to timestamps
- * near the end of a month, so users of a frame must cope with that, though not quickly.
+ * The frame of each row, as the rows {@code [start, end)}. Both bounds normally only advance, which
+ * is what lets aggregates slide. They step back when months are added to timestamps near the end of
+ * a month, so users of a frame must cope with that, though not quickly.
  */
 final class Frames {
   private final int[] starts;
   private final int[] ends;
 
-  Frames(WindowFrame frame, Slab slab) {
-    starts = slab.memory().newInts(slab.size());
-    ends = slab.memory().newInts(slab.size());
-    locate(frame.unit(), frame.start(), false, slab, starts);
-    locate(frame.unit(), frame.end(), true, slab, ends);
-    slab.forEachBlock((from, to) -> {
+  Frames(WindowFrame frame, Partitions partitions) {
+    starts = partitions.memory().newInts(partitions.size());
+    ends = partitions.memory().newInts(partitions.size());
+    locate(frame.unit(), frame.start(), false, partitions, starts);
+    locate(frame.unit(), frame.end(), true, partitions, ends);
+    partitions.forEachBlock((from, to) -> {
       for (int row = from; row < to; row++) {
         ends[row] = Math.max(starts[row], ends[row]);
       }
@@ -45,13 +45,17 @@ final class Frames {
   }
 
   private static void locate(
-      WindowFrame.Unit unit, WindowFrame.Bound bound, boolean isEnd, Slab slab, int[] out) {
-    Vector limits = bound.distance() == null ? null : limits(bound, isEnd, slab);
+      WindowFrame.Unit unit,
+      WindowFrame.Bound bound,
+      boolean isEnd,
+      Partitions partitions,
+      int[] out) {
+    Vector limits = bound.distance() == null ? null : limits(bound, isEnd, partitions);
     long rows =
         Math.min(bound.rows(), Integer.MAX_VALUE)
             * (bound.edge() == WindowFrame.Edge.PRECEDING ? -1 : 1);
-    Vector keys = limits == null ? null : slab.column(slab.rangeKey().column());
-    slab.forEachPartition((start, end, from, to) -> {
+    Vector keys = limits == null ? null : partitions.column(partitions.rangeKey().column());
+    partitions.forEachPartition((start, end, from, to) -> {
       if (bound.edge() == WindowFrame.Edge.UNBOUNDED_PRECEDING) {
         Arrays.fill(out, from, to, start);
       } else if (bound.edge() == WindowFrame.Edge.UNBOUNDED_FOLLOWING) {
@@ -62,22 +66,23 @@ final class Frames {
           out[row] = (int) Math.max(start, Math.min(end, row + distance));
         }
       } else if (keys == null || limits == null) {
-        byPeers(isEnd, slab.peers(), from, to, out);
+        byPeers(isEnd, partitions.peers(), from, to, out);
       } else {
-        new ValueSearch(slab.rangeKey(), keys, limits, isEnd).locate(start, end, from, to, out);
+        new ValueSearch(partitions.rangeKey(), keys, limits, isEnd)
+            .locate(start, end, from, to, out);
       }
     });
   }
 
   /** For each row, the key at which a RANGE bound with a distance lies. */
-  private static Vector limits(WindowFrame.Bound bound, boolean isEnd, Slab slab) {
-    OrderKey key = slab.rangeKey();
+  private static Vector limits(WindowFrame.Bound bound, boolean isEnd, Partitions partitions) {
+    OrderKey key = partitions.rangeKey();
     boolean subtracts = (bound.edge() == WindowFrame.Edge.PRECEDING) != key.descending();
-    Vector limits = slab.newVector();
+    Vector limits = partitions.newVector();
     new RangeLimits(
-            slab.column(key.column()),
-            slab.typeOf(key.column()),
-            slab.size(),
+            partitions.column(key.column()),
+            partitions.typeOf(key.column()),
+            partitions.size(),
             subtracts,
             isEnd != key.descending())
         .compute(Objects.requireNonNull(Objects.requireNonNull(bound.distance()).value()), limits);

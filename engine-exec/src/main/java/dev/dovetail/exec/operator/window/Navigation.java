@@ -16,14 +16,14 @@ final class Navigation {
   private Navigation() {}
 
   /** LAG if {@code direction} is -1, and LEAD if it is 1. */
-  static Vector shift(Slab slab, List<Vector> arguments, int direction, SqlType type) {
+  static Vector shift(Partitions partitions, List<Vector> arguments, int direction, SqlType type) {
     Vector value = arguments.get(0);
     Vector offset = arguments.get(1);
     Vector fallback = arguments.get(2);
-    int size = slab.size();
-    int[] picks = slab.memory().newInts(size);
+    int size = partitions.size();
+    int[] picks = partitions.memory().newInts(size);
     AtomicBoolean anyDefault = new AtomicBoolean();
-    slab.forEachPartition((start, end, from, to) -> {
+    partitions.forEachPartition((start, end, from, to) -> {
       for (int row = from; row < to; row++) {
         long source = row + direction * Math.clamp(offset.values()[row], (long) -size, (long) size);
         boolean inside = source >= start && source < end;
@@ -38,7 +38,7 @@ final class Navigation {
       }
     });
     if (!anyDefault.get()) {
-      return slab.pick(value, picks);
+      return partitions.pick(value, picks);
     }
     // The defaults that are used go after the values, so that one gather serves both.
     Selection defaulted = new Selection();
@@ -51,17 +51,17 @@ final class Navigation {
     }
     Vector used = new Vector();
     used.gather(fallback, defaulted.rows(), defaults);
-    VectorBuilder both = new VectorBuilder(type, slab.memory());
+    VectorBuilder both = new VectorBuilder(type, partitions.memory());
     both.ensureCapacity((long) size + defaults);
     both.append(value, 0, size);
     both.append(used, 0, defaults);
-    return slab.pick(both.view(), picks);
+    return partitions.pick(both.view(), picks);
   }
 
   /** FIRST_VALUE or LAST_VALUE. */
-  static Vector edge(Slab slab, Frames frames, Vector value, boolean last) {
-    int[] picks = slab.memory().newInts(slab.size());
-    slab.forEachBlock((from, to) -> {
+  static Vector edge(Partitions partitions, Frames frames, Vector value, boolean last) {
+    int[] picks = partitions.memory().newInts(partitions.size());
+    partitions.forEachBlock((from, to) -> {
       for (int row = from; row < to; row++) {
         picks[row] =
             frames.start(row) == frames.end(row)
@@ -69,12 +69,12 @@ final class Navigation {
                 : last ? frames.end(row) - 1 : frames.start(row);
       }
     });
-    return slab.pick(value, picks);
+    return partitions.pick(value, picks);
   }
 
-  static Vector nth(Slab slab, Frames frames, Vector value, Vector position) {
-    int[] picks = slab.memory().newInts(slab.size());
-    slab.forEachBlock((from, to) -> {
+  static Vector nth(Partitions partitions, Frames frames, Vector value, Vector position) {
+    int[] picks = partitions.memory().newInts(partitions.size());
+    partitions.forEachBlock((from, to) -> {
       for (int row = from; row < to; row++) {
         long nth = position.isNull(row) ? Long.MAX_VALUE : position.values()[row];
         if (nth <= 0) {
@@ -85,34 +85,34 @@ final class Navigation {
             nth > frames.end(row) - frames.start(row) ? -1 : frames.start(row) + (int) nth - 1;
       }
     });
-    return slab.pick(value, picks);
+    return partitions.pick(value, picks);
   }
 
   /** ANY_VALUE. */
-  static Vector firstPresent(Slab slab, Frames frames, Vector value) {
-    int[] next = nextPresent(slab, value);
-    int[] picks = slab.memory().newInts(slab.size());
+  static Vector firstPresent(Partitions partitions, Frames frames, Vector value) {
+    int[] next = nextPresent(partitions, value);
+    int[] picks = partitions.memory().newInts(partitions.size());
     for (int row = 0; row < picks.length; row++) {
       int present = next[frames.start(row)];
       picks[row] = present < frames.end(row) ? present : -1;
     }
-    return slab.pick(value, picks);
+    return partitions.pick(value, picks);
   }
 
   /** STRING_AGG. Rows with the same frame share one string. */
-  static Vector join(Slab slab, Frames frames, Vector text, Vector separator) {
-    int[] next = nextPresent(slab, text);
-    Vector out = slab.newVector();
+  static Vector join(Partitions partitions, Frames frames, Vector text, Vector separator) {
+    int[] next = nextPresent(partitions, text);
+    Vector out = partitions.newVector();
     long[] codes = out.values();
-    StringPool joined = new StringPool(slab.memory());
+    StringPool joined = new StringPool(partitions.memory());
     out.useStrings(joined);
-    for (int row = 0; row < slab.size(); row++) {
+    for (int row = 0; row < partitions.size(); row++) {
       if (next[frames.start(row)] >= frames.end(row)) {
-        out.writableNulls(slab.size())[row] = true;
+        out.writableNulls(partitions.size())[row] = true;
       } else if (frames.isSameAsPrevious(row)) {
         codes[row] = codes[row - 1];
       } else {
-        slab.checkCancelled();
+        partitions.checkCancelled();
         TextJoiner joiner = new TextJoiner(joined);
         for (int part = next[frames.start(row)]; part < frames.end(row); part = next[part + 1]) {
           joiner.add(text, separator, part);
@@ -124,10 +124,10 @@ final class Navigation {
   }
 
   /** For each row and the end, the first row from there on that is not NULL, or the end. */
-  private static int[] nextPresent(Slab slab, Vector value) {
-    int[] next = slab.memory().newInts(slab.size() + 1L);
-    next[slab.size()] = slab.size();
-    for (int row = slab.size() - 1; row >= 0; row--) {
+  private static int[] nextPresent(Partitions partitions, Vector value) {
+    int[] next = partitions.memory().newInts(partitions.size() + 1L);
+    next[partitions.size()] = partitions.size();
+    for (int row = partitions.size() - 1; row >= 0; row--) {
       next[row] = value.isNull(row) ? next[row + 1] : row;
     }
     return next;

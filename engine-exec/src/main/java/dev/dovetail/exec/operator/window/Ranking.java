@@ -10,10 +10,10 @@ import java.util.Arrays;
 final class Ranking {
   private Ranking() {}
 
-  static Vector rowNumber(Slab slab) {
-    Vector out = slab.newVector();
+  static Vector rowNumber(Partitions partitions) {
+    Vector out = partitions.newVector();
     long[] values = out.values();
-    slab.forEachPartition((start, _, from, to) -> {
+    partitions.forEachPartition((start, _, from, to) -> {
       for (int row = from; row < to; row++) {
         values[row] = row - start + 1;
       }
@@ -22,11 +22,11 @@ final class Ranking {
   }
 
   /** The row number of the first peer. */
-  static Vector rank(Slab slab) {
-    Vector out = slab.newVector();
+  static Vector rank(Partitions partitions) {
+    Vector out = partitions.newVector();
     long[] values = out.values();
-    Ties peers = slab.peers();
-    slab.forEachPartition((start, _, from, to) -> {
+    Ties peers = partitions.peers();
+    partitions.forEachPartition((start, _, from, to) -> {
       int firstPeer = peers.startOf(from);
       for (int row = from; row < to; row++) {
         firstPeer = peers.startsRun(row) ? row : firstPeer;
@@ -36,11 +36,11 @@ final class Ranking {
     return out;
   }
 
-  static Vector denseRank(Slab slab) {
-    Vector out = slab.newVector();
+  static Vector denseRank(Partitions partitions) {
+    Vector out = partitions.newVector();
     long[] values = out.values();
-    Ties peers = slab.peers();
-    slab.forEachPartition((start, _, from, to) -> {
+    Ties peers = partitions.peers();
+    partitions.forEachPartition((start, _, from, to) -> {
       long rank = from == start ? 0 : peers.runsBefore(from) - peers.runsBefore(start);
       for (int row = from; row < to; row++) {
         rank += peers.startsRun(row) ? 1 : 0;
@@ -50,10 +50,10 @@ final class Ranking {
     return out;
   }
 
-  static Vector percentRank(Slab slab) {
-    Vector out = rank(slab);
+  static Vector percentRank(Partitions partitions) {
+    Vector out = rank(partitions);
     long[] values = out.values();
-    slab.forEachPartition((start, end, from, to) -> {
+    partitions.forEachPartition((start, end, from, to) -> {
       double others = Math.max(1, end - start - 1);
       for (int row = from; row < to; row++) {
         values[row] = Double.doubleToRawLongBits((values[row] - 1) / others);
@@ -62,11 +62,11 @@ final class Ranking {
     return out;
   }
 
-  static Vector cumulativeDistribution(Slab slab) {
-    Vector out = slab.newVector();
-    slab.forEachPartition((start, end, from, to) -> {
+  static Vector cumulativeDistribution(Partitions partitions) {
+    Vector out = partitions.newVector();
+    partitions.forEachPartition((start, end, from, to) -> {
       for (int row = from, endOfPeers; row < to; row = endOfPeers) {
-        endOfPeers = slab.peers().endOf(row);
+        endOfPeers = partitions.peers().endOf(row);
         double share = (double) (endOfPeers - start) / (end - start);
         Arrays.fill(out.values(), row, Math.min(endOfPeers, to), Double.doubleToRawLongBits(share));
       }
@@ -75,10 +75,10 @@ final class Ranking {
   }
 
   /** Buckets differ in size by at most one row, and the larger come first. */
-  static Vector ntile(Slab slab, Vector buckets) {
-    Vector out = slab.newVector();
-    out.addNullsOf(buckets, slab.size());
-    slab.forEachPartition((start, end, from, to) -> {
+  static Vector ntile(Partitions partitions, Vector buckets) {
+    Vector out = partitions.newVector();
+    out.addNullsOf(buckets, partitions.size());
+    partitions.forEachPartition((start, end, from, to) -> {
       for (int row = from; row < to; row++) {
         if (!buckets.isNull(row)) {
           out.values()[row] = bucket(row - start, end - start, buckets.values()[row]);

@@ -11,10 +11,10 @@ final class SlidingExtreme {
   private SlidingExtreme() {}
 
   static Vector evaluate(
-      Slab slab, Frames frames, Vector argument, ValueOrder order, boolean maximum) {
+      Partitions partitions, Frames frames, Vector argument, ValueOrder order, boolean maximum) {
     int direction = maximum ? 1 : -1;
-    int[] picks = slab.memory().newInts(slab.size());
-    int[] queue = slab.memory().newInts(slab.size());
+    int[] picks = partitions.memory().newInts(partitions.size());
+    int[] queue = partitions.memory().newInts(partitions.size());
     int head = 0;
     int tail = 0;
     int end = 0;
@@ -38,6 +38,6 @@ final class SlidingExtreme {
       }
       picks[row] = head < tail ? queue[head] : -1;
     }
-    return slab.pick(argument, picks);
+    return partitions.pick(argument, picks);
   }
 }

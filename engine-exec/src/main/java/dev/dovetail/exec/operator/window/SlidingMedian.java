@@ -5,8 +5,8 @@ import dev.dovetail.exec.order.ValueOrder;
 import dev.dovetail.exec.vector.Vector;
 
 /**
- * MEDIAN. The slab's values are ranked once, and a Fenwick tree counts the ranks in the frame, so
- * that adding a row, removing one and finding the k-th smallest each take logarithmic time.
+ * MEDIAN. All the values are ranked once, and a Fenwick tree counts the ranks in the frame, so that
+ * adding a row, removing one and finding the k-th smallest each take logarithmic time.
  */
 final class SlidingMedian {
   private final Vector argument;
@@ -15,24 +15,24 @@ final class SlidingMedian {
   private final int[] tree;
   private int present;
 
-  private SlidingMedian(Slab slab, Vector argument) {
+  private SlidingMedian(Partitions partitions, Vector argument) {
     this.argument = argument;
-    this.rowOfRank = slab.orderBy(argument, ValueOrder.FLOATING);
-    this.rankOfRow = slab.memory().newInts(slab.size());
-    this.tree = slab.memory().newInts(slab.size() + 1L);
+    this.rowOfRank = partitions.orderBy(argument, ValueOrder.FLOATING);
+    this.rankOfRow = partitions.memory().newInts(partitions.size());
+    this.tree = partitions.memory().newInts(partitions.size() + 1L);
     for (int rank = 0; rank < rowOfRank.length; rank++) {
       rankOfRow[rowOfRank[rank]] = rank;
     }
   }
 
-  static Vector evaluate(Slab slab, Frames frames, Vector argument) {
-    SlidingMedian frame = new SlidingMedian(slab, argument);
-    Vector out = slab.newVector();
+  static Vector evaluate(Partitions partitions, Frames frames, Vector argument) {
+    SlidingMedian frame = new SlidingMedian(partitions, argument);
+    Vector out = partitions.newVector();
     long[] values = out.values();
     int start = 0;
     int end = 0;
-    for (int row = 0; row < slab.size(); row++) {
-      slab.checkCancelled();
+    for (int row = 0; row < partitions.size(); row++) {
+      partitions.checkCancelled();
       while (end < frames.end(row)) {
         frame.count(end++, 1);
       }
@@ -46,7 +46,7 @@ final class SlidingMedian {
         frame.count(--end, -1);
       }
       if (frame.present == 0) {
-        out.writableNulls(slab.size())[row] = true;
+        out.writableNulls(partitions.size())[row] = true;
       } else {
         values[row] =
             frames.isSameAsPrevious(row)

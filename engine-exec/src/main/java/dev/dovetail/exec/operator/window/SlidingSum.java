@@ -21,18 +21,18 @@ final class SlidingSum {
     this.resultType = resultType;
   }
 
-  static Vector count(Slab slab, Frames frames, Vector argument) {
-    Vector out = slab.newVector();
+  static Vector count(Partitions partitions, Frames frames, Vector argument) {
+    Vector out = partitions.newVector();
     long[] counts = out.values();
-    for (int row = 0; row < slab.size(); row++) {
+    for (int row = 0; row < partitions.size(); row++) {
       counts[row] = frames.end(row) - frames.start(row);
     }
     if (argument.nulls() != null) {
-      int[] nullsBefore = slab.memory().newInts(slab.size() + 1L);
-      for (int row = 0; row < slab.size(); row++) {
+      int[] nullsBefore = partitions.memory().newInts(partitions.size() + 1L);
+      for (int row = 0; row < partitions.size(); row++) {
         nullsBefore[row + 1] = nullsBefore[row] + (argument.isNull(row) ? 1 : 0);
       }
-      for (int row = 0; row < slab.size(); row++) {
+      for (int row = 0; row < partitions.size(); row++) {
         counts[row] -= nullsBefore[frames.end(row)] - nullsBefore[frames.start(row)];
       }
     }
@@ -40,14 +40,18 @@ final class SlidingSum {
   }
 
   static Vector sum(
-      Slab slab, Frames frames, Vector argument, SqlType type, AggregateFunction function) {
+      Partitions partitions,
+      Frames frames,
+      Vector argument,
+      SqlType type,
+      AggregateFunction function) {
     SlidingSum sum = new SlidingSum(argument, AggregateFunction.SUM.resultType(type));
-    Vector out = slab.newVector();
+    Vector out = partitions.newVector();
     long[] values = out.values();
 
     int start = 0;
     int end = 0;
-    for (int row = 0; row < slab.size(); row++) {
+    for (int row = 0; row < partitions.size(); row++) {
       if (frames.start(row) >= end || frames.stepsBack(row)) {
         sum.clear();
         start = frames.start(row);
@@ -60,14 +64,14 @@ final class SlidingSum {
         sum.add(end);
       }
       if (sum.terms == 0) {
-        out.writableNulls(slab.size())[row] = true;
+        out.writableNulls(partitions.size())[row] = true;
       } else if (function == AggregateFunction.AVG) {
         values[row] =
             Double.doubleToRawLongBits(
                 ExactSums.average(sum.low, sum.carry, type.scale(), sum.terms));
       } else {
         values[row] = sum.low;
-        ExactSums.widen(out, row, slab.size(), sum.carry, sum.resultType);
+        ExactSums.widen(out, row, partitions.size(), sum.carry, sum.resultType);
       }
     }
     return out;

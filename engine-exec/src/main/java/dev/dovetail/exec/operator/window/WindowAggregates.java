@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class WindowAggregates {
   private interface FastPath {
-    Vector evaluate(Slab slab, Frames frames, List<Vector> arguments);
+    Vector evaluate(Partitions partitions, Frames frames, List<Vector> arguments);
   }
 
   private WindowAggregates() {}
@@ -25,47 +25,51 @@ public final class WindowAggregates {
     return call.aggregate() != null && fastPath(call) == null;
   }
 
-  static Vector evaluate(WindowCall call, Slab slab, List<Vector> arguments) {
-    Frames frames = slab.frames(call.frame());
+  static Vector evaluate(WindowCall call, Partitions partitions, List<Vector> arguments) {
+    Frames frames = partitions.frames(call.frame());
     FastPath fast = fastPath(call);
     // Merging the states of a holistic function takes time in proportion to the frame's width.
     boolean holistic =
         Objects.requireNonNull(call.aggregate()).has(AggregateFunction.Property.HOLISTIC);
-    return fast != null && (holistic || slab.context().settings().fastPaths())
-        ? fast.evaluate(slab, frames, arguments)
-        : FrameStates.evaluate(call, slab, frames);
+    return fast != null && (holistic || partitions.context().settings().fastPaths())
+        ? fast.evaluate(partitions, frames, arguments)
+        : FrameStates.evaluate(call, partitions, frames);
   }
 
   private static @Nullable FastPath fastPath(WindowCall call) {
     AggregateFunction function = Objects.requireNonNull(call.aggregate());
     if (call.arguments().isEmpty()) {
       // count(*) counts a column that has no NULL.
-      return (slab, frames, _) -> SlidingSum.count(slab, frames, new Vector());
+      return (partitions, frames, _) -> SlidingSum.count(partitions, frames, new Vector());
     }
     SqlType type = call.arguments().getFirst().type();
     return switch (function.name()) {
       case "count" ->
-          (slab, frames, arguments) -> SlidingSum.count(slab, frames, arguments.getFirst());
+          (partitions, frames, arguments) ->
+              SlidingSum.count(partitions, frames, arguments.getFirst());
       case "sum", "avg" ->
           type.isExact()
-              ? (slab, frames, arguments) ->
-                  SlidingSum.sum(slab, frames, arguments.getFirst(), type, function)
+              ? (partitions, frames, arguments) ->
+                  SlidingSum.sum(partitions, frames, arguments.getFirst(), type, function)
               : null;
       case "min", "bool_and" -> extreme(type, false);
       case "max", "bool_or" -> extreme(type, true);
       case "any_value" ->
-          (slab, frames, arguments) -> Navigation.firstPresent(slab, frames, arguments.getFirst());
+          (partitions, frames, arguments) ->
+              Navigation.firstPresent(partitions, frames, arguments.getFirst());
       case "median" ->
-          (slab, frames, arguments) -> SlidingMedian.evaluate(slab, frames, arguments.getFirst());
+          (partitions, frames, arguments) ->
+              SlidingMedian.evaluate(partitions, frames, arguments.getFirst());
       case "string_agg" ->
-          (slab, frames, arguments) ->
-              Navigation.join(slab, frames, arguments.getFirst(), arguments.get(1));
+          (partitions, frames, arguments) ->
+              Navigation.join(partitions, frames, arguments.getFirst(), arguments.get(1));
       default -> null;
     };
   }
 
   private static FastPath extreme(SqlType type, boolean maximum) {
-    return (slab, frames, arguments) ->
-        SlidingExtreme.evaluate(slab, frames, arguments.getFirst(), ValueOrder.of(type), maximum);
+    return (partitions, frames, arguments) ->
+        SlidingExtreme.evaluate(
+            partitions, frames, arguments.getFirst(), ValueOrder.of(type), maximum);
   }
 }

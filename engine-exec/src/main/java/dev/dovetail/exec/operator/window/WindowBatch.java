@@ -6,23 +6,23 @@ import dev.dovetail.exec.vector.Vector;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Consecutive rows of an evaluated slab. */
+/** Consecutive rows of evaluated partitions. */
 final class WindowBatch extends LazyBatch {
   private final Selection positions = new Selection();
-  private @Nullable Slab slab;
+  private @Nullable Partitions partitions;
   private int first;
 
   /** Moves to {@code count} rows, from a position in the whole sorted input. */
-  WindowBatch slice(Slab newSlab, int from, int count) {
-    slab = newSlab;
+  WindowBatch slice(Partitions newPartitions, int from, int count) {
+    partitions = newPartitions;
     first = from;
-    start(count, newSlab.columnCount());
+    start(count, newPartitions.columnCount());
     return this;
   }
 
   @Override
   protected void load(int column, Vector out) {
-    Objects.requireNonNull(slab).read(column, positions.setRange(first, rowCount()), out);
+    Objects.requireNonNull(partitions).read(column, positions.setRange(first, rowCount()), out);
   }
 
   @Override
@@ -31,6 +31,6 @@ final class WindowBatch extends LazyBatch {
     for (int i = 0; i < rows.count(); i++) {
       target[i] = first + rows.rows()[i];
     }
-    Objects.requireNonNull(slab).read(column, positions.setCount(rows.count()), out);
+    Objects.requireNonNull(partitions).read(column, positions.setCount(rows.count()), out);
   }
 }

@@ -40,24 +40,25 @@ final class WindowFunctions {
     };
   }
 
-  static Vector evaluate(WindowCall call, Slab slab) {
-    List<Vector> arguments = call.arguments().stream().map(slab::column).toList();
+  static Vector evaluate(WindowCall call, Partitions partitions) {
+    List<Vector> arguments = call.arguments().stream().map(partitions::column).toList();
     return switch (call.kind()) {
-      case ROW_NUMBER -> Ranking.rowNumber(slab);
-      case RANK -> Ranking.rank(slab);
-      case DENSE_RANK -> Ranking.denseRank(slab);
-      case PERCENT_RANK -> Ranking.percentRank(slab);
-      case CUME_DIST -> Ranking.cumulativeDistribution(slab);
-      case NTILE -> Ranking.ntile(slab, arguments.getFirst());
-      case LAG -> Navigation.shift(slab, arguments, -1, call.column().type());
-      case LEAD -> Navigation.shift(slab, arguments, 1, call.column().type());
+      case ROW_NUMBER -> Ranking.rowNumber(partitions);
+      case RANK -> Ranking.rank(partitions);
+      case DENSE_RANK -> Ranking.denseRank(partitions);
+      case PERCENT_RANK -> Ranking.percentRank(partitions);
+      case CUME_DIST -> Ranking.cumulativeDistribution(partitions);
+      case NTILE -> Ranking.ntile(partitions, arguments.getFirst());
+      case LAG -> Navigation.shift(partitions, arguments, -1, call.column().type());
+      case LEAD -> Navigation.shift(partitions, arguments, 1, call.column().type());
       case FIRST_VALUE ->
-          Navigation.edge(slab, slab.frames(call.frame()), arguments.getFirst(), false);
+          Navigation.edge(partitions, partitions.frames(call.frame()), arguments.getFirst(), false);
       case LAST_VALUE ->
-          Navigation.edge(slab, slab.frames(call.frame()), arguments.getFirst(), true);
+          Navigation.edge(partitions, partitions.frames(call.frame()), arguments.getFirst(), true);
       case NTH_VALUE ->
-          Navigation.nth(slab, slab.frames(call.frame()), arguments.getFirst(), arguments.get(1));
-      case AGGREGATE -> WindowAggregates.evaluate(call, slab, arguments);
+          Navigation.nth(
+              partitions, partitions.frames(call.frame()), arguments.getFirst(), arguments.get(1));
+      case AGGREGATE -> WindowAggregates.evaluate(call, partitions, arguments);
     };
   }
 }

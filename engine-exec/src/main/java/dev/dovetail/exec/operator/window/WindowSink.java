@@ -29,13 +29,13 @@ import org.jspecify.annotations.Nullable;
  * the rows, whatever the width of its frame, except MEDIAN (n log n) and STRING_AGG (the size of
  * its output).
  *
- * <p>A morsel of the output is normally a {@link Slab} of whole partitions, evaluated by the thread
- * that reads it while it is in the cache. A slab that would be too large a share for one thread is
- * evaluated beforehand and read as many morsels.
+ * <p>A morsel of the output is normally some whole {@link Partitions}, evaluated by the thread that
+ * reads them while they are in the cache. Partitions that would be too large a share for one thread
+ * are evaluated beforehand, by all threads where the function allows, and read as many morsels.
  */
 public final class WindowSink implements Breaker {
-  /** Sorted positions to read, and their slab if it is already evaluated. */
-  private record Morsel(int from, int to, @Nullable Slab slab) {}
+  /** Sorted positions to read, and their partitions if those are already evaluated. */
+  private record Morsel(int from, int to, @Nullable Partitions partitions) {}
 
   private final Layout input;
   private final List<OrderKey> keys = new ArrayList<>();
@@ -97,22 +97,22 @@ public final class WindowSink implements Breaker {
     int count = sorted.order().length;
     int morselSize = context.morselSize();
     int oversized = Math.max(4 * morselSize, count / (8 * context.workers().threads()));
-    Ties partitions = new Ties(sorted.changes(), 0, count, SortedRows.MAJOR, context.workers());
-    List<Slab> early = new ArrayList<>();
+    Ties partitionRuns = new Ties(sorted.changes(), 0, count, SortedRows.MAJOR, context.workers());
+    List<Partitions> early = new ArrayList<>();
     for (int from = 0, to; from < count; from = to) {
-      to = partitions.endOf(from + Math.min(morselSize, count - from) - 1);
+      to = partitionRuns.endOf(from + Math.min(morselSize, count - from) - 1);
       if (to - from <= oversized) {
         morsels.add(new Morsel(from, to, null));
         continue;
       }
-      early.add(newSlab(from, to, context.workers(), context.memory()));
+      early.add(newPartitions(from, to, context.workers(), context.memory()));
       for (long start = from; start < to; start += morselSize) {
         morsels.add(
             new Morsel((int) start, (int) Math.min(start + morselSize, to), early.getLast()));
       }
     }
-    early.forEach(slab -> slab.gatherArguments(calls));
-    context.workers().forEach(early.size(), slab -> early.get(slab).evaluate(calls));
+    early.forEach(each -> each.gatherArguments(calls));
+    context.workers().forEach(early.size(), i -> early.get(i).evaluate(calls));
   }
 
   @Override
@@ -133,24 +133,24 @@ public final class WindowSink implements Breaker {
 
   private void read(Morsel morsel, WindowBatch batch, BatchConsumer out) {
     try (MemoryAccount memory = context.memory().temporary()) {
-      Slab slab = morsel.slab();
-      if (slab == null) {
-        slab = newSlab(morsel.from(), morsel.to(), context.workers().alone(), memory);
-        slab.gatherArguments(calls);
-        slab.evaluate(calls);
+      Partitions partitions = morsel.partitions();
+      if (partitions == null) {
+        partitions = newPartitions(morsel.from(), morsel.to(), context.workers().alone(), memory);
+        partitions.gatherArguments(calls);
+        partitions.evaluate(calls);
       }
       boolean wanted = true;
       for (int from = morsel.from(), count; wanted && from < morsel.to(); from += count) {
         context.checkCancelled();
         count = Math.min(context.batchSize(), morsel.to() - from);
-        wanted = out.accept(batch.slice(slab, from, count));
+        wanted = out.accept(batch.slice(partitions, from, count));
       }
     }
   }
 
-  private Slab newSlab(int from, int to, Workers workers, MemoryAccount memory) {
+  private Partitions newPartitions(int from, int to, Workers workers, MemoryAccount memory) {
     OrderKey rangeKey = keys.size() > partitionKeys ? keys.get(partitionKeys) : null;
-    return new Slab(
+    return new Partitions(
         input,
         collector.rows(),
         sorted,

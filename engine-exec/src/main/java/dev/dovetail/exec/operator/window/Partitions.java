@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * One or more whole partitions, with the columns that the functions read gathered into sorted
  * order. Functions number its rows from 0.
  */
-final class Slab {
+final class Partitions {
   /** Work on the rows {@code [from, to)} of the partition {@code [start, end)}. */
   interface PartitionTask {
     void run(int start, int end, int from, int to);
@@ -40,7 +40,7 @@ final class Slab {
   private final SortedRows sorted;
   private final int first;
   private final int size;
-  private final Ties partitions;
+  private final Ties partitionRuns;
   private final Ties peers;
   private final @Nullable OrderKey rangeKey;
   private final OperatorContext context;
@@ -51,7 +51,7 @@ final class Slab {
 
   private final Map<WindowFrame, Frames> frames = new HashMap<>();
 
-  Slab(
+  Partitions(
       Layout layout,
       Rows input,
       SortedRows sorted,
@@ -64,7 +64,7 @@ final class Slab {
     this.sorted = sorted;
     this.first = from;
     this.size = to - from;
-    this.partitions = new Ties(sorted.changes(), from, to, SortedRows.MAJOR, context.workers());
+    this.partitionRuns = new Ties(sorted.changes(), from, to, SortedRows.MAJOR, context.workers());
     this.peers = new Ties(sorted.changes(), from, to, SortedRows.MINOR, context.workers());
     this.rangeKey = rangeKey;
     this.context = context;
@@ -108,10 +108,10 @@ final class Slab {
   /** Runs the task on all threads, which share a long partition a block at a time. */
   void forEachPartition(PartitionTask task) {
     forEachBlock((from, to) -> {
-      for (int row = from, start = partitions.startOf(from), end;
+      for (int row = from, start = partitionRuns.startOf(from), end;
           row < to;
           row = end, start = end) {
-        end = partitions.endOf(row);
+        end = partitionRuns.endOf(row);
         task.run(start, end, row, Math.min(end, to));
       }
     });
@@ -147,7 +147,7 @@ final class Slab {
     return column;
   }
 
-  /** The slab's rows in ascending order of some values, regardless of partition. */
+  /** These rows in ascending order of some values, regardless of partition. */
   int[] orderBy(Vector values, ValueOrder order) {
     List<OrderKey> key = List.of(new OrderKey(0, order, false, false));
     return RowSorter.sort(
