@@ -49,10 +49,12 @@ final class JdbcEngine implements AutoCloseable {
 
   /** The rows, sorted unless they are ordered. More than {@link #MAX_ROWS} means cut short. */
   List<String> query(String sql, boolean ordered) throws SQLException {
+    List<String> statements = List.of(sql.split(FuzzQuery.THEN));
+    execute(statements.subList(0, statements.size() - 1));
     List<String> rows = new ArrayList<>();
     try (Statement statement = connection.createStatement()) {
       statement.setQueryTimeout(TIMEOUT_SECONDS);
-      try (ResultSet result = statement.executeQuery(sql)) {
+      try (ResultSet result = statement.executeQuery(statements.getLast())) {
         String[] cells = new String[result.getMetaData().getColumnCount()];
         while (rows.size() <= MAX_ROWS && result.next()) {
           for (int i = 0; i < cells.length; i++) {

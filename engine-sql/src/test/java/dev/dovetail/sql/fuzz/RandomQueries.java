@@ -20,6 +20,12 @@ final class RandomQueries {
   private final RandomCalls calls;
   private int aliases;
 
+  /** Tables that fail when read, and that an enclosing guard has tested. */
+  private final List<String> failingTables = new ArrayList<>();
+
+  /** Something that can fail, and the condition that must guard it. */
+  private record Guarded(String safe, String sql) {}
+
   RandomQueries(Dice dice) {
     this.dice = dice;
     this.expressions = new RandomExpressions(dice);
@@ -28,6 +34,9 @@ final class RandomQueries {
 
   FuzzQuery query() {
     int depth = dice.pick(List.of(0, 1, 1, 1, 2, 2, 3));
+    if (dice.percent(12)) {
+      return FuzzQuery.of(modification(Math.clamp(depth, 1, 2)), false);
+    }
     List<Domain> domains = domains();
     boolean ordered = dice.percent(30);
     String sql =
@@ -39,7 +48,85 @@ final class RandomQueries {
           default -> block(domains, Scope.EMPTY, depth);
         };
     sql += ordered ? orderBy(domains.size()) + dice.maybe(50, this::limit) : "";
-    return new FuzzQuery(sql, sql, ordered);
+    return FuzzQuery.of(sql, ordered);
+  }
+
+  /** An UPDATE or a DELETE on a copy of a table, and then a query of that copy. */
+  private String modification(int depth) {
+    Scope scope = RandomTables.scope("target");
+    String statement = "DELETE FROM target" + where(scope, Scope.EMPTY, depth);
+    if (dice.percent(65)) {
+      Guarded first = guarded(scope, inner -> computed(Domain.INTEGER, inner, depth));
+      statement =
+          "UPDATE target SET b = %s, s = %s WHERE %s%s"
+              .formatted(
+                  first.sql(),
+                  value(Domain.TEXT, scope, depth),
+                  first.safe(),
+                  dice.maybe(70, () -> " AND " + term(scope, depth)));
+    }
+    return String.join(
+        FuzzQuery.THEN,
+        "DROP TABLE IF EXISTS target",
+        "CREATE TABLE target AS SELECT * FROM " + RandomTables.anyTable(dice),
+        statement,
+        "SELECT * FROM target");
+  }
+
+  /**
+   * Generates something in which an expression that can fail stands in for integer columns, or in
+   * whose subqueries a table fails.
+   */
+  private Guarded guarded(Scope scope, Function<Scope, String> generator) {
+    List<Scope.Name> columns =
+        scope.names().stream()
+            .filter(name -> name.domain() == Domain.INTEGER && name.sql().matches("[\\w.]+"))
+            .toList();
+    if (columns.isEmpty() || dice.percent(25)) {
+      String table = RandomTables.anyTable(dice);
+      failingTables.add(table);
+      String sql = generator.apply(scope);
+      failingTables.removeLast();
+      return new Guarded("NOT EXISTS (SELECT 1 FROM " + table + " WHERE a = 0)", sql);
+    }
+    Hazard hazard = Hazard.on(dice.pick(columns).sql(), dice);
+    Scope.Name failing = new Scope.Name(hazard.value(), Domain.INTEGER);
+    return new Guarded(
+        hazard.safe(), generator.apply(new Scope(List.of(failing, dice.pick(scope.names())))));
+  }
+
+  /** One or two terms of a WHERE clause. */
+  private String term(Scope scope, int depth) {
+    if (dice.percent(75)) {
+      return condition(scope, depth);
+    }
+    Guarded second = guarded(scope, inner -> condition(inner, depth));
+    return second.safe() + " AND " + second.sql();
+  }
+
+  private String guardedCondition(Scope scope, int depth) {
+    Guarded test = guarded(scope, inner -> condition(inner, depth));
+    return dice.pick("(%s AND %s)", "(NOT (%s) OR %s)").formatted(test.safe(), test.sql());
+  }
+
+  private String guardedValue(Domain domain, Scope scope, int depth) {
+    Guarded value = guarded(scope, inner -> computed(domain, inner, depth));
+    return dice.pick(
+            "CASE WHEN %1$s THEN %2$s END",
+            "CASE WHEN NOT (%1$s) THEN %3$s ELSE %2$s END",
+            "COALESCE(CASE WHEN NOT (%1$s) THEN %3$s END, %2$s)")
+        .formatted(value.safe(), value.sql(), domain.literal(dice));
+  }
+
+  /** The argument also reads the block's own row, or the aggregate could be an outer query's. */
+  private String guardedAggregate(Scope scope, int depth) {
+    Guarded argument = guarded(scope, inner -> computed(Domain.INTEGER, inner, depth));
+    return "%s(%s) FILTER (WHERE %s AND (%s IS NULL OR TRUE))"
+        .formatted(
+            dice.pick("count", "min", "max"),
+            argument.sql(),
+            argument.safe(),
+            scope.names().getFirst().sql());
   }
 
   private List<Domain> domains() {
@@ -94,7 +181,10 @@ final class RandomQueries {
                     + String.join(", ", names.subList(dice.below(names.size()), names.size()))
                     + ")";
               }
-              return !names.isEmpty() && dice.percent(35)
+              if (domain == Domain.INTEGER && dice.percent(10)) {
+ return guardedAggregate(scope, depth);
+ }
+ return !names.isEmpty() && dice.percent(35)
                   ? value(domain, keys, depth)
                   : calls.aggregate(domain, scope);
             });
@@ -240,8 +330,9 @@ final class RandomQueries {
       return derived(outer, depth);
     }
     String alias = "r" + aliases++;
-    return new From(
-        RandomTables.anyTable(dice) + " " + alias,
+    String table =
+ failingTables.isEmpty() || dice.percent(40) ? RandomTables.anyTable(dice) : RandomTables.failing(dice.pick(failingTables));
+ return new From(table + " " + alias,
         RandomTables.scope(alias),
         List.of(alias + ".id"));
   }
@@ -261,12 +352,15 @@ final class RandomQueries {
       conditions.add(expressions.joinCondition(scope, outer));
     }
     if (dice.percent(depth > 0 ? 55 : 30)) {
-      conditions.add(condition(dice.percent(50) ? scope.plus(outer) : scope, depth));
+      conditions.add(term(dice.percent(50) ? scope.plus(outer) : scope, depth));
     }
     return conditions.isEmpty() ? "" : " WHERE " + String.join(" AND ", conditions);
   }
 
   private String condition(Scope scope, int depth) {
+    if (dice.percent(12)) {
+      return guardedCondition(scope, depth);
+    }
     if (depth == 0 || dice.percent(25)) {
       return expressions.condition(scope, 2);
     }
@@ -301,7 +395,15 @@ final class RandomQueries {
   }
 
   private String value(Domain domain, Scope scope, int depth) {
-    if (depth == 0 || dice.percent(70)) {
+    if (dice.percent(12)) {
+      return guardedValue(domain, scope, depth);
+    }
+    return computed(domain, scope, dice.percent(70) ? 0 : depth);
+  }
+
+  /** A value that holds a subquery, unless the depth is used up. */
+  private String computed(Domain domain, Scope scope, int depth) {
+    if (depth == 0) {
       return expressions.value(domain, scope, 2);
     }
     if (domain == Domain.BOOLEAN) {

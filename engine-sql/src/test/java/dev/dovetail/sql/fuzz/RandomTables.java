@@ -43,6 +43,13 @@ final class RandomTables {
             .toList());
   }
 
+  /** The table with a column {@code a} that cannot be computed where it was zero. */
+  static String failing(String table) {
+    return COLUMNS.stream()
+        .map(column -> column.name().equals("a") ? Hazard.quotient("a") + " AS a" : column.name())
+        .collect(Collectors.joining(", ", "(SELECT id, ", " FROM " + table + ")"));
+  }
+
   static List<String> statements(Dice dice) {
     List<String> statements = new ArrayList<>();
     String columns =

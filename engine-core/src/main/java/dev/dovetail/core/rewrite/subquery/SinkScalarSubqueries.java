@@ -65,13 +65,20 @@ public final class SinkScalarSubqueries {
           // Beneath a join that only filters one table, nothing is gained and a guard is lost.
           case Join join when join.kind() != JoinKind.FULL && holdsInnerJoin(join.left()) ->
               List.of(join.left());
-          case Filter filter when filter.input() instanceof Join -> filter.inputs();
+          case Filter filter when filter.input() instanceof Join join && !testsSubqueryAlone(filter, join) -> filter.inputs();
           default -> List.of();
         };
     return inputs.stream()
         .filter(input -> input.output().containsAll(columns))
         .findFirst()
         .orElse(null);
+  }
+
+  /** Such a test, as in {@code (SELECT count(*) FROM u) = 1}, is likely to be a guard. */
+  private static boolean testsSubqueryAlone(Filter filter, Join join) {
+    List<Column> left = join.left().output();
+    return join.conditions().isEmpty()
+        && filter.conditions().stream().anyMatch(each -> !Conditions.readsAny(each, left));
   }
 
   private static boolean holdsInnerJoin(Plan plan) {
