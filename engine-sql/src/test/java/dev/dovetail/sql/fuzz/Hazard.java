@@ -4,7 +4,8 @@ package dev.dovetail.sql.fuzz;
  * An integer expression that fails for some rows, and the condition under which it does not. That
  * condition is NULL only for rows on which the expression is NULL too.
  *
- * <p>DuckDB does not always honour a guard, so it gets a form that gives NULL in place of the error.
+ * <p>DuckDB does not always honour a guard, so it gets a form that gives NULL in place of the
+ * error.
  */
 record Hazard(String safe, String value) {
   /** A hazard over the given integer column. */
@@ -14,7 +15,9 @@ record Hazard(String safe, String value) {
       case 2 ->
           new Hazard(
               column + " > 1",
-              cast("CASE WHEN %1$s <= 1 THEN 'x' ELSE CAST(%1$s AS VARCHAR) END".formatted(column), "INTEGER"));
+              cast(
+                  "CASE WHEN %1$s <= 1 THEN 'x' ELSE CAST(%1$s AS VARCHAR) END".formatted(column),
+                  "INTEGER"));
       case 3 ->
           new Hazard(
               "(" + column + " BETWEEN -1 AND 1)",

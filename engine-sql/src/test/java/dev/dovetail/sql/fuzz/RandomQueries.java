@@ -182,9 +182,9 @@ final class RandomQueries {
                     + ")";
               }
               if (domain == Domain.INTEGER && dice.percent(10)) {
- return guardedAggregate(scope, depth);
- }
- return !names.isEmpty() && dice.percent(35)
+                return guardedAggregate(scope, depth);
+              }
+              return !names.isEmpty() && dice.percent(35)
                   ? value(domain, keys, depth)
                   : calls.aggregate(domain, scope);
             });
@@ -331,10 +331,10 @@ final class RandomQueries {
     }
     String alias = "r" + aliases++;
     String table =
- failingTables.isEmpty() || dice.percent(40) ? RandomTables.anyTable(dice) : RandomTables.failing(dice.pick(failingTables));
- return new From(table + " " + alias,
-        RandomTables.scope(alias),
-        List.of(alias + ".id"));
+        failingTables.isEmpty() || dice.percent(40)
+            ? RandomTables.anyTable(dice)
+            : RandomTables.failing(dice.pick(failingTables));
+    return new From(table + " " + alias, RandomTables.scope(alias), List.of(alias + ".id"));
   }
 
   private From derived(Scope outer, int depth) {

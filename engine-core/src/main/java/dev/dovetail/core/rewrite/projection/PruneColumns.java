@@ -11,6 +11,7 @@ import dev.dovetail.core.plan.JoinKind;
 import dev.dovetail.core.plan.Limit;
 import dev.dovetail.core.plan.NodeExpressions;
 import dev.dovetail.core.plan.Plan;
+import dev.dovetail.core.plan.PlanWalk;
 import dev.dovetail.core.plan.Project;
 import dev.dovetail.core.plan.Scan;
 import dev.dovetail.core.plan.SharedScan;
@@ -21,6 +22,7 @@ import dev.dovetail.core.plan.Window;
 import dev.dovetail.core.plan.WindowCall;
 import dev.dovetail.core.plan.With;
 import dev.dovetail.core.plan.properties.PlanProperties;
+import dev.dovetail.core.rewrite.Projections;
 import dev.dovetail.core.rewrite.RewriteContext;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -157,6 +159,10 @@ public final class PruneColumns {
         };
     if (unused) {
       return prune(join.left());
+    }
+    if (node instanceof DependentJoin && PlanWalk.contains(join.right(), Projections::isVolatile)) {
+      // An unread column may be all that makes the subquery run anew for each row.
+      PlanWalk.forEach(join.right(), each -> needed.addAll(NodeExpressions.columnsDefined(each)));
     }
     noteReads(node);
     Plan right = prune(join.right()); // First, because a subquery reads columns of the left.

@@ -65,7 +65,9 @@ public final class SinkScalarSubqueries {
           // Beneath a join that only filters one table, nothing is gained and a guard is lost.
           case Join join when join.kind() != JoinKind.FULL && holdsInnerJoin(join.left()) ->
               List.of(join.left());
-          case Filter filter when filter.input() instanceof Join join && !testsSubqueryAlone(filter, join) -> filter.inputs();
+          case Filter filter
+              when filter.input() instanceof Join join && !testsSubqueryAlone(filter, join) ->
+              filter.inputs();
           default -> List.of();
         };
     return inputs.stream()
