@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * process. {@code /dev/stdout} is a link to such a descriptor. Under {@code >> log.txt} it leads on
  * to a regular file, whose earlier contents must stay.
  */
-final class OpenStreams {
+public final class OpenStreams {
   private static final Pattern DESCRIPTOR =
       Pattern.compile("(/dev|/proc/\\d+(/task/\\d+)?)/fd/\\d+");
   private static final int MOST_LINKS = 40;
@@ -27,7 +27,7 @@ final class OpenStreams {
   private OpenStreams() {}
 
   /** Opens the target for writing, or returns null if it is an ordinary file or does not exist. */
-  static @Nullable OutputStream open(Path target) throws IOException {
+  public static @Nullable OutputStream open(Path target) throws IOException {
     Path descriptor = descriptorBehind(target);
     if (descriptor == null) {
       return Files.exists(target) && !Files.isRegularFile(target)

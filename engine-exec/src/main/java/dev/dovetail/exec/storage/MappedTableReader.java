@@ -6,7 +6,6 @@ import dev.dovetail.core.catalog.ColumnStatistics;
 import dev.dovetail.core.catalog.TableSchema;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.vector.Vector;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -37,14 +36,16 @@ final class MappedTableReader implements AutoCloseable {
   /** A message starts with a marker and its length. */
   private static final int PREFIX_BYTES = 8;
 
+  private final MappedFile mapped;
   private final MemorySegment file;
   private final ArrowBuf whole;
   private final Storage storage;
   private final ArrowEncoder encoder;
 
-  /** Takes over the arena, and closes it when no vector refers to the file. */
-  MappedTableReader(MemorySegment file, Arena arena, Storage storage) {
-    this.file = file;
+  /** Takes over the file, and closes it when no vector refers to it. */
+  MappedTableReader(MappedFile mapped, Storage storage) {
+    this.mapped = mapped;
+    this.file = mapped.contents();
     this.storage = storage;
     this.encoder = new ArrowEncoder(storage.allocator());
     this.whole =
@@ -54,7 +55,7 @@ final class MappedTableReader implements AutoCloseable {
                 new ForeignAllocation(file.byteSize(), file.address()) {
                   @Override
                   protected void release0() {
-                    arena.close();
+                    mapped.close();
                   }
                 });
   }
@@ -97,7 +98,7 @@ final class MappedTableReader implements AutoCloseable {
                   };
                 }));
       }
-      StoredTable table = new StoredTable(schema, chunks, dictionaries, storage.pool());
+      StoredTable table = new StoredTable(schema, chunks, dictionaries, mapped, storage.pool());
       for (int i = 0; i < schema.fields().size(); i++) {
         table.setStatistics(i, manifest.columns().get(i).statistics());
       }

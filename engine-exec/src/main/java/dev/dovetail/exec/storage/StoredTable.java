@@ -56,12 +56,17 @@ public final class StoredTable implements TableSource, AutoCloseable {
   private final Map<Set<Integer>, Double> distinctCounts = new ConcurrentHashMap<>();
   private @Nullable Rows sample;
 
+  /** The cache file in which some or all of the chunks lie. */
+  private final @Nullable MappedFile file;
+
   /** Takes over the chunks, unless it fails. */
   StoredTable(
       TableSchema schema,
       List<Chunk> chunks,
       Map<Integer, Dictionary> dictionaries,
+      @Nullable MappedFile file,
       MemoryPool pool) {
+    this.file = file;
     this.schema = schema;
     this.chunks = List.copyOf(chunks);
     this.rowCount = chunks.stream().mapToLong(Chunk::rowCount).sum();
@@ -105,6 +110,17 @@ public final class StoredTable implements TableSource, AutoCloseable {
     return new ChunkSplits(chunks, morselRows);
   }
 
+  /** Fails if the table lies in a cache file that another program has changed. */
+  public void checkFile() {
+    if (file != null) {
+      file.checkUnchanged(schema.name(), callingThread());
+    }
+  }
+
+  @Nullable MappedFile file() {
+    return file;
+  }
+
   public long byteSize() {
     return dictionaryBytes + chunks.stream().mapToLong(Chunk::byteSize).sum();
   }
@@ -119,7 +135,7 @@ public final class StoredTable implements TableSource, AutoCloseable {
     workers.forEach(shapes.size(), ordinal -> profile(ordinal, workers));
   }
 
-  /** The optimizer asks for statistics without offering its statement's threads. */
+  /** For callers that offer no threads of their statement, such as the optimizer. */
   private static Workers callingThread() {
     return new Workers(1, new Cancellation()).alone();
   }

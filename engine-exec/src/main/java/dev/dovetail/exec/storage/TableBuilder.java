@@ -40,6 +40,8 @@ public final class TableBuilder implements AutoCloseable {
   /** Rows of the earlier version, whose constraints have been checked. */
   private final long inheritedRows;
 
+  private final @Nullable MappedFile inheritedFile;
+
   TableBuilder(
       Storage storage, TableSchema schema, @Nullable StoredTable earlier, Workers workers) {
     this.storage = storage;
@@ -50,6 +52,7 @@ public final class TableBuilder implements AutoCloseable {
     this.inheritedRows = earlier == null ? 0 : earlier.rowCount();
     // A tiny table is encoded afresh, so that its first rows do not settle its encodings for good.
     StoredTable shared = inheritedRows > FEW_ROWS ? earlier : null;
+    this.inheritedFile = shared == null ? null : shared.file();
     try {
       for (int i = 0; i < schema.fields().size(); i++) {
         StringPool entries = shared == null ? StringPool.EMPTY : shared.shape(i).dictionary();
@@ -128,7 +131,7 @@ public final class TableBuilder implements AutoCloseable {
     });
     checkConstraints(rows, helpers);
     memory.close();
-    StoredTable table = new StoredTable(schema, chunks, finished, storage.pool());
+    StoredTable table = new StoredTable(schema, chunks, finished, inheritedFile, storage.pool());
     chunks.clear();
     // After a small insert, statistics wait until a query asks for them.
     if (rows - inheritedRows > Math.max(FEW_ROWS, inheritedRows / 8)) {

@@ -36,12 +36,19 @@ public final class TableFile {
         long checksum = TableManifest.checksum(mapWhole(data, arena), workers);
         Files.write(manifest, TableManifest.of(table, checksum).toBytes(table.schema(), origin));
       }
-      Files.move(data, folder.resolve(name + ".arrow"), StandardCopyOption.ATOMIC_MOVE);
-      Files.move(manifest, folder.resolve(name + ".stats"), StandardCopyOption.ATOMIC_MOVE);
+      install(data, folder.resolve(name + ".arrow"));
+      install(manifest, folder.resolve(name + ".stats"));
     } finally {
       Files.deleteIfExists(data);
       Files.deleteIfExists(manifest);
     }
+  }
+
+  private static void install(Path written, Path target) throws IOException {
+    // Windows replaces no file that is read-only.
+    target.toFile().setWritable(true);
+    Files.move(written, target, StandardCopyOption.ATOMIC_MOVE);
+    target.toFile().setReadOnly();
   }
 
   /**
@@ -49,23 +56,21 @@ public final class TableFile {
    *
    * @throws IOException if it is missing, damaged, or of another schema, origin or format
    */
-  @SuppressWarnings("MustBeClosedChecker") // The vectors close the arena, when the last is freed.
   public static StoredTable map(
       TableSchema schema, String origin, Path folder, Storage storage, Workers workers)
       throws IOException {
     TableManifest manifest =
         TableManifest.parse(
             Files.readAllBytes(folder.resolve(schema.name() + ".stats")), schema, origin);
-    Arena arena = Arena.ofShared();
+    Path path = folder.resolve(schema.name() + ".arrow");
+    // An earlier version may have left it writable.
+    path.toFile().setReadOnly();
+    MappedFile file = new MappedFile(path, manifest.checksum(), workers);
     MappedTableReader reader;
     try {
-      MemorySegment file = mapWhole(folder.resolve(schema.name() + ".arrow"), arena);
-      if (TableManifest.checksum(file, workers) != manifest.checksum()) {
-        throw new IOException("the checksum of " + schema.name() + ".arrow is wrong");
-      }
-      reader = new MappedTableReader(file, arena, storage);
-    } catch (IOException | RuntimeException | Error e) {
-      arena.close();
+      reader = new MappedTableReader(file, storage);
+    } catch (RuntimeException | Error e) {
+      file.close();
       throw e;
     }
     try (reader) {

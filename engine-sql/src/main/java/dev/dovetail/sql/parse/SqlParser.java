@@ -52,25 +52,36 @@ public final class SqlParser {
   private static final List<String> EXPLAIN_FLAGS =
       List.of("ANALYZE", "REFUSED", "PASSES", "COSTS");
 
+  private final Tokens tokens;
+  private final Nesting nesting;
   private final Cursor in;
   private final QueryParser queries;
 
-  private SqlParser(Tokens tokens) {
+  /** Reads and measures the tokens, which takes no recursion. */
+  public SqlParser(StatementText source, Cancellation cancellation) {
+    tokens = new Tokens(source, cancellation);
+    nesting = Nesting.of(tokens);
     in = tokens.cursor();
     queries = new QueryParser(tokens);
   }
 
+  public Nesting nesting() {
+    return nesting;
+  }
+
   /**
-   * Parses exactly one statement, which may end in a semicolon.
+   * Parses exactly one statement, which may end in a semicolon. Call it once.
    *
    * @throws SqlException with a position, if the text is malformed or uses what is not supported
    */
+  public ParsedStatement parse() {
+    StatementNode root = statement();
+    in.expectEnd();
+    return new ParsedStatement(tokens.source(), root, tokens.parameterCount(), nesting);
+  }
+
   public static ParsedStatement parse(StatementText source, Cancellation cancellation) {
-    Tokens tokens = new Tokens(source, cancellation);
-    SqlParser parser = new SqlParser(tokens);
-    StatementNode root = parser.statement();
-    parser.in.expectEnd();
-    return new ParsedStatement(source, root, tokens.parameterCount());
+    return new SqlParser(source, cancellation).parse();
   }
 
   public static ParsedStatement parse(StatementText source) {

@@ -1,6 +1,15 @@
 package dev.dovetail.sql.session;
 
+import dev.dovetail.core.error.Cancellation;
+import dev.dovetail.sql.bind.BindCatalog.View;
+import dev.dovetail.sql.parse.Nesting;
+import dev.dovetail.sql.parse.SqlParser;
+import dev.dovetail.sql.parse.StatementText;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
@@ -14,8 +23,9 @@ import org.jspecify.annotations.Nullable;
  * rest stay on the caller's thread, which saves waking another.
  */
 final class DeepStack {
-  private static final int SHALLOW_LENGTH = 2000;
-  private static final int SHALLOW_PARENTHESES = 12;
+  /** Up to this {@link Nesting#depth}, a statement runs on a stack of 256 kB. */
+  private static final int SHALLOW_DEPTH = 64;
+
   private static final ScopedValue<Boolean> IN_USE = ScopedValue.newInstance();
 
   private static final Executor THREADS =
@@ -28,16 +38,24 @@ final class DeepStack {
 
   private DeepStack() {}
 
-  /** A guess from the text, in which a long chain of operators or joins nests too. */
-  static boolean mayNeed(String sql) {
-    if (sql.length() > SHALLOW_LENGTH) {
-      return true;
+  static boolean isNeeded(int depth) {
+    return depth > SHALLOW_DEPTH;
+  }
+
+  /** The same for a statement with the views that it may name, and those that they name. */
+  static boolean isNeeded(Nesting statement, Catalog catalog) {
+    int depth = statement.depth();
+    Deque<String> names = new ArrayDeque<>(statement.names());
+    Set<View> counted = new HashSet<>();
+    while (!names.isEmpty() && !isNeeded(depth)) {
+      View view = catalog.view(names.remove());
+      if (view != null && counted.add(view)) {
+        Nesting nesting = new SqlParser(StatementText.of(view.sql()), new Cancellation()).nesting();
+        depth += nesting.depth();
+        names.addAll(nesting.names());
+      }
     }
-    int depth = 0;
-    for (int i = 0; i < sql.length() && depth <= SHALLOW_PARENTHESES; i++) {
-      depth += sql.charAt(i) == '(' ? 1 : sql.charAt(i) == ')' ? -1 : 0;
-    }
-    return depth > SHALLOW_PARENTHESES;
+    return isNeeded(depth);
   }
 
   /** Runs work on a worker and waits for it. */
@@ -51,19 +69,6 @@ final class DeepStack {
           .join();
     } catch (CompletionException e) {
       throw Failures.translate(Objects.requireNonNullElse(e.getCause(), e));
-    }
-  }
-
-  /**
-   * Runs repeatable work here, and again on a worker if the guess missed, as a view can make it.
-   */
-  static <T> T ifNeeded(Supplier<T> work) {
-    try {
-      return work.get();
-    } catch (StackOverflowError e) {
-      return call(work);
-    } catch (RuntimeException | Error e) {
-      throw Failures.translate(e);
     }
   }
 }

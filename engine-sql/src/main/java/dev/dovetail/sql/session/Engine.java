@@ -12,8 +12,10 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 
 /** One database: the catalog, memory and functions that all its sessions share. Thread-safe. */
 public final class Engine implements AutoCloseable {
@@ -28,7 +30,7 @@ public final class Engine implements AutoCloseable {
   private Catalog catalog = Catalog.empty();
   private int users = 1;
   private boolean closed;
-  private volatile EngineListener listener = new EngineListener() {};
+  private final List<EngineListener> listeners = new CopyOnWriteArrayList<>();
 
   private Engine() {}
 
@@ -80,13 +82,13 @@ public final class Engine implements AutoCloseable {
     return catalog.retain();
   }
 
-  /** Replaces the listener. Call it before any statement runs. */
-  public void listen(EngineListener newListener) {
-    listener = newListener;
+  /** Adds a listener. Call it while no statement runs. */
+  public void listen(EngineListener listener) {
+    listeners.add(listener);
   }
 
-  EngineListener listener() {
-    return listener;
+  void tell(Consumer<EngineListener> event) {
+    listeners.forEach(event);
   }
 
   MemoryBudget budget() {

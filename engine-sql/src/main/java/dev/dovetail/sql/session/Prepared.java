@@ -8,24 +8,25 @@ import dev.dovetail.sql.parse.ScriptSplitter;
 import dev.dovetail.sql.parse.SqlParser;
 import dev.dovetail.sql.parse.StatementText;
 import java.util.List;
-import java.util.function.Supplier;
 
-/**
- * A parsed statement. It can run many times, in any session, and is planned anew each time.
- *
- * @param deep whether it may nest too deeply for its caller's stack
- */
-public record Prepared(ParsedStatement parsed, long parseNanos, boolean deep) {
+/** A parsed statement. It can run many times, in any session, and is planned anew each time. */
+public record Prepared(ParsedStatement parsed, long parseNanos) {
   public static Prepared of(StatementText text) {
     return of(text, new Cancellation());
   }
 
   public static Prepared of(StatementText text, Cancellation cancellation) {
     long start = System.nanoTime();
-    boolean deep = DeepStack.mayNeed(text.text());
-    Supplier<ParsedStatement> parse = () -> SqlParser.parse(text, cancellation);
-    ParsedStatement parsed = deep ? DeepStack.call(parse) : DeepStack.ifNeeded(parse);
-    return new Prepared(parsed, System.nanoTime() - start, deep);
+    try {
+      SqlParser parser = new SqlParser(text, cancellation);
+      ParsedStatement parsed =
+          DeepStack.isNeeded(parser.nesting().depth())
+              ? DeepStack.call(parser::parse)
+              : parser.parse();
+      return new Prepared(parsed, System.nanoTime() - start);
+    } catch (RuntimeException | Error e) {
+      throw Failures.translate(e);
+    }
   }
 
   /** Parses text that holds exactly one statement. */

@@ -70,12 +70,21 @@ public final class RunningQuery implements AutoCloseable {
 
   private <T extends @Nullable Object> T run(Supplier<T> work) {
     long start = System.nanoTime();
-    scope.engine().listener().queryStarted();
+    scope.engine().tell(EngineListener::queryStarted);
     try {
-      return scope.<T>guard(work);
+      return scope.<T>guard(() -> withFilesChecked(work));
     } finally {
       runNanos += System.nanoTime() - start;
-      scope.engine().listener().queryEnded();
+      scope.engine().tell(EngineListener::queryEnded);
+    }
+  }
+
+  /** If a cache file changed during the work, that is the error, whatever rows or fault it gave. */
+  private <T extends @Nullable Object> T withFilesChecked(Supplier<T> work) {
+    try {
+      return work.get();
+    } finally {
+      scope.catalog().checkCacheFiles();
     }
   }
 

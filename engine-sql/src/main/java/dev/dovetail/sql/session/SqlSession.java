@@ -121,7 +121,7 @@ public final class SqlSession implements AutoCloseable {
   }
 
   public Outcome execute(Prepared statement, List<Literal> parameters, Cancellation cancellation) {
-    StatementScope scope = begin(cancellation, statement.deep());
+    StatementScope scope = begin(cancellation, isDeep(statement));
     return scope.guard(() -> {
       BoundStatement bound = bindAndLock(scope, statement, parameters);
       if (bound instanceof BoundStatement.Select select) {
@@ -141,7 +141,7 @@ public final class SqlSession implements AutoCloseable {
    */
   public long @Nullable [] insertBatch(
       Prepared statement, List<List<Literal>> batch, Cancellation cancellation) {
-    StatementScope scope = begin(cancellation, statement.deep());
+    StatementScope scope = begin(cancellation, isDeep(statement));
     try {
       return scope.<long @Nullable []>guard(() ->
           bindAndLock(scope, statement, batch.getFirst()) instanceof BoundStatement.Insert insert
@@ -164,7 +164,7 @@ public final class SqlSession implements AutoCloseable {
    */
   public RunningQuery plan(String sql, boolean timed, Cancellation cancellation) {
     Prepared statement = cancellable(cancellation, () -> Prepared.of(sql, cancellation));
-    StatementScope scope = begin(cancellation, statement.deep());
+    StatementScope scope = begin(cancellation, isDeep(statement));
     return scope.guard(() -> {
       if (scope.bind(statement, List.of()) instanceof BoundStatement.Select select) {
         return plan(scope, select, timed);
@@ -177,7 +177,7 @@ public final class SqlSession implements AutoCloseable {
    * The columns that a query would return, as an outcome without rows; null for other statements.
    */
   public @Nullable Outcome describe(Prepared statement, List<Literal> parameters) {
-    StatementScope scope = begin(new Cancellation(), statement.deep());
+    StatementScope scope = begin(new Cancellation(), isDeep(statement));
     BoundStatement bound = scope.guard(() -> scope.bind(statement, parameters));
     scope.close();
     return bound instanceof BoundStatement.Select(Query query)
@@ -227,6 +227,12 @@ public final class SqlSession implements AutoCloseable {
       return work.get();
     } finally {
       scope.close();
+    }
+  }
+
+  private boolean isDeep(Prepared statement) {
+    try (Catalog catalog = engine.snapshot()) {
+      return DeepStack.isNeeded(statement.parsed().nesting(), catalog);
     }
   }
 

@@ -18,10 +18,12 @@ import org.jspecify.annotations.Nullable;
 final class StatementCatalog implements BindCatalog, AutoCloseable {
   private final Set<StoredTable> used = Collections.newSetFromMap(new IdentityHashMap<>());
   private final StatementFiles files;
+  private final Engine engine;
   private @Nullable Catalog snapshot;
 
-  StatementCatalog(Catalog snapshot, StatementFiles files) {
-    this.snapshot = snapshot;
+  StatementCatalog(Engine engine, StatementFiles files) {
+    this.engine = engine;
+    this.snapshot = engine.snapshot();
     this.files = files;
   }
 
@@ -34,6 +36,7 @@ final class StatementCatalog implements BindCatalog, AutoCloseable {
     StoredTable table = snapshot().table(name);
     if (table != null && used.add(table)) {
       table.retain();
+      table.checkFile();
     }
     return table;
   }
@@ -50,7 +53,13 @@ final class StatementCatalog implements BindCatalog, AutoCloseable {
 
   @Override
   public Table file(String path, Map<String, String> options) {
+    engine.tell(listener -> listener.fileRead(path));
     return files.open(path, options);
+  }
+
+  /** Fails if one of the statement's tables lies in a cache file that has been changed. */
+  void checkCacheFiles() {
+    used.forEach(StoredTable::checkFile);
   }
 
   /** Ends name lookup, so that a result which stays open pins only the tables that it reads. */

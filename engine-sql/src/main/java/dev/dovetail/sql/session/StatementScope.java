@@ -75,7 +75,7 @@ final class StatementScope {
 
   StatementCatalog catalog() {
     if (catalog == null) {
-      catalog = new StatementCatalog(engine.snapshot(), files);
+      catalog = new StatementCatalog(engine, files);
     }
     return catalog;
   }
@@ -110,15 +110,14 @@ final class StatementScope {
     long start = System.nanoTime();
     ids = new IdAllocator();
     BoundStatement bound =
-        DeepStack.ifNeeded(() ->
-            new Binder(
-                    catalog(),
-                    engine.functions().forStatement(),
-                    new ExecutorConstants(),
-                    ids,
-                    parameters,
-                    cancellation)
-                .bind(statement.parsed()));
+        new Binder(
+                catalog(),
+                engine.functions().forStatement(),
+                new ExecutorConstants(),
+                ids,
+                parameters,
+                cancellation)
+            .bind(statement.parsed());
     parseNanos = statement.parseNanos();
     bindNanos = System.nanoTime() - start;
     return bound;
@@ -152,19 +151,17 @@ final class StatementScope {
     Query query = files.load(bound);
     long start = System.nanoTime();
     OptimizedQuery optimized =
-        DeepStack.ifNeeded(() ->
-            new Optimizer(settings, new ExecutorConstants(), new SampleFilters(), ids, cancellation)
-                .optimize(query));
+        new Optimizer(settings, new ExecutorConstants(), new SampleFilters(), ids, cancellation)
+            .optimize(query);
     long optimizedAt = System.nanoTime();
     Execution prepared =
-        DeepStack.ifNeeded(() ->
-            Execution.prepare(
-                optimized.query(),
-                optimized.estimator(),
-                settings,
-                engine.memory(),
-                cancellation,
-                timed));
+        Execution.prepare(
+            optimized.query(),
+            optimized.estimator(),
+            settings,
+            engine.memory(),
+            cancellation,
+            timed);
     execution = prepared;
     Timings timings =
         new Timings(parseNanos, bindNanos, optimizedAt - start, System.nanoTime() - optimizedAt, 0);

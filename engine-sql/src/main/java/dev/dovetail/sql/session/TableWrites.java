@@ -106,6 +106,7 @@ final class TableWrites {
   }
 
   long copyFrom(BoundStatement.CopyFrom copy) {
+    scope.engine().tell(listener -> listener.fileRead(copy.path()));
     try (TableBuilder builder = storage.append((StoredTable) copy.table(), scope.workers())) {
       long rows =
           FileImport.copy(copy.path(), copy.options(), builder, copy.columns(), scope.workers());
@@ -130,7 +131,7 @@ final class TableWrites {
     dataset.schemas().forEach(schema -> mayCreate(schema.name(), false, IfExists.FAIL));
     Progress progress =
         (task, done, total) -> {
-          scope.engine().listener().dataLoaded(storage.allocator().getAllocatedMemory());
+          announceSize();
           scope.session().progress().update(task, done, total);
         };
     return publish(dataset.load(scale, storage, scope.workers(), progress));
@@ -145,11 +146,15 @@ final class TableWrites {
     try {
       scope.cancellation().check();
       scope.publish(catalog().withTables(tables));
-      scope.engine().listener().dataLoaded(storage.allocator().getAllocatedMemory());
+      announceSize();
       return tables.stream().mapToLong(StoredTable::rowCount).sum();
     } finally {
       tables.forEach(StoredTable::close);
     }
+  }
+
+  private void announceSize() {
+    scope.engine().tell(listener -> listener.dataLoaded(storage.allocator().getAllocatedMemory()));
   }
 
   /** False if the name is taken and IF NOT EXISTS says to leave it. */

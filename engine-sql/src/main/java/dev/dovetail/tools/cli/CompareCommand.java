@@ -53,10 +53,11 @@ final class CompareCommand implements Callable<Integer> {
   public Integer call() {
     Main parent = Objects.requireNonNull(main);
     checkOptions();
-    html.check();
+    html.check(query);
     QueryOptions.Script script = query.scriptCount() == 0 ? null : query.script("compare");
     Map<String, String> queries = script == null ? tpchQueries() : Map.of("query", script.query());
     try (Workbench workbench = query.open(parent)) {
+      workbench.session().engine().listen(html);
       if (script != null) {
         script.prepare(workbench);
       }

@@ -62,8 +62,9 @@ final class ExplainCommand implements Callable<Integer> {
         number == null
             ? query.script("explain")
             : new QueryOptions.Script(List.of(), TpchCommand.queryText(number));
-    html.check();
+    html.check(query);
     try (Workbench workbench = query.open(parent)) {
+      workbench.session().engine().listen(html);
       script.prepare(workbench);
       SqlSession session = workbench.session();
       String sql = script.query();

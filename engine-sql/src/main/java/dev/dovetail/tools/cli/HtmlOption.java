@@ -2,28 +2,38 @@ package dev.dovetail.tools.cli;
 
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
+import dev.dovetail.exec.file.FilePaths;
+import dev.dovetail.exec.file.OpenStreams;
+import dev.dovetail.sql.session.EngineListener;
 import dev.dovetail.tools.report.HtmlReport;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** {@code --html FILE}, for the subcommands that can write a report. */
-final class HtmlOption {
+final class HtmlOption implements EngineListener {
   @Option(
       names = "--html",
       paramLabel = "FILE",
       description = "Also write a visual report: one page that works offline.")
   private @Nullable Path file;
 
+  private final Set<String> filesRead = ConcurrentHashMap.newKeySet();
+
   boolean isWanted() {
     return file != null;
   }
 
   /** Fails before any work is done, where it is plain that the file cannot be written. */
-  void check() {
+  void check(QueryOptions query) {
     if (file == null) {
       return;
     }
@@ -34,12 +44,40 @@ final class HtmlOption {
     if (!Files.isDirectory(folder)) {
       throw new UsageException("cannot write " + file + ": there is no folder " + folder);
     }
+    Path script = query.file();
+    if (script != null) {
+      refuseToOverwrite(script);
+    }
+  }
+
+  /** Notes an input, which the report must not overwrite. */
+  @Override
+  public void fileRead(String pathOrGlob) {
+    filesRead.add(pathOrGlob);
+  }
+
+  private void refuseToOverwrite(Path input) {
+    Path target = Objects.requireNonNull(file);
+    try {
+      if (Files.isRegularFile(target) && Files.exists(input) && Files.isSameFile(target, input)) {
+        throw new UsageException(
+            "--html %s would overwrite the input %s; choose another name".formatted(target, input));
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   void write(HtmlReport report, Console console) {
     Path target = Objects.requireNonNull(file);
-    try {
-      Files.writeString(target, report.html());
+    filesRead.forEach(path -> FilePaths.expand(path).forEach(this::refuseToOverwrite));
+    byte[] page = report.html().getBytes(StandardCharsets.UTF_8);
+    console.flush();
+    try (OutputStream out =
+        OpenStreams.open(target) instanceof OutputStream stream
+            ? stream
+            : Files.newOutputStream(target)) {
+      out.write(page);
     } catch (IOException e) {
       throw new SqlException(
           ErrorCode.IO,
@@ -51,7 +89,6 @@ final class HtmlOption {
                   : e.getMessage()),
           e);
     }
-    console.flush();
     console.note("Wrote " + target);
   }
 }

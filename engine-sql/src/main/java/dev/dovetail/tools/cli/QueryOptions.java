@@ -52,6 +52,10 @@ final class QueryOptions {
     return (command == null ? 0 : 1) + (file == null ? 0 : 1);
   }
 
+  @Nullable Path file() {
+    return file;
+  }
+
   /** The script that was given. The verb is the subcommand's, for an error message. */
   Script script(String verb) {
     List<StatementText> statements =

@@ -1,5 +1,6 @@
 package dev.dovetail.sql.datasets;
 
+import static java.nio.file.attribute.PosixFilePermission.OWNER_WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
@@ -163,6 +164,8 @@ class DatasetTest {
     for (String name : List.of("orders.arrow", "orders.stats")) {
       for (UnaryOperator<byte[]> damage : damages) {
         Path file = cache.resolve("tpch-sf0.001").resolve(name);
+        assertThat(Files.getPosixFilePermissions(file)).doesNotContain(OWNER_WRITE);
+        file.toFile().setWritable(true);
         Files.write(file, damage.apply(Files.readAllBytes(file)));
         generations.set(0);
         assertThat(List.of(tinyTpchHash(cache), tinyTpchHash(cache))).containsOnly(expected);

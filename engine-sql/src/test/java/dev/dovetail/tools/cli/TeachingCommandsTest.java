@@ -13,6 +13,8 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class TeachingCommandsTest {
   private static final String JOIN =
@@ -109,6 +111,32 @@ class TeachingCommandsTest {
         .isZero();
     assertThat(Files.readString(page))
         .contains("written, filters off", "greedy, filters off", "dpsub, filters auto");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"explain", "compare"})
+  void aPageNeverOverwritesAnInput(String command) throws IOException {
+    Path queried = Files.writeString(folder.resolve("queried.csv"), "x\n1\n");
+    Path copied = Files.writeString(folder.resolve("copied.txt"), "x\n2\n");
+    String sql =
+        "CREATE TABLE t (x INTEGER); COPY t FROM '%s'; SELECT * FROM t, '%s/*.csv'"
+            .formatted(copied, folder);
+    Path script = Files.writeString(folder.resolve("q.sql"), sql);
+    for (Path page :
+        List.of(
+            script,
+            folder.resolve("../" + folder.getFileName() + "/./q.sql"),
+            Files.createSymbolicLink(folder.resolve("symbolic.html"), script),
+            Files.createLink(folder.resolve("hard.html"), script),
+            queried,
+            copied)) {
+      Run run = run(command, "--runs", "1", "-f", script.toString(), "--html", page.toString());
+      assertThat(run.err()).contains("would overwrite the input");
+      assertThat(run.status()).isEqualTo(2);
+    }
+    assertThat(script).hasContent(sql);
+    assertThat(queried).hasContent("x\n1");
+    assertThat(copied).hasContent("x\n2");
   }
 
   @Test
