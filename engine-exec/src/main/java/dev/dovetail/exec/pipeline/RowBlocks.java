@@ -25,8 +25,8 @@ import java.util.List;
  *
  * <p>Whatever reads in order, such as a LIMIT or a shared subplan, reads the blocks where they lie.
  * Joins, sorts and windows fetch rows at random, and for them the blocks are {@link #concatenate
- * concatenated}. That moves each value's 8-byte slot, and no text. It costs less than finding a
- * row's block would add to a single fetch, as {@code ./dev jmh Gather} shows.
+ * concatenated}. That moves each value's 8-byte slot, and no text. Finding a row's block would make
+ * every fetch slower, which soon costs more than the move: see {@code ./dev jmh Gather}.
  */
 public final class RowBlocks {
   /** The rows {@code [from, from + count)} of a block, from the morsel at {@code position}. */
