@@ -1,26 +1,55 @@
 package dev.dovetail.exec.file;
 
 import dev.dovetail.exec.format.Destination;
-import dev.dovetail.exec.format.FileColumn;
-import dev.dovetail.exec.format.FileSource;
+import dev.dovetail.exec.format.FileErrors;
+import dev.dovetail.exec.format.FileFormat;
+import dev.dovetail.exec.format.FileOptions;
+import dev.dovetail.exec.format.FileTable;
+import dev.dovetail.exec.memory.MemoryPool;
 import dev.dovetail.exec.storage.TableBuilder;
 import dev.dovetail.exec.task.Workers;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 
-/** COPY FROM: appends the rows of files to a table, as the types that it declares. */
+/** The files that a path or glob names, to be queried in FROM or appended to a table by COPY. */
 public final class FileImport {
-  private FileImport() {}
+  private final List<Path> paths;
+  private final FileOptions options;
+  private final FileFormat format;
+
+  private FileImport(String pathOrGlob, Map<String, String> given) {
+    this.options = new FileOptions(given);
+    this.paths = FilePaths.expand(pathOrGlob);
+    this.format = FileFormats.toRead(paths.getFirst(), options);
+    for (Path path : paths.subList(1, paths.size())) {
+      if (!FileFormats.toRead(path, options).equals(format)) {
+        throw FileErrors.bad(
+            path, "is not in the format " + format.name() + ", as the first file is");
+      }
+    }
+  }
 
   /**
-   * Returns the number of rows. After a failure, the builder is good only for closing.
+   * The files as a table, which the caller must close. Finding the columns of text reads all of it.
    *
    * @param options their names in lower case
    */
+  public static FileTable open(
+      String pathOrGlob, Map<String, String> options, MemoryPool pool, Workers workers) {
+    FileImport files = new FileImport(pathOrGlob, options);
+    return new FileTable(
+        pathOrGlob,
+        files.format,
+        files.format.open(files.paths, files.options, pool, workers),
+        pool,
+        workers);
+  }
+
+  /** Returns the number of rows. After a failure, the builder is good only for closing. */
   public static long copy(
       String pathOrGlob, Map<String, String> options, TableBuilder into, Workers workers) {
-    return copy(pathOrGlob, options, Destination.allOf(into), workers);
+    return copy(pathOrGlob, options, into, Destination.allOf(into).ordinals(), workers);
   }
 
   /** Fills the columns of these ordinals, and leaves the others NULL. */
@@ -30,14 +59,7 @@ public final class FileImport {
       TableBuilder into,
       List<Integer> columns,
       Workers workers) {
-    return copy(pathOrGlob, options, new Destination(into, columns), workers);
-  }
-
-  private static long copy(
-      String pathOrGlob, Map<String, String> options, Destination into, Workers workers) {
-    FileSource source =
-        FileSource.open(pathOrGlob, options, into.schema(), into.table().storage(), workers);
-    source.columns().forEach(FileColumn::checkReadable);
-    return source.load(IntStream.range(0, source.columns().size()).boxed().toList(), into, workers);
+    FileImport files = new FileImport(pathOrGlob, options);
+    return files.format.copy(files.paths, files.options, new Destination(into, columns), workers);
   }
 }

@@ -16,6 +16,43 @@ public final class FileErrors {
 
   private FileErrors() {}
 
+  /** Work on a file that may be corrupt. */
+  public interface FileWork<T> {
+    T run() throws IOException;
+  }
+
+  /** Libraries answer a corrupt length or offset with whatever exception it happens to cause. */
+  public static <T> T reading(Path file, FileFormat format, FileWork<T> work) {
+    try {
+      return work.run();
+    } catch (SqlException e) {
+      throw e.code() == ErrorCode.INVALID_ARGUMENT
+          ? bad(file, "cannot be read: " + e.getMessage())
+          : e;
+    } catch (FileSystemException e) {
+      throw io("read", file, e);
+    } catch (IOException
+        | RuntimeException
+        | OutOfMemoryError
+        | StackOverflowError
+        | InternalError
+        | AssertionError e) {
+      String detail =
+          String.valueOf(e.getMessage()).replace(String.valueOf(file.getFileName()), "it");
+      throw new SqlException(
+          ErrorCode.BAD_FILE,
+          "file '%s' is truncated, corrupt or not in the format %s (%s)"
+              .formatted(file, format.name(), printable(detail)),
+          e);
+    }
+  }
+
+  public static SqlException changed(Path file) {
+    return new SqlException(
+        ErrorCode.IO,
+        "file '" + file + "' changed while it was being read; run the statement again");
+  }
+
   public static SqlException bad(Path file, String problem) {
     return new SqlException(ErrorCode.BAD_FILE, "file '" + file + "' " + problem);
   }

@@ -1,77 +1,60 @@
 package dev.dovetail.exec.format;
 
+import dev.dovetail.exec.memory.MemoryPool;
+import dev.dovetail.exec.task.Workers;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
+import java.io.OutputStream;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 
-/** The kinds of file, and how each is recognised. */
-public enum FileFormat {
-  CSV,
-  PARQUET,
-  ARROW,
-  JSON;
+/**
+ * A kind of file. To add one, implement this in a package of its own and list it in {@code
+ * FileFormats}. FROM, {@code read_<name>}, globs and COPY then work with it.
+ */
+public interface FileFormat {
+  /** In upper case, as messages show it. */
+  String name();
 
-  /** What the FORMAT option says, or else the file's first bytes, or else its name. */
-  public static FileFormat toRead(Path file, FileOptions options) {
-    String start;
-    try (InputStream in = Files.newInputStream(file)) {
-      start = new String(in.readNBytes(8), StandardCharsets.ISO_8859_1);
-    } catch (IOException e) {
-      throw FileErrors.io("read", file, e);
-    }
-    if (start.startsWith("PK\3\4") || start.startsWith("\u00D0\u00CF\u0011\u00E0")) {
-      throw FileErrors.bad(file, "is a workbook or a zip archive; save or unpack it as CSV first");
-    }
-    if (start.startsWith("(\u00B5/\u00FD")
-        || start.startsWith("\u00FD7zXZ")
-        || start.matches("(?s)BZh\\d1AY&")) {
-      throw FileErrors.bad(file, "is compressed with something other than gzip; unpack it first");
-    }
-    // The byte after Parquet's mark is never a letter or a delimiter, as it would be in a header.
-    FileFormat seen =
-        start.matches("(?s)PAR1[\\x00-\\x08\\x0E-\\x1F].*")
-            ? PARQUET
-            : start.startsWith("ARROW1\0") || start.startsWith("\u00FF\u00FF\u00FF\u00FF")
-                ? ARROW
-                : null;
-    FileFormat named = toWrite(file, options);
-    if (seen != null && seen != named && options.text("format") != null) {
-      throw FileErrors.bad(file, "is in the format " + seen + ", not " + named);
-    }
-    return seen != null ? seen : named;
+  /** The endings of file names, without dots, the usual one first. FORMAT accepts them too. */
+  List<String> extensions();
+
+  /** Whether a file's first eight bytes, given as one character each, prove it of this format. */
+  default boolean hasSignature(String firstBytes) {
+    return false;
   }
 
-  /** What the FORMAT option says, or else the file's name. */
-  public static FileFormat toWrite(Path file, FileOptions options) {
-    String chosen = options.text("format");
-    return switch (chosen == null ? extension(file) : chosen.toLowerCase(Locale.ROOT)) {
-      case "csv" -> CSV;
-      case "parquet" -> PARQUET;
-      case "arrow", "arrows", "feather", "ipc" -> ARROW;
-      case "json", "jsonl", "ndjson" -> JSON;
-      default -> {
-        if (chosen != null) {
-          throw FileOptions.invalid(
-              "format", "must be csv, parquet, arrow or json, not " + FileErrors.quote(chosen));
-        }
-        yield CSV;
-      }
-    };
+  default boolean canRead() {
+    return true;
   }
 
-  public static char usualDelimiter(String extension) {
-    return switch (extension) {
-      case "tsv", "tab" -> '\t';
-      case "tbl", "psv" -> '|';
-      default -> ',';
-    };
+  /** Finds the columns and splits of files that form one table. It leaves nothing open. */
+  List<DataFile> open(List<Path> paths, FileOptions options, MemoryPool pool, Workers workers);
+
+  /** COPY FROM: appends the files' rows as the table's types, and returns their number. */
+  default long copy(List<Path> paths, FileOptions options, Destination into, Workers workers) {
+    MemoryPool pool = into.table().storage().pool();
+    List<DataFile> files = open(paths, options, pool, workers);
+    return FileCopy.append(new FileSet(this, files, into.schema()), into, workers);
   }
 
-  /** In lower case, and apart from a last {@code .gz}. */
-  public static String extension(Path file) {
+  default boolean canWrite(boolean gzipped) {
+    return false;
+  }
+
+  /** The options that COPY TO takes, other than FORMAT. */
+  default Set<String> writeOptions() {
+    return Set.of();
+  }
+
+  /** Starts a file. It is called only if {@link #canWrite}. */
+  default RowSink newSink(OutputStream out, RowSink.Setup setup) throws IOException {
+    throw new UnsupportedOperationException(name() + " cannot be written");
+  }
+
+  /** A file's extension in lower case, apart from a last {@code .gz}. */
+  static String extension(Path file) {
     String name =
         String.valueOf(file.getFileName()).toLowerCase(Locale.ROOT).replaceFirst("\\.gz$", "");
     return name.contains(".") ? name.substring(name.lastIndexOf('.') + 1) : "";

@@ -3,7 +3,6 @@ package dev.dovetail.exec.format;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.error.Suggestions;
-import dev.dovetail.exec.format.csv.DateOrder;
 import java.nio.charset.Charset;
 import java.util.Locale;
 import java.util.Map;

@@ -1,48 +1,51 @@
 package dev.dovetail.exec.format;
 
 import dev.dovetail.core.catalog.ColumnStatistics;
-import dev.dovetail.core.catalog.Table;
 import dev.dovetail.core.catalog.TableSchema;
-import dev.dovetail.exec.storage.Storage;
-import dev.dovetail.exec.storage.StoredTable;
-import dev.dovetail.exec.storage.TableBuilder;
+import dev.dovetail.exec.memory.MemoryPool;
+import dev.dovetail.exec.scan.Splits;
+import dev.dovetail.exec.scan.TableSource;
+import dev.dovetail.exec.scan.ZoneMap;
 import dev.dovetail.exec.task.Workers;
+import dev.dovetail.exec.vector.Batch;
+import dev.dovetail.exec.vector.ColumnShape;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Files named in a query, of which only the schema is known. Once the query is bound, the columns
- * that it needs are {@link #load loaded}, and the optimizer sees an ordinary table.
+ * Files named in a query, as a table that is read where it lies. Row counts and bounds come from
+ * the format, and estimates from a {@link FileSample}. It lasts for one statement.
  */
-public final class FileTable implements Table {
-  private final FileSource source;
+public final class FileTable implements TableSource, AutoCloseable {
+  private final FileSet files;
   private final TableSchema schema;
-  private final Storage storage;
+  private final MemoryPool pool;
+  private final FileSample sample;
+  private final Map<Integer, ZoneMap> zoneMaps = new ConcurrentHashMap<>();
+  private final Queue<Splits> scans = new ConcurrentLinkedQueue<>();
 
-  /** Finds the columns, which for text means reading all of it. */
   public FileTable(
-      String pathOrGlob, Map<String, String> options, Storage storage, Workers workers) {
-    this.source = FileSource.open(pathOrGlob, options, null, storage, workers);
-    this.storage = storage;
+      String name, FileFormat format, List<DataFile> dataFiles, MemoryPool pool, Workers workers) {
+    this.files = new FileSet(format, dataFiles, null);
+    this.pool = pool;
+    this.sample = new FileSample(files, pool, workers);
     this.schema =
         new TableSchema(
-            pathOrGlob,
-            source.columns().stream()
+            name,
+            files.columns().stream()
                 .map(column -> new TableSchema.Field(column.name(), column.type(), false))
                 .toList(),
             List.of());
   }
 
-  /** A table of the given columns, which the caller must close. */
-  public StoredTable load(List<Integer> ordinals, Workers workers) {
-    ordinals.forEach(ordinal -> source.columns().get(ordinal).checkReadable());
-    TableSchema needed =
-        new TableSchema(
-            schema.name(), ordinals.stream().map(schema.fields()::get).toList(), List.of());
-    try (TableBuilder builder = storage.newTable(needed, workers)) {
-      source.load(ordinals, Destination.allOf(builder), workers);
-      return builder.finish();
-    }
+  /** Fails if the column has an unsupported type or ambiguous values. */
+  public void checkReadable(int ordinal) {
+    files.columns().get(ordinal).checkReadable();
   }
 
   @Override
@@ -50,19 +53,72 @@ public final class FileTable implements Table {
     return schema;
   }
 
-  /** Unknown, and so large enough to promise nothing. */
   @Override
   public long rowCount() {
-    return Integer.MAX_VALUE;
+    return files.rowCount();
+  }
+
+  /** The zone map of all rows. */
+  private ZoneMap zoneMap(int ordinal) {
+    return zoneMaps.computeIfAbsent(
+        ordinal,
+        _ ->
+            IntStream.range(0, files.splits().size())
+                .filter(files::startsChunk)
+                .mapToObj(split -> files.zoneMap(split, ordinal))
+                .reduce(ZoneMap::union)
+                .orElse(ZoneMap.UNKNOWN));
   }
 
   @Override
   public ColumnStatistics statistics(int ordinal) {
-    return new ColumnStatistics(1, rowCount(), null, false, false);
+    ZoneMap all = zoneMap(ordinal);
+    boolean bounded = all.hasValues() && all.isBounded();
+    double mostDistinct =
+        bounded ? Math.min(rowCount(), (double) all.max() - all.min() + 1) : rowCount();
+    return new ColumnStatistics(
+        Math.min(all.nullCount(), rowCount()),
+        mostDistinct,
+        bounded ? new ColumnStatistics.Range(all.min(), all.max()) : null,
+        false,
+        false);
+  }
+
+  @Override
+  public ColumnShape shape(int ordinal) {
+    ColumnShape ofType = ColumnShape.of(schema.fields().get(ordinal).type());
+    ColumnStatistics known = statistics(ordinal);
+    return new ColumnShape(
+        ofType.type(),
+        known.nullCount() > 0,
+        known.range() != null ? known.range() : ofType.range(),
+        null);
   }
 
   @Override
   public double distinctCount(List<Integer> ordinals) {
-    return rowCount();
+    double atMost =
+        ordinals.stream()
+            .mapToDouble(ordinal -> statistics(ordinal).distinctCount())
+            .reduce(1, (a, b) -> a * b);
+    return Math.min(atMost, sample.distinctCount(ordinals));
+  }
+
+  @Override
+  public @Nullable Batch sample(List<Integer> ordinals) {
+    return sample.typicalRows(ordinals);
+  }
+
+  @Override
+  public Splits splits(int morselRows) {
+    Splits splits = new FileSplits(files, pool);
+    scans.add(splits);
+    return splits;
+  }
+
+  /** Closes what scans that stopped early have left open. No thread may still be reading. */
+  @Override
+  public void close() {
+    scans.forEach(Splits::release);
   }
 }

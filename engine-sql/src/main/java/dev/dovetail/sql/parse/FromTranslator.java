@@ -9,6 +9,7 @@ import dev.dovetail.sql.parse.ast.QueryNode;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import net.sf.jsqlparser.expression.Alias;
 import net.sf.jsqlparser.expression.Expression;
@@ -127,7 +128,10 @@ final class FromTranslator {
                     + name.text()
                     + "\""
                     + Suggestions.didYouMean(
-                        name.text(), List.of("read_csv", "read_parquet", "read_arrow")),
+                        name.text(),
+                        Operands.FILE_READERS.keySet().stream()
+                            .map(reader -> reader.toLowerCase(Locale.ROOT))
+                            .toList()),
                 name.at());
           }
           default ->

@@ -4,11 +4,14 @@ import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.expr.Arithmetic;
 import dev.dovetail.core.expr.Literal;
 import dev.dovetail.core.type.SqlType;
+import dev.dovetail.exec.file.FileFormats;
+import dev.dovetail.exec.format.FileFormat;
 import dev.dovetail.sql.parse.Lexeme.Kind;
 import dev.dovetail.sql.parse.ast.ExprNode;
 import dev.dovetail.sql.parse.ast.FromNode;
 import dev.dovetail.sql.parse.ast.Identifier;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -24,16 +27,9 @@ final class Operands {
           "MILLENNIUM CENTURY DECADE YEAR QUARTER MONTH WEEK DAY HOUR MINUTE SECOND MILLISECOND MICROSECOND");
   private static final Set<String> CLOCKS =
       Keywords.words("CURRENT_DATE CURRENT_TIMESTAMP LOCALTIMESTAMP");
-  private static final Map<String, String> FILE_READERS =
-      Map.of(
-          "READ_CSV",
-          "csv",
-          "READ_CSV_AUTO",
-          "csv",
-          "READ_PARQUET",
-          "parquet",
-          "READ_ARROW",
-          "arrow");
+
+  /** The table functions that read files, each with its format. */
+  static final Map<String, String> FILE_READERS = fileReaders();
 
   private final QueryParser parser;
   private final Tokens tokens;
@@ -41,6 +37,17 @@ final class Operands {
   Operands(QueryParser parser, Tokens tokens) {
     this.parser = parser;
     this.tokens = tokens;
+  }
+
+  private static Map<String, String> fileReaders() {
+    Map<String, String> readers = new LinkedHashMap<>();
+    for (FileFormat format : FileFormats.ALL) {
+      if (format.canRead()) {
+        readers.put("READ_" + format.name(), format.extensions().getFirst());
+      }
+    }
+    readers.put("READ_CSV_AUTO", "csv");
+    return Collections.unmodifiableMap(readers);
   }
 
   /** What the next operand means; null, with nothing read, if it is an ordinary call. */

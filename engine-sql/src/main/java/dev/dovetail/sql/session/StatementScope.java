@@ -148,7 +148,7 @@ final class StatementScope {
   /** Optimizes and lowers a bound query. It ends the scope's previous one, and runs nothing yet. */
   RunningQuery plan(Query bound, boolean timed) {
     closeExecution();
-    Query query = files.load(bound);
+    Query query = files.withReadableColumns(bound);
     long start = System.nanoTime();
     OptimizedQuery optimized =
         new Optimizer(settings, new ExecutorConstants(), new SampleFilters(), ids, cancellation)

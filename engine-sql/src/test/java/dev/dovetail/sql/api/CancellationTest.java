@@ -131,14 +131,20 @@ class CancellationTest {
           Navigation; ; SELECT string_agg(x::VARCHAR, ',') OVER (ORDER BY x) FROM digit
           DelimitedFiles.<init>; ; SELECT * FROM 'FOLDER/*.csv'
           DelimitedFiles; ; SELECT * FROM 'FOLDER/t.csv'
-          ColumnarFiles; ; SELECT * FROM 'FOLDER/t.arrow'
-          TableBuilder; ; SELECT * FROM 'FOLDER/t.csv'
+          BatchIndex; ; SELECT * FROM 'FOLDER/t.arrow'
+          TableScanSource; ; SELECT x FROM 'FOLDER/t.csv' WHERE s LIKE '%nowhere%'
           """)
   void theLoopEndsTheStatement(String place, String setting, String query) {
     if (setting != null) {
       session.execute("SET " + setting);
     }
     assertStopsIn(place, query.replace("FOLDER", folder.toString()));
+  }
+
+  @Test
+  void copyFromAFileEnds() {
+    assertCancelled(
+        () -> session.execute("COPY t FROM '" + folder + "/t.csv'", new Tripwire("TableBuilder")));
   }
 
   @Test

@@ -5,10 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -30,6 +35,25 @@ abstract class FileFixture {
 
   void write(String name, String text) throws IOException {
     Files.writeString(folder.resolve(name), text);
+  }
+
+  /** Copies one of the tests' files to the folder. */
+  void unpack(String resource) throws IOException {
+    try (InputStream in = getClass().getResourceAsStream("/files/" + resource)) {
+      Files.copy(in, folder.resolve(resource));
+    }
+  }
+
+  /** Has DuckDB write files. */
+  void writeWithDuckDb(String sql) throws SQLException {
+    try (Connection duckDb = DriverManager.getConnection("jdbc:duckdb:");
+        Statement statement = duckDb.createStatement()) {
+      statement.execute("SET autoinstall_known_extensions = false; " + expand(sql));
+    }
+  }
+
+  Result start(String sql) {
+    return session.execute(expand(sql));
   }
 
   String expand(String sql) {

@@ -3,7 +3,6 @@ package dev.dovetail.sql.api;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.sql.Connection;
@@ -100,12 +99,6 @@ class FileRoundTripTest extends FileFixture {
     }
     assertThat(rows("COPY t FROM '@a.arrow'; SELECT count(*), count(t), max(l) FROM t"))
         .containsExactly("10002|8889|9875555565548013");
-  }
-
-  private void unpack(String resource) throws IOException {
-    try (InputStream in = getClass().getResourceAsStream("/files/" + resource)) {
-      Files.copy(in, folder.resolve(resource));
-    }
   }
 
   /**

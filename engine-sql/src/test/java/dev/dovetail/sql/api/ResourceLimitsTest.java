@@ -83,13 +83,13 @@ class ResourceLimitsTest {
   }
 
   @Test
-  void aFileLargerThanTheLimitIsWrittenButNotLoaded(@TempDir Path folder) {
+  void aFileLargerThanTheLimitIsWrittenAndQueriedButNotLoaded(@TempDir Path folder) {
     String file = "'" + folder.resolve("book.csv") + "'";
     session.execute("SET memory_limit = '12MB'; CREATE TABLE copied (x INTEGER, t VARCHAR)");
     assertThat(session.execute("COPY (SELECT * FROM book WHERE x < 25) TO " + file).updateCount())
         .isEqualTo(25_000);
     assertRunsOutOfMemory("needs", "COPY copied FROM " + file + " (HEADER true)");
-    assertRunsOutOfMemory("needs", "SELECT max(t) FROM " + file);
+    assertThat(count("SELECT * FROM " + file + " WHERE length(t) > 0")).isEqualTo(25_000);
     assertThat(count("SELECT * FROM copied")).isZero();
   }
 

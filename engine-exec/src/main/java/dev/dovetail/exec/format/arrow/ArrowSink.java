@@ -15,11 +15,11 @@ import org.apache.arrow.vector.ipc.ArrowStreamWriter;
 import org.apache.arrow.vector.ipc.ArrowWriter;
 
 /** An Arrow IPC file or stream in standard types, with a record batch for each batch. */
-public final class ArrowSink implements RowSink {
+final class ArrowSink implements RowSink {
   private final VectorSchemaRoot root;
   private final ArrowWriter writer;
 
-  public ArrowSink(
+  ArrowSink(
       OutputStream out,
       List<String> names,
       List<SqlType> types,

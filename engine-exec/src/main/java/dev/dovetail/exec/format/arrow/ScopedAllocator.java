@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * abandons buffers when a message is corrupt, so closing frees whatever is left.
  */
 final class ScopedAllocator extends RootAllocator {
-  private final MemoryAccount memory;
+
   private final List<ReferenceManager> allocations = new ArrayList<>();
   private long largestBuffer;
 
@@ -35,7 +35,7 @@ final class ScopedAllocator extends RootAllocator {
         },
         Long.MAX_VALUE,
         bytes -> bytes);
-    this.memory = memory;
+
     this.largestBuffer = largestBuffer;
   }
 
@@ -70,6 +70,5 @@ final class ScopedAllocator extends RootAllocator {
       }
     }
     super.close();
-    memory.close();
   }
 }

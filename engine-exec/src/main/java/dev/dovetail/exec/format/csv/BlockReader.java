@@ -4,11 +4,15 @@ import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.exec.format.FileErrors;
 import dev.dovetail.exec.format.FileOptions;
 import dev.dovetail.exec.memory.MemoryAccount;
+import dev.dovetail.exec.memory.MemoryPool;
 import dev.dovetail.exec.storage.Chunk;
+import dev.dovetail.exec.task.Workers;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -22,19 +26,27 @@ import org.jspecify.annotations.Nullable;
 final class BlockReader implements AutoCloseable {
   private static final int READ_BYTES = 1 << 17;
   private static final int FULL_BLOCK_BYTES = 24 << 20;
+  private static final int SPLIT_BYTES = 1 << 19;
   private static final int MAX_RECORD_BYTES = 128 << 20;
 
   private final Path file;
   private final Syntax syntax;
   private final InputStream in;
+  private final boolean seekable;
   private final TextDecoder decoder;
   private final MemoryAccount memory;
+  private final int blockBytes;
+  private final List<TextSplit> splits = new ArrayList<>();
   private final Queue<byte[]> spareBuffers = new ConcurrentLinkedQueue<>();
 
   /** Holds {@code length} bytes of the file, then a line break that stops every search. */
   private byte[] bytes = {};
 
   private int length;
+
+  /** Where in the file {@code bytes} starts. */
+  private long offset;
+
   private boolean atEnd;
   private long line = 1;
 
@@ -42,16 +54,41 @@ final class BlockReader implements AutoCloseable {
   private int recordLines;
 
   BlockReader(Path file, Syntax syntax, FileOptions options, MemoryAccount memory) {
+    this(file, syntax, options, memory, FULL_BLOCK_BYTES);
+  }
+
+  BlockReader(Path file, Syntax syntax, FileOptions options, MemoryAccount memory, int blockBytes) {
+    this.blockBytes = blockBytes;
     this.file = file;
     this.syntax = syntax;
     this.memory = memory;
     try {
       TextInput.Opened opened = TextInput.open(file, options.encoding());
       this.in = opened.bytes();
+      this.seekable = opened.seekable();
       this.decoder = new TextDecoder(file, opened.declared());
     } catch (IOException e) {
       throw FileErrors.io("read", file, e);
     }
+  }
+
+  /** The largest block of which each thread can hold one, with the buffers' room to grow. */
+  static int blockBytes(MemoryPool pool, Workers workers) {
+    return Math.clamp(
+        (pool.limit() - pool.used()) / (4L * (workers.threads() + 2)),
+        READ_BYTES,
+        FULL_BLOCK_BYTES);
+  }
+
+  /** The blocks cut since the last call, divided into splits that fit a processor's cache. */
+  List<TextSplit> takeSplits() {
+    List<TextSplit> taken = List.copyOf(splits);
+    splits.clear();
+    return taken;
+  }
+
+  boolean isSeekable() {
+    return seekable;
   }
 
   /** Each block must go through this before it is scanned. */
@@ -83,10 +120,16 @@ final class BlockReader implements AutoCloseable {
   private @Nullable TextBlock next(int maxRecords, Syntax rules) {
     long firstLine = line;
     int end = 0;
-    for (int records = 0;
-        records < maxRecords && end < FULL_BLOCK_BYTES && !(atEnd && end == length); ) {
+    int splitStart = 0;
+    long splitLine = line;
+    for (int records = 0; records < maxRecords && end < blockBytes && !(atEnd && end == length); ) {
       int next = end == length ? -1 : endOfRecord(end, rules);
       if (next >= 0) {
+        if (end - splitStart >= Math.min(SPLIT_BYTES, blockBytes)) {
+          splits.add(TextSplit.of(bytes, splitStart, end, offset + splitStart, splitLine));
+          splitStart = end;
+          splitLine = line;
+        }
         end = next;
         line += recordLines;
         records++;
@@ -106,12 +149,17 @@ final class BlockReader implements AutoCloseable {
                 + "; if quotes are plain data here, add QUOTE ''");
       }
     }
-    return end == 0 ? null : cut(end, firstLine);
+    if (end == 0) {
+      return null;
+    }
+    splits.add(TextSplit.of(bytes, splitStart, end, offset + splitStart, splitLine));
+    return cut(end, firstLine);
   }
 
   private TextBlock cut(int end, long firstLine) {
     TextBlock block = new TextBlock(bytes, end, firstLine);
     length -= end;
+    offset += end;
     bytes =
         memory.grow(
             Objects.requireNonNullElse(spareBuffers.poll(), new byte[0]),

@@ -1,6 +1,7 @@
 package dev.dovetail.exec.format.csv;
 
 import dev.dovetail.core.type.SqlType;
+import dev.dovetail.exec.format.DateOrder;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;

@@ -6,6 +6,7 @@ import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.eval.ValueCast;
+import dev.dovetail.exec.format.DateOrder;
 import dev.dovetail.exec.format.FileErrors;
 import dev.dovetail.exec.vector.Boxing;
 import dev.dovetail.exec.vector.ColumnShape;

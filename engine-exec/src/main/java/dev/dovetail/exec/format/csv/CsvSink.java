@@ -10,25 +10,30 @@ import dev.dovetail.exec.format.FileOptions;
 import dev.dovetail.exec.format.RowSink;
 import dev.dovetail.exec.vector.Batch;
 import dev.dovetail.exec.vector.Boxing;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.openjdk.jmh.annotations.Setup;
 
 /**
  * Delimited text that reads back exactly: NULL is unquoted, and text is quoted if it could be taken
  * for NULL, lose its spaces, or make its column pass for numbers, dates or truth values.
  */
-public final class CsvSink implements RowSink {
-  public static final Set<String> OPTIONS =
+final class CsvSink implements RowSink {
+  static final Set<String> OPTIONS =
       Set.of("delimiter", "header", "quote", "null", "escape_formulas");
 
   /** What a spreadsheet takes for the start of a formula. */
   private static final String FORMULA_STARTS = "=+-@\t\r";
 
+  private final Setup setup;
   private final List<SqlType> types;
   private final String nullText;
   private final boolean escapeFormulas;
@@ -41,14 +46,12 @@ public final class CsvSink implements RowSink {
   private final List<ColumnEvidence> evidence;
 
   /** The header has the {@link ExactMark} if {@code marked}. */
-  public CsvSink(
-      OutputStream out,
-      List<String> names,
-      List<SqlType> types,
-      FileOptions options,
-      String extension,
-      boolean marked) {
-    this.types = types;
+  CsvSink(OutputStream out, Setup setup, boolean marked) {
+    FileOptions options = setup.options();
+    List<String> names = setup.names();
+    String extension = FileFormat.extension(setup.path());
+    this.setup = setup;
+    this.types = setup.types();
     this.nullText = Objects.requireNonNullElse(options.text("null"), "");
     this.escapeFormulas = options.flag("escape_formulas", false);
     this.fields = new String[names.size()];
@@ -96,10 +99,10 @@ public final class CsvSink implements RowSink {
 
   static char delimiter(FileOptions options, String extension) {
     return Objects.requireNonNullElse(
-        options.character("delimiter"), FileFormat.usualDelimiter(extension));
+        options.character("delimiter"), Syntax.usualDelimiter(extension));
   }
 
-  public static boolean hasHeader(FileOptions options, String extension) {
+  static boolean hasHeader(FileOptions options, String extension) {
     return options.flag("header", !extension.equals("tbl"));
   }
 
@@ -141,6 +144,30 @@ public final class CsvSink implements RowSink {
             || text.isEmpty()
             || text.equals(nullText)
             || ExactMark.needsQuotes(text, syntax);
+  }
+
+  /** Gives the header the {@link ExactMark}, if the file would be misread without it. */
+  @Override
+  public @Nullable Revision review(Path written, long rows) {
+    if (!hasHeader(setup.options(), FileFormat.extension(setup.path()))
+        || ReadBack.isFaithful(written, setup, rows)) {
+      return null;
+    }
+    return (from, to) -> {
+      from.skipNBytes(header(false).length);
+      to.write(header(true));
+      byte[] buffer = new byte[1 << 16];
+      for (int count; (count = from.read(buffer)) >= 0; ) {
+        setup.workers().cancellation().check();
+        to.write(buffer, 0, count);
+      }
+    };
+  }
+
+  private byte[] header(boolean marked) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    new CsvSink(bytes, setup, marked).close();
+    return bytes.toByteArray();
   }
 
   @Override

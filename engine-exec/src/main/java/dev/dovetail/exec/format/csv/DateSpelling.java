@@ -1,6 +1,7 @@
 package dev.dovetail.exec.format.csv;
 
 import dev.dovetail.core.type.Interval;
+import dev.dovetail.exec.format.DateOrder;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;

@@ -3,11 +3,12 @@ package dev.dovetail.exec.format.csv;
 import dev.dovetail.core.catalog.TableSchema;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.type.SqlType;
+import dev.dovetail.exec.format.DataFile;
+import dev.dovetail.exec.format.DateOrder;
 import dev.dovetail.exec.format.Destination;
 import dev.dovetail.exec.format.FileColumn;
 import dev.dovetail.exec.format.FileErrors;
 import dev.dovetail.exec.format.FileOptions;
-import dev.dovetail.exec.format.FileSource;
 import dev.dovetail.exec.memory.MemoryPool;
 import dev.dovetail.exec.storage.OrderedTasks;
 import dev.dovetail.exec.storage.RowProducer;
@@ -22,10 +23,10 @@ import java.util.List;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,14 +38,15 @@ import org.jspecify.annotations.Nullable;
  *   BlockReader    blocks of 65,536 whole records                       one thread at a time
  *   FieldGrid      where each field lies                                all threads
  *   ColumnEvidence which types and conventions fit, for TypeInference   all threads, first pass
- *   ColumnParser   vectors, which become one chunk for each block       all threads, second pass
  *   Footer         the last rows: totals and notes                      once per file
+ *   ColumnParser   vectors, for a scan or for COPY                      all threads, second pass
  * </pre>
  *
- * <p>COPY knows its types, and so skips the first pass unless the file shows signs of local
- * spelling.
+ * <p>For a query, the first pass also counts the rows and notes the splits that {@link CsvFile}
+ * reads later. COPY knows its types, and so skips the first pass unless the file shows signs of
+ * local spelling.
  */
-public final class DelimitedFiles implements FileSource {
+final class DelimitedFiles {
   private static final Set<String> OPTIONS =
       Set.of(
           "delimiter",
@@ -67,6 +69,7 @@ public final class DelimitedFiles implements FileSource {
 
   private final FileOptions options;
   private final MemoryPool pool;
+  private final Workers workers;
   private final List<Dialect> files = new ArrayList<>();
 
   /** For each file, the field that holds each column. */
@@ -74,12 +77,12 @@ public final class DelimitedFiles implements FileSource {
 
   private final List<TypeInference.Decision> decisions = new ArrayList<>();
 
-  /** The rows that the first pass has seen. */
-  private final LongAdder rowsSeen = new LongAdder();
+  private final List<ColumnEvidence> evidence;
 
-  private boolean footersChecked;
+  /** By file, what the first pass has found; empty until a pass has been made. */
+  private final List<TextBlocks.Findings> findings = new ArrayList<>();
 
-  public DelimitedFiles(
+  DelimitedFiles(
       List<Path> paths,
       FileOptions options,
       @Nullable TableSchema target,
@@ -95,7 +98,7 @@ public final class DelimitedFiles implements FileSource {
   }
 
   /** Only the columns that are {@code weighed} have their values looked at in the first pass. */
-  public DelimitedFiles(
+  DelimitedFiles(
       List<Path> paths,
       FileOptions options,
       @Nullable TableSchema target,
@@ -105,27 +108,28 @@ public final class DelimitedFiles implements FileSource {
     options.allowOnly(OPTIONS, "reading delimited text");
     this.options = options;
     this.pool = pool;
+    this.workers = workers;
     List<String> names =
         target == null ? null : target.fields().stream().map(TableSchema.Field::name).toList();
-    boolean allText = options.flag("all_varchar", false);
-    boolean needsEvidence = target == null && !allText;
+    boolean allText = options.flag("all_varchar", false) && target == null;
+    boolean needsFirstPass = target == null;
     for (Path path : paths) {
       workers.cancellation().check();
       Sniffer.Result found = Sniffer.sniff(path, options, target, pool);
       if (found != null) {
         names = names == null ? found.dialect().names() : names;
         int[] fields = FileColumn.match(path, names, found.dialect().names(), target == null);
-        files.add(new Footer(found.dialect(), options, pool, workers.cancellation()).dropped());
+        files.add(new Footer(found.dialect(), options, pool, workers).dropped());
         fieldsOfFile.add(fields);
-        needsEvidence |= target != null && isSpelledLocally(found, fields, target);
+        needsFirstPass |= target != null && isSpelledLocally(found, fields, target);
       }
     }
     if (names == null) {
       throw FileErrors.bad(paths.getFirst(), "is empty, so its columns are unknown");
     }
-    List<ColumnEvidence> evidence = newEvidence(names.size());
-    if (needsEvidence) {
-      gatherEvidence(evidence, weighed, target == null, workers);
+    this.evidence = newEvidence(names.size());
+    if (needsFirstPass) {
+      gatherEvidence(allText ? _ -> false : weighed, target == null);
     }
     // An exact file has decimal points under any delimiter, as files with commas have.
     boolean exact = files.stream().allMatch(file -> file.exact() && file.header() != null);
@@ -164,20 +168,19 @@ public final class DelimitedFiles implements FileSource {
     return Stream.generate(() -> new ColumnEvidence(order)).limit(columns).toList();
   }
 
-  private void gatherEvidence(
-      List<ColumnEvidence> total, IntPredicate weighed, boolean inferring, Workers workers) {
+  private void gatherEvidence(IntPredicate weighed, boolean inferring) {
     Queue<List<ColumnEvidence>> ofThreads = new ConcurrentLinkedQueue<>();
-    try (TextBlocks blocks = new TextBlocks(files, options, pool)) {
+    try (TextBlocks blocks = new TextBlocks(files, options, pool, workers)) {
       OrderedTasks.run(
           blocks,
           workers,
           () -> {
-            List<ColumnEvidence> own = newEvidence(total.size());
+            List<ColumnEvidence> own = newEvidence(evidence.size());
             ofThreads.add(own);
             return (block, index) ->
                 block.forEachGrid(grid -> {
                   workers.cancellation().check();
-                  rowsSeen.add(grid.rowCount());
+
                   int[] fields = fieldsOfFile.get(block.fileIndex());
                   for (int i = 0; i < fields.length; i++) {
                     if (weighed.test(i)) {
@@ -186,20 +189,21 @@ public final class DelimitedFiles implements FileSource {
                   }
                 });
           });
-      checkFooters(blocks, workers);
+      finishPass(blocks);
     }
     for (List<ColumnEvidence> own : ofThreads) {
-      for (int i = 0; i < total.size(); i++) {
-        total.get(i).merge(own.get(i));
+      for (int i = 0; i < evidence.size(); i++) {
+        evidence.get(i).merge(own.get(i));
       }
     }
   }
 
-  private void checkFooters(TextBlocks parsed, Workers workers) {
-    for (int i = 0; i < files.size() && !footersChecked; i++) {
-      new Footer(files.get(i), options, pool, workers.cancellation()).check(parsed.lastRows(i));
+  /** Keeps what the first complete pass has found, and checks the last rows that it saw. */
+  private void finishPass(TextBlocks parsed) {
+    for (int i = findings.size(); i < files.size(); i++) {
+      findings.add(parsed.findings(i));
+      new Footer(files.get(i), options, pool, workers).check(parsed.findings(i).lastRows());
     }
-    footersChecked = true;
   }
 
   /** The layout of the first file. */
@@ -209,18 +213,37 @@ public final class DelimitedFiles implements FileSource {
 
   /** Known if the types were inferred. */
   long rowCount() {
-    return rowsSeen.sum();
+    return findings.stream().mapToLong(TextBlocks.Findings::rowCount).sum();
   }
 
-  @Override
-  public List<FileColumn> columns() {
+  List<FileColumn> columns() {
     return decisions.stream().map(TypeInference.Decision::column).toList();
   }
 
-  @Override
-  public long load(List<Integer> ordinals, Destination into, Workers workers) {
+  /** The files as a query reads them. Their types must have been inferred. */
+  List<DataFile> dataFiles() {
+    long rows = rowCount();
+    // The values of a text column are counted only until it proves to be text.
+    IntPredicate mayHaveNulls =
+        column ->
+            decisions.get(column).column().type().isText() || evidence.get(column).values < rows;
+    return IntStream.range(0, files.size())
+        .<DataFile>mapToObj(i ->
+            new CsvFile(
+                files.get(i),
+                findings.get(i),
+                decisions,
+                fieldsOfFile.get(i),
+                mayHaveNulls,
+                options.encoding()))
+        .toList();
+  }
+
+  /** Appends all rows to the table whose types were given, and returns their number. */
+  long copy(Destination into) {
+    columns().forEach(FileColumn::checkReadable);
     TableSchema schema = into.schema();
-    try (TextBlocks blocks = new TextBlocks(files, options, pool)) {
+    try (TextBlocks blocks = new TextBlocks(files, options, pool, workers)) {
       long rows =
           into.appendAll(
               new Iterator<>() {
@@ -232,21 +255,20 @@ public final class DelimitedFiles implements FileSource {
                 @Override
                 public RowProducer next() {
                   TextBlocks.Task block = blocks.next();
-                  return out -> parse(block, ordinals, schema, out);
+                  return out -> parse(block, schema, out);
                 }
               });
-      checkFooters(blocks, workers);
+      finishPass(blocks);
       return rows;
     }
   }
 
-  private void parse(
-      TextBlocks.Task block, List<Integer> ordinals, TableSchema schema, Consumer<Batch> out) {
+  private void parse(TextBlocks.Task block, TableSchema schema, Consumer<Batch> out) {
     List<ColumnParser> parsers = new ArrayList<>();
-    for (int ordinal : ordinals) {
+    for (int ordinal = 0; ordinal < decisions.size(); ordinal++) {
       parsers.add(
           new ColumnParser(
-              schema.fields().get(parsers.size()),
+              schema.fields().get(ordinal),
               decisions.get(ordinal).spelling(),
               fieldsOfFile.get(block.fileIndex())[ordinal]));
     }

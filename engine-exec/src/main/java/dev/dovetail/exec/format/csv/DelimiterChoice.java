@@ -42,7 +42,7 @@ final class DelimiterChoice {
 
   /** {@code present} are the candidates that the text has. */
   Split choose(List<Character> present) {
-    char usual = FileFormat.usualDelimiter(FileFormat.extension(file));
+    char usual = Syntax.usualDelimiter(FileFormat.extension(file));
     Split best = splitter.apply(usual);
     if (usual != ',' && best.width() > 1) {
       return best;

@@ -1,6 +1,5 @@
 package dev.dovetail.exec.format.csv;
 
-import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.exec.format.FileErrors;
@@ -8,6 +7,7 @@ import dev.dovetail.exec.format.FileOptions;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.memory.MemoryPool;
 import dev.dovetail.exec.storage.Chunk;
+import dev.dovetail.exec.task.Workers;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -28,13 +28,13 @@ final class Footer {
   private final Dialect dialect;
   private final FileOptions options;
   private final MemoryPool pool;
-  private final Cancellation cancellation;
+  private final Workers workers;
 
-  Footer(Dialect dialect, FileOptions options, MemoryPool pool, Cancellation cancellation) {
+  Footer(Dialect dialect, FileOptions options, MemoryPool pool, Workers workers) {
     this.dialect = dialect;
     this.options = options;
     this.pool = pool;
-    this.cancellation = cancellation;
+    this.workers = workers;
   }
 
   /** The dialect without the rows that SKIP_FOOTER drops. Empty rows are not counted. */
@@ -48,10 +48,16 @@ final class Footer {
     }
     Deque<Long> lines = new ArrayDeque<>();
     try (MemoryAccount memory = pool.open("reading " + dialect.file());
-        BlockReader reader = new BlockReader(dialect.file(), dialect.syntax(), options, memory)) {
+        BlockReader reader =
+            new BlockReader(
+                dialect.file(),
+                dialect.syntax(),
+                options,
+                memory,
+                BlockReader.blockBytes(pool, workers))) {
       reader.skipLines(dialect.skipLines());
       for (TextBlock block; (block = reader.next(Chunk.MAX_ROWS)) != null; reader.recycle(block)) {
-        cancellation.check();
+        workers.cancellation().check();
         RecordScanner scanner = new RecordScanner(dialect.file(), dialect.syntax(), block);
         while (scanner.next()) {
           if (!scanner.isBlankFrom(0)) {
@@ -147,12 +153,13 @@ final class Footer {
   private List<ColumnSum> sumsAbove(TextRow end) {
     List<ColumnSum> sums =
         IntStream.range(0, dialect.width()).mapToObj(_ -> new ColumnSum()).toList();
-    try (TextBlocks blocks = new TextBlocks(List.of(dialect.endingAt(end.line())), options, pool)) {
+    try (TextBlocks blocks =
+        new TextBlocks(List.of(dialect.endingAt(end.line())), options, pool, workers)) {
       while (blocks.hasNext()) {
         blocks
             .next()
             .forEachGrid(grid -> {
-              cancellation.check();
+              workers.cancellation().check();
               for (int field = 0; field < sums.size(); field++) {
                 sums.get(field).addAll(grid, field);
               }

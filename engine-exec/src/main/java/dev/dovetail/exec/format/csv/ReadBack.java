@@ -3,8 +3,9 @@ package dev.dovetail.exec.format.csv;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.format.FileColumn;
+import dev.dovetail.exec.format.FileFormat;
 import dev.dovetail.exec.format.FileOptions;
-import dev.dovetail.exec.memory.MemoryPool;
+import dev.dovetail.exec.format.RowSink;
 import dev.dovetail.exec.task.Workers;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -18,20 +19,16 @@ import java.util.stream.IntStream;
  * keeps the two in step: whatever guess is added to it, a file that it would misread gets the
  * {@link ExactMark}, and every other file stays plain.
  */
-public final class ReadBack {
+final class ReadBack {
   private ReadBack() {}
 
   /** Whether the first pass finds the header, every row, and text in just the columns of text. */
-  public static boolean isFaithful(
-      Path file,
-      FileOptions written,
-      String extension,
-      List<String> names,
-      List<SqlType> types,
-      long rows,
-      MemoryPool pool,
-      Workers workers) {
-    char delimiter = CsvSink.delimiter(written, extension);
+  static boolean isFaithful(Path file, RowSink.Setup setup, long rows) {
+    FileOptions written = setup.options();
+    List<String> names = setup.names();
+    List<SqlType> types = setup.types();
+    Workers workers = setup.workers();
+    char delimiter = CsvSink.delimiter(written, FileFormat.extension(setup.path()));
     Map<String, String> undetectable = new HashMap<>();
     for (String name : List.of("quote", "null")) {
       String value = written.text(name);
@@ -53,9 +50,14 @@ public final class ReadBack {
     try {
       read =
           new DelimitedFiles(
-              List.of(file), new FileOptions(undetectable), null, doubtful, pool, workers);
+              List.of(file),
+              new FileOptions(undetectable),
+              null,
+              doubtful,
+              setup.storage().pool(),
+              workers);
     } catch (SqlException e) {
-      // The mark is never wrong, so it also answers a want of memory to check with.
+      // The mark is never wrong, so it is also added if there is too little memory for this check.
       workers.cancellation().check();
       return false;
     }
@@ -64,7 +66,7 @@ public final class ReadBack {
         && columns.size() == types.size()
         && read.dialect().header() != null
         && read.dialect().skipLines() == 0
-        // A reader who names the semicolon doubts points, even where it parts no columns.
+        // With DELIMITER ';', the reader takes 1.234 as ambiguous, even in a file of one column.
         && (types.size() > 1 ? read.dialect().syntax().delimiter() == delimiter : delimiter != ';')
         && IntStream.range(0, types.size())
             .allMatch(i ->

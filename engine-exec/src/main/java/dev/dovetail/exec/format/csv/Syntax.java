@@ -22,6 +22,14 @@ record Syntax(byte delimiter, byte quote, byte escape) {
   private static final long ONES = 0x0101_0101_0101_0101L;
   private static final long HIGH_BITS = 0x8080_8080_8080_8080L;
 
+  static char usualDelimiter(String extension) {
+    return switch (extension) {
+      case "tsv", "tab" -> '\t';
+      case "tbl", "psv" -> '|';
+      default -> ',';
+    };
+  }
+
   static Syntax of(char delimiter, FileOptions options) {
     char quote =
         "".equals(options.text("quote"))

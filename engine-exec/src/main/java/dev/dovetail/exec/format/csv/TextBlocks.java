@@ -4,6 +4,7 @@ import dev.dovetail.exec.format.FileOptions;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.memory.MemoryPool;
 import dev.dovetail.exec.storage.Chunk;
+import dev.dovetail.exec.task.Workers;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Iterator;
@@ -19,14 +20,19 @@ final class TextBlocks implements Iterator<TextBlocks.Task>, AutoCloseable {
   private final List<Dialect> files;
   private final FileOptions options;
   private final MemoryAccount memory;
-  private final List<Tail> tails = new ArrayList<>();
+  private final int blockBytes;
+  private final List<Findings> findings = new ArrayList<>();
   private int fileIndex = -1;
   private @Nullable OpenFile current;
   private @Nullable Task upcoming;
 
   /** A file's buffers, which are given back when it is read and its last block is parsed. */
   private record OpenFile(
-      Dialect dialect, BlockReader reader, MemoryAccount memory, AtomicInteger users, Tail tail) {
+      Dialect dialect,
+      BlockReader reader,
+      MemoryAccount memory,
+      AtomicInteger users,
+      Findings findings) {
     void release() {
       if (users.decrementAndGet() == 0) {
         memory.close();
@@ -34,20 +40,46 @@ final class TextBlocks implements Iterator<TextBlocks.Task>, AutoCloseable {
     }
   }
 
-  /** The last rows of a file, among those parsed so far. */
-  private static final class Tail {
-    private List<TextRow> rows = List.of();
+  /** What a pass has learned of one file. Read it once all blocks are parsed. */
+  static final class Findings {
+    private final TextDecoder decoder;
+    private final boolean seekable;
+    private final List<TextSplit> splits = new ArrayList<>();
+    private List<TextRow> lastRows = List.of();
+    private long rowCount;
 
-    synchronized void add(List<TextRow> more) {
-      List<TextRow> all =
-          Stream.concat(rows.stream(), more.stream())
-              .sorted(Comparator.comparingLong(TextRow::line))
-              .toList();
-      rows = all.subList(Math.max(0, all.size() - Footer.ROWS), all.size());
+    private Findings(BlockReader reader) {
+      this.decoder = reader.decoder();
+      this.seekable = reader.isSeekable();
     }
 
-    synchronized List<TextRow> rows() {
-      return rows;
+    private synchronized void add(long rows, List<TextRow> lastOfBlock) {
+      List<TextRow> all =
+          Stream.concat(lastRows.stream(), lastOfBlock.stream())
+              .sorted(Comparator.comparingLong(TextRow::line))
+              .toList();
+      lastRows = all.subList(Math.max(0, all.size() - Footer.ROWS), all.size());
+      rowCount += rows;
+    }
+
+    TextDecoder decoder() {
+      return decoder;
+    }
+
+    boolean isSeekable() {
+      return seekable;
+    }
+
+    List<TextSplit> splits() {
+      return splits;
+    }
+
+    synchronized List<TextRow> lastRows() {
+      return lastRows;
+    }
+
+    synchronized long rowCount() {
+      return rowCount;
     }
   }
 
@@ -70,16 +102,19 @@ final class TextBlocks implements Iterator<TextBlocks.Task>, AutoCloseable {
     /** Shows the block's rows to {@code action}, a few hundred at a time. Call it once. */
     void forEachGrid(Consumer<FieldGrid> action) {
       FieldGrid grid = new FieldGrid(file.dialect(), file.reader().decoder().decode(block));
+      long rows = 0;
       while (grid.next()) {
+        rows += grid.rowCount();
         action.accept(grid);
       }
-      file.tail().add(grid.lastRows(Footer.ROWS));
+      file.findings().add(rows, grid.lastRows(Footer.ROWS));
       file.reader().recycle(block);
       file.release();
     }
   }
 
-  TextBlocks(List<Dialect> files, FileOptions options, MemoryPool pool) {
+  TextBlocks(List<Dialect> files, FileOptions options, MemoryPool pool, Workers workers) {
+    this.blockBytes = BlockReader.blockBytes(pool, workers);
     this.files = files;
     this.options = options;
     this.memory = pool.open("reading delimited text");
@@ -92,6 +127,7 @@ final class TextBlocks implements Iterator<TextBlocks.Task>, AutoCloseable {
       TextBlock block = file.reader().next(Chunk.MAX_ROWS);
       if (block != null) {
         file.users().incrementAndGet();
+        file.findings().splits.addAll(file.reader().takeSplits());
         upcoming = new Task(file, fileIndex, block);
       } else {
         current = null;
@@ -112,21 +148,24 @@ final class TextBlocks implements Iterator<TextBlocks.Task>, AutoCloseable {
     return task;
   }
 
-  /** A file's last rows, once all blocks are parsed. */
-  List<TextRow> lastRows(int file) {
-    return tails.get(file).rows();
+  Findings findings(int file) {
+    return findings.get(file);
   }
 
   private OpenFile open(Dialect dialect) {
     MemoryAccount buffers = memory.temporary();
-    BlockReader reader = new BlockReader(dialect.file(), dialect.syntax(), options, buffers);
-    tails.add(new Tail());
-    OpenFile file = new OpenFile(dialect, reader, buffers, new AtomicInteger(1), tails.getLast());
+    BlockReader reader =
+        new BlockReader(dialect.file(), dialect.syntax(), options, buffers, blockBytes);
+    findings.add(new Findings(reader));
+    OpenFile file =
+        new OpenFile(dialect, reader, buffers, new AtomicInteger(1), findings.getLast());
     current = file;
     reader.skipLines(dialect.skipLines());
     if (dialect.header() != null) {
       reader.next(1);
     }
+    // The lines so far are no rows.
+    reader.takeSplits();
     return file;
   }
 

@@ -41,8 +41,23 @@ final class TextDecoder {
     String asUtf8 = new String(bytes, 0, block.length(), StandardCharsets.UTF_8);
     long validLessInvalid = asUtf8.chars().map(c -> c == '\uFFFD' ? -1 : c > 0x7F ? 1 : 0).sum();
     note(validLessInvalid >= 0, block.lineAt(invalid));
+    return fromWindows1252(block);
+  }
+
+  /** For a part of a file whose blocks have all been through {@link #decode}. */
+  TextBlock decodeAgain(TextBlock block) {
+    return isUtf8() || Utf8.isAscii(block.bytes(), 0, block.length())
+        ? block
+        : fromWindows1252(block);
+  }
+
+  private synchronized boolean isUtf8() {
+    return firstInvalidLine == Long.MAX_VALUE;
+  }
+
+  private static TextBlock fromWindows1252(TextBlock block) {
     byte[] utf8 =
-        new String(bytes, 0, block.length(), WINDOWS_1252).getBytes(StandardCharsets.UTF_8);
+        new String(block.bytes(), 0, block.length(), WINDOWS_1252).getBytes(StandardCharsets.UTF_8);
     return new TextBlock(
         Arrays.copyOf(utf8, utf8.length + TextBlock.PADDING), utf8.length, block.firstLine());
   }

@@ -25,8 +25,13 @@ final class TextInput extends InputStream {
   private byte[] encoded = {};
   private int taken;
 
-  /** An open file. If {@code declared}, its bytes must be UTF-8; if not, they may be. */
-  record Opened(InputStream bytes, boolean declared) {}
+  /**
+   * An open file.
+   *
+   * @param declared if true, its bytes must be UTF-8; if not, they may be
+   * @param seekable whether bytes can be skipped without unpacking or converting them
+   */
+  record Opened(InputStream bytes, boolean declared, boolean seekable) {}
 
   private TextInput(Reader characters) {
     this.characters = characters;
@@ -36,27 +41,29 @@ final class TextInput extends InputStream {
     InputStream raw = Files.newInputStream(file);
     try {
       InputStream in = new BufferedInputStream(raw);
-      if (peek(in).startsWith("\u001F\u008B")) {
+      boolean gzipped = peek(in).startsWith("\u001F\u008B");
+      if (gzipped) {
         in = new BufferedInputStream(new GZIPInputStream(in, BUFFER_BYTES));
       }
       String start = peek(in);
       if (start.startsWith("\u00EF\u00BB\u00BF")) {
         in.skipNBytes(3);
-        return new Opened(in, true);
+        return new Opened(in, true, !gzipped);
       }
       Charset encoding =
           chosen == null || start.matches("(?s)(\u00FF\u00FE|\u00FE\u00FF).*")
               ? wideEncoding(start)
               : chosen;
       if (encoding == null || encoding.equals(StandardCharsets.UTF_8)) {
-        return new Opened(in, encoding != null);
+        return new Opened(in, encoding != null, !gzipped);
       }
       Charset unmarked = encoding.equals(StandardCharsets.UTF_16) ? wideEncoding(start) : null;
       return new Opened(
           new TextInput(
               new InputStreamReader(
                   in, Objects.requireNonNullElse(unmarked, encoding).newDecoder())),
-          true);
+          true,
+          false);
     } catch (IOException | RuntimeException e) {
       raw.close();
       throw e;

@@ -3,6 +3,7 @@ package dev.dovetail.exec.format.csv;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.type.SqlType;
+import dev.dovetail.exec.format.DateOrder;
 import dev.dovetail.exec.format.FileColumn;
 import dev.dovetail.exec.format.FileErrors;
 import dev.dovetail.exec.format.FileOptions;

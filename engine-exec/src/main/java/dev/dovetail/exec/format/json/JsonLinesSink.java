@@ -16,13 +16,12 @@ import java.util.List;
  * An object for each row, one to a line. Numbers keep all their digits; NaN and the infinities are
  * text.
  */
-public final class JsonLinesSink implements RowSink {
+final class JsonLinesSink implements RowSink {
   private final List<String> names;
   private final List<SqlType> types;
   private final JsonGenerator json;
 
-  public JsonLinesSink(OutputStream out, List<String> names, List<SqlType> types)
-      throws IOException {
+  JsonLinesSink(OutputStream out, List<String> names, List<SqlType> types) throws IOException {
     // A repeated key would hide a column from most readers.
     this.names = FileColumn.usableNames(names);
     this.types = types;

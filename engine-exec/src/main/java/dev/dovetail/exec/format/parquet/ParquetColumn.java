@@ -5,226 +5,258 @@ import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.type.Interval;
 import dev.dovetail.core.type.SqlType;
-import dev.dovetail.exec.arrow.ArrowConversion;
 import dev.dovetail.exec.arrow.ValueChecks;
 import dev.dovetail.exec.format.FileErrors;
+import dev.dovetail.exec.memory.MemoryAccount;
+import dev.dovetail.exec.scan.ZoneMap;
 import dev.dovetail.exec.vector.Boxing;
 import dev.dovetail.exec.vector.ColumnShape;
+import dev.dovetail.exec.vector.StringPool;
 import dev.dovetail.exec.vector.Vector;
+import dev.hardwood.internal.reader.Dictionary;
+import dev.hardwood.internal.reader.Page;
 import dev.hardwood.metadata.LogicalType;
 import dev.hardwood.metadata.PhysicalType;
-import dev.hardwood.reader.ColumnReader;
-import dev.hardwood.reader.Validity;
-import dev.hardwood.schema.SchemaNode;
+import dev.hardwood.schema.ColumnSchema;
 import java.io.IOException;
-import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the batches of one flat Parquet column into vectors of any length. */
+/** Turns the pages of one flat column in one row group into vectors, and checks their values. */
 final class ParquetColumn {
-  static final int BATCH_ROWS = 8192;
-
   private static final long JULIAN_DAY_OF_1970 = 2_440_588;
 
-  private final SchemaNode.PrimitiveNode leaf;
+  private final ColumnSchema leaf;
   private final SqlType type;
-  private final ColumnReader reader;
+  private final PageCursor pages;
+  private final ZoneMap zoneMap;
+  private final @Nullable Dictionary dictionary;
+
+  /** The dictionary of a text column, whose pages then decode to codes rather than to bytes. */
+  private final @Nullable StringPool words;
+
   private final Vector out = new Vector();
-  private int capacity;
-  private int available;
-  private int taken;
+  private @Nullable Page page;
+  private int batchRows;
 
-  ParquetColumn(SchemaNode.PrimitiveNode leaf, ColumnReader reader) {
+  ParquetColumn(ColumnSchema leaf, PageCursor pages, ZoneMap zoneMap, MemoryAccount memory)
+      throws IOException {
     this.leaf = leaf;
-    this.type = Objects.requireNonNull(typeOf(leaf));
-    this.reader = reader;
+    this.type = Objects.requireNonNull(ParquetTypes.typeOf(leaf));
+    this.pages = pages;
+    this.zoneMap = zoneMap;
+    Dictionary stored = pages.readDictionary();
+    if (type.isText() && stored instanceof Dictionary.ByteArrayDictionary(byte[][] entries)) {
+      this.words = new StringPool(memory);
+      words.ensureRoom(
+          entries.length, Arrays.stream(entries).mapToLong(entry -> entry.length).sum());
+      for (byte[] entry : entries) {
+        addText(entry, words);
+      }
+      this.dictionary = new Dictionary.IntDictionary(IntStream.range(0, entries.length).toArray());
+    } else {
+      this.words = null;
+      this.dictionary = stored;
+    }
   }
 
-  /** Null if SQL has no type for it. */
-  static @Nullable SqlType typeOf(SchemaNode.PrimitiveNode leaf) {
-    return switch (leaf.logicalType()) {
-      case null ->
-          switch (leaf.type()) {
-            case BOOLEAN -> SqlType.BOOLEAN;
-            case INT32 -> SqlType.INTEGER;
-            case INT64 -> SqlType.BIGINT;
-            case INT96 -> SqlType.TIMESTAMP;
-            case FLOAT -> SqlType.REAL;
-            case DOUBLE -> SqlType.DOUBLE;
-            // Older writers leave text unmarked. Bytes that are not text are refused when met.
-            case BYTE_ARRAY -> SqlType.VARCHAR;
-            case FIXED_LEN_BYTE_ARRAY -> null;
-          };
-      case LogicalType.IntType integer ->
-          ArrowConversion.integerType(integer.bitWidth(), integer.isSigned());
-      case LogicalType.DecimalType decimal ->
-          ArrowConversion.decimalType(decimal.precision(), decimal.scale());
-      case LogicalType.StringType _,
-          LogicalType.EnumType _,
-          LogicalType.JsonType _,
-          LogicalType.UuidType _ ->
-          SqlType.VARCHAR;
-      case LogicalType.DateType _ -> SqlType.DATE;
-      case LogicalType.TimestampType _ -> SqlType.TIMESTAMP;
-      case LogicalType.IntervalType _ -> SqlType.INTERVAL;
-      case LogicalType.Float16Type _ -> SqlType.REAL;
-      case LogicalType.NullType _ -> SqlType.NULL;
-      default -> null;
-    };
-  }
-
-  /** The next rows, valid until the next call. */
-  Vector next(int count) throws IOException {
-    capacity = count;
+  /** Rows that lie after all read before, valid until the next call. */
+  Vector read(long firstRow, int count) throws IOException {
+    batchRows = count;
     out.reset(count);
     if (type.isText()) {
       out.resetStrings();
     }
     for (int filled = 0; filled < count; ) {
-      if (taken == available) {
-        if (!reader.nextBatch()) {
-          throw new IOException("column " + leaf.name() + " has too few values");
-        }
-        available = reader.getRecordCount();
-        taken = 0;
+      long row = firstRow + filled;
+      if (page == null || row >= pages.endRow()) {
+        page = pages.decodePageOf(row, dictionary);
       }
-      int step = Math.min(count - filled, available - taken);
-      copy(filled, step);
+      int step = (int) Math.min(count - filled, pages.endRow() - row);
+      copy(page, (int) (row - pages.firstRow()), filled, step);
       filled += step;
-      taken += step;
     }
-    checkRange(count);
+    if (ParquetTypes.isInteger(leaf)) {
+      finishIntegers(count);
+    }
     return out;
   }
 
-  private void copy(int to, int count) {
-    Validity validity = reader.getLeafValidity();
-    for (int i = 0; validity.hasNulls() && i < count; i++) {
-      if (validity.isNull(taken + i)) {
-        out.writableNulls(capacity)[to + i] = true;
-      }
-    }
+  private void copy(Page source, int from, int to, int count) {
+    copyNulls(source, from, to, count);
     long[] values = out.values();
-    boolean unsigned =
-        leaf.logicalType() instanceof LogicalType.IntType integer && !integer.isSigned();
-    switch (leaf.type()) {
-      case BOOLEAN -> {
-        boolean[] truths = reader.getBooleans();
+    switch (source) {
+      case Page.BooleanPage truths -> {
         for (int i = 0; i < count; i++) {
-          values[to + i] = truths[taken + i] ? 1 : 0;
+          values[to + i] = truths.get(from + i) ? 1 : 0;
         }
       }
-      case INT32 -> {
-        int[] ints = reader.getInts();
+      case Page.IntPage ints -> {
+        widen(
+            ints.values(),
+            from,
+            values,
+            to,
+            count,
+            ParquetTypes.isUnsigned(leaf) ? 0xFFFF_FFFFL : -1);
+        if (words != null) {
+          lookUp(words, to, count);
+        }
+      }
+      case Page.LongPage longs -> System.arraycopy(longs.values(), from, values, to, count);
+      case Page.FloatPage floats -> {
         for (int i = 0; i < count; i++) {
-          values[to + i] = ints[taken + i] & (unsigned ? 0xFFFF_FFFFL : -1);
+          values[to + i] = Double.doubleToLongBits(floats.get(from + i));
         }
       }
-      case INT64 -> {
-        System.arraycopy(reader.getLongs(), taken, values, to, count);
-        for (int row = to; row < to + count; row++) {
-          if (unsigned) {
-            out.writableHigh(capacity)[row] = 0;
-          } else if (leaf.logicalType() instanceof LogicalType.TimestampType time
-              && !out.isNull(row)) {
-            values[row] = micros(values[row], time.unit());
-          }
-        }
-      }
-      case FLOAT -> {
-        float[] floats = reader.getFloats();
+      case Page.DoublePage doubles -> {
         for (int i = 0; i < count; i++) {
-          values[to + i] = Double.doubleToLongBits(floats[taken + i]);
+          values[to + i] = Double.doubleToLongBits(doubles.get(from + i));
         }
       }
-      case DOUBLE -> {
-        double[] doubles = reader.getDoubles();
-        for (int i = 0; i < count; i++) {
-          values[to + i] = Double.doubleToLongBits(doubles[taken + i]);
-        }
-      }
-      case INT96, BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY -> {
-        byte[] bytes = reader.getBinaryValues();
-        int[] offsets = reader.getBinaryOffsets();
+      case Page.ByteArrayPage arrays -> {
         for (int i = 0; i < count; i++) {
           if (!out.isNull(to + i)) {
-            copyBinary(
-                bytes, offsets[taken + i], offsets[taken + i + 1] - offsets[taken + i], to + i);
+            copyBinary(arrays.get(from + i), to + i);
           }
         }
       }
     }
   }
 
-  private static long micros(long time, LogicalType.TimeUnit unit) {
-    return switch (unit) {
-      case MILLIS -> Math.multiplyExact(time, 1000);
-      case MICROS -> time;
-      case NANOS -> Math.floorDiv(time, 1000);
+  private void copyNulls(Page source, int from, int to, int count) {
+    int[] levels = source.definitionLevels();
+    if (levels == null) {
+      return;
+    }
+    // A flat column's level is 1 for a value and 0 for NULL.
+    int allPresent = 1;
+    for (int i = 0; i < count; i++) {
+      allPresent &= levels[from + i];
+    }
+    if (allPresent == 0) {
+      boolean[] nulls = out.writableNulls(batchRows);
+      for (int i = 0; i < count; i++) {
+        nulls[to + i] = levels[from + i] == 0;
+      }
+    }
+  }
+
+  private static void widen(int[] ints, int from, long[] values, int to, int count, long mask) {
+    for (int i = 0; i < count; i++) {
+      values[to + i] = ints[from + i] & mask;
+    }
+  }
+
+  /** Codes serve as they are, unless the batch spans pages, of which some may have no codes. */
+  private void lookUp(StringPool entries, int to, int count) {
+    if (count == batchRows) {
+      out.useStrings(entries);
+      return;
+    }
+    long[] codes = out.values();
+    for (int row = to; row < to + count; row++) {
+      codes[row] = out.isNull(row) ? 0 : out.strings().add(entries, (int) codes[row]);
+    }
+  }
+
+  private int addText(byte[] bytes, StringPool pool) {
+    if (leaf.logicalType() instanceof LogicalType.UuidType) {
+      ByteBuffer halves = ByteBuffer.wrap(bytes);
+      return pool.add(new UUID(halves.getLong(), halves.getLong()).toString());
+    }
+    if (ValueChecks.findInvalidUtf8(bytes, 0, bytes.length) >= 0) {
+      throw invalid("bytes that are not UTF-8 text");
+    }
+    return pool.add(bytes, 0, bytes.length);
+  }
+
+  private void copyBinary(byte[] bytes, int row) {
+    if (type.isText()) {
+      out.values()[row] = addText(bytes, out.strings());
+    } else if (type.kind() == SqlType.Kind.DECIMAL) {
+      copyDecimal(bytes, row);
+    } else {
+      Object boxed = boxed(ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN));
+      set(row, Boxing.high(boxed), Boxing.low(boxed));
+    }
+  }
+
+  private Object boxed(ByteBuffer value) {
+    return switch (type.kind()) {
+      case TIMESTAMP ->
+          value.getLong() / 1000
+              + Math.multiplyExact(value.getInt() - JULIAN_DAY_OF_1970, Interval.MICROS_PER_DAY);
+      case INTERVAL ->
+          new Interval(
+              value.getInt(), value.getInt(), Integer.toUnsignedLong(value.getInt()) * 1000);
+      case REAL -> (double) Float.float16ToFloat(value.getShort());
+      default -> throw invalid("bytes in place of " + type);
     };
   }
 
-  private void copyBinary(byte[] bytes, int start, int length, int row) {
-    if (leaf.logicalType() instanceof LogicalType.UuidType) {
-      ByteBuffer halves = ByteBuffer.wrap(bytes, start, length);
-      out.values()[row] =
-          out.strings().add(new UUID(halves.getLong(), halves.getLong()).toString());
-      return;
+  /** The bytes are a signed integer of any length, the most significant first. */
+  private void copyDecimal(byte[] bytes, int row) {
+    long low = bytes[0] >> 7;
+    long high = low;
+    for (byte next : bytes) {
+      high = high << Byte.SIZE | low >>> (Long.SIZE - Byte.SIZE);
+      low = low << Byte.SIZE | (next & 0xFF);
     }
-    if (type.isText()) {
-      if (ValueChecks.findInvalidUtf8(bytes, start, start + length) >= 0) {
-        throw invalid("bytes that are not UTF-8 text");
-      }
-      out.values()[row] = out.strings().add(bytes, start, length);
-      return;
-    }
-    ByteBuffer value = ByteBuffer.wrap(bytes, start, length).order(ByteOrder.LITTLE_ENDIAN);
-    Object boxed =
-        switch (type.kind()) {
-          case TIMESTAMP ->
-              value.getLong() / 1000
-                  + Math.multiplyExact(
-                      value.getInt() - JULIAN_DAY_OF_1970, Interval.MICROS_PER_DAY);
-          case INTERVAL ->
-              new Interval(
-                  value.getInt(), value.getInt(), Integer.toUnsignedLong(value.getInt()) * 1000);
-          case REAL -> (double) Float.float16ToFloat(value.getShort());
-          default -> new BigDecimal(new BigInteger(bytes, start, length));
-        };
-    if (boxed instanceof BigDecimal decimal && decimal.precision() > type.precision()) {
+    boolean overflowed =
+        bytes.length > 2 * Long.BYTES && new BigInteger(bytes).bitLength() >= 2 * Long.SIZE;
+    if (overflowed || !ValueChecks.fitsPrecision(high, low, type.precision())) {
       throw invalid("a value outside the range of " + type);
     }
-    out.values()[row] = Boxing.low(boxed);
-    long high = Boxing.high(boxed);
-    if (out.high() != null || high != out.values()[row] >> 63) {
-      out.writableHigh(capacity)[row] = high;
+    set(row, high, low);
+  }
+
+  private void set(int row, long high, long low) {
+    out.values()[row] = low;
+    if (out.high() != null || high != low >> 63) {
+      out.writableHigh(batchRows)[row] = high;
     }
   }
 
-  /** Kernels trust a type's range, which a file's annotation does not enforce. */
-  private void checkRange(int count) {
-    ColumnStatistics.Range range = ColumnShape.of(type).range();
-    boolean stored = leaf.type() == PhysicalType.INT32 || leaf.type() == PhysicalType.INT64;
-    for (int row = 0; stored && range != null && row < count; row++) {
-      if ((out.values()[row] < range.min() || out.values()[row] > range.max())
-          && !out.isNull(row)) {
-        throw invalid("a value outside the range of " + type);
+  /** Kernels trust the bounds of a type and of a zone map, which nothing in a file enforces. */
+  private void finishIntegers(int count) {
+    long[] values = out.values();
+    if (leaf.type() == PhysicalType.INT64 && ParquetTypes.isUnsigned(leaf)) {
+      Arrays.fill(out.writableHigh(count), 0, count, 0);
+    } else if (leaf.logicalType() instanceof LogicalType.TimestampType time) {
+      for (int row = 0; row < count; row++) {
+        values[row] = ParquetTypes.micros(values[row], time.unit());
       }
     }
+    ColumnStatistics.Range limits = ColumnShape.of(type).range();
+    if (zoneMap.isBounded() && !allWithin(zoneMap.min(), zoneMap.max(), count)) {
+      throw invalid("a value outside the bounds that the file's statistics give");
+    } else if (!zoneMap.isBounded()
+        && limits != null
+        && !allWithin(limits.min(), limits.max(), count)) {
+      throw invalid("a value outside the range of " + type);
+    }
+  }
+
+  private boolean allWithin(long min, long max, int count) {
+    long[] values = out.values();
+    for (int row = 0; row < count; row++) {
+      if ((values[row] < min || values[row] > max) && !out.isNull(row)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private SqlException invalid(String what) {
     return new SqlException(
         ErrorCode.INVALID_ARGUMENT,
         "column \"" + FileErrors.printable(leaf.name()) + "\" holds " + what);
-  }
-
-  void close() {
-    reader.close();
   }
 }

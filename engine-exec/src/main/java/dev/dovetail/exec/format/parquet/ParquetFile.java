@@ -4,124 +4,224 @@ import com.aayushatharva.brotli4j.Brotli4jLoader;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.type.SqlType;
-import dev.dovetail.exec.format.ColumnarFile;
+import dev.dovetail.exec.format.DataFile;
 import dev.dovetail.exec.format.FileColumn;
-import dev.dovetail.exec.vector.Batch;
-import dev.dovetail.exec.vector.Rows;
+import dev.dovetail.exec.format.FileStamp;
+import dev.dovetail.exec.format.SplitReader;
+import dev.dovetail.exec.memory.MemoryAccount;
+import dev.dovetail.exec.memory.MemoryPool;
+import dev.dovetail.exec.scan.ZoneMap;
 import dev.dovetail.exec.vector.Vector;
-import dev.hardwood.InputFile;
+import dev.hardwood.internal.reader.ParquetMetadataReader;
+import dev.hardwood.metadata.ColumnChunk;
 import dev.hardwood.metadata.CompressionCodec;
+import dev.hardwood.metadata.FileMetaData;
 import dev.hardwood.metadata.RepetitionType;
 import dev.hardwood.metadata.RowGroup;
-import dev.hardwood.reader.ParquetFileReader;
+import dev.hardwood.schema.ColumnSchema;
+import dev.hardwood.schema.FileSchema;
 import dev.hardwood.schema.SchemaNode;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
 import java.util.logging.Level;
 import java.util.logging.Logger;
-import org.jspecify.annotations.Nullable;
 
-/** A Parquet file, of which Hardwood decodes only the columns asked for. */
-public final class ParquetFile implements ColumnarFile {
+/** A Parquet file as its footer describes it. A split is a row group, or a part of a large one. */
+final class ParquetFile implements DataFile {
   /** Hardwood would log to standard error. Held here because loggers are otherwise collected. */
   private static final Logger LIBRARY_LOG = Logger.getLogger("dev.hardwood");
+
+  private static final int SPLIT_ROWS = 1 << 18;
+  private static final int MOST_SPLITS_PER_GROUP = 1024;
+  private static final int BATCH_ROWS = 4096;
+  private static final long BATCH_BYTES = 1 << 20;
 
   static {
     LIBRARY_LOG.setLevel(Level.OFF);
   }
 
-  private final Path path;
-  private final ParquetFileReader reader;
-  private final List<ParquetColumn> open = new ArrayList<>();
-  private long taken;
+  /** The rows {@code [from, to)} of a row group. */
+  private record Split(int group, long from, long to) {}
 
-  public ParquetFile(Path path) throws IOException {
-    this.path = path;
-    this.reader = ParquetFileReader.open(new ParquetInput(InputFile.of(path)));
+  private final FileStamp stamp;
+  private final FileMetaData footer;
+  private final List<FileColumn> columns = new ArrayList<>();
+
+  /** By column, the leaf of the schema that holds it, if SQL has a type for it. */
+  private final Map<Integer, ColumnSchema> leaves = new HashMap<>();
+
+  private final List<Split> splits = new ArrayList<>();
+
+  ParquetFile(Path path, MemoryPool pool) throws IOException {
+    this.stamp = FileStamp.of(path);
+    try (MemoryAccount memory = pool.open("reading " + path);
+        ParquetInput input = new ParquetInput(stamp, memory)) {
+      this.footer = ParquetMetadataReader.readMetadata(input);
+      FileSchema schema = FileSchema.fromSchemaElements(footer.schema());
+      if (footer.rowGroups().stream().mapToLong(RowGroup::numRows).reduce(0, Math::addExact)
+              != footer.numRows()
+          || footer.rowGroups().stream()
+              .anyMatch(group ->
+                  group.numRows() < 0
+                      || (group.numRows() > 0
+                          && group.columns().size() != schema.getColumnCount()))) {
+        throw new IOException("its counts of rows or columns disagree");
+      }
+      findColumns(schema);
+      for (int group = 0; group < footer.rowGroups().size(); group++) {
+        addSplits(group, schema, input, memory);
+      }
+    }
+  }
+
+  private void findColumns(FileSchema schema) {
+    List<SchemaNode> nodes = schema.getRootNode().children();
+    List<String> names = FileColumn.usableNames(nodes.stream().map(SchemaNode::name).toList());
+    for (SchemaNode node : nodes) {
+      String name = names.get(columns.size());
+      if (!(node instanceof SchemaNode.PrimitiveNode primitive)
+          || primitive.repetitionType() == RepetitionType.REPEATED) {
+        columns.add(FileColumn.unsupported(path(), name, "of a nested list, map or struct"));
+        continue;
+      }
+      ColumnSchema leaf = schema.getColumn(primitive.columnIndex());
+      SqlType type = ParquetTypes.typeOf(leaf);
+      if (type == null) {
+        columns.add(FileColumn.unsupported(path(), name, ParquetTypes.nameOf(leaf)));
+      } else {
+        leaves.put(columns.size(), leaf);
+        columns.add(new FileColumn(name, type, null));
+      }
+    }
+  }
+
+  /** A page is decoded whole, so a row group is divided only if its pages are small. */
+  private void addSplits(int index, FileSchema schema, ParquetInput input, MemoryAccount memory)
+      throws IOException {
+    RowGroup group = footer.rowGroups().get(index);
+    long rows = group.numRows();
+    boolean divide =
+        rows >= 2 * SPLIT_ROWS
+            && new PageCursor(input, schema.getColumn(0), group.columns().getFirst(), memory)
+                    .rowsInFirstPage()
+                < rows / 2;
+    long step = divide ? Math.max(SPLIT_ROWS, rows / MOST_SPLITS_PER_GROUP) : rows;
+    for (long from = 0; from < rows; from += step) {
+      splits.add(new Split(index, from, Math.min(rows, from + step)));
+    }
   }
 
   @Override
-  public List<FileColumn> columns() throws IOException {
-    if (reader.getFileMetaData().rowGroups().stream().mapToLong(RowGroup::numRows).sum()
-            != reader.getFileMetaData().numRows()
-        || reader.getFileMetaData().numRows() < 0) {
-      throw new IOException("its row counts disagree");
-    }
-    List<SchemaNode> nodes = reader.getFileSchema().getRootNode().children();
-    List<String> names = FileColumn.usableNames(nodes.stream().map(SchemaNode::name).toList());
-    List<FileColumn> columns = new ArrayList<>();
-    for (SchemaNode node : nodes) {
-      String name = names.get(columns.size());
-      if (node instanceof SchemaNode.PrimitiveNode leaf
-          && leaf.repetitionType() != RepetitionType.REPEATED) {
-        SqlType type = ParquetColumn.typeOf(leaf);
-        String written =
-            leaf.logicalType() == null
-                ? leaf.type().toString()
-                : leaf.logicalType()
-                    .getClass()
-                    .getSimpleName()
-                    .replace("Type", "")
-                    .toUpperCase(Locale.ROOT);
-        columns.add(
-            type == null
-                ? FileColumn.unsupported(path, name, written)
-                : new FileColumn(name, type, null));
-      } else {
-        columns.add(FileColumn.unsupported(path, name, "of a nested list, map or struct"));
-      }
-    }
+  public Path path() {
+    return stamp.path();
+  }
+
+  @Override
+  public List<FileColumn> columns() {
     return columns;
   }
 
   @Override
-  public @Nullable Batch next(int[] columns, int maxRows) throws IOException {
-    int count = (int) Math.min(maxRows, reader.getFileMetaData().numRows() - taken);
-    if (count == 0) {
-      return null;
-    }
-    List<Vector> vectors = new ArrayList<>();
-    for (int i = 0; i < columns.length; i++) {
-      if (open.size() == i) {
-        SchemaNode.PrimitiveNode leaf =
-            (SchemaNode.PrimitiveNode)
-                reader.getFileSchema().getRootNode().children().get(columns[i]);
-        checkCompression(leaf);
-        open.add(
-            new ParquetColumn(
-                leaf,
-                reader
-                    .buildColumnReader(leaf.columnIndex())
-                    .batchSize(ParquetColumn.BATCH_ROWS)
-                    .build()));
-      }
-      vectors.add(open.get(i).next(count));
-    }
-    taken += count;
-    return new Rows(vectors, count);
+  public long rowCount() {
+    return footer.numRows();
   }
 
-  private void checkCompression(SchemaNode.PrimitiveNode leaf) {
-    for (RowGroup group : reader.getFileMetaData().rowGroups()) {
-      CompressionCodec codec = group.columns().get(leaf.columnIndex()).metaData().codec();
+  @Override
+  public int splitCount() {
+    return splits.size();
+  }
+
+  @Override
+  public boolean startsChunk(int split) {
+    return splits.get(split).from() == 0;
+  }
+
+  @Override
+  public ZoneMap zoneMap(int split, int column) {
+    ColumnSchema leaf = leaves.get(column);
+    return leaf == null ? ZoneMap.UNKNOWN : ParquetTypes.zoneMap(leaf, groupOf(splits.get(split)));
+  }
+
+  private RowGroup groupOf(Split split) {
+    return footer.rowGroups().get(split.group());
+  }
+
+  @Override
+  public SplitReader newReader(MemoryAccount memory) throws IOException {
+    return new Reader(memory);
+  }
+
+  /** Opens a column when it is first asked for, and keeps it while it stays in one row group. */
+  private final class Reader implements SplitReader {
+    private final ParquetInput input;
+    private final MemoryAccount groupMemory;
+    private final Map<Integer, ParquetColumn> open = new HashMap<>();
+    private Split split = new Split(-1, 0, 0);
+    private long row;
+    private int count;
+
+    Reader(MemoryAccount memory) throws IOException {
+      this.input = new ParquetInput(stamp, memory);
+      this.groupMemory = memory.temporary();
+    }
+
+    @Override
+    public void seek(int index) throws IOException {
+      stamp.checkUnchanged();
+      if (splits.get(index).group() != split.group()) {
+        open.clear();
+        groupMemory.close();
+      }
+      split = splits.get(index);
+      row = split.from();
+      count = 0;
+    }
+
+    @Override
+    public int next() {
+      RowGroup group = groupOf(split);
+      long rowBytes = Math.max(1, group.totalByteSize() / group.numRows());
+      row += count;
+      count = (int) Math.min(split.to() - row, Math.clamp(BATCH_BYTES / rowBytes, 64, BATCH_ROWS));
+      return count;
+    }
+
+    @Override
+    public Vector column(int column) throws IOException {
+      ParquetColumn values = open.get(column);
+      if (values == null) {
+        values = openColumn(Objects.requireNonNull(leaves.get(column)), groupOf(split));
+        open.put(column, values);
+      }
+      return values.read(row, count);
+    }
+
+    private ParquetColumn openColumn(ColumnSchema leaf, RowGroup group) throws IOException {
+      ColumnChunk chunk = group.columns().get(leaf.columnIndex());
+      CompressionCodec codec = chunk.metaData().codec();
       // Brotli is native code, which the jar has for the usual platforms only.
       if (codec == CompressionCodec.LZO
           || (codec == CompressionCodec.BROTLI && !Brotli4jLoader.isAvailable())) {
         throw new SqlException(
             ErrorCode.UNSUPPORTED,
             "file '%s' is compressed with %s, which is not supported here; use Snappy, Zstandard, LZ4 or gzip"
-                .formatted(path, codec));
+                .formatted(path(), codec));
       }
+      return new ParquetColumn(
+          leaf,
+          new PageCursor(input, leaf, chunk, groupMemory),
+          ParquetTypes.zoneMap(leaf, group),
+          groupMemory);
     }
-  }
 
-  @Override
-  public void close() throws IOException {
-    try (reader) {
-      open.forEach(ParquetColumn::close);
+    @Override
+    public void close() throws IOException {
+      input.close();
     }
   }
 }

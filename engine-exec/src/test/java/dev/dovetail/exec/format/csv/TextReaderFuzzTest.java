@@ -15,6 +15,7 @@ import dev.dovetail.exec.file.FileExport;
 import dev.dovetail.exec.file.FileImport;
 import dev.dovetail.exec.format.FileTable;
 import dev.dovetail.exec.memory.MemoryPool;
+import dev.dovetail.exec.scan.Splits;
 import dev.dovetail.exec.storage.Storage;
 import dev.dovetail.exec.storage.StoredTable;
 import dev.dovetail.exec.storage.TableBuilder;
@@ -206,11 +207,16 @@ class TextReaderFuzzTest {
       }
       Files.write(file, bytes);
       Map<String, String> chosen = options.get(random.nextInt(options.size()));
-      try {
-        FileTable table = new FileTable(file.toString(), chosen, storage, workers(1));
-        table
-            .load(IntStream.range(0, table.schema().fields().size()).boxed().toList(), workers(1))
-            .close();
+      try (FileTable table = FileImport.open(file.toString(), chosen, pool, workers(1))) {
+        Splits splits = table.splits(1);
+        for (int split = 0; split < splits.count(); split++) {
+          splits.read(
+              split,
+              morsel -> {
+                IntStream.range(0, table.schema().fields().size()).forEach(morsel::column);
+                return true;
+              });
+        }
         read++;
       } catch (SqlException e) {
         assertThat(e.code())

@@ -1,6 +1,5 @@
-package dev.dovetail.exec.format.csv;
+package dev.dovetail.exec.format;
 
-import dev.dovetail.exec.format.FileOptions;
 import java.util.Arrays;
 import java.util.Locale;
 

@@ -1,0 +1,39 @@
+package dev.dovetail.exec.format;
+
+import dev.dovetail.exec.memory.MemoryAccount;
+import dev.dovetail.exec.scan.ZoneMap;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * One file as its format sees it: columns, and splits that threads can read independently. Columns
+ * are numbered as in this file. It holds nothing open, and is thread-safe.
+ */
+public interface DataFile {
+  Path path();
+
+  List<FileColumn> columns();
+
+  long rowCount();
+
+  int splitCount();
+
+  /** As {@link dev.dovetail.exec.scan.Splits#zoneMap}. A reader must fail on a value outside it. */
+  default ZoneMap zoneMap(int split, int column) {
+    return ZoneMap.UNKNOWN;
+  }
+
+  /** As {@link dev.dovetail.exec.scan.Splits#startsChunk}. */
+  default boolean startsChunk(int split) {
+    return true;
+  }
+
+  /** False if reaching a split costs about as much as reading all before it, as under gzip. */
+  default boolean isSeekable() {
+    return true;
+  }
+
+  /** Opens the file. The caller closes the account after the reader. */
+  SplitReader newReader(MemoryAccount memory) throws IOException;
+}

@@ -1,0 +1,54 @@
+package dev.dovetail.exec.format.csv;
+
+import dev.dovetail.exec.format.DataFile;
+import dev.dovetail.exec.format.Destination;
+import dev.dovetail.exec.format.FileFormat;
+import dev.dovetail.exec.format.FileOptions;
+import dev.dovetail.exec.format.RowSink;
+import dev.dovetail.exec.memory.MemoryPool;
+import dev.dovetail.exec.task.Workers;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+
+/** Delimited text, also gzipped. */
+public final class CsvFormat implements FileFormat {
+  @Override
+  public String name() {
+    return "CSV";
+  }
+
+  @Override
+  public List<String> extensions() {
+    return List.of("csv");
+  }
+
+  @Override
+  public List<DataFile> open(
+      List<Path> paths, FileOptions options, MemoryPool pool, Workers workers) {
+    return new DelimitedFiles(paths, options, null, pool, workers).dataFiles();
+  }
+
+  /** The table's types are known, so the files need no first pass to infer them. */
+  @Override
+  public long copy(List<Path> paths, FileOptions options, Destination into, Workers workers) {
+    return new DelimitedFiles(paths, options, into.schema(), into.table().storage().pool(), workers)
+        .copy(into);
+  }
+
+  @Override
+  public boolean canWrite(boolean gzipped) {
+    return true;
+  }
+
+  @Override
+  public Set<String> writeOptions() {
+    return CsvSink.OPTIONS;
+  }
+
+  @Override
+  public RowSink newSink(OutputStream out, RowSink.Setup setup) {
+    return new CsvSink(out, setup, false);
+  }
+}
