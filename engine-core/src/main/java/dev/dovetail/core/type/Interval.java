@@ -35,7 +35,7 @@ public record Interval(int months, int days, long micros) {
           String.format(
               Locale.ROOT,
               "%s%02d:%02d:%02d%s",
-              micros < 0 ? "-" : "",
+              micros < 0 ? "-" : plusSign(parts),
               seconds / 3600,
               seconds / 60 % 60,
               seconds % 60,
@@ -46,7 +46,13 @@ public record Interval(int months, int days, long micros) {
 
   private static void addPart(List<String> parts, int amount, String unit) {
     if (amount != 0) {
-      parts.add(amount + " " + unit + (amount == 1 ? "" : "s"));
+      parts.add(
+          (amount < 0 ? "" : plusSign(parts)) + amount + " " + unit + (amount == 1 ? "" : "s"));
     }
+  }
+
+  /** A positive part after a negative one shows its sign, lest the minus seem to cover both. */
+  private static String plusSign(List<String> earlier) {
+    return !earlier.isEmpty() && earlier.getLast().startsWith("-") ? "+" : "";
   }
 }

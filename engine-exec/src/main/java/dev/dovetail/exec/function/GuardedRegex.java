@@ -17,19 +17,6 @@ final class GuardedRegex implements CharSequence {
   private static final long STEPS_PER_CHARACTER = 100;
   private static final long STEPS_BETWEEN_CHECKS = 1 << 20;
 
-  /**
-   * Always matches, but asks for the text's length, so that groups which read nothing count too.
-   */
-  private static final String COUNTED_STEP = "(?=)";
-
-  /** An escape, a bracket expression, a group of flags, or the end of a group or the text. */
-  private static final Pattern TOKEN =
-      Pattern.compile(
-          "\\\\Q.*?(?:\\\\E|\\z)|\\\\.|\\[\\^?+]?+(?:\\[:\\w+:]|\\\\.|[^]])*+]|\\(\\?[a-zA-Z-]*\\)|[)$]",
-          Pattern.DOTALL);
-
-  private static final Pattern POSIX_CLASS = Pattern.compile("\\[:(\\w+):]");
-
   private String source = "";
   private String flags = "";
   private Matcher matcher = Pattern.compile("").matcher("");
@@ -74,38 +61,11 @@ final class GuardedRegex implements CharSequence {
     }
     boolean multiline = (options & Pattern.MULTILINE) != 0 || pattern.contains("(?m");
     try {
-      return Pattern.compile(
-          TOKEN
-              .matcher(pattern)
-              .replaceAll(token -> Matcher.quoteReplacement(translate(token.group(), multiline))),
-          options);
+      return Pattern.compile(RegexSyntax.toJava(pattern, multiline), options);
     } catch (PatternSyntaxException e) {
       throw new SqlException(
           ErrorCode.INVALID_ARGUMENT, "invalid regular expression: " + e.getDescription(), e);
     }
-  }
-
-  /** Java spells POSIX classes its own way, and lets {@code $} match before a last line break. */
-  private static String translate(String token, boolean multiline) {
-    return switch (token.charAt(0)) {
-      case ')' -> COUNTED_STEP + token;
-      case '$' -> multiline ? token : "\\z";
-      case '[' ->
-          "["
-              + POSIX_CLASS
-                  .matcher(token.substring(1))
-                  .replaceAll(posix -> Matcher.quoteReplacement(javaClass(posix.group(1))));
-      default -> token;
-    };
-  }
-
-  private static String javaClass(String name) {
-    return switch (name) {
-      case "word" -> "\\w";
-      case "ascii" -> "\\p{ASCII}";
-      case "xdigit" -> "\\p{XDigit}";
-      default -> "\\p{" + Character.toUpperCase(name.charAt(0)) + name.substring(1) + "}";
-    };
   }
 
   @Override

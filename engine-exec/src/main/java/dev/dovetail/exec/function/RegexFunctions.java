@@ -11,6 +11,7 @@ import dev.dovetail.exec.eval.RowKernel;
 import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.regex.Matcher;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Regular expressions. The text is the first argument, the pattern the second, and flags the last.
@@ -47,35 +48,48 @@ final class RegexFunctions {
         RegexFunctions::replace);
   }
 
+  /**
+   * Defines {@code SUBSTRING(s FROM pattern)}: the first group if there is one, or else the match.
+   */
+  static void defineSubstring(Library library) {
+    matching(
+        library.function("substring").takes(VARCHAR, VARCHAR),
+        2,
+        (matcher, _) -> matcher.find() ? matcher.group(Math.min(1, matcher.groupCount())) : null);
+  }
+
   private static void matching(
-      Definition definition, int flagsArgument, BiFunction<Matcher, RowKernel.Row, Object> body) {
+      Definition definition,
+      int flagsArgument,
+      BiFunction<Matcher, RowKernel.Row, @Nullable Object> body) {
     definition
         .mayFail()
         .cost(COST)
         .compiled(site ->
             CompiledExpr.strict(
-                site.type(),
-                null,
-                false,
-                site.arguments(),
-                () -> {
-                  GuardedRegex regex = new GuardedRegex();
-                  return new RowKernel(
-                      site.arguments(),
-                      site.type(),
-                      row -> {
-                        try {
-                          return body.apply(
-                              regex.matcher(
-                                  row.text(1),
-                                  row.size() > flagsArgument ? row.text(flagsArgument) : "",
-                                  row.text(0)),
-                              row);
-                        } catch (StackOverflowError e) {
-                          throw GuardedRegex.tooComplex();
-                        }
-                      });
-                }));
+                    site.type(),
+                    null,
+                    false,
+                    site.arguments(),
+                    () -> {
+                      GuardedRegex regex = new GuardedRegex();
+                      return new RowKernel(
+                          site.arguments(),
+                          site.type(),
+                          row -> {
+                            try {
+                              return body.apply(
+                                  regex.matcher(
+                                      row.text(1),
+                                      row.size() > flagsArgument ? row.text(flagsArgument) : "",
+                                      row.text(0)),
+                                  row);
+                            } catch (StackOverflowError e) {
+                              throw GuardedRegex.tooComplex();
+                            }
+                          });
+                    })
+                .nullable());
   }
 
   private static String extract(Matcher matcher, RowKernel.Row row) {

@@ -55,6 +55,7 @@ final class TextFunctions {
         .mayFail()
         .cost(BYTE_LOOP)
         .kernel(TextKernels::substring);
+    RegexFunctions.defineSubstring(library);
     library
         .function("left")
         .takes(VARCHAR, BIGINT)

@@ -131,9 +131,9 @@ final class ExpressionBinder {
   }
 
   /** Binds a branch that only the rows which pass the guard take. */
-  Expr branch(Guard guard, Supplier<Expr> binding) {
+  <T> T branch(Guard guard, Supplier<T> binding) {
     branchDepth++;
-    Expr bound = guard.bind(binding);
+    T bound = guard.bind(binding);
     branchDepth--;
     return bound;
   }

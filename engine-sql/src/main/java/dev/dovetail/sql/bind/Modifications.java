@@ -95,20 +95,29 @@ final class Modifications {
     guard.require(affected, Is.Test.TRUE);
     List<Expr> values = new ArrayList<>(scan.columns());
     Iterator<TableSchema.Field> targets =
-        fieldsNamed(assignments.stream().map(StatementNode.Assignment::column).toList()).iterator();
+        fieldsNamed(assignments.stream().flatMap(each -> each.columns().stream()).toList())
+            .iterator();
     for (StatementNode.Assignment assignment : assignments) {
-      TableSchema.Field field = targets.next();
-      Expr value =
-          assign(
-              binder.branch(guard, () -> binder.bind(assignment.value())),
-              field,
-              assignment.value().at(),
-              environment);
-      int ordinal = fields.indexOf(field);
-      values.set(ordinal, new Case(List.of(new Case.When(affected, value)), values.get(ordinal)));
+      for (Expr written : binder.branch(guard, () -> valuesOf(assignment, binder))) {
+        TableSchema.Field field = targets.next();
+        Expr value = assign(written, field, assignment.value().at(), environment);
+        int ordinal = fields.indexOf(field);
+        values.set(ordinal, new Case(List.of(new Case.When(affected, value)), values.get(ordinal)));
+      }
     }
     values.add(affected);
     return project(prerequisites.attachTo(scan.plan()), values);
+  }
+
+  private List<Expr> valuesOf(StatementNode.Assignment assignment, ExpressionBinder binder) {
+    List<Expr> values = new Predicates(binder).fields(assignment.value());
+    if (values.size() != assignment.columns().size()) {
+      throw environment.error(
+          ErrorCode.SYNTAX,
+          "SET has %d values for %d columns".formatted(values.size(), assignment.columns().size()),
+          assignment.value().at());
+    }
+    return values;
   }
 
   private Query project(Plan input, List<Expr> values) {

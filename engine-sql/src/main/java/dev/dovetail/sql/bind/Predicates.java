@@ -55,7 +55,6 @@ final class Predicates {
     List<List<Expr>> rows = node.values().stream().map(this::fields).toList();
     if (operand.size() == 1 && isListOfReals(operand.getFirst(), rows)) {
       Typing typing = binder.environment().typing();
-
       rows =
           rows.stream()
               .map(
@@ -139,7 +138,8 @@ final class Predicates {
     return new InList(typing.castToCompare(operand, type), literals);
   }
 
-  private List<Expr> fields(ExprNode node) {
+  /** The fields of a row or of a subquery's one row; any other value is a row of one. */
+  List<Expr> fields(ExprNode node) {
     return switch (node) {
       case ExprNode.Row row when !row.fields().isEmpty() -> binder.bindAll(row.fields());
       case ExprNode.Subquery subquery -> binder.singleRow(subquery.query());

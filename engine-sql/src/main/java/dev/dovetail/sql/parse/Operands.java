@@ -167,7 +167,14 @@ final class Operands {
   }
 
   private ExprNode substring(Cursor in, int at) {
-    List<ExprNode> arguments = parser.expressions(in.until("FROM", "FOR"));
+    List<ExprNode> arguments = parser.expressions(in.until("FROM", "FOR", "SIMILAR"));
+    boolean quotedPattern =
+        in.sees("FROM")
+            && in.peek(1).kind() == Kind.STRING
+            && Numbers.parse(in.peek(1).text().strip()) == null;
+    if (in.sees("SIMILAR") || (quotedPattern && in.peek(2).is("FOR"))) {
+      throw in.unsupported("SUBSTRING with a SIMILAR pattern");
+    }
     if (arguments.size() == 1 && !in.atEnd()) {
       arguments.add(
           in.accept("FROM")

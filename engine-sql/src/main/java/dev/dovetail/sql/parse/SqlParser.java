@@ -148,14 +148,15 @@ public final class SqlParser {
   }
 
   private StatementNode.Assignment assignment(Cursor item) {
-    Identifier column = item.name();
+    List<Identifier> columns =
+        item.sees("(") ? item.group().wholeList(Cursor::name) : List.of(item.name());
     item.expect("=");
     Cursor value =
         item.until(rest ->
             rest.sees(",")
                 || rest.sees("WHERE")
                 || (rest.sees("FROM") && !rest.peek(-1).is("DISTINCT")));
-    return new StatementNode.Assignment(column, queries.expression(value));
+    return new StatementNode.Assignment(columns, queries.expression(value));
   }
 
   private StatementNode delete() {

@@ -45,8 +45,8 @@ public sealed interface StatementNode {
   record Insert(Identifier table, List<Identifier> columns, QueryNode rows)
       implements StatementNode {}
 
-  /** One {@code column = value} of UPDATE. */
-  record Assignment(Identifier column, ExprNode value) {}
+  /** One {@code column = value} of UPDATE, or {@code (a, b) = row}. */
+  record Assignment(List<Identifier> columns, ExprNode value) {}
 
   /** UPDATE. */
   record Update(
