@@ -82,7 +82,8 @@ public final class FailureAnalysis {
     return switch (expr) {
       case Arithmetic arithmetic -> riskOfArithmetic(arithmetic, facts);
       case Cast cast -> cast.lenient() ? Risk.NONE : riskOfCast(cast);
-      case Call call -> call.function().canFail() ? riskOfCall(call) : Risk.NONE;
+      case Call call ->
+          call.function().risk() == Risk.REAL ? riskOfCall(call) : call.function().risk();
       case Column _, Literal _, Comparison _, And _, Or _, Not _, Is _, InList _ -> Risk.NONE;
       case Case _, Coalesce _ -> Risk.NONE;
     };
@@ -95,7 +96,11 @@ public final class FailureAnalysis {
     if (divides && !isNonZero(arithmetic.right(), facts)) {
       return Risk.REAL;
     }
-    return arithmetic.type().isExact() ? riskOfOverflow(arithmetic) : Risk.REMOTE;
+    if (arithmetic.type().isExact()) {
+      return riskOfOverflow(arithmetic);
+    }
+    // No quotient of exact numbers is too large for a double.
+    return arithmetic.left().type().isExact() ? Risk.NONE : Risk.REMOTE;
   }
 
   private Risk riskOfCast(Cast cast) {

@@ -13,7 +13,7 @@ public interface ScalarFunction {
   boolean isStrict();
 
   /** Whether some arguments raise an error, so that it must not run on rows a guard excludes. */
-  boolean canFail();
+  Risk risk();
 
   /** Work per row, where comparing two integers is 1. */
   double cost();

@@ -15,6 +15,7 @@ import dev.dovetail.core.expr.Comparison;
 import dev.dovetail.core.expr.Expr;
 import dev.dovetail.core.expr.IdAllocator;
 import dev.dovetail.core.expr.Literal;
+import dev.dovetail.core.expr.Risk;
 import dev.dovetail.core.expr.ScalarFunction;
 import dev.dovetail.core.plan.Join;
 import dev.dovetail.core.plan.JoinKind;
@@ -108,7 +109,7 @@ class JoinReordererTest {
   void aVolatileConditionIsABarrier() {
     Expr coin =
         new Call(
-            new Coin("coin", false, false, false, 1, OptionalDouble.empty()),
+            new Coin("coin", false, false, Risk.NONE, 1, OptionalDouble.empty()),
             List.of(),
             SqlType.BOOLEAN);
     Plan gamble = join(JoinKind.INNER, big, mid, key(big, mid), coin);
@@ -171,7 +172,7 @@ class JoinReordererTest {
       String name,
       boolean isDeterministic,
       boolean isStrict,
-      boolean canFail,
+      Risk risk,
       double cost,
       OptionalDouble selectivity)
       implements ScalarFunction {}

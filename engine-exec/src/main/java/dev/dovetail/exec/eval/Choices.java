@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Compiles CASE and COALESCE, which evaluate each alternative only for the rows that take it. */
 final class Choices {
-  /** Past this many conditions, leaving rows out pays even if every branch is harmless. */
+  /** Past this many conditions, leaving rows out pays even if every branch is cheap. */
   private static final int MOST_BLENDED_CONDITIONS = 4;
 
   private static final int MOST_MERGED_ENTRIES = 4096;
@@ -37,9 +37,9 @@ final class Choices {
     List<CompiledExpr> results = onOneDictionary(alternatives);
     ColumnShape shape =
         shapeOf(results, type, results.stream().anyMatch(result -> result.shape().nullable()));
-    boolean harmless = CompiledExpr.allHarmless(conditions) && CompiledExpr.allHarmless(results);
+    boolean eager = CompiledExpr.allEager(conditions) && CompiledExpr.allEager(results);
     if (fastPaths
-        && harmless
+        && eager
         && conditions.size() <= MOST_BLENDED_CONDITIONS
         && (shape.range() != null || type.isFloating())) {
       List<CompiledExpr> arguments = Stream.concat(conditions.stream(), results.stream()).toList();
@@ -57,7 +57,7 @@ final class Choices {
         shapeOf(operands, type, operands.stream().allMatch(operand -> operand.shape().nullable()));
     return new CompiledExpr(
         shape,
-        !type.isText() && CompiledExpr.allHarmless(operands),
+        !type.isText() && CompiledExpr.allEager(operands),
         () -> firstKnown(Terms.evaluators(operands), shape));
   }
 

@@ -11,17 +11,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * An expression that is ready to run. Threads may share it.
  *
- * @param harmless whether it is cheap, deterministic and cannot fail, so that it may run on rows
- *     that do not need it when that is simpler than leaving them out
+ * @param eager whether it may run on rows that do not need it, when that is simpler than leaving
+ *     them out. A kernel asks for this by being cheap, and {@link NodeCompiler} refuses it to
+ *     whatever is volatile or can fail
  * @param constant the value of every row, if that is known
  */
 public record CompiledExpr(
-    ColumnShape shape,
-    boolean harmless,
-    @Nullable Literal constant,
-    Supplier<Evaluator> evaluators) {
-  public CompiledExpr(ColumnShape shape, boolean harmless, Supplier<Evaluator> evaluators) {
-    this(shape, harmless, null, evaluators);
+    ColumnShape shape, boolean eager, @Nullable Literal constant, Supplier<Evaluator> evaluators) {
+  public CompiledExpr(ColumnShape shape, boolean eager, Supplier<Evaluator> evaluators) {
+    this(shape, eager, null, evaluators);
   }
 
   public Evaluator newEvaluator() {
@@ -48,7 +46,7 @@ public record CompiledExpr(
   /** The same slots, read as another type that holds them all. */
   public CompiledExpr retyped(SqlType type) {
     return new CompiledExpr(
-        new ColumnShape(type, shape.nullable(), range(), null), harmless, evaluators);
+        new ColumnShape(type, shape.nullable(), range(), null), eager, evaluators);
   }
 
   /** A constant. Text comes with a dictionary of its one value. */
@@ -60,12 +58,13 @@ public record CompiledExpr(
    * A kernel whose result is NULL exactly where an argument is.
    *
    * @param range bounds on the result, or null for those of its type
+   * @param cheap whether the kernel is a tight loop, which costs less than leaving rows out
    * @param kernels called once per thread, so a kernel may keep scratch space
    */
   public static CompiledExpr strict(
       SqlType type,
       @Nullable Range range,
-      boolean harmless,
+      boolean cheap,
       List<CompiledExpr> arguments,
       Supplier<Kernel> kernels) {
     boolean nullable = false;
@@ -76,25 +75,30 @@ public record CompiledExpr(
         new ColumnShape(type, nullable, range != null ? range : ColumnShape.of(type).range(), null);
     return new CompiledExpr(
         shape,
-        harmless && allHarmless(arguments),
+        cheap && allEager(arguments),
         () -> new KernelEvaluator(arguments, kernels.get(), true));
   }
 
   /** A kernel that sees NULL arguments, and decides itself which results are NULL. */
   public static CompiledExpr nullAware(
-      ColumnShape shape, boolean harmless, List<CompiledExpr> arguments, Supplier<Kernel> kernels) {
+      ColumnShape shape, boolean cheap, List<CompiledExpr> arguments, Supplier<Kernel> kernels) {
     return new CompiledExpr(
         shape,
-        harmless && allHarmless(arguments),
+        cheap && allEager(arguments),
         () -> new KernelEvaluator(arguments, kernels.get(), false));
+  }
+
+  /** This expression, to be evaluated only for the rows that need it. */
+  CompiledExpr lazy() {
+    return new CompiledExpr(shape, false, constant, evaluators);
   }
 
   /** This expression, for a kernel that may also make rows NULL of its own accord. */
   public CompiledExpr nullable() {
-    return new CompiledExpr(shape.withNullable(true), harmless, constant, evaluators);
+    return new CompiledExpr(shape.withNullable(true), eager, constant, evaluators);
   }
 
-  /** A harmless strict loop over this expression's slots, NULL ones included. */
+  /** A cheap strict loop over this expression's slots, NULL ones included. */
   public CompiledExpr map(SqlType type, @Nullable Range range, SlotLoop loop) {
     return strict(
         type,
@@ -110,9 +114,9 @@ public record CompiledExpr(
     void run(long[] values, int count, long[] out);
   }
 
-  static boolean allHarmless(List<CompiledExpr> exprs) {
+  static boolean allEager(List<CompiledExpr> exprs) {
     for (CompiledExpr expr : exprs) {
-      if (!expr.harmless) {
+      if (!expr.eager) {
         return false;
       }
     }

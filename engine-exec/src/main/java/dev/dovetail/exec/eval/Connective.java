@@ -45,7 +45,7 @@ final class Connective implements Evaluator {
     boolean nullable = terms.stream().anyMatch(term -> term.shape().nullable());
     return new CompiledExpr(
         TruthTests.NEVER_NULL.withNullable(nullable),
-        CompiledExpr.allHarmless(terms),
+        CompiledExpr.allEager(terms),
         () -> new Connective(terms, flip, fastPaths));
   }
 
@@ -55,7 +55,7 @@ final class Connective implements Evaluator {
     long[] decided = out.reset(count);
     Arrays.fill(decided, 0, count, 0);
     for (int i = 0; i < terms.size(); i++) {
-      if (i == 0 || (fastPaths && compiled.get(i).harmless())) {
+      if (i == 0 || (fastPaths && compiled.get(i).eager())) {
         addForAllRows(terms.get(i).evaluate(batch), count);
         continue;
       }

@@ -32,7 +32,7 @@ public final class ExprCompiler {
     }
     return new CompiledExpr(
         compiled.shape(),
-        compiled.harmless(),
+        compiled.eager(),
         () -> {
           SharedBatch shared = new SharedBatch(input.size(), nodes.shared());
           Evaluator evaluator = compiled.newEvaluator();

@@ -1,7 +1,9 @@
 package dev.dovetail.exec.eval;
 
+import dev.dovetail.core.catalog.ColumnStatistics.Range;
 import dev.dovetail.core.expr.And;
 import dev.dovetail.core.expr.Arithmetic;
+import dev.dovetail.core.expr.Bounds;
 import dev.dovetail.core.expr.Call;
 import dev.dovetail.core.expr.Case;
 import dev.dovetail.core.expr.Cast;
@@ -9,11 +11,13 @@ import dev.dovetail.core.expr.Coalesce;
 import dev.dovetail.core.expr.Column;
 import dev.dovetail.core.expr.Comparison;
 import dev.dovetail.core.expr.Expr;
+import dev.dovetail.core.expr.FailureAnalysis;
 import dev.dovetail.core.expr.InList;
 import dev.dovetail.core.expr.Is;
 import dev.dovetail.core.expr.Literal;
 import dev.dovetail.core.expr.Not;
 import dev.dovetail.core.expr.Or;
+import dev.dovetail.core.expr.Risk;
 import dev.dovetail.exec.memory.WorkScope;
 import dev.dovetail.exec.vector.ColumnShape;
 import dev.dovetail.exec.vector.Layout;
@@ -27,9 +31,10 @@ import org.jspecify.annotations.Nullable;
 /** Walks an expression, and hands each kind of node to the class that knows it. */
 final class NodeCompiler {
   /** A function that costs more than this is not run on rows that do not need it. */
-  private static final double HARMLESS_COST = 5;
+  private static final double MOST_EAGER_COST = 5;
 
   private final Layout input;
+  private final FailureAnalysis failures = new FailureAnalysis(this::boundsOf);
   private final boolean fastPaths;
   private final Set<Expr> repeated;
   private final Map<Expr, CompiledExpr> readersOfShared = new HashMap<>();
@@ -70,7 +75,7 @@ final class NodeCompiler {
     CompiledExpr reader = readersOfShared.get(expr);
     if (reader == null) {
       CompiledExpr compiled = compileNode(expr);
-      reader = read(input.size() + shared.size(), compiled.shape(), compiled.harmless());
+      reader = read(input.size() + shared.size(), compiled.shape(), compiled.eager());
       shared.add(compiled);
       readersOfShared.put(expr, reader);
     }
@@ -88,6 +93,21 @@ final class NodeCompiler {
     if (overDictionary != null) {
       return overDictionary.compile(compile(overDictionary.column()));
     }
+    CompiledExpr compiled = compileOperation(expr);
+    return compiled.eager() && !mayRunOnAnyRow(expr) ? compiled.lazy() : compiled;
+  }
+
+  private boolean mayRunOnAnyRow(Expr expr) {
+    return failures.ownRiskOf(expr) == Risk.NONE
+        && (!(expr instanceof Call call)
+            || (call.function().isDeterministic() && call.function().cost() <= MOST_EAGER_COST));
+  }
+
+  private @Nullable Bounds boundsOf(Column column) {
+    return input.shapeOf(column).range() instanceof Range range ? Bounds.of(range) : null;
+  }
+
+  private CompiledExpr compileOperation(Expr expr) {
     return switch (expr) {
       case Column column -> read(input.indexOf(column), input.shapeOf(column), true);
       case Literal literal -> CompiledExpr.of(literal);
@@ -132,13 +152,12 @@ final class NodeCompiler {
     CompiledExpr compiled =
         function.compile(
             new VectorFunction.Site(compileAll(call.children()), call.type(), fastPaths));
-    boolean harmless =
-        compiled.harmless() && function.isDeterministic() && function.cost() <= HARMLESS_COST;
-    return new CompiledExpr(compiled.shape(), harmless, compiled.evaluators());
+
+    return new CompiledExpr(compiled.shape(), compiled.eager(), compiled.evaluators());
   }
 
-  private static CompiledExpr read(int index, ColumnShape shape, boolean harmless) {
+  private static CompiledExpr read(int index, ColumnShape shape, boolean eager) {
     Evaluator reader = batch -> batch.column(index);
-    return new CompiledExpr(shape, harmless, () -> reader);
+    return new CompiledExpr(shape, eager, () -> reader);
   }
 }

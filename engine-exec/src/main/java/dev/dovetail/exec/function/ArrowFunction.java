@@ -3,6 +3,7 @@ package dev.dovetail.exec.function;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.expr.Call;
+import dev.dovetail.core.expr.Risk;
 import dev.dovetail.exec.arrow.ArrowConversion;
 import dev.dovetail.exec.eval.CompiledExpr;
 import dev.dovetail.exec.eval.VectorFunction;
@@ -47,8 +48,8 @@ final class ArrowFunction implements VectorFunction {
   }
 
   @Override
-  public boolean canFail() {
-    return true;
+  public Risk risk() {
+    return Risk.REAL;
   }
 
   @Override

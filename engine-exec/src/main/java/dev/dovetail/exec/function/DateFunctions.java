@@ -79,7 +79,7 @@ final class DateFunctions {
         .function("date_trunc", "datetrunc")
         .takes(VARCHAR, TIMESTAMP)
         .returns(arguments -> withUnit(arguments, TIMESTAMP))
-        .mayFail()
+        .mayOverflow()
         .cost(30)
         .compiled(site -> {
           DatePart unit = partOf(site);
@@ -89,7 +89,7 @@ final class DateFunctions {
         .function("date_diff", "datediff")
         .takes(VARCHAR, TIMESTAMP, TIMESTAMP)
         .returns(arguments -> withUnit(arguments, BIGINT))
-        .mayFail()
+        .mayOverflow()
         .cost(30)
         .compiled(site -> {
           DatePart unit = partOf(site);

@@ -2,6 +2,7 @@ package dev.dovetail.exec.function;
 
 import dev.dovetail.core.expr.Call;
 import dev.dovetail.core.expr.Expr;
+import dev.dovetail.core.expr.Risk;
 import dev.dovetail.core.expr.ScalarFunction;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.eval.CompiledExpr;
@@ -35,7 +36,7 @@ final class Definition {
   private Overload.Parameters parameters = _ -> List.of();
   private Function<List<Expr>, SqlType> result = arguments -> arguments.getFirst().type();
   private double cost = 2;
-  private boolean canFail;
+  private Risk risk = Risk.NONE;
   private boolean strict = true;
   private boolean deterministic = true;
 
@@ -106,7 +107,13 @@ final class Definition {
   }
 
   Definition mayFail() {
-    canFail = true;
+    risk = Risk.REAL;
+    return this;
+  }
+
+  /** The function fails only for values at the far ends of their type. */
+  Definition mayOverflow() {
+    risk = Risk.REMOTE;
     return this;
   }
 
@@ -135,7 +142,7 @@ final class Definition {
   /** Computed in a way that depends on the call's constants and shapes. */
   void compiled(Function<VectorFunction.Site, CompiledExpr> compiler) {
     for (String name : names) {
-      ScalarFunction function = new BuiltIn(name, deterministic, strict, canFail, cost, compiler);
+      ScalarFunction function = new BuiltIn(name, deterministic, strict, risk, cost, compiler);
       library.add(
           name,
           new Overload(
@@ -152,15 +159,15 @@ final class Definition {
 
   private CompiledExpr withKernel(VectorFunction.Site site, Supplier<Kernel> kernels) {
     return strict
-        ? CompiledExpr.strict(site.type(), null, !canFail, site.arguments(), kernels)
-        : CompiledExpr.nullAware(ColumnShape.of(site.type()), !canFail, site.arguments(), kernels);
+        ? CompiledExpr.strict(site.type(), null, true, site.arguments(), kernels)
+        : CompiledExpr.nullAware(ColumnShape.of(site.type()), true, site.arguments(), kernels);
   }
 
   private record BuiltIn(
       String name,
       boolean isDeterministic,
       boolean isStrict,
-      boolean canFail,
+      Risk risk,
       double cost,
       Function<Site, CompiledExpr> compiler)
       implements VectorFunction {
