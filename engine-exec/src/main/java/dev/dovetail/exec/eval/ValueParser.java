@@ -2,15 +2,13 @@ package dev.dovetail.exec.eval;
 
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
+import dev.dovetail.core.type.DateParser;
 import dev.dovetail.core.type.SqlType;
 import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.Locale;
-import java.util.Objects;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -21,12 +19,6 @@ final class ValueParser {
   private static final Pattern INTEGER = Pattern.compile("[+-]?\\d++");
   private static final Pattern NUMBER =
       Pattern.compile("[+-]?(\\d++\\.?\\d*+|\\.\\d++)([eE][+-]?\\d{1,9})?");
-  private static final Pattern POINT_IN_TIME =
-      Pattern.compile(
-          "(?<year>\\d{4,7})[-/](?<month>\\d\\d?)[-/](?<day>\\d\\d?)"
-              + "(?:(?:T| +)(?<hour>\\d\\d?):(?<minute>\\d\\d?)(?::(?<second>\\d\\d?(?:\\.\\d+)?))?Z?)?"
-              + "(?<bc> BC)?",
-          Pattern.CASE_INSENSITIVE);
 
   private ValueParser() {}
 
@@ -59,7 +51,8 @@ final class ValueParser {
       case DECIMAL ->
           NUMBER.matcher(text).matches() ? ValueCast.toExact(new BigDecimal(text), type) : null;
       case REAL, DOUBLE -> floating(text, type);
-      case DATE, TIMESTAMP -> pointInTime(text, type);
+      case DATE -> date(text);
+      case TIMESTAMP -> timestamp(text);
       case INTERVAL -> IntervalParser.parse(text);
       case NULL, VARCHAR -> text;
     };
@@ -90,25 +83,13 @@ final class ValueParser {
     };
   }
 
-  private static @Nullable Object pointInTime(String text, SqlType type) {
-    Matcher parts = POINT_IN_TIME.matcher(text);
-    if (!parts.matches() || number(parts, "year") == 0) {
-      return null;
-    }
-    int year = parts.group("bc") == null ? number(parts, "year") : 1 - number(parts, "year");
-    LocalDate date = LocalDate.of(year, number(parts, "month"), number(parts, "day"));
-    BigDecimal seconds = new BigDecimal(Objects.requireNonNullElse(parts.group("second"), "0"));
-    long micros = seconds.movePointRight(6).setScale(0, RoundingMode.HALF_UP).longValue();
-    LocalDateTime minute = date.atTime(number(parts, "hour"), number(parts, "minute"));
-    if (seconds.intValue() >= 60) {
-      return null;
-    }
-    return type.kind() == SqlType.Kind.DATE
-        ? LocalDate.ofEpochDay(Math.toIntExact(date.toEpochDay()))
-        : ValueCast.checked(minute.plusNanos(1000 * micros));
+  private static @Nullable LocalDate date(String text) {
+    LocalDate date = DateParser.parseDate(text);
+    return date == null ? null : LocalDate.ofEpochDay(Math.toIntExact(date.toEpochDay()));
   }
 
-  private static int number(Matcher parts, String group) {
-    return Integer.parseInt(Objects.requireNonNullElse(parts.group(group), "0"));
+  private static @Nullable Object timestamp(String text) {
+    LocalDateTime time = DateParser.parseTimestamp(text);
+    return time == null ? null : ValueCast.checked(time);
   }
 }

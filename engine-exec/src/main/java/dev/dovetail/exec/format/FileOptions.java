@@ -3,7 +3,9 @@ package dev.dovetail.exec.format;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.error.Suggestions;
+import dev.dovetail.core.type.DateOrder;
 import java.nio.charset.Charset;
+import java.util.Arrays;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -33,7 +35,7 @@ public final class FileOptions {
       // Formats for dates and for timestamps may differ in all but the order of day and month.
       String earlier = values.put(main, value);
       if (earlier != null
-          && !(main.equals("dateformat") && DateOrder.of(earlier) == DateOrder.of(value))) {
+          && !(main.equals("dateformat") && dateOrderOf(earlier) == dateOrderOf(value))) {
         throw invalid(main, "is given twice");
       }
     });
@@ -107,6 +109,32 @@ public final class FileOptions {
       throw invalid(
           "encoding", "must name an encoding, such as 'utf-8', 'utf-16' or 'windows-1252'");
     }
+  }
+
+  public @Nullable DateOrder dateOrder() {
+    String format = values.get("dateformat");
+    return format == null ? null : dateOrderOf(format);
+  }
+
+  /**
+   * The order in a DATEFORMAT such as {@code DMY}, {@code DD/MM/YYYY} or {@code %d.%m.%Y %H:%M}.
+   */
+  private static DateOrder dateOrderOf(String format) {
+    String letters =
+        format
+            .replaceAll("%-?[HIMSfgpzZaA]", "")
+            .replaceAll("%[bB]", "m")
+            .replaceAll("%e", "d")
+            .toUpperCase(Locale.ROOT)
+            .replaceAll("[^DMY]", "")
+            .replaceAll("(.)\\1+", "$1");
+    return Arrays.stream(DateOrder.values())
+        .filter(order -> letters.startsWith(order.name()))
+        .findFirst()
+        .orElseThrow(() ->
+            invalid(
+                "dateformat",
+                "must give the order of day, month and year, as 'DMY', 'MDY' or '%d/%m/%Y' do"));
   }
 
   public static SqlException invalid(String name, String problem) {

@@ -14,12 +14,12 @@ import dev.dovetail.core.expr.Expr;
 import dev.dovetail.core.expr.Literal;
 import dev.dovetail.core.plan.AggregateFunction;
 import dev.dovetail.core.plan.FunctionResolver;
+import dev.dovetail.core.type.DateParser;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.sql.parse.Numbers;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.LocalDate;
-import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -305,12 +305,8 @@ final class Typing {
   }
 
   private static @Nullable Literal isoDate(String text) {
-    try {
-      LocalDate date = LocalDate.parse(text);
-      return date.getYear() > 0 ? new Literal(SqlType.DATE, date) : null;
-    } catch (DateTimeParseException e) {
-      return null;
-    }
+    LocalDate date = DateParser.parseDate(text);
+    return date == null ? null : new Literal(SqlType.DATE, date);
   }
 
   private static SqlType commonType(SqlType left, SqlType right, String construct) {

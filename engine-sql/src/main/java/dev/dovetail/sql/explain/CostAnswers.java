@@ -1,5 +1,6 @@
 package dev.dovetail.sql.explain;
 
+import dev.dovetail.exec.format.json.Json;
 import dev.dovetail.exec.memory.MemoryPool;
 import dev.dovetail.exec.physical.PhysicalNode;
 import dev.dovetail.exec.profile.CostProfile;

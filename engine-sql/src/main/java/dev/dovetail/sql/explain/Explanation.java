@@ -3,6 +3,7 @@ package dev.dovetail.sql.explain;
 import dev.dovetail.core.optimizer.OptimizedQuery;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.PlanPrinter;
+import dev.dovetail.exec.format.json.Json;
 import dev.dovetail.exec.memory.MemoryPool;
 import dev.dovetail.exec.profile.QueryProfile;
 import dev.dovetail.sql.bind.BoundStatement.Explain.Option;

@@ -1,6 +1,7 @@
 package dev.dovetail.sql.explain;
 
 import dev.dovetail.core.joinorder.JoinSearch;
+import dev.dovetail.exec.format.json.Json;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

@@ -1,6 +1,7 @@
 package dev.dovetail.sql.explain;
 
 import dev.dovetail.core.plan.PlanPrinter;
+import dev.dovetail.exec.format.json.Json;
 import dev.dovetail.exec.profile.Counters;
 import dev.dovetail.exec.profile.FilterProfile;
 import dev.dovetail.exec.profile.OperatorProfile;

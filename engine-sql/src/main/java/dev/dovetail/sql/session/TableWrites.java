@@ -18,6 +18,7 @@ import dev.dovetail.sql.bind.BoundStatement;
 import dev.dovetail.sql.bind.BoundStatement.IfExists;
 import dev.dovetail.sql.datasets.Dataset;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 
@@ -96,7 +97,7 @@ final class TableWrites {
   /** Appends the rows of {@code count} queries, and returns how many each gave. */
   long[] insertEach(Table table, int count, IntFunction<Query> queries) {
     long[] added = new long[count];
-    try (TableBuilder builder = storage.append((StoredTable) table, scope.workers())) {
+    try (TableBuilder builder = storage.append(stored(table), scope.workers())) {
       for (int i = 0; i < count; i++) {
         added[i] = append(queries.apply(i), builder);
       }
@@ -107,7 +108,7 @@ final class TableWrites {
 
   long copyFrom(BoundStatement.CopyFrom copy) {
     scope.engine().tell(listener -> listener.fileRead(copy.path()));
-    try (TableBuilder builder = storage.append((StoredTable) copy.table(), scope.workers())) {
+    try (TableBuilder builder = storage.append(stored(copy.table()), scope.workers())) {
       long rows =
           FileImport.copy(copy.path(), copy.options(), builder, copy.columns(), scope.workers());
       publish(List.of(builder.finish()));
@@ -173,6 +174,11 @@ final class TableWrites {
 
   private static String kind(boolean view) {
     return view ? "view" : "table";
+  }
+
+  /** The version that the statement was bound to, which the write lock keeps current. */
+  private StoredTable stored(Table table) {
+    return Objects.requireNonNull(catalog().table(table.schema().name()));
   }
 
   private Catalog catalog() {

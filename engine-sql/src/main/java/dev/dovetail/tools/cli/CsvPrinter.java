@@ -1,48 +1,44 @@
 package dev.dovetail.tools.cli;
 
 import dev.dovetail.core.type.SqlType;
+import dev.dovetail.exec.format.csv.RecordWriter;
 import dev.dovetail.sql.session.RowCursor;
 import java.util.List;
-import java.util.stream.Collectors;
+import java.util.Objects;
 
 /** RFC 4180 with a header. NULL is an empty field, and empty text a quoted one. */
 final class CsvPrinter implements RowPrinter {
   private final List<SqlType> types;
-  private final Console console;
+  private final RecordWriter writer;
+  private final boolean toTerminal;
   private final boolean escapeFormulas;
-  private final StringBuilder line = new StringBuilder();
 
   CsvPrinter(List<String> names, List<SqlType> types, Console console, boolean escapeFormulas) {
     this.types = types;
-    this.console = console;
+    this.writer = new RecordWriter(console.out(), names.size());
+    this.toTerminal = console.columns() > 0;
     this.escapeFormulas = escapeFormulas;
-    console.println(names.stream().map(this::field).collect(Collectors.joining(",")));
+    for (int column = 0; column < names.size(); column++) {
+      setText(column, names.get(column));
+    }
+    writer.endRecord();
   }
 
   @Override
   public void print(RowCursor row) {
-    line.setLength(0);
     for (int column = 0; column < types.size(); column++) {
       String value = row.getString(column);
-      line.append(column == 0 ? "" : ",")
-          .append(value == null ? "" : types.get(column).isText() ? field(value) : value);
+      if (value != null && types.get(column).isText()) {
+        setText(column, value);
+      } else {
+        writer.set(column, Objects.requireNonNullElse(value, ""), false);
+      }
     }
-    console.println(line);
+    writer.endRecord();
   }
 
-  private String field(String value) {
-    if (value.isEmpty()) {
-      return "\"\"";
-    }
-    String text = escapeFormulas && "=+-@\t\r".indexOf(value.charAt(0)) >= 0 ? "'" + value : value;
-    if (console.columns() > 0) {
-      text = TerminalText.escape(text);
-    }
-    boolean plain =
-        text.indexOf(',') < 0
-            && text.indexOf('"') < 0
-            && text.indexOf('\n') < 0
-            && text.indexOf('\r') < 0;
-    return plain ? text : '"' + text.replace("\"", "\"\"") + '"';
+  private void setText(int column, String value) {
+    String text = escapeFormulas && RecordWriter.startsFormula(value) ? "'" + value : value;
+    writer.set(column, toTerminal ? TerminalText.escape(text) : text, text.isEmpty());
   }
 }

@@ -1,6 +1,6 @@
 package dev.dovetail.tools.cli;
 
-import dev.dovetail.sql.explain.Json;
+import dev.dovetail.exec.format.json.Json;
 import dev.dovetail.sql.session.RowCursor;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;

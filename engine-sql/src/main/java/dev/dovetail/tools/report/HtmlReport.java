@@ -1,6 +1,6 @@
 package dev.dovetail.tools.report;
 
-import dev.dovetail.sql.explain.Json;
+import dev.dovetail.exec.format.json.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.dovetail.core.optimizer.Optimizer;
+import dev.dovetail.exec.format.json.Json;
 import dev.dovetail.sql.api.Database;
 import dev.dovetail.sql.api.Session;
 import java.io.IOException;

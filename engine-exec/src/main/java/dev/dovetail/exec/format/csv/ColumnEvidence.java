@@ -1,7 +1,8 @@
 package dev.dovetail.exec.format.csv;
 
+import dev.dovetail.core.type.DateOrder;
+import dev.dovetail.core.type.DateParser;
 import dev.dovetail.core.type.SqlType;
-import dev.dovetail.exec.format.DateOrder;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -185,8 +186,8 @@ final class ColumnEvidence {
   /** Returns whether the value has two readings that differ. */
   private boolean add(byte[] bytes, int from, int to) {
     values++;
-    boolean plainTime = DateSpelling.plainMicros(bytes, from, to) != DateSpelling.NOT_PLAIN;
-    if (plainTime || DateSpelling.plainDays(bytes, from, to) != DateSpelling.NOT_PLAIN) {
+    boolean plainTime = DateParser.plainMicros(bytes, from, to) != DateParser.NOT_PLAIN;
+    if (plainTime || DateParser.plainDays(bytes, from, to) != DateParser.NOT_PLAIN) {
       dayFirst++;
       monthFirst++;
       hasTime |= plainTime;
@@ -206,7 +207,7 @@ final class ColumnEvidence {
     } else if (SPECIAL_NUMBERS.contains(text.toLowerCase(Locale.ROOT))) {
       specialNumbers++;
     } else {
-      return addDate(DateSpelling.match(text));
+      return addDate(DateParser.matchAnySpelling(text));
     }
     return false;
   }
@@ -261,7 +262,7 @@ final class ColumnEvidence {
     return number.scale();
   }
 
-  private boolean addDate(@Nullable DateSpelling date) {
+  private boolean addDate(@Nullable DateParser date) {
     if (date == null) {
       return false;
     }

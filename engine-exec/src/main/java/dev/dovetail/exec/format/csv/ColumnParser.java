@@ -4,9 +4,10 @@ import dev.dovetail.core.catalog.ColumnStatistics;
 import dev.dovetail.core.catalog.TableSchema;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
+import dev.dovetail.core.type.DateOrder;
+import dev.dovetail.core.type.DateParser;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.eval.ValueCast;
-import dev.dovetail.exec.format.DateOrder;
 import dev.dovetail.exec.format.FileErrors;
 import dev.dovetail.exec.vector.Boxing;
 import dev.dovetail.exec.vector.ColumnShape;
@@ -99,8 +100,8 @@ final class ColumnParser {
     return switch (type.kind()) {
       case SMALLINT, INTEGER, BIGINT, DECIMAL ->
           NumberSpelling.plainValue(bytes, from, to, spelling.decimalMark(), type.scale());
-      case DATE -> DateSpelling.plainDays(bytes, from, to);
-      case TIMESTAMP -> DateSpelling.plainMicros(bytes, from, to);
+      case DATE -> DateParser.plainDays(bytes, from, to);
+      case TIMESTAMP -> DateParser.plainMicros(bytes, from, to);
       case DOUBLE -> plainDouble(bytes, from, to);
       case NULL, BOOLEAN, REAL, VARCHAR, INTERVAL -> NOT_PLAIN;
     };
@@ -178,8 +179,8 @@ final class ColumnParser {
           number.scan(grid.bytes(), grid.start(cell), grid.end(cell), spelling.decimalMark()));
     }
     if (isPointInTime()) {
-      DateSpelling date =
-          DateSpelling.match(
+      DateParser date =
+          DateParser.matchAnySpelling(
               text.length() == 8
                   ? text.replaceFirst("^(\\d{4})(\\d\\d)(\\d\\d)$", "$1-$2-$3")
                   : text);
@@ -231,7 +232,7 @@ final class ColumnParser {
     return ValueCast.toExact(value, type);
   }
 
-  private @Nullable LocalDateTime pointInTime(DateSpelling date, String text) {
+  private @Nullable LocalDateTime pointInTime(DateParser date, String text) {
     DateOrder order = spelling.dateOrder();
     if (order != null) {
       return date.read(order, spelling.orderChosen());

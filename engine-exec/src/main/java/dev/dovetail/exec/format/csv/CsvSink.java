@@ -1,8 +1,5 @@
 package dev.dovetail.exec.format.csv;
 
-import de.siegmar.fastcsv.writer.CsvWriter;
-import de.siegmar.fastcsv.writer.LineDelimiter;
-import de.siegmar.fastcsv.writer.QuoteStrategy;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.eval.ValueText;
 import dev.dovetail.exec.format.FileFormat;
@@ -13,7 +10,6 @@ import dev.dovetail.exec.vector.Boxing;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
@@ -30,17 +26,12 @@ final class CsvSink implements RowSink {
   static final Set<String> OPTIONS =
       Set.of("delimiter", "header", "quote", "null", "escape_formulas");
 
-  /** What a spreadsheet takes for the start of a formula. */
-  private static final String FORMULA_STARTS = "=+-@\t\r";
-
   private final Setup setup;
   private final List<SqlType> types;
   private final String nullText;
   private final boolean escapeFormulas;
   private final Syntax syntax;
-  private final CsvWriter writer;
-  private final String[] fields;
-  private final boolean[] quoted;
+  private final RecordWriter writer;
 
   /** What a reader would make of each column's text so far, had it no quotes to go by. */
   private final List<ColumnEvidence> evidence;
@@ -54,10 +45,9 @@ final class CsvSink implements RowSink {
     this.types = setup.types();
     this.nullText = Objects.requireNonNullElse(options.text("null"), "");
     this.escapeFormulas = options.flag("escape_formulas", false);
-    this.fields = new String[names.size()];
+
     this.evidence = Stream.generate(() -> new ColumnEvidence(null)).limit(names.size()).toList();
-    boolean[] mustQuote = new boolean[names.size()];
-    this.quoted = mustQuote;
+
     char delimiter = delimiter(options, extension);
     char quote = Objects.requireNonNullElse(options.character("quote"), '"');
     if (delimiter == quote
@@ -66,34 +56,15 @@ final class CsvSink implements RowSink {
           "delimiter", "and QUOTE must differ, and NULL can hold neither of them nor a line break");
     }
     this.syntax = new Syntax((byte) delimiter, (byte) quote, (byte) quote);
-    // No line is a comment, but FastCSV wants a mark that differs from the other two.
-    this.writer =
-        CsvWriter.builder()
-            .fieldSeparator(delimiter)
-            .quoteCharacter(quote)
-            .commentCharacter('\0')
-            .lineDelimiter(LineDelimiter.LF)
-            .quoteStrategy(
-                new QuoteStrategy() {
-                  @Override
-                  public boolean quoteValue(int line, int field, String value) {
-                    return mustQuote[field];
-                  }
-
-                  @Override
-                  public boolean quoteEmpty(int line, int field) {
-                    return mustQuote[field];
-                  }
-                })
-            .build(out, StandardCharsets.UTF_8);
+    this.writer = new RecordWriter(out, names.size(), delimiter, quote);
     if (hasHeader(options, extension)) {
-      List<String> written = names.stream().map(this::defused).toList();
+      List<String> written = names.stream().map(this::withFormulaEscaped).toList();
       int mark = marked ? ExactMark.position(written, syntax) : -1;
-      for (int i = 0; i < fields.length; i++) {
-        fields[i] = written.get(i);
-        quoted[i] = i == mark || fields[i].isEmpty() || ExactMark.needsQuotes(fields[i], syntax);
+      for (int i = 0; i < written.size(); i++) {
+        String name = written.get(i);
+        writer.set(i, name, i == mark || name.isEmpty() || ExactMark.needsQuotes(name, syntax));
       }
-      writer.writeRecord(fields);
+      writer.endRecord();
     }
   }
 
@@ -109,27 +80,24 @@ final class CsvSink implements RowSink {
   @Override
   public void write(Batch rows) {
     for (int row = 0; row < rows.rowCount(); row++) {
-      for (int i = 0; i < fields.length; i++) {
+      for (int i = 0; i < types.size(); i++) {
         Object value = Boxing.get(rows.column(i), row, types.get(i));
         if (value == null) {
-          fields[i] = nullText;
-          quoted[i] = false;
+          writer.set(i, nullText, false);
         } else if (types.get(i).isText()) {
-          setText(i, defused(ValueText.format(value, types.get(i))));
+          setText(i, withFormulaEscaped(ValueText.format(value, types.get(i))));
         } else {
-          fields[i] = ValueText.format(value, types.get(i));
-          quoted[i] = fields[i].equals(nullText);
+          String text = ValueText.format(value, types.get(i));
+          writer.set(i, text, text.equals(nullText));
         }
       }
-      writer.writeRecord(fields);
+      writer.endRecord();
     }
   }
 
-  private String defused(String text) {
+  private String withFormulaEscaped(String text) {
     boolean formula =
-        escapeFormulas
-            && !text.isEmpty()
-            && (FORMULA_STARTS.indexOf(text.charAt(0)) >= 0 || text.stripLeading().startsWith("="));
+        escapeFormulas && (RecordWriter.startsFormula(text) || text.stripLeading().startsWith("="));
     return formula ? "'" + text : text;
   }
 
@@ -138,12 +106,13 @@ final class CsvSink implements RowSink {
     if (!column.isTextOrCodes()) {
       column.add(text);
     }
-    fields[field] = text;
-    quoted[field] =
+    writer.set(
+        field,
+        text,
         !column.isTextOrCodes()
             || text.isEmpty()
             || text.equals(nullText)
-            || ExactMark.needsQuotes(text, syntax);
+            || ExactMark.needsQuotes(text, syntax));
   }
 
   /** Gives the header the {@link ExactMark}, if the file would be misread without it. */

@@ -2,9 +2,9 @@ package dev.dovetail.exec.format.csv;
 
 import dev.dovetail.core.catalog.TableSchema;
 import dev.dovetail.core.error.SqlException;
+import dev.dovetail.core.type.DateOrder;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.format.DataFile;
-import dev.dovetail.exec.format.DateOrder;
 import dev.dovetail.exec.format.Destination;
 import dev.dovetail.exec.format.FileColumn;
 import dev.dovetail.exec.format.FileErrors;
@@ -164,7 +164,7 @@ final class DelimitedFiles {
   }
 
   private List<ColumnEvidence> newEvidence(int columns) {
-    DateOrder order = TypeInference.chosenOrder(options);
+    DateOrder order = options.dateOrder();
     return Stream.generate(() -> new ColumnEvidence(order)).limit(columns).toList();
   }
 

@@ -1,6 +1,7 @@
 package dev.dovetail.exec.format.csv;
 
 import dev.dovetail.core.catalog.TableSchema;
+import dev.dovetail.core.type.DateParser;
 import dev.dovetail.exec.format.FileColumn;
 import java.util.List;
 import java.util.function.Predicate;
@@ -168,9 +169,10 @@ record HeaderSigns(TextRow row, List<TextRow> below) {
   }
 
   private boolean isDateOverNumbers(int column) {
-    return DateSpelling.match(row.cell(column)) != null
+    return DateParser.matchAnySpelling(row.cell(column)) != null
         && TextRow.isTypedColumn(below, column)
-        && TextRow.valuesOf(below, column).stream().allMatch(v -> DateSpelling.match(v) == null);
+        && TextRow.valuesOf(below, column).stream()
+            .allMatch(v -> DateParser.matchAnySpelling(v) == null);
   }
 
   private static boolean isYear(String cell) {

@@ -1,6 +1,6 @@
 package dev.dovetail.exec.format.csv;
 
-import dev.dovetail.exec.format.DateOrder;
+import dev.dovetail.core.type.DateOrder;
 import dev.dovetail.exec.format.FileErrors;
 import org.jspecify.annotations.Nullable;
 

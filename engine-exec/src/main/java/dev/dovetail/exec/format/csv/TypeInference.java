@@ -2,8 +2,8 @@ package dev.dovetail.exec.format.csv;
 
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
+import dev.dovetail.core.type.DateOrder;
 import dev.dovetail.core.type.SqlType;
-import dev.dovetail.exec.format.DateOrder;
 import dev.dovetail.exec.format.FileColumn;
 import dev.dovetail.exec.format.FileErrors;
 import dev.dovetail.exec.format.FileOptions;
@@ -42,7 +42,7 @@ final class TypeInference {
   TypeInference(List<ColumnEvidence> all, byte delimiter, FileOptions options) {
     this.delimiter = delimiter;
     this.chosenMark = options.character("decimal_separator");
-    this.chosenOrder = chosenOrder(options);
+    this.chosenOrder = options.dateOrder();
     this.serialDates = options.flag("serial_dates");
     if (chosenMark != null && chosenMark != '.' && chosenMark != ',') {
       throw FileOptions.invalid("decimal_separator", "must be '.' or ','");
@@ -56,11 +56,6 @@ final class TypeInference {
                     column -> markOf(column) < 0 || column.withComma.scale > 0 || delimiter == ';')
                 .mapToInt(TypeInference::markOf));
     this.fileOrder = agreement(typed.stream().mapToInt(TypeInference::orderOf));
-  }
-
-  static @Nullable DateOrder chosenOrder(FileOptions options) {
-    String format = options.text("dateformat");
-    return format == null ? null : DateOrder.of(format);
   }
 
   private static int markOf(ColumnEvidence column) {

@@ -10,7 +10,10 @@ import dev.dovetail.exec.vector.Batch;
 import dev.dovetail.exec.vector.Boxing;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An object for each row, one to a line. Numbers keep all their digits; NaN and the infinities are
@@ -30,23 +33,26 @@ final class JsonLinesSink implements RowSink {
 
   @Override
   public void write(Batch rows) throws IOException {
+    Map<String, @Nullable Object> object = new LinkedHashMap<>();
     for (int row = 0; row < rows.rowCount(); row++) {
-      json.writeStartObject();
       for (int i = 0; i < names.size(); i++) {
-        json.writeFieldName(names.get(i));
-        SqlType type = types.get(i);
-        Object value = Boxing.get(rows.column(i), row, type);
-        switch (value) {
-          case null -> json.writeNull();
-          case Boolean truth -> json.writeBoolean(truth);
-          case Number number when Double.isFinite(number.doubleValue()) ->
-              json.writeNumber(ValueText.format(value, type));
-          default -> json.writeString(ValueText.format(value, type));
-        }
+        object.put(
+            names.get(i), spelled(Boxing.get(rows.column(i), row, types.get(i)), types.get(i)));
       }
-      json.writeEndObject();
+      Json.write(json, object);
       json.writeRaw('\n');
     }
+  }
+
+  /** A value with the characters that a cast to text gives it. */
+  private static @Nullable Object spelled(@Nullable Object value, SqlType type) {
+    if (value == null || value instanceof Boolean) {
+      return value;
+    }
+    String text = ValueText.format(value, type);
+    return value instanceof Number number && Double.isFinite(number.doubleValue())
+        ? new Json.Digits(text)
+        : text;
   }
 
   @Override

@@ -1,6 +1,6 @@
 /**
- * Writes JSON Lines, and decides how each SQL value is spelled in JSON. Depends on what formats
- * share, and on Jackson. Start at {@link JsonFormat}.
+ * Writes JSON: the lines of COPY TO, and the documents of the command line and EXPLAIN. Depends on
+ * what formats share, and on Jackson. Start at {@link JsonFormat} or {@link Json}.
  */
 @NullMarked
 package dev.dovetail.exec.format.json;

@@ -1,11 +1,8 @@
-package dev.dovetail.exec.format.csv;
+package dev.dovetail.core.type;
 
-import dev.dovetail.core.type.Interval;
-import dev.dovetail.exec.format.DateOrder;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.time.LocalTime;
 import java.time.Month;
 import java.time.ZoneOffset;
 import java.util.Arrays;
@@ -15,10 +12,15 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads dates and timestamps as people write them. An offset from UTC is applied and dropped. */
-final class DateSpelling {
+/**
+ * Reads dates and timestamps from text, in one of two grammars. SQL takes the year first, as in
+ * {@code 2026-03-04 13:05}. A file may also spell a date as people do, and so needs a {@link
+ * DateOrder}; an offset from UTC is applied there, and dropped. The plain form, which both share
+ * and large files have, is read straight from bytes.
+ */
+public final class DateParser {
   /** The result for bytes that are not a date in the plain form. */
-  static final long NOT_PLAIN = Long.MIN_VALUE;
+  public static final long NOT_PLAIN = Long.MIN_VALUE;
 
   /** Years of two digits from this one on are in the 1900s, as in POSIX. */
   private static final int PIVOT_YEAR = 69;
@@ -28,7 +30,14 @@ final class DateSpelling {
   };
   private static final int DAYS_FROM_YEAR_1_TO_1970 = 719_162;
 
-  private static final Pattern DATE_TIME =
+  private static final Pattern SQL =
+      Pattern.compile(
+          "(?<year>\\d{4,7})[-/](?<month>\\d\\d?)[-/](?<day>\\d\\d?)"
+              + "(?:(?:T| +)(?<hour>\\d\\d?):(?<minute>\\d\\d?)(?::(?<second>\\d\\d?)(?:\\.(?<fraction>\\d+))?)?Z?)?"
+              + "(?<bc> BC)?",
+          Pattern.CASE_INSENSITIVE);
+
+  private static final Pattern ANY_SPELLING =
       Pattern.compile(
           "(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6},? )?"
               + "(?<a>\\d{1,4}|[a-z]{3,9})(?:st|nd|rd|th)?(?<mark>[-/. ]) ?(?<b>\\d\\d?|[a-z]{3,9})(?:st|nd|rd|th)?(?:\\k<mark> ?|, ?| )(?<c>\\d{1,4})"
@@ -38,17 +47,45 @@ final class DateSpelling {
 
   private final Matcher parts;
 
-  private DateSpelling(Matcher parts) {
+  private DateParser(Matcher parts) {
     this.parts = parts;
   }
 
-  /** Null if the text has the shape of no date. */
-  static @Nullable DateSpelling match(String text) {
-    Matcher parts = DATE_TIME.matcher(text.replace('\u00A0', ' '));
-    return text.length() <= 64 && parts.matches() ? new DateSpelling(parts) : null;
+  /** The day of a date or timestamp in SQL's grammar, or null if the text is none. */
+  public static @Nullable LocalDate parseDate(String text) {
+    LocalDateTime time = parseSql(text, false);
+    return time == null ? null : time.toLocalDate();
   }
 
-  boolean hasTime() {
+  /** A date or timestamp in SQL's grammar, to the nearest microsecond; null if the text is none. */
+  public static @Nullable LocalDateTime parseTimestamp(String text) {
+    return parseSql(text, true);
+  }
+
+  private static @Nullable LocalDateTime parseSql(String text, boolean withFraction) {
+    DateParser date = new DateParser(SQL.matcher(text));
+    if (!date.parts.matches() || date.number("year") == 0) {
+      return null;
+    }
+    int year = date.parts.group("bc") == null ? date.number("year") : 1 - date.number("year");
+    try {
+      return date.atHour(
+              LocalDate.of(year, date.number("month"), date.number("day")), date.number("hour"))
+          .plusNanos(withFraction ? date.nanos() : 0);
+    } catch (DateTimeException e) {
+      return null;
+    }
+  }
+
+  /**
+   * A date in any spelling, to be {@link #read} in some order. Null if the text has no such shape.
+   */
+  public static @Nullable DateParser matchAnySpelling(String text) {
+    Matcher parts = ANY_SPELLING.matcher(text.replace('\u00A0', ' '));
+    return text.length() <= 64 && parts.matches() ? new DateParser(parts) : null;
+  }
+
+  public boolean hasTime() {
     return parts.group("hour") != null;
   }
 
@@ -58,7 +95,7 @@ final class DateSpelling {
    * @param chosen whether the user named the order. If not, dots put the day first, as everywhere
    *     that they are used, and what may be a version number, such as 1.2.10, is no date
    */
-  @Nullable LocalDateTime read(DateOrder order, boolean chosen) {
+  public @Nullable LocalDateTime read(DateOrder order, boolean chosen) {
     String a = parts.group("a");
     String b = parts.group("b");
     String c = parts.group("c");
@@ -93,14 +130,20 @@ final class DateSpelling {
       return null;
     }
     hour = half == null ? hour : hour % 12 + (half.equalsIgnoreCase("p") ? 12 : 0);
-    long nanos =
-        Long.parseLong(
-            (Objects.requireNonNullElse(parts.group("fraction"), "") + "000000000")
-                .substring(0, 9));
     String offset = parts.group("offset");
-    return date.atTime(LocalTime.of(hour, number("minute"), number("second")))
-        .plusNanos((nanos + 500) / 1000 * 1000)
+    return atHour(date, hour)
+        .plusNanos(nanos())
         .minusSeconds(offset == null ? 0 : ZoneOffset.of(offset).getTotalSeconds());
+  }
+
+  private LocalDateTime atHour(LocalDate date, int hour) {
+    return date.atTime(hour, number("minute"), number("second"));
+  }
+
+  /** The fraction of a second, rounded to whole microseconds. */
+  private long nanos() {
+    String digits = Objects.requireNonNullElse(parts.group("fraction"), "") + "000000000";
+    return (Long.parseLong(digits, 0, 9, 10) + 500) / 1000 * 1000;
   }
 
   private int number(String group) {
@@ -124,7 +167,7 @@ final class DateSpelling {
   }
 
   /** The days since 1970 of exactly {@code 2026-03-04}: the form that large files have. */
-  static long plainDays(byte[] bytes, int from, int to) {
+  public static long plainDays(byte[] bytes, int from, int to) {
     if (to - from != 10 || bytes[from + 4] != '-' || bytes[from + 7] != '-') {
       return NOT_PLAIN;
     }
@@ -152,7 +195,7 @@ final class DateSpelling {
   }
 
   /** The microseconds since 1970 of exactly {@code 2026-03-04 13:05:00}, with a space or a T. */
-  static long plainMicros(byte[] bytes, int from, int to) {
+  public static long plainMicros(byte[] bytes, int from, int to) {
     if (to - from != 19
         || (bytes[from + 10] != ' ' && bytes[from + 10] != 'T')
         || bytes[from + 13] != ':'
