@@ -45,8 +45,30 @@ public record AggregateCall(
     return guarded;
   }
 
-  /** See {@link AggregateFunction#combiner}. */
+  /** The aggregate to compute over each part of the rows, if the call has a {@link #combiner}. */
+  public AggregateFunction partial() {
+    boolean adds = function == AggregateFunction.SUM || function == AggregateFunction.AVG;
+    return adds && arguments.getFirst().type().isFloating()
+        ? AggregateFunction.PARTIAL_SUM
+        : function;
+  }
+
+  /**
+   * The aggregate that makes the call's result from the {@link #partial} ones; null if none can.
+   */
   public @Nullable AggregateFunction combiner() {
-    return distinct ? null : function.combiner(column.type());
+    if (distinct) {
+      return null;
+    }
+    if (partial() != function) {
+      return function == AggregateFunction.SUM
+          ? AggregateFunction.SUM_OF_PARTIALS
+          : AggregateFunction.AVG_OF_PARTIALS;
+    }
+    if (function.isCount() || function.has(AggregateFunction.Property.ADDS)) {
+      return AggregateFunction.SUM;
+    }
+    boolean picks = function.has(AggregateFunction.Property.PICKS) && arguments.size() == 1;
+    return picks || function == AggregateFunction.PARTIAL_SUM ? function : null;
   }
 }

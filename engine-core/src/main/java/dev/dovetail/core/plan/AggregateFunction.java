@@ -71,6 +71,22 @@ public record AggregateFunction(
       new AggregateFunction(
           "any_value", List.of(Parameter.ANY), type -> type, Set.of(Property.PICKS));
 
+  /**
+   * The count and the unrounded sum of some doubles, or of earlier results of this function, as
+   * opaque bytes. A rewrite that divides a sum of doubles passes this on: rounded sums of the parts
+   * would make the total depend on the plan. SQL cannot name it, nor the next two.
+   */
+  public static final AggregateFunction PARTIAL_SUM =
+      new AggregateFunction("partial_sum", List.of(Parameter.ANY), _ -> SqlType.VARCHAR, Set.of());
+
+  public static final AggregateFunction SUM_OF_PARTIALS =
+      new AggregateFunction(
+          "sum_of_partials", List.of(Parameter.ANY), _ -> SqlType.DOUBLE, Set.of());
+
+  public static final AggregateFunction AVG_OF_PARTIALS =
+      new AggregateFunction(
+          "avg_of_partials", List.of(Parameter.ANY), _ -> SqlType.DOUBLE, Set.of());
+
   public AggregateFunction {
     parameters = List.copyOf(parameters);
     properties = Set.copyOf(properties);
@@ -87,18 +103,6 @@ public record AggregateFunction(
   /** The result's type, given the first argument's. */
   public SqlType resultType(SqlType argument) {
     return typing.apply(argument);
-  }
-
-  /**
-   * The aggregate that makes this one's result from its results over parts of the rows, which have
-   * the given type; null if there is none. A sum of doubles has none: each part would be rounded,
-   * so the total would depend on how the plan divides the rows.
-   */
-  public @Nullable AggregateFunction combiner(SqlType partial) {
-    if (isCount() || (has(Property.ADDS) && partial.isExact())) {
-      return SUM;
-    }
-    return has(Property.PICKS) && parameters.size() == 1 ? this : null;
   }
 
   /** A call as it is written, given the text of its arguments. */

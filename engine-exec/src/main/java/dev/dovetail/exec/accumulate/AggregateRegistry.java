@@ -45,7 +45,12 @@ public final class AggregateRegistry {
 
   /** Implements one of the functions that the optimizer declares. */
   void implement(AggregateFunction function, Aggregates.Planner planner) {
-    add(function, function.parameters().isEmpty() ? List.of() : List.of(function.name()), planner);
+    add(function, List.of(function.name()), planner);
+  }
+
+  /** The same, for a function that SQL cannot call by name. */
+  void implementUnnamed(AggregateFunction function, Aggregates.Planner planner) {
+    add(function, List.of(), planner);
   }
 
   void add(AggregateFunction function, List<String> names, Aggregates.Planner planner) {

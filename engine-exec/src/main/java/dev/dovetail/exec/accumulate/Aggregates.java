@@ -38,7 +38,11 @@ public final class Aggregates {
 
   /** Calls with equal keys share an accumulator. */
   private record StateKey(
-      Accumulator.Factory<?> factory, List<Expr> arguments, Expr filter, List<SortKey> order) {}
+      Accumulator.Factory<?> factory, List<Expr> arguments, Expr filter, List<SortKey> order) {
+    static StateKey of(AggregateCall call, Accumulator.Factory<?> factory) {
+      return new StateKey(factory, call.arguments(), call.filter(), call.order());
+    }
+  }
 
   private final Layout input;
   private final List<AggregateCall> calls;
@@ -139,12 +143,16 @@ public final class Aggregates {
     return Argument.of(call, 0).shape(input);
   }
 
+  /** Whether an earlier call has an accumulator of this kind that the call could share. */
+  boolean hasAccumulator(AggregateCall call, Accumulator.Factory<?> factory) {
+    return stateKeys.contains(StateKey.of(call, factory));
+  }
+
   /** Gives the call an accumulator, unless an earlier call has the same. */
   @SuppressWarnings("unchecked") // The accumulator at that index was made by this factory.
   <A extends Accumulator> Output accumulate(
       AggregateCall call, Accumulator.Factory<A> factory, Accumulator.Finisher<A> finisher) {
-    int index =
-        intern(stateKeys, new StateKey(factory, call.arguments(), call.filter(), call.order()));
+    int index = intern(stateKeys, StateKey.of(call, factory));
     if (index == stateCalls.size()) {
       stateCalls.add(call);
     }

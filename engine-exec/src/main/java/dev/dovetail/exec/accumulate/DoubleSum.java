@@ -3,12 +3,15 @@ package dev.dovetail.exec.accumulate;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.vector.Batch;
+import dev.dovetail.exec.vector.StringPool;
 import dev.dovetail.exec.vector.Vector;
+import java.nio.ByteBuffer;
 
-/** SUM and AVG of doubles, from their exact sum. */
+/** SUM and AVG of doubles, from their exact sum. The argument may also be partial sums of them. */
 final class DoubleSum implements Accumulator {
   private final ArgumentReader reader;
   private final boolean counted;
+  private final boolean ofPartials;
   private final DoubleTotals totals;
   private final Vector scratch = new Vector();
 
@@ -16,6 +19,7 @@ final class DoubleSum implements Accumulator {
   DoubleSum(Setup setup, boolean counted) {
     this.reader = setup.reader(0);
     this.counted = counted;
+    this.ofPartials = setup.shape(0).type().isText();
     this.totals = new DoubleTotals(1, counted, setup.memory());
   }
 
@@ -26,12 +30,33 @@ final class DoubleSum implements Accumulator {
 
   @Override
   public void add(Batch batch, int[] groupOfRow) {
-    totals.add(0, countAndRead(batch, groupOfRow), groupOfRow, batch.rowCount());
+    if (ofPartials) {
+      addPartials(batch, groupOfRow);
+    } else {
+      totals.add(0, countAndRead(batch, groupOfRow), groupOfRow, batch.rowCount());
+    }
   }
 
   @Override
   public void addToOneGroup(Batch batch, int[] zeros) {
-    totals.addToOneGroup(countAndRead(batch, zeros), zeros, batch.rowCount());
+    if (ofPartials) {
+      addPartials(batch, zeros);
+    } else {
+      totals.addToOneGroup(countAndRead(batch, zeros), zeros, batch.rowCount());
+    }
+  }
+
+  private void addPartials(Batch batch, int[] groupOfRow) {
+    Vector partials = reader.read(batch);
+    StringPool pool = partials.strings();
+    for (int row = 0, count = batch.rowCount(); row < count; row++) {
+      if (!partials.isNull(row)) {
+        int code = (int) partials.values()[row];
+        totals.addSerialized(
+            groupOfRow[row],
+            ByteBuffer.wrap(pool.bytes(code), pool.start(code), pool.length(code)));
+      }
+    }
   }
 
   /** Returns the bits of each row's term, which for a NULL are those of 0. */
@@ -55,6 +80,15 @@ final class DoubleSum implements Accumulator {
   @Override
   public void clear(int groups) {
     totals.clear(groups);
+  }
+
+  void writePartials(int[] groups, int count, Vector out) {
+    long[] codes = out.reset(count);
+    StringPool pool = out.resetStrings();
+    for (int i = 0; i < count; i++) {
+      byte[] partial = totals.serialize(groups[i]);
+      codes[i] = pool.add(partial, 0, partial.length);
+    }
   }
 
   void writeSums(int[] groups, int count, Vector out) {

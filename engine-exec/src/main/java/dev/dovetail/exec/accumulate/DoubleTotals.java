@@ -1,6 +1,7 @@
 package dev.dovetail.exec.accumulate;
 
 import dev.dovetail.exec.memory.MemoryAccount;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +23,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class DoubleTotals {
   private static final int REFERENCE_BYTES = 8;
-  private static final int CELLS_IN_CACHE = 1 << 16;
 
   private final int sums;
   private final boolean counted;
@@ -35,9 +35,8 @@ final class DoubleTotals {
 
   private MemoryAccount remainderMemory;
 
-  /** Only written, so that the compiler keeps the reads of {@link #prefetch}. */
-  @SuppressWarnings("unused")
-  private long prefetched;
+  /** For each sum, the bits of a double that no term in any group is below in size, except 0. */
+  private final long[] smallest;
 
   /** Each group gets {@code sums} sums, and if {@code counted}, a number of rows. */
   DoubleTotals(int sums, boolean counted, MemoryAccount memory) {
@@ -45,6 +44,8 @@ final class DoubleTotals {
     this.counted = counted;
     this.stride = 2 * sums + (counted ? 1 : 0);
     this.memory = memory;
+    this.smallest = new long[sums];
+    Arrays.fill(smallest, Long.MAX_VALUE);
     this.remainderMemory = memory.temporary();
   }
 
@@ -66,9 +67,7 @@ final class DoubleTotals {
 
   /** Adds each row's term, given by its bits, to one of the sums of the row's group. */
   void add(int sum, long[] terms, int[] groupOfRow, int count) {
-    if (cells.length > CELLS_IN_CACHE) {
-      prefetch(sum, groupOfRow, count);
-    }
+    noteSmallest(sum, terms, count);
     for (int row = addWhileExact(sum, terms, groupOfRow, 0, count);
         row < count;
         row = addWhileExact(sum, terms, groupOfRow, row + 1, count)) {
@@ -76,15 +75,13 @@ final class DoubleTotals {
     }
   }
 
-  /** A short loop keeps many cache misses in flight, which the longer loop that adds cannot. */
-  private void prefetch(int sum, int[] groupOfRow, int count) {
-    double[] pairs = cells;
-    int width = stride;
-    long bits = 0;
+  private void noteSmallest(int sum, long[] terms, int count) {
+    long least = smallest[sum];
     for (int row = 0; row < count; row++) {
-      bits |= Double.doubleToRawLongBits(pairs[groupOfRow[row] * width + 2 * sum + 1]);
+      // Without their signs, the bits of doubles order as longs. Taking one off puts zero last.
+      least = Math.min(least, (terms[row] - 1) & Long.MAX_VALUE);
     }
-    prefetched = bits;
+    smallest[sum] = least;
   }
 
   /**
@@ -92,6 +89,8 @@ final class DoubleTotals {
    * registers, and stores nothing unless the whole batch was exact.
    */
   void addToOneGroup(long[] terms, int[] zeros, int count) {
+    noteSmallest(0, terms, count);
+    double safe = Double.longBitsToDouble(smallest[0]);
     double high = 0;
     double low = 0;
     for (int row = 0; row < count; row++) {
@@ -99,7 +98,7 @@ final class DoubleTotals {
       double newHigh = high + term;
       double error = roundingError(high, term, newHigh);
       double newLow = low + error;
-      if (!isExactSum(low, error, newLow)) {
+      if (!isExactSum(low, error, newLow, safe)) {
         add(0, terms, zeros, count);
         return;
       }
@@ -114,8 +113,10 @@ final class DoubleTotals {
   private int addWhileExact(int sum, long[] terms, int[] groupOfRow, int from, int count) {
     double[] pairs = cells;
     int width = stride;
+    double safe = Double.longBitsToDouble(smallest[sum]);
     for (int row = from; row < count; row++) {
-      if (!tryAdd(pairs, groupOfRow[row] * width + 2 * sum, Double.longBitsToDouble(terms[row]))) {
+      if (!tryAdd(
+          pairs, groupOfRow[row] * width + 2 * sum, Double.longBitsToDouble(terms[row]), safe)) {
         return row;
       }
     }
@@ -123,13 +124,13 @@ final class DoubleTotals {
   }
 
   /** Adds the term to the pair at this index, unless the pair could not hold the exact result. */
-  private static boolean tryAdd(double[] pairs, int at, double term) {
+  private static boolean tryAdd(double[] pairs, int at, double term, double safe) {
     double high = pairs[at];
     double low = pairs[at + 1];
     double newHigh = high + term;
     double error = roundingError(high, term, newHigh);
     double newLow = low + error;
-    if (!isExactSum(low, error, newLow)) {
+    if (!isExactSum(low, error, newLow, safe)) {
       return false;
     }
     pairs[at] = newHigh;
@@ -137,9 +138,13 @@ final class DoubleTotals {
     return true;
   }
 
-  /** Subtracting the larger operand is exact, so one of these notices any rounding, and any NaN. */
-  private static boolean isExactSum(double a, double b, double sum) {
-    return sum - a == b && sum - b == a;
+  /**
+   * Whether {@code sum} is {@code a + b} unrounded. All terms and errors are multiples of the last
+   * place of the smallest term, so any result below that term, {@code safe}, fits in a double.
+   * Otherwise, taking away the larger operand is exact, and so reveals a rounding or a NaN.
+   */
+  private static boolean isExactSum(double a, double b, double sum, double safe) {
+    return Math.abs(sum) < safe || (sum - a == b && sum - b == a);
   }
 
   /** What {@code sum}, which is {@code a + b} as a double, lacks. NaN if the sum is not finite. */
@@ -154,7 +159,7 @@ final class DoubleTotals {
     Superaccumulator remainder = remainder(group, sum);
     remainder.add(cells[at + 1], 0);
     cells[at + 1] = 0;
-    if (!tryAdd(cells, at, term)) {
+    if (!tryAdd(cells, at, term, 0)) {
       remainder.add(term, 0);
     }
   }
@@ -173,6 +178,8 @@ final class DoubleTotals {
   }
 
   void merge(DoubleTotals other, int[] otherGroups, int[] ownGroups, int count) {
+    // Threads that merge at once may race here, but no rows are added after such merges.
+    Arrays.setAll(smallest, sum -> Math.min(smallest[sum], other.smallest[sum]));
     for (int i = 0; i < count; i++) {
       int group = ownGroups[i];
       int source = otherGroups[i] * stride;
@@ -190,8 +197,34 @@ final class DoubleTotals {
     }
   }
 
+  /** The count and first sum of a group: its count, high and low, then any remainder. */
+  byte[] serialize(int group) {
+    Superaccumulator remainder = remainderIfAny(group, 0);
+    ByteBuffer bytes =
+        ByteBuffer.allocate(
+            3 * Double.BYTES + (remainder == null ? 0 : remainder.serializedSize()));
+    bytes
+        .putDouble(countOf(group))
+        .putDouble(cells[group * stride])
+        .putDouble(cells[group * stride + 1]);
+    if (remainder != null) {
+      remainder.serialize(bytes);
+    }
+    return bytes.array();
+  }
+
+  void addSerialized(int group, ByteBuffer bytes) {
+    smallest[0] = 0;
+    cells[group * stride + stride - 1] += bytes.getDouble();
+    addTerm(group, 0, bytes.getDouble());
+    addTerm(group, 0, bytes.getDouble());
+    if (bytes.hasRemaining()) {
+      remainder(group, 0).addSerialized(bytes);
+    }
+  }
+
   private void addTerm(int group, int sum, double term) {
-    if (!tryAdd(cells, group * stride + 2 * sum, term)) {
+    if (!tryAdd(cells, group * stride + 2 * sum, term, 0)) {
       addInexact(group, sum, term);
     }
   }

@@ -13,10 +13,18 @@ final class SumAggregates {
   private SumAggregates() {}
 
   static void define(AggregateRegistry registry) {
-    registry.implement(AggregateFunction.COUNT_ROWS, SumAggregates::count);
+    registry.implementUnnamed(AggregateFunction.COUNT_ROWS, SumAggregates::count);
     registry.implement(AggregateFunction.COUNT, SumAggregates::count);
     registry.implement(AggregateFunction.SUM, SumAggregates::sum);
     registry.implement(AggregateFunction.AVG, SumAggregates::average);
+    registry.implementUnnamed(AggregateFunction.PARTIAL_SUM, ofDoubles(DoubleSum::writePartials));
+    registry.implementUnnamed(AggregateFunction.SUM_OF_PARTIALS, ofDoubles(DoubleSum::writeSums));
+    registry.implementUnnamed(
+        AggregateFunction.AVG_OF_PARTIALS, ofDoubles(DoubleSum::writeAverages));
+  }
+
+  private static Aggregates.Planner ofDoubles(Accumulator.Finisher<DoubleSum> finisher) {
+    return (aggregates, call) -> aggregates.accumulate(call, COUNTED, finisher);
   }
 
   private static Aggregates.Output count(Aggregates aggregates, AggregateCall call) {
@@ -29,7 +37,9 @@ final class SumAggregates {
     ColumnShape terms = aggregates.argumentShape(call);
     if (!terms.type().isExact()) {
       return aggregates.accumulate(
-          call, terms.nullable() ? COUNTED : UNCOUNTED, DoubleSum::writeSums);
+          call,
+          terms.nullable() || aggregates.hasAccumulator(call, COUNTED) ? COUNTED : UNCOUNTED,
+          DoubleSum::writeSums);
     }
     int sumSlot = aggregates.sumSlot(call);
     int countSlot = terms.nullable() ? aggregates.countSlot(call) : -1;

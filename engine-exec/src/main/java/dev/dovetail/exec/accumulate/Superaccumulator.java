@@ -1,6 +1,7 @@
 package dev.dovetail.exec.accumulate;
 
 import dev.dovetail.exec.memory.MemoryAccount;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 
 /**
@@ -55,6 +56,22 @@ final class Superaccumulator {
     nonFinite += other.nonFinite;
     for (int i = 0; i < other.digits.length; i++) {
       addToDigit(other.lowest + i, other.digits[i]);
+    }
+  }
+
+  int serializedSize() {
+    return Double.BYTES + Integer.BYTES + Long.BYTES * digits.length;
+  }
+
+  void serialize(ByteBuffer bytes) {
+    bytes.putDouble(nonFinite).putInt(lowest).asLongBuffer().put(digits);
+  }
+
+  /** Adds the number that fills the rest of the buffer. */
+  void addSerialized(ByteBuffer bytes) {
+    nonFinite += bytes.getDouble();
+    for (int place = bytes.getInt(); bytes.hasRemaining(); place++) {
+      addToDigit(place, bytes.getLong());
     }
   }
 

@@ -37,9 +37,10 @@ record AggregateLowering(
     Settings settings) {
 
   PhysicalNode lower(Aggregate aggregate, Set<Column> needed) {
+    List<Project.Assignment> filters = new ArrayList<>();
     List<Project.Assignment> computed = new ArrayList<>();
     List<AggregateCall> calls =
-        aggregate.calls().stream().map(call -> overColumns(call, computed)).toList();
+        aggregate.calls().stream().map(call -> overColumns(call, filters, computed)).toList();
     Set<Column> kept = new HashSet<>(aggregate.keys());
     for (AggregateCall call : calls) {
       call.arguments().forEach(argument -> argument.collectColumns(kept));
@@ -48,7 +49,12 @@ record AggregateLowering(
     }
     Set<Column> read =
         NodeFactory.plus(kept, computed.stream().map(Project.Assignment::value).toList());
-    PhysicalNode input = nodes.extend(inputs.apply(aggregate.input(), read), kept, computed);
+    Set<Column> beneath =
+        NodeFactory.plus(read, filters.stream().map(Project.Assignment::value).toList());
+    filters.forEach(filter -> beneath.remove(filter.column()));
+    PhysicalNode input =
+        nodes.extend(
+            nodes.extend(inputs.apply(aggregate.input(), beneath), read, filters), kept, computed);
     List<Column> output = aggregate.output().stream().filter(needed::contains).toList();
     if (calls.isEmpty() && !aggregate.keys().isEmpty()) {
       return new PhysicalNode.Distinct(
@@ -108,7 +114,8 @@ record AggregateLowering(
    * The call with columns or literals as its arguments and filter. A DISTINCT call has no filter
    * left.
    */
-  private AggregateCall overColumns(AggregateCall call, List<Project.Assignment> computed) {
+  private AggregateCall overColumns(
+      AggregateCall call, List<Project.Assignment> filters, List<Project.Assignment> computed) {
     List<Expr> arguments = new ArrayList<>(call.arguments());
     Expr filter = call.filter();
     // Aggregates skip NULLs, so a filter can move into the argument. It must, if the argument may
@@ -118,7 +125,10 @@ record AggregateLowering(
         && (call.distinct()
             || arguments.stream()
                 .anyMatch(each -> FailureAnalysis.BY_TYPES.riskOf(each) != Risk.NONE))) {
-      arguments = AggregateCall.filtered(arguments, filter);
+      // Several arguments must agree on a row, so a volatile filter is computed ahead of them.
+      boolean once = filter.isVolatile() && arguments.size() > 1;
+      arguments =
+          AggregateCall.filtered(arguments, once ? nodes.columnFor(filter, filters) : filter);
       filter = Literal.TRUE;
     }
     UnaryOperator<Expr> simple =

@@ -35,8 +35,8 @@ import java.util.function.Function;
  *
  * <p>If every aggregate can be merged from partial results, the input is read once. For {@code
  * ROLLUP (a, b)} it is grouped by (a, b), that result by (a), and that one by (), so each step is
- * smaller than the last (Gray et al., "Data Cube", 1997). Otherwise, as with DISTINCT, a median or
- * a sum of doubles, each set groups the shared input itself.
+ * smaller than the last (Gray et al., "Data Cube", 1997). Otherwise, as with DISTINCT or a median,
+ * each set groups the shared input itself.
  */
 final class GroupingSets {
   /** Shared rows: a column for each of the keys, in ascending order, and then other values. */
@@ -115,7 +115,11 @@ final class GroupingSets {
 
   private Function<BitSet, Grouped> merging(Plan input, List<Column> keys) {
     for (AggregateCall call : calls) {
-      boolean average = call.function() == AggregateFunction.AVG;
+      if (call.partial() != call.function()) {
+        // Each level has the unrounded sum, for the levels above it, and then the call's result.
+        partials.add(call(call.partial(), call.arguments(), call.filter(), call.column()));
+      }
+      boolean average = isExactAverage(call);
       partials.add(
           call(
               average ? AggregateFunction.SUM : call.function(),
@@ -160,11 +164,15 @@ final class GroupingSets {
       }
     }
     List<AggregateCall> merges = new ArrayList<>();
-    for (AggregateCall partial : partials) {
+    List<Column> values =
+        rows.columns().subList(parent.keys().cardinality(), rows.columns().size());
+    for (int i = 0; i < partials.size(); i++) {
+      AggregateCall partial = partials.get(i);
+      Column source = values.get(partial.partial() == partial.function() ? i : i - 1);
       merges.add(
           call(
               Objects.requireNonNull(partial.combiner()),
-              List.of(columns.next()),
+              List.of(source),
               Literal.TRUE,
               partial.column()));
     }
@@ -179,9 +187,12 @@ final class GroupingSets {
   /** A call's result from its merged parts. Over no rows, a sum of counts is NULL and must be 0. */
   private static Expr finish(AggregateCall call, Iterator<Column> merged) {
     Column first = merged.next();
-    if (call.function() == AggregateFunction.AVG) {
-      Expr count = first.type().isExact() ? merged.next() : Cast.to(merged.next(), SqlType.DOUBLE);
-      Expr average = new Arithmetic(Arithmetic.Operator.DIVIDE, first, count, SqlType.DOUBLE);
+    if (call.partial() != call.function()) {
+      return merged.next();
+    }
+    if (isExactAverage(call)) {
+      Expr average =
+          new Arithmetic(Arithmetic.Operator.DIVIDE, first, merged.next(), SqlType.DOUBLE);
       return new Case(
           List.of(new Case.When(new Is(first, Is.Test.NOT_NULL), average)),
           Literal.nullOf(SqlType.DOUBLE));
@@ -207,13 +218,15 @@ final class GroupingSets {
   }
 
   private static boolean canMerge(AggregateCall call) {
-    if (call.function() != AggregateFunction.AVG) {
+    if (!isExactAverage(call) && call.partial() == call.function()) {
       return call.combiner() != null;
     }
-    // The sum and the count of an average would each evaluate a volatile argument.
-    return !call.distinct()
-        && call.arguments().getFirst().type().isExact()
-        && NodeExpressions.of(call).stream().noneMatch(Expr::isVolatile);
+    // The call becomes two, and each would evaluate a volatile argument.
+    return !call.distinct() && NodeExpressions.of(call).stream().noneMatch(Expr::isVolatile);
+  }
+
+  private static boolean isExactAverage(AggregateCall call) {
+    return call.function() == AggregateFunction.AVG && call.arguments().getFirst().type().isExact();
   }
 
   private static Literal absenceBits(List<Integer> keys, BitSet set) {

@@ -125,10 +125,14 @@ public final class PushAggregates {
     Map<Column, Expr> partials = new HashMap<>();
     for (AggregateCall call : aggregate.calls()) {
       if (!staysAbove(call, columns)) {
-        Column partial = ids.copyOf(call.column());
+        Column partial =
+            call.partial() == call.function()
+                ? ids.copyOf(call.column())
+                : ids.newColumn(
+                    call.column().name(), call.partial().resultType(call.column().type()));
         early.add(
             new AggregateCall(
-                partial, call.function(), call.arguments(), false, call.filter(), call.order()));
+                partial, call.partial(), call.arguments(), false, call.filter(), call.order()));
         Literal ofPaddedRow = Literal.bigint(call.arguments().isEmpty() ? 1 : 0);
         partials.put(
             call.column(),
@@ -150,7 +154,7 @@ public final class PushAggregates {
           partials.containsKey(call.column())
               ? partials.get(call.column())
               : AggregateCalls.ofOneRow(call);
-      if (value == null) {
+      if (value == null || call.partial() != call.function()) {
         return null;
       }
       values.put(call.column(), value);

@@ -24,6 +24,7 @@ final class DenseGroups {
   private static final int LEAST_CODES = 4096;
 
   private static final int MOST_CODES_PER_GROUP = 4;
+  private static final int TRUST_IN_ESTIMATE = 8;
 
   private final KeyPacker packer;
   private final Grouping grouping;
@@ -33,9 +34,14 @@ final class DenseGroups {
   private final Vector codes = new Vector();
   private final Selection groupOfRow = new Selection();
 
-  /** Whether so many groups fill enough of the codes that the empty places are no waste. */
-  static boolean suit(KeyPacker packer, long groups) {
-    return packer.codeCount() >= LEAST_CODES && groups * MOST_CODES_PER_GROUP >= packer.codeCount();
+  /**
+   * Whether so many groups fill enough of the codes that the empty places are no waste. Fewer will
+   * do if enough are expected, as changing over early saves moving them.
+   */
+  static boolean suit(KeyPacker packer, long groups, long expectedGroups) {
+    long enough = packer.codeCount() / MOST_CODES_PER_GROUP;
+    return packer.codeCount() >= LEAST_CODES
+        && (groups >= enough || (expectedGroups >= enough && groups >= enough / TRUST_IN_ESTIMATE));
   }
 
   /** Takes over the groups that one thread has so far, whose table packs keys with this packer. */

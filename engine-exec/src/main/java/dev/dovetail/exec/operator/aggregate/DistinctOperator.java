@@ -51,7 +51,7 @@ public final class DistinctOperator implements Operator {
   @Override
   public BatchConsumer open(Driver driver, BatchConsumer out) {
     return new BatchConsumer() {
-      private final SeenKeys.Recorder recorder = seen.open();
+      private final SeenKeys.Recorder recorder = seen.open(driver.slot());
       private final RemappedBatch keys = new RemappedBatch(keyColumns);
       private final Selection firstRows = new Selection();
       private final SelectedBatch picked = new SelectedBatch();

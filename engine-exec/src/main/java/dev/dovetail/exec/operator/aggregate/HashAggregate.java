@@ -129,7 +129,7 @@ public final class HashAggregate implements Breaker {
       KeyPacker packer = hashed.table().arrayPacker();
       if (packer != null
           && packer.codeCount() <= groupsPerThread
-          && DenseGroups.suit(packer, groups)) {
+          && DenseGroups.suit(packer, groups, sizing.expectedGroups())) {
         dense = new DenseGroups(packer, hashed, grouping, context);
         replaceTable(GroupTable.Sizing.HASHED);
       } else if (groups > groupsPerThread) {

@@ -19,7 +19,7 @@ final class SeenKeyBits implements SeenKeys {
   }
 
   @Override
-  public Recorder open() {
+  public Recorder open(int slot) {
     Vector scratch = new Vector();
     return (keys, first) -> {
       long[] codes = scratch.reset(keys.rowCount());

@@ -19,11 +19,12 @@ import java.util.stream.Stream;
  * The general case: shared group tables, one per partition of the keys, each under its own lock.
  */
 final class SeenKeyTables implements SeenKeys {
+  private final int threads;
   private final GroupTable[] tables;
   private final Lock[] locks;
 
   SeenKeyTables(List<ColumnShape> shapes, double estimatedKeys, OperatorContext context) {
-    int threads = context.workers().threads();
+    threads = context.workers().threads();
     tables = new GroupTable[threads == 1 ? 1 : Integer.highestOneBit(Math.min(64, 4 * threads))];
     Arrays.setAll(
         tables,
@@ -37,7 +38,9 @@ final class SeenKeyTables implements SeenKeys {
   }
 
   @Override
-  public Recorder open() {
+  public Recorder open(int slot) {
+    // Threads start at different partitions, so that they do not queue behind each other.
+    int firstPartition = slot * tables.length / threads;
     return new Recorder() {
       private final Vector codes = new Vector();
       private final Selection[] rowsOf =
@@ -52,12 +55,14 @@ final class SeenKeyTables implements SeenKeys {
         Arrays.fill(first, 0, keys.rowCount(), false);
 
         // A partition that another thread holds is put off until the rest are done.
-        for (int partition = 0; partition < tables.length; partition++) {
+        for (int i = 0; i < tables.length; i++) {
+          int partition = (firstPartition + i) % tables.length;
           if (rowsOf[partition].count() > 0 && locks[partition].tryLock()) {
             insertAndUnlock(partition, keys, first);
           }
         }
-        for (int partition = 0; partition < tables.length; partition++) {
+        for (int i = 0; i < tables.length; i++) {
+          int partition = (firstPartition + i) % tables.length;
           if (rowsOf[partition].count() > 0) {
             locks[partition].lock();
             insertAndUnlock(partition, keys, first);

@@ -10,5 +10,6 @@ sealed interface SeenKeys permits SeenKeyBits, SeenKeyTables {
     void record(Batch keys, boolean[] first);
   }
 
-  Recorder open();
+  /** {@code slot} is the thread's {@code Driver.slot()}. */
+  Recorder open(int slot);
 }
