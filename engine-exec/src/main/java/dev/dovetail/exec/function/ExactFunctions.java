@@ -85,9 +85,9 @@ final class ExactFunctions {
     if (!(Math.abs(value) < 1e20)) {
       return null;
     }
-    BigDecimal all = BigDecimal.valueOf(value);
-    BigDecimal digits = Math.abs(value) < 1e12 ? all.round(RoundingFunctions.RELIABLE_DIGITS) : all;
-    return fits(digits) ? digits.setScale(ANY_DIGITS.scale(), RoundingMode.UNNECESSARY) : null;
+    // The digits of an amount so large that its cents lie past the first 15 are all kept.
+BigDecimal digits = ValueCast.withoutErrors(BigDecimal.valueOf(value), 2);
+return fits(digits) ? digits.setScale(ANY_DIGITS.scale(), RoundingMode.UNNECESSARY) : null;
   }
 
   private static Object parse(String text) {

@@ -40,9 +40,6 @@ final class RoundingFunctions {
   /** Rounding further than this from the point changes nothing more in any number. */
   private static final int MOST_PLACES = 400;
 
-  /** Every decimal of this many digits comes back unchanged from a double. */
-  static final MathContext RELIABLE_DIGITS = new MathContext(15);
-
   private final RoundingMode mode;
   private final DoubleUnaryOperator toWhole;
 
@@ -153,11 +150,10 @@ final class RoundingFunctions {
       return value;
     }
     BigDecimal digits = BigDecimal.valueOf(value);
-    if (dropsErrors
-        && digits.precision() - digits.scale() + places < RELIABLE_DIGITS.getPrecision()) {
-      digits = digits.round(RELIABLE_DIGITS);
-    }
-    double rounded = digits.setScale(Math.min(places, digits.scale()), mode).doubleValue();
+    if (dropsErrors) {
+digits = ValueCast.withoutErrors(digits, places);
+}
+double rounded = digits.setScale(Math.min(places, digits.scale()), mode).doubleValue();
     return Double.isFinite(rounded) ? rounded : value;
   }
 

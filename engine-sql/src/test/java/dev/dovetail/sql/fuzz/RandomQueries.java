@@ -37,8 +37,11 @@ final class RandomQueries {
     if (dice.percent(12)) {
       return FuzzQuery.of(modification(Math.clamp(depth, 1, 2)), false);
     }
-    List<Domain> domains = domains();
-    boolean ordered = dice.percent(30);
+    if (dice.percent(8)) {
+return FuzzQuery.of(new RandomQuotients(dice).query(), false);
+}
+List<Domain> domains = domains();
+boolean ordered = dice.percent(30);
     String sql =
         switch (ordered ? 9 : dice.below(10)) {
           case 0 -> grouped(domains, Scope.EMPTY, depth, true);
@@ -403,6 +406,9 @@ final class RandomQueries {
 
   /** A value that holds a subquery, unless the depth is used up. */
   private String computed(Domain domain, Scope scope, int depth) {
+if ((domain == Domain.INTEGER || domain == Domain.DECIMAL) && dice.percent(8)) {
+return new RandomQuotients(dice).value(domain, scope);
+}
     if (depth == 0) {
       return expressions.value(domain, scope, 2);
     }
