@@ -1,11 +1,11 @@
 package dev.dovetail.exec.eval;
 
-import java.math.MathContext;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.vector.Boxing;
 import java.math.BigDecimal;
+import java.math.MathContext;
 import java.math.RoundingMode;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -13,9 +13,9 @@ import java.time.LocalDateTime;
 /** What a cast means, for one boxed value. The loops in {@link Casts} must agree with it. */
 public final class ValueCast {
   /** Every decimal of this many digits comes back unchanged from a double. */
-private static final MathContext RELIABLE_DIGITS = new MathContext(15);
+  private static final MathContext RELIABLE_DIGITS = new MathContext(15);
 
-private ValueCast() {}
+  private ValueCast() {}
 
   /**
    * The value as another type, to which {@link Coercion#canCast} allows a cast.
@@ -85,22 +85,28 @@ private ValueCast() {}
     }
   }
 
-  /** As in PostgreSQL, a float rounds to an integer half to even, and to a decimal by its digits. */
-private static BigDecimal decimalOf(double value, SqlType from, SqlType to) {
+  /**
+   * As in PostgreSQL, a float rounds to an integer half to even, and to a decimal by its digits.
+   */
+  private static BigDecimal decimalOf(double value, SqlType from, SqlType to) {
     if (!Double.isFinite(value)) {
       throw outOfRange(value, to);
     }
-    return to.isInteger() ? new BigDecimal(Math.rint(value)) : withoutErrors(ValueText.shortestDecimal(value, from), to.scale());
-}
+    return to.isInteger()
+        ? new BigDecimal(Math.rint(value))
+        : withoutErrors(ValueText.shortestDecimal(value, from), to.scale());
+  }
 
-/**
- * Rounds a double's digits to 15, since arithmetic leaves its errors in the rest: 57.49999999999999
- * becomes 57.5. They all stay if the decimal places that the caller wants reach that far.
- */
-public static BigDecimal withoutErrors(BigDecimal digits, int places) {
-boolean reaches = digits.precision() - digits.scale() + places >= RELIABLE_DIGITS.getPrecision();
-return reaches ? digits : digits.round(RELIABLE_DIGITS);
-}
+  /**
+   * Rounds a double's digits to 15, since arithmetic leaves its errors in the rest:
+   * 57.49999999999999 becomes 57.5. They all stay if the decimal places that the caller wants reach
+   * that far.
+   */
+  public static BigDecimal withoutErrors(BigDecimal digits, int places) {
+    boolean reaches =
+        digits.precision() - digits.scale() + places >= RELIABLE_DIGITS.getPrecision();
+    return reaches ? digits : digits.round(RELIABLE_DIGITS);
+  }
 
   private static double toReal(Number value) {
     float rounded = value.floatValue();

@@ -86,8 +86,8 @@ final class ExactFunctions {
       return null;
     }
     // The digits of an amount so large that its cents lie past the first 15 are all kept.
-BigDecimal digits = ValueCast.withoutErrors(BigDecimal.valueOf(value), 2);
-return fits(digits) ? digits.setScale(ANY_DIGITS.scale(), RoundingMode.UNNECESSARY) : null;
+    BigDecimal digits = ValueCast.withoutErrors(BigDecimal.valueOf(value), 2);
+    return fits(digits) ? digits.setScale(ANY_DIGITS.scale(), RoundingMode.UNNECESSARY) : null;
   }
 
   private static Object parse(String text) {

@@ -182,14 +182,16 @@ final class Operators {
     double months = interval.months() * factor / divisor;
     // Rounded, so that a third of a month is 10 days and not a hair less.
     double spilledDays = Math.rint(months % 1 * DAYS_PER_MONTH * 1e6) / 1e6;
-double ownDays = interval.days() * factor / divisor;
-double fractions = Math.rint((ownDays % 1 + spilledDays % 1) * Interval.MICROS_PER_DAY);
-long days = Math.addExact((long) ownDays, (long) spilledDays + (long) (fractions / Interval.MICROS_PER_DAY));
-double micros = Math.rint(interval.micros() * factor / divisor + fractions % Interval.MICROS_PER_DAY);
-if (!(Math.abs(micros) < 0x1p63)) {
+    double ownDays = interval.days() * factor / divisor;
+    double fractions = Math.rint((ownDays % 1 + spilledDays % 1) * Interval.MICROS_PER_DAY);
+    long days =
+        Math.addExact(
+            (long) ownDays, (long) spilledDays + (long) (fractions / Interval.MICROS_PER_DAY));
+    double micros =
+        Math.rint(interval.micros() * factor / divisor + fractions % Interval.MICROS_PER_DAY);
+    if (!(Math.abs(micros) < 0x1p63)) {
       throw ExactArithmetic.outOfRange(INTERVAL);
     }
-    return new Interval(
-        Math.toIntExact((long) months), Math.toIntExact(days), (long) micros);
+    return new Interval(Math.toIntExact((long) months), Math.toIntExact(days), (long) micros);
   }
 }

@@ -18,7 +18,6 @@ import dev.dovetail.exec.kernel.Int128;
 import dev.dovetail.exec.vector.ColumnShape;
 import dev.dovetail.exec.vector.Vector;
 import java.math.BigDecimal;
-import java.math.MathContext;
 import java.math.RoundingMode;
 import java.util.List;
 import java.util.function.DoubleUnaryOperator;
@@ -151,9 +150,9 @@ final class RoundingFunctions {
     }
     BigDecimal digits = BigDecimal.valueOf(value);
     if (dropsErrors) {
-digits = ValueCast.withoutErrors(digits, places);
-}
-double rounded = digits.setScale(Math.min(places, digits.scale()), mode).doubleValue();
+      digits = ValueCast.withoutErrors(digits, places);
+    }
+    double rounded = digits.setScale(Math.min(places, digits.scale()), mode).doubleValue();
     return Double.isFinite(rounded) ? rounded : value;
   }
 

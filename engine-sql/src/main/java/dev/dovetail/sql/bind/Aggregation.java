@@ -137,6 +137,7 @@ final class Aggregation {
         clause.sets().size() == 1 ? keys : keys.stream().map(environment.ids()::copyOf).toList();
     for (int i = 0; i < values.size(); i++) {
       keyOutputs.put(values.get(i), outputs.get(i));
+      keyOutputs.putIfAbsent(ExactQuotients.withoutMarks(values.get(i)), outputs.get(i));
     }
     return clause.sets().size() == 1
         ? new Aggregate(projection.plan(), keys, planned)
@@ -153,6 +154,9 @@ final class Aggregation {
   /** Like {@link #regroup}, for an item that GROUP BY names, be it a constant. */
   Expr regroupKey(Expr expr) {
     Column key = keyOutputs.get(expr);
+    if (key == null && !ExactQuotients.isMark(expr)) {
+      key = keyOutputs.get(ExactQuotients.withoutMarks(expr));
+    }
     if (key != null) {
       return key;
     }

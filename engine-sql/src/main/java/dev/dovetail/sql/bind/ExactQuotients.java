@@ -63,6 +63,17 @@ final class ExactQuotients {
     return isDouble(value) && !isNull ? new Cast(value, SqlType.DOUBLE, false) : value;
   }
 
+  /** The expression as it is compared with others, such as the keys of GROUP BY. */
+  static Expr withoutMarks(Expr expr) {
+    return isMark(expr)
+        ? withoutMarks(expr.children().getFirst())
+        : expr.mapChildren(ExactQuotients::withoutMarks);
+  }
+
+  static boolean isMark(Expr expr) {
+    return expr instanceof Cast cast && isDouble(cast) && isDouble(cast.operand());
+  }
+
   /** Whether this rounds a DOUBLE, which is its first child, or casts it to an exact type. */
   static boolean roundsDouble(Expr expr) {
     return expr instanceof Cast cast
@@ -99,8 +110,8 @@ final class ExactQuotients {
   }
 
   private Expr rewriteOnce(Expr expr) {
-    if (expr instanceof Cast cast && isDouble(cast) && isDouble(cast.operand())) {
-      return rewrite(cast.operand());
+    if (isMark(expr)) {
+      return rewrite(expr.children().getFirst());
     }
     if (roundsDouble(expr)
         && fractionOf(expr.children().getFirst()) instanceof Fraction fraction

@@ -217,7 +217,13 @@ final class SelectBinder {
       return standIns.get(values.indexOf(value));
     }
     // Rows that DISTINCT merges agree on whatever is computed from the SELECT list alone.
-    Expr ofItems = select.distinct() ? inTermsOfItems(value, values, standIns) : value;
+    Expr ofItems =
+        select.distinct()
+            ? inTermsOfItems(
+                ExactQuotients.withoutMarks(value),
+                values.stream().map(ExactQuotients::withoutMarks).toList(),
+                standIns)
+            : value;
     if (select.distinct()
         && (!binder.prerequisites().isEmpty() || !standIns.containsAll(ofItems.columns()))) {
       throw environment.error(

@@ -28,12 +28,17 @@ class DocumentedDifferencesTest {
             .split("\n## Differences from PostgreSQL\n")[1]
             .split("\n## ")[0];
     List<String[]> rows =
-        section.lines()
+        section
+            .lines()
             .filter(line -> line.startsWith("| ") && !line.startsWith("| Difference"))
             .map(CELL_BORDER::split)
             .toList();
     assertThat(rows).isNotEmpty();
-    return rows.stream().map(cells -> dynamicTest(cells[2], () -> assertThat(run(cells[2])).isEqualTo(cells[3]).isNotEqualTo(cells[4])));
+    return rows.stream()
+        .map(cells ->
+            dynamicTest(
+                cells[2],
+                () -> assertThat(run(cells[2])).isEqualTo(cells[3]).isNotEqualTo(cells[4])));
   }
 
   /** The first value of the last statement, as the tables write it. */
@@ -42,7 +47,8 @@ class DocumentedDifferencesTest {
     try (Connection connection = DriverManager.getConnection("jdbc:dovetail:");
         Statement statement = connection.createStatement()) {
       try {
-        for (String each : (sql.matches("(SELECT|CREATE) .*") ? sql : "SELECT " + sql).split("; ")) {
+        for (String each :
+            (sql.matches("(SELECT|CREATE) .*") ? sql : "SELECT " + sql).split("; ")) {
           statement.execute(each);
         }
         ResultSet result = statement.getResultSet();

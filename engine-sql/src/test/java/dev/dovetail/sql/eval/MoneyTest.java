@@ -1,21 +1,21 @@
 package dev.dovetail.sql.eval;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import java.util.List;
-import java.math.MathContext;
-import java.math.RoundingMode;
-import org.junit.jupiter.api.Test;
-import java.util.function.UnaryOperator;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 
 /** Divides every price from -1,000.00 to 999.99, and compares with BigDecimal. */
 class MoneyTest {
@@ -45,7 +45,11 @@ class MoneyTest {
 
   @Test
   void aQuotientIsTheNearestDouble() throws SQLException {
-    check("SELECT p, p / 0.07 FROM price", p -> BigDecimal.valueOf(p.divide(new BigDecimal("0.07"), MathContext.DECIMAL128).doubleValue()));
+    check(
+        "SELECT p, p / 0.07 FROM price",
+        p ->
+            BigDecimal.valueOf(
+                p.divide(new BigDecimal("0.07"), MathContext.DECIMAL128).doubleValue()));
   }
 
   @Test
@@ -65,7 +69,9 @@ class MoneyTest {
     check("SELECT p, floor(p / 0.03) FROM price", p -> p.divide(step, 0, RoundingMode.FLOOR));
     check("SELECT p, ceil(p / 0.03) FROM price", p -> p.divide(step, 0, RoundingMode.CEILING));
     check("SELECT p, trunc(p / 3 * 100, 1) FROM price", p -> p.divide(step, 1, RoundingMode.DOWN));
-    check("SELECT p, floor(half, 2) FROM stored", p -> p.divide(BigDecimal.TWO, 2, RoundingMode.FLOOR));
+    check(
+        "SELECT p, floor(half, 2) FROM stored",
+        p -> p.divide(BigDecimal.TWO, 2, RoundingMode.FLOOR));
   }
 
   /** The query gives each price and a result. */

@@ -10,9 +10,14 @@ class QueryFuzzTest {
         .run(400);
   }
 
-/** The test above draws again where DuckDB refuses, which could hide that it refuses all these. */
-@Test
-void roundedQuotientsAgreeWithIntegerArithmetic() throws SQLException {
-new DifferentialFuzzer(Workload.onSmallTables(dice -> FuzzQuery.of(new RandomQuotients(dice).query(), false), 2)).run(100);
-}
+  /**
+   * The test above draws again where DuckDB refuses, which could hide that it refuses all these.
+   */
+  @Test
+  void roundedQuotientsAgreeWithIntegerArithmetic() throws SQLException {
+    new DifferentialFuzzer(
+            Workload.onSmallTables(
+                dice -> FuzzQuery.of(new RandomQuotients(dice).query(), false), 2))
+        .run(100);
+  }
 }

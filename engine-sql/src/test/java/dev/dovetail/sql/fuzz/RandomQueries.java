@@ -38,10 +38,10 @@ final class RandomQueries {
       return FuzzQuery.of(modification(Math.clamp(depth, 1, 2)), false);
     }
     if (dice.percent(8)) {
-return FuzzQuery.of(new RandomQuotients(dice).query(), false);
-}
-List<Domain> domains = domains();
-boolean ordered = dice.percent(30);
+      return FuzzQuery.of(new RandomQuotients(dice).query(), false);
+    }
+    List<Domain> domains = domains();
+    boolean ordered = dice.percent(30);
     String sql =
         switch (ordered ? 9 : dice.below(10)) {
           case 0 -> grouped(domains, Scope.EMPTY, depth, true);
@@ -406,9 +406,9 @@ boolean ordered = dice.percent(30);
 
   /** A value that holds a subquery, unless the depth is used up. */
   private String computed(Domain domain, Scope scope, int depth) {
-if ((domain == Domain.INTEGER || domain == Domain.DECIMAL) && dice.percent(8)) {
-return new RandomQuotients(dice).value(domain, scope);
-}
+    if ((domain == Domain.INTEGER || domain == Domain.DECIMAL) && dice.percent(8)) {
+      return new RandomQuotients(dice).value(domain, scope);
+    }
     if (depth == 0) {
       return expressions.value(domain, scope, 2);
     }

@@ -33,13 +33,18 @@ final class RandomQuotients {
     Scope keys = new Scope(List.of(new Scope.Name("x.k", Domain.INTEGER)));
     int places = dice.below(3);
     return switch (dice.below(3)) {
-      case 0 -> "SELECT x.k, %s FROM (%s) x".formatted(rounded(combine(left, keys), places), source);
+      case 0 ->
+          "SELECT x.k, %s FROM (%s) x".formatted(rounded(combine(left, keys), places), source);
       case 1 ->
           "WITH v AS (%s) SELECT x.k, y.k, %s FROM v x %s JOIN v y ON x.k < y.k"
-              .formatted(source, rounded(add(left, "-", right), places), dice.pick("LEFT", "FULL", ""));
+              .formatted(
+                  source, rounded(add(left, "-", right), places), dice.pick("LEFT", "FULL", ""));
       default ->
           "SELECT x.k, (SELECT max(%s) FROM %s r WHERE r.a <= x.k) FROM (%s) x"
-              .formatted(rounded(combine(left, RandomTables.scope("r")), places), RandomTables.anyTable(dice), source);
+              .formatted(
+                  rounded(combine(left, RandomTables.scope("r")), places),
+                  RandomTables.anyTable(dice),
+                  source);
     };
   }
 
@@ -54,20 +59,34 @@ final class RandomQuotients {
       case 1 -> select(average(each, over), "");
       case 2 -> {
         String call = dice.pick("sum", "min", "max") + "(%s)";
-        yield select(new Quotient(call.formatted(each.sql() + " / 8.0"), call.formatted(each.top()), "8 * " + UNIT), " GROUP BY t.a");
+        yield select(
+            new Quotient(
+                call.formatted(each.sql() + " / 8.0"), call.formatted(each.top()), "8 * " + UNIT),
+            " GROUP BY t.a");
       }
       case 3 -> {
         String call = dice.pick("lag", "lead", "first_value") + "(%s) OVER (ORDER BY t.id)";
-        yield select(new Quotient(call.formatted(quotient.sql()), call.formatted(quotient.top()), call.formatted(quotient.bottom())), "");
+        yield select(
+            new Quotient(
+                call.formatted(quotient.sql()),
+                call.formatted(quotient.top()),
+                call.formatted(quotient.bottom())),
+            "");
       }
-      case 4 -> select(quotient, "") + " UNION ALL " + select(dice.percent(50) ? each : quotient(scope), "");
+      case 4 ->
+          select(quotient, "")
+              + " UNION ALL "
+              + select(dice.percent(50) ? each : quotient(scope), "");
       default -> select(combine(quotient, scope), "");
     };
   }
 
   private String select(Quotient value, String grouping) {
-    String columns = FuzzQuery.either(value.sql() + " AS q", value.top() + " AS top, " + value.bottom() + " AS bottom");
-    return "SELECT t.a AS k, %s FROM %s t%s".formatted(columns, RandomTables.anyTable(dice), grouping);
+    String columns =
+        FuzzQuery.either(
+            value.sql() + " AS q", value.top() + " AS top, " + value.bottom() + " AS bottom");
+    return "SELECT t.a AS k, %s FROM %s t%s"
+        .formatted(columns, RandomTables.anyTable(dice), grouping);
   }
 
   private static Quotient average(Quotient each, String over) {
@@ -91,21 +110,27 @@ final class RandomQuotients {
     return switch (dice.below(4)) {
       case 0 -> add(left, dice.pick("+", "-"), right);
       case 1 -> {
-        String isNull = "CASE WHEN " + left.top() + " + " + left.bottom() + " IS NULL THEN %s ELSE %s END";
+        String isNull =
+            "CASE WHEN " + left.top() + " + " + left.bottom() + " IS NULL THEN %s ELSE %s END";
         yield new Quotient(
             "COALESCE(%s, %s)".formatted(left.sql(), right.sql()),
             isNull.formatted(right.top(), left.top()),
             isNull.formatted(right.bottom(), left.bottom()));
       }
       default ->
-          new Quotient(product(left.sql(), right.sql()), product(left.top(), right.top()), product(left.bottom(), right.bottom()));
+          new Quotient(
+              product(left.sql(), right.sql()),
+              product(left.top(), right.top()),
+              product(left.bottom(), right.bottom()));
     };
   }
 
   private static Quotient add(Quotient left, String sign, Quotient right) {
     return new Quotient(
         "(%s %s %s)".formatted(left.sql(), sign, right.sql()),
-        "(%s %s %s)".formatted(product(left.top(), right.bottom()), sign, product(right.top(), left.bottom())),
+        "(%s %s %s)"
+            .formatted(
+                product(left.top(), right.bottom()), sign, product(right.top(), left.bottom())),
         product(left.bottom(), right.bottom()));
   }
 
@@ -124,7 +149,8 @@ final class RandomQuotients {
 
   private String rounded(Quotient value, int places) {
     String function = dice.pick("round", "trunc", "floor", "ceil", "");
-    String top = "(%s * sign(%s) * %s)".formatted(value.top(), value.bottom(), "1" + "0".repeat(places));
+    String top =
+        "(%s * sign(%s) * %s)".formatted(value.top(), value.bottom(), "1" + "0".repeat(places));
     String units =
         switch (function) {
           case "trunc" -> "(%1$s // %2$s)";
@@ -132,9 +158,16 @@ final class RandomQuotients {
           case "ceil" -> "(%1$s // %2$s + CAST(%1$s %% %2$s > 0 AS INTEGER))";
           default -> "(sign(%1$s) * ((2 * abs(%1$s) + %2$s) // (2 * %2$s)))";
         };
-    String exact = "CAST(%s AS DECIMAL(20,0)) * %s".formatted(units.formatted(top, "abs(" + value.bottom() + ")"), List.of("1", "0.1", "0.01").get(places));
-    String sql = function.isEmpty() ? value.sql() : "%s(%s, %d)".formatted(function, value.sql(), places);
-    return "CAST(%s AS %s)".formatted(FuzzQuery.either(sql, exact), places == 0 ? "INTEGER" : "DECIMAL(20," + places + ")");
+    String exact =
+        "CAST(%s AS DECIMAL(20,0)) * %s"
+            .formatted(
+                units.formatted(top, "abs(" + value.bottom() + ")"),
+                List.of("1", "0.1", "0.01").get(places));
+    String sql =
+        function.isEmpty() ? value.sql() : "%s(%s, %d)".formatted(function, value.sql(), places);
+    return "CAST(%s AS %s)"
+        .formatted(
+            FuzzQuery.either(sql, exact), places == 0 ? "INTEGER" : "DECIMAL(20," + places + ")");
   }
 
   private static String product(String left, String right) {
