@@ -1,10 +1,13 @@
 package dev.dovetail.bench;
 
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** Holds the directions in which packages may depend on each other. */
@@ -18,12 +21,16 @@ class ArchitectureTest {
   @Test
   void theOptimizerNeedsNeitherArrowNorTheExecutor() {
     forbid(
-        "dev.dovetail.core..", "dev.dovetail.exec..", "dev.dovetail.sql..", "org.apache.arrow..");
+        "dev.dovetail.core..",
+        "dev.dovetail.exec..",
+        "dev.dovetail.sql..",
+        "dev.dovetail.tools..",
+        "org.apache.arrow..");
   }
 
   @Test
   void theExecutorKnowsNoSql() {
-    forbid("dev.dovetail.exec..", "dev.dovetail.sql..", "java.sql..");
+    forbid("dev.dovetail.exec..", "dev.dovetail.sql..", "dev.dovetail.tools..", "java.sql..");
   }
 
   @Test
@@ -36,8 +43,62 @@ class ArchitectureTest {
   }
 
   @Test
-  void theFrontEndHasNoCycles() {
-    slices().matching("dev.dovetail.sql.(*)..").should().beFreeOfCycles().check(PRODUCT);
+  void noPackagesFormACycle() {
+    slices().matching("dev.dovetail.(**)").should().beFreeOfCycles().check(PRODUCT);
+  }
+
+  @Test
+  void theLibraryKnowsNoTool() {
+    forbid("dev.dovetail.sql..", "dev.dovetail.tools..");
+  }
+
+  @Test
+  void theThreadPoolKnowsNothingOfWhatItRuns() {
+
+    noClasses()
+        .that()
+        .resideInAPackage("..exec.task")
+        .should()
+        .dependOnClassesThat(resideInAPackage("..exec..").and(not(resideInAPackage("..exec.task"))))
+        .check(PRODUCT);
+  }
+
+  @Test
+  void dataAndAlgorithmsKnowNoPipeline() {
+    for (String name :
+        List.of("vector", "kernel", "eval", "hash", "order", "scan", "storage", "format")) {
+      forbid(
+          "dev.dovetail.exec." + name + "..",
+          "..exec.pipeline..",
+          "..exec.operator..",
+          "..exec.physical..");
+    }
+  }
+
+  @Test
+  void onlyTheScheduleAssemblesOperators() {
+    confine(
+        "..exec.schedule..",
+        "..exec.schedule..",
+        "dev.dovetail.sql.session..",
+        "dev.dovetail.bench..");
+    for (String name : List.of("lower", "physical", "pipeline", "profile", "joinfilter")) {
+      forbid("dev.dovetail.exec." + name + "..", "..exec.operator..");
+    }
+  }
+
+  @Test
+  void queriesReadTablesThroughTheSourceContract() {
+    for (String reader : List.of("..exec.schedule..", "..exec.operator.scan..")) {
+      forbid(reader, "..exec.format..");
+      noClasses()
+          .that()
+          .resideInAPackage(reader)
+          .should()
+          .dependOnClassesThat()
+          .haveSimpleName("StoredTable")
+          .check(PRODUCT);
+    }
   }
 
   @Test
