@@ -1,6 +1,7 @@
 package dev.dovetail.bench.marking;
 
 import dev.dovetail.core.settings.Settings;
+import dev.dovetail.exec.eval.EvalContext;
 import dev.dovetail.exec.eval.ExprCompiler;
 import dev.dovetail.exec.eval.Selector;
 import dev.dovetail.exec.hash.ChainIndex;
@@ -37,7 +38,10 @@ final class ListThenMark implements BatchConsumer {
     this.residual =
         input.residual().isEmpty()
             ? null
-            : new ExprCompiler(SemiJoinInput.PROBE.concat(SemiJoinInput.BUILD), Settings.DEFAULT)
+            : new ExprCompiler(
+                    SemiJoinInput.PROBE.concat(SemiJoinInput.BUILD),
+                    Settings.DEFAULT,
+                    EvalContext.unlimited())
                 .compileFilter(input.residual())
                 .newSelector();
     this.flags = new boolean[build.rowCount()];

@@ -177,6 +177,7 @@ final class KeptValues {
       out.useStrings(common);
       return;
     }
+    out.countTextAgainst(memory);
     StringPool text = out.resetStrings();
     long[] codes = out.values();
     for (int i = 0; i < count; i++) {

@@ -15,6 +15,7 @@ import dev.dovetail.exec.vector.Vector;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import org.openjdk.jmh.annotations.Setup;
 
 /**
  * STRING_AGG. Each batch's texts, separators and order keys are copied; a group lists its rows of
@@ -101,6 +102,7 @@ final class StringAggregation implements Accumulator {
 
   void result(int[] groups, int count, Vector out) {
     long[] codes = out.reset(count);
+    out.countTextAgainst(sharedMemory);
     StringPool joined = out.resetStrings();
     for (int i = 0; i < count; i++) {
       context.checkCancelled();

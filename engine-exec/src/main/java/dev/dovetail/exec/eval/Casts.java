@@ -35,13 +35,16 @@ public final class Casts {
       return fast;
     }
     CompiledExpr general =
-        CompiledExpr.strict(to, null, false, List.of(operand), () -> boxed(operand, to, lenient));
+        CompiledExpr.strict(
+            to, null, false, List.of(operand), context -> boxed(operand, to, lenient, context));
     return lenient ? general.nullable() : general;
   }
 
-  private static Kernel boxed(CompiledExpr operand, SqlType to, boolean lenient) {
+  private static Kernel boxed(
+      CompiledExpr operand, SqlType to, boolean lenient, EvalContext context) {
     SqlType from = operand.type();
     return new RowKernel(
+        context,
         List.of(operand),
         to,
         row -> {
@@ -124,8 +127,8 @@ public final class Casts {
             after,
             true,
             List.of(operand),
-            () -> {
-              Kernel wide = boxed(operand, roomy, false);
+            context -> {
+              Kernel wide = boxed(operand, roomy, false, context);
               return (arguments, count, out) -> {
                 if (arguments[0].high() == null) {
                   LongArithmetic.divideRounding(
@@ -145,7 +148,7 @@ public final class Casts {
         null,
         true,
         List.of(operand),
-        () ->
+        _ ->
             (arguments, count, out) -> {
               Vector exact = arguments[0];
               if (exact.high() == null

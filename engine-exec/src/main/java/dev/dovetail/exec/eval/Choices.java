@@ -44,11 +44,10 @@ final class Choices {
         && (shape.range() != null || type.isFloating())) {
       List<CompiledExpr> arguments = Stream.concat(conditions.stream(), results.stream()).toList();
       return CompiledExpr.nullAware(
-          shape, true, arguments, () -> blending(conditions.size(), shape.dictionary()));
+          shape, true, arguments, _ -> blending(conditions.size(), shape.dictionary()));
     }
-    List<CompiledFilter> filters = conditions.stream().map(FilterCompiler::whereTrue).toList();
     return new CompiledExpr(
-        shape, false, () -> branching(Terms.selectors(filters), Terms.evaluators(results), shape));
+        shape, false, context -> branching(conditions, results, shape, context));
   }
 
   static CompiledExpr coalesce(List<CompiledExpr> alternatives, SqlType type) {
@@ -58,15 +57,22 @@ final class Choices {
     return new CompiledExpr(
         shape,
         !type.isText() && CompiledExpr.allEager(operands),
-        () -> firstKnown(Terms.evaluators(operands), shape));
+        context -> firstKnown(Terms.evaluators(operands, context), shape, context));
   }
 
   private static Evaluator branching(
-      Terms<Selector> conditions, Terms<Evaluator> results, ColumnShape shape) {
+      List<CompiledExpr> tests,
+      List<CompiledExpr> alternatives,
+      ColumnShape shape,
+      EvalContext context) {
+    Terms<Selector> conditions =
+        Terms.selectors(
+            tests.stream().map(test -> FilterCompiler.whereTrue(test, context)).toList(), context);
+    Terms<Evaluator> results = Terms.evaluators(alternatives, context);
     PendingRows pending = new PendingRows();
     Selection taken = new Selection();
     SelectedBatch takenRows = new SelectedBatch();
-    Scatter out = new Scatter(shape);
+    Scatter out = new Scatter(shape, context);
     return batch -> {
       pending.start(batch);
       out.start(batch.rowCount());
@@ -85,10 +91,11 @@ final class Choices {
     };
   }
 
-  private static Evaluator firstKnown(Terms<Evaluator> operands, ColumnShape shape) {
+  private static Evaluator firstKnown(
+      Terms<Evaluator> operands, ColumnShape shape, EvalContext context) {
     PendingRows pending = new PendingRows();
     Selection stillNull = new Selection();
-    Scatter out = new Scatter(shape);
+    Scatter out = new Scatter(shape, context);
     return batch -> {
       Vector operand = operands.get(0).evaluate(batch);
       if (operand.nulls() == null) {
@@ -195,7 +202,7 @@ final class Choices {
         shape,
         true,
         List.of(text),
-        () ->
+        _ ->
             (arguments, count, out) -> {
               out.addNullsOf(arguments[0], count);
               out.useStrings(dictionary);

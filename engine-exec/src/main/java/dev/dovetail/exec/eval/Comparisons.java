@@ -63,13 +63,13 @@ final class Comparisons {
           }
         };
     if (!operator.isNullSafe()) {
-      return CompiledExpr.strict(SqlType.BOOLEAN, null, !byText, operands, () -> kernel);
+      return CompiledExpr.strict(SqlType.BOOLEAN, null, !byText, operands, _ -> kernel);
     }
     return CompiledExpr.nullAware(
         TruthTests.NEVER_NULL,
         !byText,
         operands,
-        () ->
+        _ ->
             (arguments, count, out) -> {
               kernel.apply(arguments, count, out);
               compareNulls(arguments[0], arguments[1], flip, count, out.values());

@@ -5,7 +5,7 @@ import dev.dovetail.core.expr.Literal;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.vector.ColumnShape;
 import java.util.List;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,13 +17,17 @@ import org.jspecify.annotations.Nullable;
  * @param constant the value of every row, if that is known
  */
 public record CompiledExpr(
-    ColumnShape shape, boolean eager, @Nullable Literal constant, Supplier<Evaluator> evaluators) {
-  public CompiledExpr(ColumnShape shape, boolean eager, Supplier<Evaluator> evaluators) {
+    ColumnShape shape,
+    boolean eager,
+    @Nullable Literal constant,
+    Function<EvalContext, Evaluator> evaluators) {
+  public CompiledExpr(
+      ColumnShape shape, boolean eager, Function<EvalContext, Evaluator> evaluators) {
     this(shape, eager, null, evaluators);
   }
 
-  public Evaluator newEvaluator() {
-    return evaluators.get();
+  public Evaluator newEvaluator(EvalContext context) {
+    return evaluators.apply(context);
   }
 
   public SqlType type() {
@@ -66,7 +70,7 @@ public record CompiledExpr(
       @Nullable Range range,
       boolean cheap,
       List<CompiledExpr> arguments,
-      Supplier<Kernel> kernels) {
+      Function<EvalContext, Kernel> kernels) {
     boolean nullable = false;
     for (CompiledExpr argument : arguments) {
       nullable |= argument.shape.nullable();
@@ -76,16 +80,19 @@ public record CompiledExpr(
     return new CompiledExpr(
         shape,
         cheap && allEager(arguments),
-        () -> new KernelEvaluator(arguments, kernels.get(), true));
+        context -> new KernelEvaluator(context, arguments, kernels.apply(context), true));
   }
 
   /** A kernel that sees NULL arguments, and decides itself which results are NULL. */
   public static CompiledExpr nullAware(
-      ColumnShape shape, boolean cheap, List<CompiledExpr> arguments, Supplier<Kernel> kernels) {
+      ColumnShape shape,
+      boolean cheap,
+      List<CompiledExpr> arguments,
+      Function<EvalContext, Kernel> kernels) {
     return new CompiledExpr(
         shape,
         cheap && allEager(arguments),
-        () -> new KernelEvaluator(arguments, kernels.get(), false));
+        context -> new KernelEvaluator(context, arguments, kernels.apply(context), false));
   }
 
   /** This expression, to be evaluated only for the rows that need it. */
@@ -105,7 +112,7 @@ public record CompiledExpr(
         range,
         true,
         List.of(this),
-        () -> (arguments, count, out) -> loop.run(arguments[0].values(), count, out.values()));
+        _ -> (arguments, count, out) -> loop.run(arguments[0].values(), count, out.values()));
   }
 
   /** A loop from slots to slots. */

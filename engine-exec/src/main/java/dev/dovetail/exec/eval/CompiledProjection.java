@@ -16,12 +16,15 @@ public final class CompiledProjection {
 
   private final int inputColumns;
   private final List<CompiledExpr> shared;
+  private final EvalContext context;
 
   CompiledProjection(
       List<CompiledExpr> outputs,
       int[] passedThrough,
       int inputColumns,
-      List<CompiledExpr> shared) {
+      List<CompiledExpr> shared,
+      EvalContext context) {
+    this.context = context;
     this.outputs = outputs;
     this.passedThrough = passedThrough;
     this.inputColumns = inputColumns;
@@ -38,13 +41,13 @@ public final class CompiledProjection {
 
   /** Computed columns are evaluated at once; the others are fetched only if someone asks. */
   private final class ProjectedBatch implements Projector, Batch {
-    private final SharedBatch sharedBatch = new SharedBatch(inputColumns, shared);
+    private final SharedBatch sharedBatch = new SharedBatch(inputColumns, shared, context);
     private final Evaluator[] evaluators = new Evaluator[outputs.size()];
     private final Vector[] computed = new Vector[outputs.size()];
     private Batch input = sharedBatch;
 
     ProjectedBatch() {
-      Arrays.setAll(evaluators, i -> outputs.get(i).newEvaluator());
+      Arrays.setAll(evaluators, i -> outputs.get(i).newEvaluator(context));
     }
 
     @Override

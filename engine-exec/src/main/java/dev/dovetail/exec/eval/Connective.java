@@ -26,9 +26,10 @@ final class Connective implements Evaluator {
   private final Selection undecided = new Selection();
   private final SelectedBatch undecidedRows = new SelectedBatch();
 
-  private Connective(List<CompiledExpr> compiled, long flip, boolean fastPaths) {
+  private Connective(
+      List<CompiledExpr> compiled, long flip, boolean fastPaths, EvalContext context) {
     this.compiled = compiled;
-    this.terms = Terms.evaluators(compiled);
+    this.terms = Terms.evaluators(compiled, context);
     this.flip = flip;
     this.fastPaths = fastPaths;
   }
@@ -46,7 +47,7 @@ final class Connective implements Evaluator {
     return new CompiledExpr(
         TruthTests.NEVER_NULL.withNullable(nullable),
         CompiledExpr.allEager(terms),
-        () -> new Connective(terms, flip, fastPaths));
+        context -> new Connective(terms, flip, fastPaths, context));
   }
 
   @Override

@@ -27,7 +27,7 @@ final class ConstantColumn implements Evaluator {
 
   static CompiledExpr compile(Literal literal) {
     ColumnShape shape = shapeOf(literal);
-    return new CompiledExpr(shape, true, literal, () -> new ConstantColumn(literal.value(), shape));
+    return new CompiledExpr(shape, true, literal, _ -> new ConstantColumn(literal.value(), shape));
   }
 
   private static ColumnShape shapeOf(Literal literal) {

@@ -35,15 +35,18 @@ final class DictionaryExpr {
   private final Column column;
   private final StringPool dictionary;
   private final boolean nullable;
+  private final EvalContext context;
 
-  private DictionaryExpr(Expr expr, Column column, StringPool dictionary, boolean nullable) {
+  private DictionaryExpr(
+      Expr expr, Column column, StringPool dictionary, boolean nullable, EvalContext context) {
+    this.context = context;
     this.expr = expr;
     this.column = column;
     this.dictionary = dictionary;
     this.nullable = nullable;
   }
 
-  static @Nullable DictionaryExpr of(Expr expr, Layout input) {
+  static @Nullable DictionaryExpr of(Expr expr, Layout input, EvalContext context) {
     Column column = firstColumn(expr);
     if (column == null || !column.type().isText()) {
       return null;
@@ -55,7 +58,8 @@ final class DictionaryExpr {
         || expr.isVolatile()) {
       return null;
     }
-    return new DictionaryExpr(expr, column, dictionary, shape.nullable() || dictionary.size() == 0);
+    return new DictionaryExpr(
+        expr, column, dictionary, shape.nullable() || dictionary.size() == 0, context);
   }
 
   Column column() {
@@ -73,8 +77,8 @@ final class DictionaryExpr {
         perEntry.shape(),
         false,
         List.of(codes),
-        () -> {
-          Memo memo = new Memo(perEntry.shape(), perEntry.newEvaluator());
+        own -> {
+          Memo memo = new Memo(perEntry.shape(), perEntry.newEvaluator(own), own);
           memo.forget(entries.rowCount());
           Selection scratch = new Selection();
           return (arguments, count, out) -> {
@@ -102,7 +106,8 @@ final class DictionaryExpr {
 
   private CompiledExpr compilePerEntry() {
     ColumnShape plainText = ColumnShape.of(column.type()).withNullable(nullable);
-    return new ExprCompiler(new Layout(List.of(column), List.of(plainText)), Settings.DEFAULT)
+    return new ExprCompiler(
+            new Layout(List.of(column), List.of(plainText)), Settings.DEFAULT, context)
         .compile(expr);
   }
 
@@ -126,7 +131,7 @@ final class DictionaryExpr {
       return null;
     }
     try {
-      return perEntry.newEvaluator().evaluate(entries());
+      return perEntry.newEvaluator(context).evaluate(entries());
     } catch (SqlException e) {
       return null;
     }
@@ -163,7 +168,7 @@ final class DictionaryExpr {
         new ColumnShape(type, anyNull, range, pool),
         true,
         List.of(codes),
-        () -> {
+        _ -> {
           Selection scratch = new Selection();
           return (arguments, count, out) -> {
             if (!plain || arguments[0].nulls() != null) {

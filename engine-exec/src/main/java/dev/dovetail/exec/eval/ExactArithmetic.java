@@ -77,7 +77,7 @@ public final class ExactArithmetic implements Kernel {
     Kernel kernel = new ExactArithmetic(operator, type, overflow, fastPaths);
     CompiledExpr checked =
         CompiledExpr.strict(
-            type, RangeArithmetic.clip(range, type), false, List.of(left, right), () -> kernel);
+            type, RangeArithmetic.clip(range, type), false, List.of(left, right), _ -> kernel);
     return overflow == Overflow.NULL ? checked.nullable() : checked;
   }
 
@@ -121,7 +121,7 @@ public final class ExactArithmetic implements Kernel {
         range,
         true,
         List.of(left, right),
-        () ->
+        _ ->
             (arguments, count, out) ->
                 wrapping(
                     operator, arguments[0].values(), arguments[1].values(), count, out.values()));

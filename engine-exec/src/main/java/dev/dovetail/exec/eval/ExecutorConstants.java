@@ -14,13 +14,22 @@ import java.util.List;
 public final class ExecutorConstants implements ConstantEvaluator {
   private static final Batch ONE_ROW = new Rows(List.of(), 1);
 
+  private final EvalContext context;
+
+  public ExecutorConstants(EvalContext context) {
+    this.context = context;
+  }
+
   @Override
   public Literal evaluate(Expr constant) {
     if (constant instanceof Literal literal) {
       return literal;
     }
     Vector result =
-        new NodeCompiler(Layout.EMPTY, true).compile(constant).newEvaluator().evaluate(ONE_ROW);
+        new NodeCompiler(Layout.EMPTY, true, context)
+            .compile(constant)
+            .newEvaluator(context)
+            .evaluate(ONE_ROW);
     return new Literal(constant.type(), Boxing.get(result, 0, constant.type()));
   }
 }

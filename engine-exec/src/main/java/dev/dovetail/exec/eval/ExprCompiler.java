@@ -18,8 +18,10 @@ import org.jspecify.annotations.Nullable;
 public final class ExprCompiler {
   private final Layout input;
   private final boolean fastPaths;
+  private final EvalContext context;
 
-  public ExprCompiler(Layout input, Settings settings) {
+  public ExprCompiler(Layout input, Settings settings, EvalContext context) {
+    this.context = context;
     this.input = input;
     this.fastPaths = settings.fastPaths();
   }
@@ -33,9 +35,9 @@ public final class ExprCompiler {
     return new CompiledExpr(
         compiled.shape(),
         compiled.eager(),
-        () -> {
-          SharedBatch shared = new SharedBatch(input.size(), nodes.shared());
-          Evaluator evaluator = compiled.newEvaluator();
+        own -> {
+          SharedBatch shared = new SharedBatch(input.size(), nodes.shared(), own);
+          Evaluator evaluator = compiled.newEvaluator(own);
           return batch -> evaluator.evaluate(shared.over(batch));
         });
   }
@@ -47,7 +49,7 @@ public final class ExprCompiler {
       passedThrough[i] = exprs.get(i) instanceof Column column ? input.indexOf(column) : -1;
     }
     return new CompiledProjection(
-        nodes.compileAll(exprs), passedThrough, input.size(), nodes.shared());
+        nodes.compileAll(exprs), passedThrough, input.size(), nodes.shared(), context);
   }
 
   /** The conditions run in the order given, each on the rows that passed those before it. */
@@ -58,7 +60,7 @@ public final class ExprCompiler {
       return filter;
     }
     return () -> {
-      SharedBatch shared = new SharedBatch(input.size(), nodes.shared());
+      SharedBatch shared = new SharedBatch(input.size(), nodes.shared(), context);
       Selector selector = filter.newSelector();
       return batch -> selector.select(shared.over(batch));
     };
@@ -70,11 +72,11 @@ public final class ExprCompiler {
    * condition, if the dictionary is too large to try ahead, or if some entry raises an error.
    */
   public boolean @Nullable [] matchingCodes(Expr condition) {
-    DictionaryExpr overDictionary = fastPaths ? DictionaryExpr.of(condition, input) : null;
+    DictionaryExpr overDictionary = fastPaths ? DictionaryExpr.of(condition, input, context) : null;
     return overDictionary == null ? null : overDictionary.matchingCodes();
   }
 
   private NodeCompiler sharing(List<Expr> exprs) {
-    return new NodeCompiler(input, fastPaths, RepeatedExprs.in(exprs));
+    return new NodeCompiler(input, fastPaths, context, RepeatedExprs.in(exprs));
   }
 }

@@ -18,29 +18,31 @@ final class FilterCompiler {
   private static final int MOST_BLENDED_TERMS = 8;
 
   private final NodeCompiler nodes;
+  private final EvalContext context;
 
   FilterCompiler(NodeCompiler nodes) {
     this.nodes = nodes;
+    this.context = nodes.context();
   }
 
   CompiledFilter compile(Expr condition) {
     if (nodes.overDictionary(condition) != null) {
-      return whereTrue(nodes.compile(condition));
+      return whereTrue(nodes.compile(condition), context);
     }
     return switch (condition) {
       case And and -> {
         List<CompiledFilter> terms = compileAll(and.children());
-        yield () -> allOf(Terms.selectors(terms));
+        yield () -> allOf(Terms.selectors(terms, context));
       }
       case Or or -> compileOr(nodes.termsOf(or));
-      default -> whereTrue(nodes.compile(condition));
+      default -> whereTrue(nodes.compile(condition), context);
     };
   }
 
   /** Flags first, then row numbers: the first loop vectorizes, so two beat one that does both. */
-  static CompiledFilter whereTrue(CompiledExpr condition) {
+  static CompiledFilter whereTrue(CompiledExpr condition, EvalContext context) {
     return () -> {
-      Evaluator evaluator = condition.newEvaluator();
+      Evaluator evaluator = condition.newEvaluator(context);
       Selection selection = new Selection();
       return batch -> {
         int count = batch.rowCount();
@@ -67,10 +69,11 @@ final class FilterCompiler {
       return whereTrue(
           terms.size() == 1
               ? nodes.compile(terms.getFirst())
-              : Connective.or(nodes.compileAll(terms), true));
+              : Connective.or(nodes.compileAll(terms), true),
+          context);
     }
     List<CompiledFilter> filters = compileAll(terms);
-    return () -> anyOf(Terms.selectors(filters));
+    return () -> anyOf(Terms.selectors(filters, context));
   }
 
   private static boolean isSimpleTest(Expr term) {

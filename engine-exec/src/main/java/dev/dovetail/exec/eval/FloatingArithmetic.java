@@ -31,7 +31,7 @@ final class FloatingArithmetic {
             check(operator, arguments[0], arguments[1], count, out, type);
           }
         };
-    return CompiledExpr.strict(type, null, false, List.of(left, right), () -> kernel);
+    return CompiledExpr.strict(type, null, false, List.of(left, right), _ -> kernel);
   }
 
   /** Divides exact numbers, with a single rounding. */
@@ -48,7 +48,7 @@ final class FloatingArithmetic {
             }
           }
         };
-    return CompiledExpr.strict(SqlType.DOUBLE, null, false, List.of(left, right), () -> kernel);
+    return CompiledExpr.strict(SqlType.DOUBLE, null, false, List.of(left, right), _ -> kernel);
   }
 
   private static double divide(Vector left, int leftScale, Vector right, int rightScale, int row) {

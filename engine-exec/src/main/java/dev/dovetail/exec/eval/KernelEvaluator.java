@@ -12,13 +12,14 @@ final class KernelEvaluator implements Evaluator {
   private final boolean strict;
   private final Vector out = new Vector();
 
-  KernelEvaluator(List<CompiledExpr> compiled, Kernel kernel, boolean strict) {
+  KernelEvaluator(EvalContext context, List<CompiledExpr> compiled, Kernel kernel, boolean strict) {
     this.evaluators = new Evaluator[compiled.size()];
     this.arguments = new Vector[compiled.size()];
     this.kernel = kernel;
     this.strict = strict;
+    out.countTextAgainst(context.scratch());
     for (int i = 0; i < evaluators.length; i++) {
-      evaluators[i] = compiled.get(i).newEvaluator();
+      evaluators[i] = compiled.get(i).newEvaluator(context);
     }
   }
 

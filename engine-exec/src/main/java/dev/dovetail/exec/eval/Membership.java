@@ -49,14 +49,14 @@ final class Membership {
     List<CompiledExpr> arguments =
         List.of(words != null ? ShortTexts.asWords(operand) : Comparisons.ordered(operand));
     if (values.size() == literals.size()) {
-      return CompiledExpr.strict(SqlType.BOOLEAN, null, !text, arguments, () -> lookup);
+      return CompiledExpr.strict(SqlType.BOOLEAN, null, !text, arguments, _ -> lookup);
     }
     return CompiledExpr.strict(
             SqlType.BOOLEAN,
             null,
             !text,
             arguments,
-            () ->
+            _ ->
                 (vectors, count, out) -> {
                   lookup.apply(vectors, count, out);
                   // The list's NULL might be any value that was not found.

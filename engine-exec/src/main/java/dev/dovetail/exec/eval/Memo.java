@@ -15,9 +15,9 @@ final class Memo {
   private final SelectedBatch missingRows = new SelectedBatch();
   private boolean[] known = {};
 
-  Memo(ColumnShape shape, Evaluator evaluator) {
+  Memo(ColumnShape shape, Evaluator evaluator, EvalContext context) {
     this.evaluator = evaluator;
-    this.results = new Scatter(shape);
+    this.results = new Scatter(shape, context);
   }
 
   /** Starts on a batch of this many rows. */

@@ -18,7 +18,6 @@ import dev.dovetail.core.expr.Literal;
 import dev.dovetail.core.expr.Not;
 import dev.dovetail.core.expr.Or;
 import dev.dovetail.core.expr.Risk;
-import dev.dovetail.exec.memory.WorkScope;
 import dev.dovetail.exec.vector.ColumnShape;
 import dev.dovetail.exec.vector.Layout;
 import java.util.ArrayList;
@@ -36,19 +35,25 @@ final class NodeCompiler {
   private final Layout input;
   private final FailureAnalysis failures = new FailureAnalysis(this::boundsOf);
   private final boolean fastPaths;
+  private final EvalContext context;
   private final Set<Expr> repeated;
   private final Map<Expr, CompiledExpr> readersOfShared = new HashMap<>();
   private final List<CompiledExpr> shared = new ArrayList<>();
 
-  NodeCompiler(Layout input, boolean fastPaths) {
-    this(input, fastPaths, Set.of());
+  NodeCompiler(Layout input, boolean fastPaths, EvalContext context) {
+    this(input, fastPaths, context, Set.of());
   }
 
   /** The repeated expressions become the extra columns of a {@link SharedBatch}. */
-  NodeCompiler(Layout input, boolean fastPaths, Set<Expr> repeated) {
+  NodeCompiler(Layout input, boolean fastPaths, EvalContext context, Set<Expr> repeated) {
+    this.context = context;
     this.input = input;
     this.fastPaths = fastPaths;
     this.repeated = repeated;
+  }
+
+  EvalContext context() {
+    return context;
   }
 
   boolean fastPaths() {
@@ -84,11 +89,11 @@ final class NodeCompiler {
 
   /** The expression as a function of one dictionary's entries, if it is one. */
   @Nullable DictionaryExpr overDictionary(Expr expr) {
-    return fastPaths && !(expr instanceof Column) ? DictionaryExpr.of(expr, input) : null;
+    return fastPaths && !(expr instanceof Column) ? DictionaryExpr.of(expr, input, context) : null;
   }
 
   private CompiledExpr compileNode(Expr expr) {
-    WorkScope.current().cancellation().check();
+    context.cancellation().check();
     DictionaryExpr overDictionary = overDictionary(expr);
     if (overDictionary != null) {
       return overDictionary.compile(compile(overDictionary.column()));
@@ -158,6 +163,6 @@ final class NodeCompiler {
 
   private static CompiledExpr read(int index, ColumnShape shape, boolean eager) {
     Evaluator reader = batch -> batch.column(index);
-    return new CompiledExpr(shape, eager, () -> reader);
+    return new CompiledExpr(shape, eager, _ -> reader);
   }
 }

@@ -5,8 +5,8 @@ import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.kernel.Int128;
-import dev.dovetail.exec.memory.WorkScope;
 import dev.dovetail.exec.vector.Boxing;
+import dev.dovetail.exec.vector.StringPool;
 import dev.dovetail.exec.vector.Vector;
 import java.time.DateTimeException;
 import java.time.LocalDate;
@@ -32,11 +32,27 @@ public final class RowKernel implements Kernel {
   /** One row's arguments, by position. */
   public static final class Row {
     private final List<CompiledExpr> compiled;
+    private final EvalContext context;
     private Vector[] arguments = {};
     private int index;
 
-    private Row(List<CompiledExpr> compiled) {
+    private Row(List<CompiledExpr> compiled, EvalContext context) {
+      this.context = context;
       this.compiled = compiled;
+    }
+
+    /** For a function that may be slow for one value. */
+    public Cancellation cancellation() {
+      return context.cancellation();
+    }
+
+    /** As {@link #checkTextSize}, for one value, which must also fit in {@code memory_limit}. */
+    public void checkValueSize(double bytes) {
+      checkTextSize(bytes);
+      if (bytes > StringPool.UNCOUNTED_BYTES) {
+        context.scratch().reserve((long) bytes);
+        context.scratch().release((long) bytes);
+      }
     }
 
     public int size() {
@@ -70,8 +86,8 @@ public final class RowKernel implements Kernel {
   private final SqlType type;
   private final Body body;
 
-  public RowKernel(List<CompiledExpr> arguments, SqlType type, Body body) {
-    this.row = new Row(arguments);
+  public RowKernel(EvalContext context, List<CompiledExpr> arguments, SqlType type, Body body) {
+    this.row = new Row(arguments, context);
     this.type = type;
     this.body = body;
   }
@@ -87,21 +103,13 @@ public final class RowKernel implements Kernel {
     }
   }
 
-  /** As {@link #checkTextSize}, for one value, which must also fit in {@code memory_limit}. */
-  public static void checkValueSize(double bytes) {
-    checkTextSize(bytes);
-    if (bytes > WorkScope.UNCOUNTED_BYTES) {
-      WorkScope.current().checkRoom((long) bytes);
-    }
-  }
-
   @Override
   public void apply(Vector[] arguments, int count, Vector out) {
     if (type.isText()) {
       out.resetStrings();
     }
     row.arguments = arguments;
-    Cancellation cancellation = WorkScope.current().cancellation();
+    Cancellation cancellation = row.cancellation();
     try {
       for (int i = 0; i < count; i++) {
         if (!out.isNull(i)) {

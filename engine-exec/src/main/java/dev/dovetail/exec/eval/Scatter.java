@@ -12,7 +12,8 @@ final class Scatter {
   private int size;
 
   /** If the shape has a dictionary, every piece uses it. Other text is copied. */
-  Scatter(ColumnShape shape) {
+  Scatter(ColumnShape shape, EvalContext context) {
+    out.countTextAgainst(context.scratch());
     this.shape = shape;
   }
 

@@ -17,10 +17,10 @@ final class SharedBatch implements Batch {
   private final SharedColumn[] shared;
   private Batch input = new Rows(List.of(), 0);
 
-  SharedBatch(int inputColumns, List<CompiledExpr> exprs) {
+  SharedBatch(int inputColumns, List<CompiledExpr> exprs, EvalContext context) {
     this.inputColumns = inputColumns;
     this.shared = new SharedColumn[exprs.size()];
-    Arrays.setAll(shared, i -> new SharedColumn(exprs.get(i)));
+    Arrays.setAll(shared, i -> new SharedColumn(exprs.get(i), context));
   }
 
   Batch over(Batch batch) {
@@ -63,9 +63,9 @@ final class SharedBatch implements Batch {
     private @Nullable Vector whole;
     private boolean started;
 
-    SharedColumn(CompiledExpr expr) {
-      evaluator = expr.newEvaluator();
-      memo = new Memo(expr.shape(), evaluator);
+    SharedColumn(CompiledExpr expr, EvalContext context) {
+      evaluator = expr.newEvaluator(context);
+      memo = new Memo(expr.shape(), evaluator, context);
     }
 
     Vector all() {

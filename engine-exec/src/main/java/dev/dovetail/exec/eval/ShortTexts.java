@@ -36,7 +36,7 @@ final class ShortTexts {
         null,
         true,
         List.of(text),
-        () ->
+        _ ->
             (arguments, count, out) -> {
               StringPool pool = arguments[0].strings();
               long[] codes = arguments[0].values();

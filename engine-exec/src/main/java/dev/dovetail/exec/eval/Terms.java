@@ -1,6 +1,6 @@
 package dev.dovetail.exec.eval;
 
-import dev.dovetail.exec.memory.WorkScope;
+import dev.dovetail.core.error.Cancellation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -13,10 +13,12 @@ final class Terms<T> {
   private static final int MOST_KEPT = 256;
 
   private final int size;
+  private final Cancellation cancellation;
   private final IntFunction<T> factory;
   private final List<T> kept = new ArrayList<>();
 
-  private Terms(int size, IntFunction<T> factory) {
+  private Terms(int size, IntFunction<T> factory, Cancellation cancellation) {
+    this.cancellation = cancellation;
     this.size = size;
     this.factory = factory;
     for (int i = 0; i < Math.min(size, MOST_KEPT); i++) {
@@ -24,12 +26,13 @@ final class Terms<T> {
     }
   }
 
-  static Terms<Evaluator> evaluators(List<CompiledExpr> exprs) {
-    return new Terms<>(exprs.size(), i -> exprs.get(i).newEvaluator());
+  static Terms<Evaluator> evaluators(List<CompiledExpr> exprs, EvalContext context) {
+    return new Terms<>(
+        exprs.size(), i -> exprs.get(i).newEvaluator(context), context.cancellation());
   }
 
-  static Terms<Selector> selectors(List<CompiledFilter> filters) {
-    return new Terms<>(filters.size(), i -> filters.get(i).newSelector());
+  static Terms<Selector> selectors(List<CompiledFilter> filters, EvalContext context) {
+    return new Terms<>(filters.size(), i -> filters.get(i).newSelector(), context.cancellation());
   }
 
   int size() {
@@ -41,7 +44,7 @@ final class Terms<T> {
       return kept.get(index);
     }
     // One batch may take seconds to pass through so long a list.
-    WorkScope.current().cancellation().check();
+    cancellation.check();
     return factory.apply(index);
   }
 }

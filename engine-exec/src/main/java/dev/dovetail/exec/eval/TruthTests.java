@@ -50,6 +50,6 @@ final class TruthTests {
   }
 
   private static CompiledExpr test(CompiledExpr operand, Kernel kernel) {
-    return CompiledExpr.nullAware(NEVER_NULL, true, List.of(operand), () -> kernel);
+    return CompiledExpr.nullAware(NEVER_NULL, true, List.of(operand), _ -> kernel);
   }
 }

@@ -1,5 +1,6 @@
 package dev.dovetail.exec.format;
 
+import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.expr.Cast;
@@ -7,10 +8,12 @@ import dev.dovetail.core.expr.Column;
 import dev.dovetail.core.expr.IdAllocator;
 import dev.dovetail.core.settings.Settings;
 import dev.dovetail.core.type.SqlType;
+import dev.dovetail.exec.eval.EvalContext;
 import dev.dovetail.exec.eval.Evaluator;
 import dev.dovetail.exec.eval.ExprCompiler;
 import dev.dovetail.exec.eval.ValueCast;
 import dev.dovetail.exec.eval.ValueText;
+import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.vector.Boxing;
 import dev.dovetail.exec.vector.Layout;
 import dev.dovetail.exec.vector.Rows;
@@ -25,15 +28,17 @@ final class ColumnCast {
   private final SqlType to;
   private final Evaluator evaluator;
 
-  ColumnCast(Path path, FileColumn from, SqlType to) {
+  ColumnCast(Path path, FileColumn from, SqlType to, MemoryAccount memory) {
+    // One cast of one batch is too quick to need cancelling.
+    EvalContext context = new EvalContext(new Cancellation(), memory);
     this.path = path;
     this.from = from;
     this.to = to;
     Column column = new IdAllocator().newColumn(from.name(), from.type());
     this.evaluator =
-        new ExprCompiler(Layout.ofTypes(List.of(column)), Settings.DEFAULT)
+        new ExprCompiler(Layout.ofTypes(List.of(column)), Settings.DEFAULT, context)
             .compile(Cast.to(column, to))
-            .newEvaluator();
+            .newEvaluator(context);
   }
 
   /** The result is valid until the next call. */

@@ -141,7 +141,7 @@ final class FileSplits implements Splits {
           ? values
           : casts
               .computeIfAbsent(
-                  ordinal, _ -> new ColumnCast(member.file().path(), own, wanted.type()))
+                  ordinal, _ -> new ColumnCast(member.file().path(), own, wanted.type(), memory))
               .apply(values, rowCount);
     }
 

@@ -65,7 +65,7 @@ final class ArrowFunction implements VectorFunction {
   @Override
   public CompiledExpr compile(Site site) {
     return CompiledExpr.nullAware(
-        ColumnShape.of(site.type()), false, site.arguments(), () -> this::apply);
+        ColumnShape.of(site.type()), false, site.arguments(), _ -> this::apply);
   }
 
   private void apply(Vector[] arguments, int count, Vector out) {

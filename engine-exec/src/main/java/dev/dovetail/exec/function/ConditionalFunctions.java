@@ -82,7 +82,7 @@ final class ConditionalFunctions {
         shape,
         false,
         site.arguments(),
-        () ->
+        _ ->
             (arguments, count, out) -> {
               if (type.isText()) {
                 out.resetStrings();
@@ -106,7 +106,7 @@ final class ConditionalFunctions {
         site.argument(0).shape().withNullable(true),
         false,
         site.arguments(),
-        () ->
+        _ ->
             (arguments, count, out) -> {
               out.slice(arguments[0], 0, count);
               for (int row = 0; row < count; row++) {

@@ -232,7 +232,7 @@ final class DateFunctions {
         rangeOf(part),
         false,
         arguments,
-        () -> new RowKernel(arguments, part.type(), row -> part.of(time(row, 0))));
+        context -> new RowKernel(context, arguments, part.type(), row -> part.of(time(row, 0))));
   }
 
   private static @Nullable CompiledExpr extractFromDays(DatePart part, CompiledExpr date) {
@@ -321,6 +321,6 @@ final class DateFunctions {
   private static CompiledExpr byRows(
       List<CompiledExpr> arguments, SqlType type, RowKernel.Body body) {
     return CompiledExpr.strict(
-        type, null, false, arguments, () -> new RowKernel(arguments, type, body));
+        type, null, false, arguments, context -> new RowKernel(context, arguments, type, body));
   }
 }

@@ -6,6 +6,7 @@ import dev.dovetail.core.expr.Risk;
 import dev.dovetail.core.expr.ScalarFunction;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.eval.CompiledExpr;
+import dev.dovetail.exec.eval.EvalContext;
 import dev.dovetail.exec.eval.Kernel;
 import dev.dovetail.exec.eval.RowKernel;
 import dev.dovetail.exec.eval.VectorFunction;
@@ -14,7 +15,6 @@ import java.util.List;
 import java.util.OptionalDouble;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -131,12 +131,18 @@ final class Definition {
   /** Computed a row at a time, on boxed values. */
   void rows(RowKernel.Body body) {
     cost = Math.max(cost, COST_OF_BOXING);
-    compiled(site -> withKernel(site, () -> new RowKernel(site.arguments(), site.type(), body)));
+    compiled(site ->
+        withKernel(site, context -> new RowKernel(context, site.arguments(), site.type(), body)));
   }
 
   /** Computed by a kernel that keeps no state. */
   void kernel(Kernel kernel) {
-    compiled(site -> withKernel(site, () -> kernel));
+    kernels(_ -> kernel);
+  }
+
+  /** Computed by a kernel that is made for each thread. */
+  void kernels(Function<EvalContext, Kernel> kernels) {
+    compiled(site -> withKernel(site, kernels));
   }
 
   /** Computed in a way that depends on the call's constants and shapes. */
@@ -157,7 +163,7 @@ final class Definition {
     names.forEach(name -> library.add(name, new Overload(usage, parameters, expansion)));
   }
 
-  private CompiledExpr withKernel(VectorFunction.Site site, Supplier<Kernel> kernels) {
+  private CompiledExpr withKernel(VectorFunction.Site site, Function<EvalContext, Kernel> kernels) {
     return strict
         ? CompiledExpr.strict(site.type(), null, true, site.arguments(), kernels)
         : CompiledExpr.nullAware(ColumnShape.of(site.type()), true, site.arguments(), kernels);

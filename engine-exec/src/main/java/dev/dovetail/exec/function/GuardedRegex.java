@@ -1,8 +1,8 @@
 package dev.dovetail.exec.function;
 
+import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
-import dev.dovetail.exec.memory.WorkScope;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
@@ -22,6 +22,11 @@ final class GuardedRegex implements CharSequence {
   private Matcher matcher = Pattern.compile("").matcher("");
   private String text = "";
   private long stepsLeft;
+  private final Cancellation cancellation;
+
+  GuardedRegex(Cancellation cancellation) {
+    this.cancellation = cancellation;
+  }
 
   static SqlException tooComplex() {
     return new SqlException(
@@ -95,7 +100,7 @@ final class GuardedRegex implements CharSequence {
       throw tooComplex();
     }
     if (stepsLeft % STEPS_BETWEEN_CHECKS == 0) {
-      WorkScope.current().cancellation().check();
+      cancellation.check();
     }
   }
 }

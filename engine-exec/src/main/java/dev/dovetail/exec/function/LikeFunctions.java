@@ -3,6 +3,7 @@ package dev.dovetail.exec.function;
 import static dev.dovetail.core.type.SqlType.BOOLEAN;
 import static dev.dovetail.core.type.SqlType.VARCHAR;
 
+import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.exec.eval.CompiledExpr;
@@ -53,12 +54,16 @@ final class LikeFunctions {
       arguments.set(
           0,
           CompiledExpr.strict(
-              VARCHAR, null, false, List.of(site.argument(0)), () -> TextKernels::lower));
+              VARCHAR, null, false, List.of(site.argument(0)), _ -> TextKernels::lower));
     }
     boolean fixed =
         arguments.stream().skip(1).allMatch(argument -> argument.constantValue() != null);
     return CompiledExpr.strict(
-        BOOLEAN, null, false, arguments, () -> new Matching(ignoreCase, fixed && site.fastPaths()));
+        BOOLEAN,
+        null,
+        false,
+        arguments,
+        context -> new Matching(ignoreCase, fixed && site.fastPaths(), context.cancellation()));
   }
 
   /** Keeps the last pattern it read, since even a column of patterns tends to repeat. */
@@ -67,9 +72,12 @@ final class LikeFunctions {
     private final boolean fixed;
     private String patternText = "";
     private String escapeText = "";
-    private LikePattern pattern = new LikePattern("", LikePattern.NO_ESCAPE);
+    private final Cancellation cancellation;
+    private LikePattern pattern;
 
-    Matching(boolean ignoreCase, boolean fixed) {
+    Matching(boolean ignoreCase, boolean fixed, Cancellation cancellation) {
+      this.cancellation = cancellation;
+      this.pattern = new LikePattern("", LikePattern.NO_ESCAPE, cancellation);
       this.ignoreCase = ignoreCase;
       this.fixed = fixed;
     }
@@ -113,7 +121,9 @@ final class LikeFunctions {
       }
       pattern =
           new LikePattern(
-              fold(text), escape.isEmpty() ? LikePattern.NO_ESCAPE : fold(escape).codePointAt(0));
+              fold(text),
+              escape.isEmpty() ? LikePattern.NO_ESCAPE : fold(escape).codePointAt(0),
+              cancellation);
       patternText = text;
       escapeText = escape;
     }

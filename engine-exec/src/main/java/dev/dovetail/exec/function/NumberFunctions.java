@@ -148,7 +148,7 @@ final class NumberFunctions {
     CompiledExpr number = site.argument(0);
     SqlType type = site.type();
     if (type.isFloating()) {
-      return CompiledExpr.strict(type, null, true, site.arguments(), () -> each(Math::abs));
+      return CompiledExpr.strict(type, null, true, site.arguments(), _ -> each(Math::abs));
     }
     Range range = number.range();
     Range limits = ColumnShape.of(type).range();
@@ -229,7 +229,7 @@ final class NumberFunctions {
         null,
         false,
         site.arguments(),
-        () -> new RowKernel(site.arguments(), site.type(), body));
+        context -> new RowKernel(context, site.arguments(), site.type(), body));
   }
 
   static Kernel each(DoubleUnaryOperator function) {

@@ -142,8 +142,9 @@ final class Operators {
         null,
         false,
         arguments,
-        () ->
+        context ->
             new RowKernel(
+                context,
                 arguments,
                 TIMESTAMP,
                 row -> {

@@ -71,9 +71,10 @@ final class RegexFunctions {
                     null,
                     false,
                     site.arguments(),
-                    () -> {
-                      GuardedRegex regex = new GuardedRegex();
+                    context -> {
+                      GuardedRegex regex = new GuardedRegex(context.cancellation());
                       return new RowKernel(
+                          context,
                           site.arguments(),
                           site.type(),
                           row -> {
@@ -111,14 +112,15 @@ final class RegexFunctions {
         continue;
       }
       result.append(text, copied, matcher.start());
-      expand(replacement, matcher, result);
+      expand(replacement, matcher, result, row);
       copied = matcher.end();
     }
     return result.append(text, copied, text.length()).toString();
   }
 
   /** A backslash and a digit stand for that group, and a backslash and ampersand for the match. */
-  private static void expand(String replacement, Matcher matcher, StringBuilder result) {
+  private static void expand(
+      String replacement, Matcher matcher, StringBuilder result, RowKernel.Row row) {
     int position = 0;
     while (position < replacement.length()) {
       char symbol = replacement.charAt(position++);
@@ -135,7 +137,7 @@ final class RegexFunctions {
       }
       RowKernel.checkTextSize(result.length());
     }
-    RowKernel.checkValueSize(result.length());
+    row.checkValueSize(result.length());
   }
 
   private static void checkGroup(Matcher matcher, long group) {

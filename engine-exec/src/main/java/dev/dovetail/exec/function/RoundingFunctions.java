@@ -10,6 +10,7 @@ import dev.dovetail.core.expr.Literal;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.eval.Casts;
 import dev.dovetail.exec.eval.CompiledExpr;
+import dev.dovetail.exec.eval.EvalContext;
 import dev.dovetail.exec.eval.Kernel;
 import dev.dovetail.exec.eval.RowKernel;
 import dev.dovetail.exec.eval.ValueCast;
@@ -21,7 +22,7 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
 import java.util.function.DoubleUnaryOperator;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -158,9 +159,10 @@ final class RoundingFunctions {
 
   private CompiledExpr roundQuotients(VectorFunction.Site site) {
     SqlType type = site.type();
-    Supplier<Kernel> kernels =
-        () -> {
-          Kernel general = new RowKernel(site.arguments(), type, row -> roundQuotient(row, type));
+    Function<EvalContext, Kernel> kernels =
+        context -> {
+          Kernel general =
+              new RowKernel(context, site.arguments(), type, row -> roundQuotient(row, type));
           return (arguments, count, out) -> {
             if (!site.fastPaths() || !roundInLongs(site, arguments, count, out)) {
               general.apply(arguments, count, out);

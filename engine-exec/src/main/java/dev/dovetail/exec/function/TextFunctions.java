@@ -14,7 +14,6 @@ import dev.dovetail.exec.eval.Casts;
 import dev.dovetail.exec.eval.CompiledExpr;
 import dev.dovetail.exec.eval.RowKernel;
 import dev.dovetail.exec.eval.VectorFunction;
-import dev.dovetail.exec.memory.WorkScope;
 import dev.dovetail.exec.vector.ColumnShape;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
@@ -84,31 +83,31 @@ final class TextFunctions {
         .takes(VARCHAR, VARCHAR)
         .optional(1)
         .cost(BYTE_LOOP)
-        .kernel((arguments, count, out) -> TextKernels.trim(arguments, true, true, count, out));
+        .kernels(context -> TextKernels.trim(true, true, context));
     library
         .function("ltrim")
         .takes(VARCHAR, VARCHAR)
         .optional(1)
         .cost(BYTE_LOOP)
-        .kernel((arguments, count, out) -> TextKernels.trim(arguments, true, false, count, out));
+        .kernels(context -> TextKernels.trim(true, false, context));
     library
         .function("rtrim")
         .takes(VARCHAR, VARCHAR)
         .optional(1)
         .cost(BYTE_LOOP)
-        .kernel((arguments, count, out) -> TextKernels.trim(arguments, false, true, count, out));
+        .kernels(context -> TextKernels.trim(false, true, context));
     library
         .function("strpos", "instr")
         .takes(VARCHAR, VARCHAR)
         .returns(INTEGER)
         .cost(BYTE_LOOP)
-        .kernel((arguments, count, out) -> TextKernels.search(arguments, true, count, out));
+        .kernels(context -> TextKernels.search(true, context));
     library
         .function("contains")
         .takes(VARCHAR, VARCHAR)
         .returns(BOOLEAN)
         .cost(BYTE_LOOP)
-        .kernel((arguments, count, out) -> TextKernels.search(arguments, false, count, out));
+        .kernels(context -> TextKernels.search(false, context));
     library
         .function("starts_with")
         .takes(VARCHAR, VARCHAR)
@@ -135,8 +134,7 @@ final class TextFunctions {
         .returns(VARCHAR)
         .cost(BYTE_LOOP)
         .compiled(site ->
-            CompiledExpr.strict(
-                VARCHAR, null, false, asText(site), () -> TextKernels::concatenate));
+            CompiledExpr.strict(VARCHAR, null, false, asText(site), _ -> TextKernels::concatenate));
     ColumnShape neverNull = ColumnShape.of(VARCHAR).withNullable(false);
     library
         .function("concat")
@@ -146,7 +144,7 @@ final class TextFunctions {
         .seesNulls()
         .cost(BYTE_LOOP)
         .compiled(site ->
-            CompiledExpr.nullAware(neverNull, false, asText(site), () -> TextKernels::concatenate));
+            CompiledExpr.nullAware(neverNull, false, asText(site), _ -> TextKernels::concatenate));
     library
         .function("concat_ws")
         .takes("VARCHAR, any, ...", TextFunctions::asTheyAre)
@@ -160,19 +158,13 @@ final class TextFunctions {
               ColumnShape.of(VARCHAR),
               false,
               texts,
-              () -> new RowKernel(texts, VARCHAR, TextFunctions::join));
+              context -> new RowKernel(context, texts, VARCHAR, TextFunctions::join));
         });
   }
 
   private static void defineOnStrings(Library library) {
-    library
-        .function("replace")
-        .takes(VARCHAR, VARCHAR, VARCHAR)
-        .rows(row -> replace(row.text(0), row.text(1), row.text(2)));
-    library
-        .function("translate")
-        .takes(VARCHAR, VARCHAR, VARCHAR)
-        .rows(row -> translate(row.text(0), row.text(1), row.text(2)));
+    library.function("replace").takes(VARCHAR, VARCHAR, VARCHAR).rows(TextFunctions::replace);
+    library.function("translate").takes(VARCHAR, VARCHAR, VARCHAR).rows(TextFunctions::translate);
     library
         .function("reverse")
         .takes(VARCHAR)
@@ -182,7 +174,7 @@ final class TextFunctions {
         .function("repeat")
         .takes(VARCHAR, BIGINT)
         .mayFail()
-        .rows(row -> repeat(row.text(0), row.slot(1)));
+        .rows(row -> repeat(row.text(0), row.slot(1), row));
     library
         .function("lpad")
         .takes(VARCHAR, BIGINT, VARCHAR)
@@ -229,14 +221,17 @@ final class TextFunctions {
       return null;
     }
     String separator = row.text(0);
-    RowKernel.checkValueSize((double) separator.length() * (row.size() - 2));
+    row.checkValueSize((double) separator.length() * (row.size() - 2));
     return IntStream.range(1, row.size())
         .filter(i -> !row.isNull(i))
         .mapToObj(row::text)
         .collect(Collectors.joining(separator));
   }
 
-  private static String replace(String text, String target, String replacement) {
+  private static String replace(RowKernel.Row row) {
+    String text = row.text(0);
+    String target = row.text(1);
+    String replacement = row.text(2);
     if (target.isEmpty()) {
       return text;
     }
@@ -244,15 +239,17 @@ final class TextFunctions {
     for (int at = text.indexOf(target); at >= 0; at = text.indexOf(target, at + target.length())) {
       size += replacement.length() - target.length();
     }
-    RowKernel.checkValueSize(size);
+    row.checkValueSize(size);
     return text.replace(target, replacement);
   }
 
-  private static String translate(String text, String from, String to) {
-    int[] replacements = to.codePoints().toArray();
+  private static String translate(RowKernel.Row row) {
+    String text = row.text(0);
+    String from = row.text(1);
+    int[] replacements = row.text(2).codePoints().toArray();
     StringBuilder result = new StringBuilder();
     for (int symbol : text.codePoints().toArray()) {
-      WorkScope.checkCancelledIfLong(from.length());
+      row.cancellation().check();
       int at = from.indexOf(symbol);
       int index = at < 0 ? -1 : from.codePointCount(0, at);
       if (index < replacements.length) {
@@ -273,11 +270,11 @@ final class TextFunctions {
     return result.toString();
   }
 
-  private static String repeat(String text, long times) {
+  private static String repeat(String text, long times, RowKernel.Row row) {
     if (text.isEmpty() || times <= 0) {
       return "";
     }
-    RowKernel.checkValueSize((double) text.length() * times);
+    row.checkValueSize((double) text.length() * times);
     return text.repeat((int) times);
   }
 
@@ -294,7 +291,7 @@ final class TextFunctions {
     }
     int fillLength = fill.codePointCount(0, fill.length());
     String padding =
-        repeat(fill, missing / fillLength) + firstCodePoints(fill, missing % fillLength);
+        repeat(fill, missing / fillLength, row) + firstCodePoints(fill, missing % fillLength);
     return onLeft ? padding + text : text + padding;
   }
 

@@ -1,11 +1,13 @@
 package dev.dovetail.exec.function;
 
+import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
+import dev.dovetail.exec.eval.EvalContext;
+import dev.dovetail.exec.eval.Kernel;
 import dev.dovetail.exec.eval.RowKernel;
 import dev.dovetail.exec.kernel.ByteSearch;
 import dev.dovetail.exec.kernel.Utf8;
-import dev.dovetail.exec.memory.WorkScope;
 import dev.dovetail.exec.vector.StringPool;
 import dev.dovetail.exec.vector.Vector;
 import java.util.Arrays;
@@ -140,7 +142,18 @@ final class TextKernels {
   }
 
   /** Strips any of the second argument's characters, or else spaces. */
-  static void trim(Vector[] arguments, boolean leading, boolean trailing, int count, Vector out) {
+  static Kernel trim(boolean leading, boolean trailing, EvalContext context) {
+    return (arguments, count, out) ->
+        trim(arguments, leading, trailing, count, out, context.cancellation());
+  }
+
+  private static void trim(
+      Vector[] arguments,
+      boolean leading,
+      boolean trailing,
+      int count,
+      Vector out,
+      Cancellation cancellation) {
     StringPool source = arguments[0].strings();
     StringPool target = out.resetStrings();
     for (int i = 0; i < count; i++) {
@@ -153,25 +166,27 @@ final class TextKernels {
       byte[] bytes = source.bytes(code);
       while (leading
           && from < to
-          && isStripped(bytes, from, Utf8.forward(bytes, from, to, 1), arguments, i)) {
+          && isStripped(
+              bytes, from, Utf8.forward(bytes, from, to, 1), arguments, i, cancellation)) {
         from = Utf8.forward(bytes, from, to, 1);
       }
       while (trailing
           && from < to
-          && isStripped(bytes, Utf8.backward(bytes, from, to, 1), to, arguments, i)) {
+          && isStripped(bytes, Utf8.backward(bytes, from, to, 1), to, arguments, i, cancellation)) {
         to = Utf8.backward(bytes, from, to, 1);
       }
       out.values()[i] = target.add(bytes, from, to - from);
     }
   }
 
-  private static boolean isStripped(byte[] bytes, int from, int to, Vector[] arguments, int row) {
+  private static boolean isStripped(
+      byte[] bytes, int from, int to, Vector[] arguments, int row, Cancellation cancellation) {
     if (arguments.length == 1) {
       return bytes[from] == ' ';
     }
     StringPool set = arguments[1].strings();
     int code = (int) arguments[1].values()[row];
-    WorkScope.checkCancelledIfLong(set.length(code));
+    cancellation.check();
     for (int at = set.start(code); at + to - from <= set.end(code); at++) {
       if (Arrays.equals(bytes, from, to, set.bytes(code), at, at + to - from)) {
         return true;
@@ -181,7 +196,13 @@ final class TextKernels {
   }
 
   /** Where the second argument first lies in the first, or just whether it does; else 0. */
-  static void search(Vector[] arguments, boolean position, int count, Vector out) {
+  static Kernel search(boolean position, EvalContext context) {
+    return (arguments, count, out) ->
+        search(arguments, position, count, out, context.cancellation());
+  }
+
+  private static void search(
+      Vector[] arguments, boolean position, int count, Vector out, Cancellation cancellation) {
     StringPool pool = arguments[0].strings();
     StringPool needles = arguments[1].strings();
     byte[] needle = {};
@@ -197,7 +218,9 @@ final class TextKernels {
                 needles.bytes(needleCode), needles.start(needleCode), needles.end(needleCode));
       }
       int code = (int) arguments[0].values()[i];
-      int found = ByteSearch.indexOf(pool.bytes(code), pool.start(code), pool.end(code), needle);
+      int found =
+          ByteSearch.indexOf(
+              pool.bytes(code), pool.start(code), pool.end(code), needle, cancellation);
       out.values()[i] =
           found < 0 ? 0 : position ? Utf8.length(pool.bytes(code), pool.start(code), found) + 1 : 1;
     }

@@ -1,6 +1,6 @@
 package dev.dovetail.exec.kernel;
 
-import dev.dovetail.exec.memory.WorkScope;
+import dev.dovetail.core.error.Cancellation;
 
 /**
  * Finds a needle among bytes. It tests many starting positions at once for the needle's first,
@@ -22,23 +22,25 @@ public final class ByteSearch {
   private ByteSearch() {}
 
   /** Where the needle first lies wholly within {@code [from, to)}, or -1. */
-  public static int indexOf(byte[] bytes, int from, int to, byte[] needle) {
+  public static int indexOf(
+      byte[] bytes, int from, int to, byte[] needle, Cancellation cancellation) {
     if (needle.length == 0) {
       return from;
     }
     if (to - from < LEAST_FOR_SIMD) {
-      return indexOfByWords(bytes, from, to, needle);
+      return indexOfByWords(bytes, from, to, needle, cancellation);
     }
     if (SIMD.isOpen()) {
-      return SimdByteSearch.indexOf(bytes, from, to, needle);
+      return SimdByteSearch.indexOf(bytes, from, to, needle, cancellation);
     }
-    int found = indexOfByWords(bytes, from, to, needle);
+    int found = indexOfByWords(bytes, from, to, needle, cancellation);
     SIMD.countScalarWork((found < 0 ? to : found) - from);
     return found;
   }
 
   /** The scalar twin, which tests eight positions in a long. */
-  static int indexOfByWords(byte[] bytes, int from, int to, byte[] needle) {
+  static int indexOfByWords(
+      byte[] bytes, int from, int to, byte[] needle, Cancellation cancellation) {
     int last = needle.length - 1;
     int middle = last / 2;
     long firsts = ONES * (needle[0] & 0xFF);
@@ -53,7 +55,7 @@ public final class ByteSearch {
       // Marks every zero byte, and through borrows a few others, which the comparison weeds out.
       for (long hits = (differences - ONES) & ~differences & SIGNS; hits != 0; hits &= hits - 1) {
         int start = block + Long.numberOfTrailingZeros(hits) / Byte.SIZE;
-        if (start < limit && isAt(bytes, start, needle)) {
+        if (start < limit && isAt(bytes, start, needle, cancellation)) {
           return start;
         }
       }
@@ -61,8 +63,9 @@ public final class ByteSearch {
     return -1;
   }
 
-  public static boolean isAt(byte[] bytes, int start, byte[] needle) {
-    WorkScope.checkCancelledIfLong(needle.length);
+  public static boolean isAt(byte[] bytes, int start, byte[] needle, Cancellation cancellation) {
+    // A long needle can nearly match at every position, which makes one value slow.
+    cancellation.check();
     for (int i = 0; i < needle.length; i++) {
       if (bytes[start + i] != needle[i]) {
         return false;

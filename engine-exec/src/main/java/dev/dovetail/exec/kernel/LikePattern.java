@@ -1,8 +1,8 @@
 package dev.dovetail.exec.kernel;
 
+import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
-import dev.dovetail.exec.memory.WorkScope;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -34,8 +34,10 @@ public final class LikePattern {
 
   private final Segment[] segments;
   private final byte[] needle;
+  private final Cancellation cancellation;
 
-  public LikePattern(String pattern, int escape) {
+  public LikePattern(String pattern, int escape, Cancellation cancellation) {
+    this.cancellation = cancellation;
     List<Segment> found = new ArrayList<>();
     ByteArrayOutputStream segment = new ByteArrayOutputStream();
     boolean escaped = false;
@@ -90,24 +92,24 @@ public final class LikePattern {
     Arrays.fill(flags, 0, count, 0);
     int end = offsets[first + count];
     int code = first;
-    int hit = ByteSearch.indexOf(text, offsets[code], end, needle);
+    int hit = ByteSearch.indexOf(text, offsets[code], end, needle, cancellation);
     while (hit >= 0) {
       while (offsets[code + 1] <= hit) {
         code++;
       }
       flags[code - first] = matches(text, offsets[code], offsets[code + 1]) ? 1 : 0;
-      hit = ByteSearch.indexOf(text, offsets[++code], end, needle);
+      hit = ByteSearch.indexOf(text, offsets[++code], end, needle, cancellation);
     }
   }
 
   /** Where the segment's earliest match ends, or -1. */
-  private static int find(Segment segment, byte[] text, int from, int to) {
+  private int find(Segment segment, byte[] text, int from, int to) {
     if (segment.literal) {
-      int start = ByteSearch.indexOf(text, from, to, segment.bytes);
+      int start = ByteSearch.indexOf(text, from, to, segment.bytes, cancellation);
       return start < 0 ? -1 : start + segment.bytes.length;
     }
     for (int start = from; start < to; start = Utf8.forward(text, start, to, 1)) {
-      WorkScope.checkCancelledIfLong(segment.bytes.length);
+      cancellation.check();
       int end = matchAt(segment, text, start, to);
       if (end >= 0) {
         return end;

@@ -1,5 +1,6 @@
 package dev.dovetail.exec.kernel;
 
+import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.exec.vector.StringPool;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -22,14 +23,15 @@ final class SimdByteSearch {
             .getBytes(StandardCharsets.UTF_8);
     byte[] needle = "a needle".getBytes(StandardCharsets.UTF_8);
     byte[] nearMiss = "a xoodle".getBytes(StandardCharsets.UTF_8);
+    Cancellation never = new Cancellation();
     return List.of(rows -> {
-      indexOf(text, 0, rows ? 8 : 0, nearMiss);
-      indexOf(text, 1, rows ? 135 : 0, needle);
-      indexOf(text, 128, rows ? 136 : 0, needle);
+      indexOf(text, 0, rows ? 8 : 0, nearMiss, never);
+      indexOf(text, 1, rows ? 135 : 0, needle, never);
+      indexOf(text, 128, rows ? 136 : 0, needle, never);
     });
   }
 
-  static int indexOf(byte[] bytes, int from, int to, byte[] needle) {
+  static int indexOf(byte[] bytes, int from, int to, byte[] needle, Cancellation cancellation) {
     int last = needle.length - 1;
     int middle = last / 2;
     int limit = to - last;
@@ -42,7 +44,7 @@ final class SimdByteSearch {
               .toLong();
       for (; hits != 0; hits &= hits - 1) {
         int start = block + Long.numberOfTrailingZeros(hits);
-        if (start < limit && ByteSearch.isAt(bytes, start, needle)) {
+        if (start < limit && ByteSearch.isAt(bytes, start, needle, cancellation)) {
           return start;
         }
       }

@@ -62,11 +62,6 @@ public final class Driver {
     switchTo(source);
   }
 
-  /** The counters of the operator that is now at work. */
-  Counters active() {
-    return active;
-  }
-
   /** Charges the time since the last switch to the operator that had it, which is returned. */
   public Counters switchTo(Counters operator) {
     Counters previous = active;

@@ -1,7 +1,6 @@
 package dev.dovetail.exec.pipeline;
 
 import dev.dovetail.core.error.Cancellation;
-import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.profile.Counters;
 import dev.dovetail.exec.profile.OperatorProfile;
 import java.util.List;
@@ -35,15 +34,14 @@ public record Pipeline(Source source, OperatorProfile sourceProfile, List<Step> 
         Stream.concat(steps.stream(), Stream.of(new Step(operator, profile))).toList());
   }
 
-  /** The account of the step that has these counters, or else of the last one before the sink. */
-  MemoryAccount memoryOf(Counters counters) {
-    OperatorProfile found = sourceProfile;
+  /** Returns the memory of the batches that passed through, once no driver is left. */
+  void freeScratch() {
+    sourceProfile.scratch().close();
     for (Step step : steps) {
-      if (found.counters() != counters && step.profile() != null) {
-        found = step.profile();
+      if (step.profile() != null) {
+        step.profile().scratch().close();
       }
     }
-    return found.memory();
   }
 
   /** Connects the parts for one driver, and returns what pushes a morsel through them. */

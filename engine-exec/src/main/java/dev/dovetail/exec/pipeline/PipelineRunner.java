@@ -1,6 +1,5 @@
 package dev.dovetail.exec.pipeline;
 
-import dev.dovetail.exec.memory.WorkScope;
 import dev.dovetail.exec.profile.QueryProfile;
 import dev.dovetail.exec.task.Workers;
 import java.util.ArrayDeque;
@@ -82,19 +81,17 @@ public final class PipelineRunner {
   }
 
   private void closeDrivers(Pipeline pipeline) {
+    pipeline.freeScratch();
     for (int slot = 0; slot < drivers.length; slot++) {
       OpenDriver driver = drivers[slot];
       drivers[slot] = null;
-      if (driver != null) {
-        driver.scope.close();
-        if (timeline != null && driver.endNanos != 0) {
-          timeline.addSpan(
-              pipeline.sourceProfile().id(),
-              target.operatorId(),
-              slot,
-              driver.startNanos,
-              driver.endNanos);
-        }
+      if (driver != null && timeline != null && driver.endNanos != 0) {
+        timeline.addSpan(
+            pipeline.sourceProfile().id(),
+            target.operatorId(),
+            slot,
+            driver.startNanos,
+            driver.endNanos);
       }
     }
   }
@@ -104,20 +101,17 @@ public final class PipelineRunner {
     final long startNanos = System.nanoTime();
     final Driver driver;
     final IntConsumer reader;
-    final WorkScope scope;
+
     long endNanos;
 
     OpenDriver(int slot, Pipeline pipeline) {
       driver = new Driver(slot, timeline != null);
       reader = pipeline.open(driver, target, workers.cancellation());
-      scope =
-          new WorkScope(
-              () -> pipeline.memoryOf(driver.active()).temporary(), workers.cancellation());
     }
 
     void run(int morsel) {
 
-      scope.run(() -> driver.run(reader, morsel, morselsOfEarlierPipelines + morsel));
+      driver.run(reader, morsel, morselsOfEarlierPipelines + morsel);
       morselsDone.incrementAndGet();
       endNanos = System.nanoTime();
     }

@@ -4,7 +4,7 @@ import dev.dovetail.core.expr.Literal;
 import dev.dovetail.core.plan.AggregateFunction;
 import dev.dovetail.core.plan.WindowCall;
 import dev.dovetail.core.plan.WindowFrame;
-import dev.dovetail.exec.operator.window.WindowAggregates;
+import dev.dovetail.exec.physical.FrameMethod;
 import dev.dovetail.exec.physical.JoinKey;
 import dev.dovetail.exec.physical.PhysicalNode;
 import dev.dovetail.exec.profile.CostProfile.Blocking;
@@ -416,7 +416,8 @@ public final class CostProfiles {
   }
 
   private static boolean keepsPartialTotals(WindowCall call) {
-    return WindowAggregates.mergesStates(call)
+    return call.aggregate() != null
+        && FrameMethod.of(call) == FrameMethod.MERGE_STATES
         && call.frame().start().edge() != WindowFrame.Edge.UNBOUNDED_PRECEDING;
   }
 

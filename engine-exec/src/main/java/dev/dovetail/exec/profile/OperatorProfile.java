@@ -13,6 +13,7 @@ public final class OperatorProfile {
   private final PhysicalNode node;
   private final List<OperatorProfile> children;
   private final MemoryAccount memory;
+  private final MemoryAccount scratch;
   private final Counters counters = new Counters();
   private final List<FilterProfile> filters = new CopyOnWriteArrayList<>();
 
@@ -20,6 +21,7 @@ public final class OperatorProfile {
     this.node = node;
     this.children = children;
     this.memory = queryMemory.child(name());
+    this.scratch = memory.temporary();
   }
 
   public PhysicalNode node() {
@@ -54,6 +56,11 @@ public final class OperatorProfile {
 
   public MemoryAccount memory() {
     return memory;
+  }
+
+  /** The part of {@link #memory} that is returned when a pipeline ends. */
+  public MemoryAccount scratch() {
+    return scratch;
   }
 
   public long peakMemoryBytes() {

@@ -118,7 +118,8 @@ final class FilterStages {
   private KeyFilter ofRows(
       JoinStages.Built built, List<Expr> keys, long freeBits, OperatorContext context) {
     Batch values =
-        run.compiler(built.layout())
+        context
+            .compiler(built.layout())
             .compileProjection(keys)
             .newProjector()
             .project(built.table().rows());
@@ -170,7 +171,8 @@ final class FilterStages {
       PhysicalNode scan, List<Expr> keys, Function<Rows, KeyFilter> use) {
     TableScanSource selection = selectionOf(scan);
     Operator project =
-        new ProjectOperator(run.compiler(selection.layout()).compileProjection(keys));
+        new ProjectOperator(
+            run.contextOf(scan).compiler(selection.layout()).compileProjection(keys));
     return run.charged(
         scan,
         () -> {

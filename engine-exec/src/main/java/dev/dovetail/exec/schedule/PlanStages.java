@@ -137,13 +137,14 @@ final class PlanStages {
       case PhysicalNode.Filter filter ->
           Stage.done(
               input.then(
-                  new FilterOperator(run.compiler(layout).compileFilter(filter.conditions())),
+                  new FilterOperator(context.compiler(layout).compileFilter(filter.conditions())),
                   profile,
                   layout,
                   input.maxRows()));
       case PhysicalNode.Project project -> {
         CompiledProjection values =
-            run.compiler(layout)
+            context
+                .compiler(layout)
                 .compileProjection(
                     project.assignments().stream().map(Project.Assignment::value).toList());
         yield Stage.done(

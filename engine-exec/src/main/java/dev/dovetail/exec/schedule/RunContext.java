@@ -1,7 +1,6 @@
 package dev.dovetail.exec.schedule;
 
 import dev.dovetail.core.settings.Settings;
-import dev.dovetail.exec.eval.ExprCompiler;
 import dev.dovetail.exec.joinfilter.FilterPolicy;
 import dev.dovetail.exec.joinfilter.FilterRoutes;
 import dev.dovetail.exec.joinfilter.SourceStates;
@@ -14,7 +13,6 @@ import dev.dovetail.exec.pipeline.Sink;
 import dev.dovetail.exec.profile.OperatorProfile;
 import dev.dovetail.exec.profile.QueryProfile;
 import dev.dovetail.exec.task.Workers;
-import dev.dovetail.exec.vector.Layout;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Supplier;
 
@@ -38,11 +36,8 @@ record RunContext(
 
   OperatorContext contextOf(PhysicalNode node) {
     OperatorProfile operator = profile.of(node);
-    return new OperatorContext(settings, workers, operator.memory(), operator.counters());
-  }
-
-  ExprCompiler compiler(Layout input) {
-    return new ExprCompiler(input, settings);
+    return new OperatorContext(
+        settings, workers, operator.memory(), operator.scratch(), operator.counters());
   }
 
   /** A stage that runs the flow into a sink of {@code owner}, whose input rows it counts. */

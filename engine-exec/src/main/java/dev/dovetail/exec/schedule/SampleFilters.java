@@ -6,16 +6,24 @@ import dev.dovetail.core.expr.Column;
 import dev.dovetail.core.expr.Expr;
 import dev.dovetail.core.plan.Scan;
 import dev.dovetail.core.settings.Settings;
+import dev.dovetail.exec.eval.EvalContext;
 import dev.dovetail.exec.eval.ExprCompiler;
 import dev.dovetail.exec.eval.Selector;
 import dev.dovetail.exec.operator.scan.TableScanSource;
 import dev.dovetail.exec.scan.TableSource;
 import dev.dovetail.exec.vector.Batch;
+import dev.dovetail.sql.session.Outcome;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Answers the estimator's questions by running the executor's own filters on a table's sample. */
 public final class SampleFilters implements FilterSampler {
+  private final EvalContext context;
+
+  public SampleFilters(EvalContext context) {
+    this.context = context;
+  }
+
   @Override
   public @Nullable Outcome sample(Scan scan, List<Expr> conditions) {
 
@@ -33,7 +41,7 @@ public final class SampleFilters implements FilterSampler {
     }
     try {
       Selector selector =
-          new ExprCompiler(TableScanSource.layoutOf(scan).keep(read), Settings.DEFAULT)
+          new ExprCompiler(TableScanSource.layoutOf(scan).keep(read), Settings.DEFAULT, context)
               .compileFilter(conditions)
               .newSelector();
       return new Outcome(selector.select(sample).count(), sample.rowCount());

@@ -1,7 +1,6 @@
 package dev.dovetail.exec.vector;
 
 import dev.dovetail.exec.memory.MemoryAccount;
-import dev.dovetail.exec.memory.WorkScope;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -32,6 +31,9 @@ public final class StringPool {
   /** Bytes kept readable past the last string, so that kernels may load whole words or vectors. */
   public static final int PADDING = 64;
 
+  /** The text of one batch is not counted up to this size. */
+  public static final int UNCOUNTED_BYTES = 1 << 20;
+
   public static final StringPool EMPTY = new StringPool(MemoryAccount.unlimited()).freeze();
 
   /** One entry of the directory serves 2 to this power of codes. */
@@ -56,7 +58,7 @@ public final class StringPool {
 
   private int[] offsets;
   private int size;
-  private boolean scratch;
+  private @Nullable MemoryAccount payerWhenLarge;
   private boolean frozen;
   private boolean dictionary;
 
@@ -73,12 +75,10 @@ public final class StringPool {
     this.offsets = memory.newInts(2);
   }
 
-  /**
-   * A pool for one batch at a time, which counts against the {@link WorkScope} once it is large.
-   */
-  static StringPool scratch() {
+  /** A pool for one batch at a time, which counts against the account only once it is large. */
+  static StringPool scratch(MemoryAccount payerWhenLarge) {
     StringPool pool = new StringPool(MemoryAccount.unlimited());
-    pool.scratch = true;
+    pool.payerWhenLarge = payerWhenLarge;
     return pool;
   }
 
@@ -293,7 +293,7 @@ public final class StringPool {
   }
 
   private MemoryAccount payerFor(long bytes) {
-    return scratch && bytes > WorkScope.UNCOUNTED_BYTES ? WorkScope.current().scratch() : memory;
+    return payerWhenLarge != null && bytes > UNCOUNTED_BYTES ? payerWhenLarge : memory;
   }
 
   /** At least one code is skipped, since its offset marks the end of the string before it. */

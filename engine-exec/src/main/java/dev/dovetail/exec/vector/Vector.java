@@ -1,5 +1,6 @@
 package dev.dovetail.exec.vector;
 
+import dev.dovetail.exec.memory.MemoryAccount;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +36,7 @@ public final class Vector {
   private boolean[] ownNulls = NO_BOOLEANS;
   private long[] ownHigh = NO_LONGS;
   private @Nullable StringPool ownStrings;
+  private @Nullable MemoryAccount textMemory;
 
   /** An empty vector, to be {@link #reset} and filled. */
   public Vector() {}
@@ -152,10 +154,15 @@ public final class Vector {
     strings = pool;
   }
 
+  /** Names who pays if this vector's own text grows large. Call it before {@link #resetStrings}. */
+  public void countTextAgainst(MemoryAccount account) {
+    textMemory = account;
+  }
+
   /** Makes the values codes into this vector's own pool, which is returned empty. */
   public StringPool resetStrings() {
     if (ownStrings == null) {
-      ownStrings = StringPool.scratch();
+      ownStrings = StringPool.scratch(textMemory != null ? textMemory : MemoryAccount.unlimited());
     }
     ownStrings.clear();
     strings = ownStrings;

@@ -103,7 +103,8 @@ class ExprCompilerTest {
   @Test
   void aLargeDictionaryIsRunOncePerEntryThatOccurs() {
     Column word = table.addDictionary(IntStream.range(0, 10_000).mapToObj(i -> "w" + i).toArray());
-    Evaluator evaluator = table.compiler(true).compile(counted(true, word)).newEvaluator();
+    Evaluator evaluator =
+        table.compiler(true).compile(counted(true, word)).newEvaluator(EvalContext.unlimited());
     Selection picks = new Selection().setRange(9_990, 10);
     for (int i = 0; i < 3; i++) {
       assertThat(

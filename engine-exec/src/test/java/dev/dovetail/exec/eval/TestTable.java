@@ -68,13 +68,15 @@ public final class TestTable {
 
   public ExprCompiler compiler(boolean fastPaths) {
     return new ExprCompiler(
-        new Layout(columns, shapes), Settings.DEFAULT.with("fast_paths", "" + fastPaths));
+        new Layout(columns, shapes),
+        Settings.DEFAULT.with("fast_paths", "" + fastPaths),
+        EvalContext.unlimited());
   }
 
   /** The expression's values, each of which is checked against the shape inferred for it. */
   public List<Object> evaluate(Expr expr, boolean fastPaths) {
     CompiledExpr compiled = compiler(fastPaths).compile(expr);
-    Vector result = compiled.newEvaluator().evaluate(rows());
+    Vector result = compiled.newEvaluator(EvalContext.unlimited()).evaluate(rows());
     ColumnShape shape = compiled.shape();
     List<Object> values = new ArrayList<>();
     for (int i = 0; i < rowCount; i++) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.vector.StringPool;
 import java.math.BigDecimal;
@@ -127,7 +128,7 @@ class KernelsTest {
                       token.group(1) != null
                           ? token.group(1)
                           : token.group().equals("%") ? ".*" : "."));
-      LikePattern pattern = new LikePattern(like, '!');
+      LikePattern pattern = new LikePattern(like, '!', new Cancellation());
       StringPool pool = new StringPool(MemoryAccount.unlimited());
       long[] expected = new long[40];
       for (int i = 0; i < expected.length; i++) {
@@ -151,13 +152,13 @@ class KernelsTest {
   void likeDoesNotBacktrack() {
     byte[] text = Arrays.copyOf("a".repeat(5_000).getBytes(UTF_8), 5_000 + StringPool.PADDING);
     assertThat(
-            new LikePattern("%a_".repeat(500) + "%b%", LikePattern.NO_ESCAPE)
+            new LikePattern("%a_".repeat(500) + "%b%", LikePattern.NO_ESCAPE, new Cancellation())
                 .matches(text, 0, 5_000))
         .isFalse();
   }
 
   private interface Search {
-    int indexOf(byte[] bytes, int from, int to, byte[] needle);
+    int indexOf(byte[] bytes, int from, int to, byte[] needle, Cancellation cancellation);
   }
 
   private void checkSearch(Search search) {
@@ -168,7 +169,8 @@ class KernelsTest {
       int from = random.nextInt(to + 1);
       byte[] bytes = Arrays.copyOf(text.getBytes(UTF_8), text.length() + StringPool.PADDING);
       assertEquals(
-          text.indexOf(needle, from, to), search.indexOf(bytes, from, to, needle.getBytes(UTF_8)));
+          text.indexOf(needle, from, to),
+          search.indexOf(bytes, from, to, needle.getBytes(UTF_8), new Cancellation()));
     }
   }
 

@@ -7,6 +7,7 @@ import dev.dovetail.core.expr.Coercion;
 import dev.dovetail.core.expr.Literal;
 import dev.dovetail.core.type.Interval;
 import dev.dovetail.core.type.SqlType;
+import dev.dovetail.exec.eval.EvalContext;
 import dev.dovetail.exec.eval.ExecutorConstants;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -84,7 +85,7 @@ public final class JavaValues {
       throw new SqlException(
           ErrorCode.TYPE_MISMATCH, "cannot convert " + value.type() + " to " + target);
     }
-    return new ExecutorConstants().evaluate(new Cast(value, target, false));
+    return new ExecutorConstants(EvalContext.unlimited()).evaluate(new Cast(value, target, false));
   }
 
   public static BigDecimal parseDecimal(String text) {

@@ -9,8 +9,8 @@ import dev.dovetail.core.optimizer.OptimizedQuery;
 import dev.dovetail.core.optimizer.Optimizer;
 import dev.dovetail.core.plan.Query;
 import dev.dovetail.core.settings.Settings;
+import dev.dovetail.exec.eval.EvalContext;
 import dev.dovetail.exec.eval.ExecutorConstants;
-import dev.dovetail.exec.memory.WorkScope;
 import dev.dovetail.exec.profile.OperatorProfile;
 import dev.dovetail.exec.schedule.Execution;
 import dev.dovetail.exec.schedule.SampleFilters;
@@ -34,6 +34,10 @@ final class StatementScope {
   private final Cancellation cancellation;
   private final boolean deep;
   private final StatementFiles files;
+
+  /** For the expressions that planning evaluates: constants, and conditions on samples. */
+  private final EvalContext planning;
+
   private @Nullable StatementCatalog catalog;
   private volatile @Nullable Execution execution;
   private IdAllocator ids = new IdAllocator();
@@ -53,6 +57,7 @@ final class StatementScope {
     this.session = session;
     this.settings = settings;
     this.cancellation = cancellation;
+    this.planning = new EvalContext(cancellation, engine.memory().open("the statement"));
     this.files =
         new StatementFiles(engine.storage(), new Workers(settings.threads(), cancellation));
   }
@@ -90,10 +95,7 @@ final class StatementScope {
       if (closed) {
         throw new SqlException(ErrorCode.CLOSED, "the result is closed");
       }
-      try (WorkScope scope =
-          new WorkScope(() -> engine.memory().open("the statement"), cancellation)) {
-        return scope.<T>call(work);
-      }
+      return work.get();
     } catch (RuntimeException | Error e) {
       close();
       throw engine.budget().withHint(Failures.translate(e));
@@ -113,11 +115,12 @@ final class StatementScope {
         new Binder(
                 catalog(),
                 engine.functions().forStatement(),
-                new ExecutorConstants(),
+                new ExecutorConstants(planning),
                 ids,
                 parameters,
                 cancellation)
             .bind(statement.parsed());
+    planning.scratch().close();
     parseNanos = statement.parseNanos();
     bindNanos = System.nanoTime() - start;
     return bound;
@@ -151,8 +154,14 @@ final class StatementScope {
     Query query = files.withReadableColumns(bound);
     long start = System.nanoTime();
     OptimizedQuery optimized =
-        new Optimizer(settings, new ExecutorConstants(), new SampleFilters(), ids, cancellation)
+        new Optimizer(
+                settings,
+                new ExecutorConstants(planning),
+                new SampleFilters(planning),
+                ids,
+                cancellation)
             .optimize(query);
+    planning.scratch().close();
     long optimizedAt = System.nanoTime();
     Execution prepared =
         Execution.prepare(
@@ -200,6 +209,7 @@ final class StatementScope {
     closed = true;
     try {
       closeExecution();
+      planning.scratch().close();
       files.close();
       if (catalog != null) {
         catalog.close();

@@ -27,6 +27,7 @@ import org.apache.arrow.vector.types.pojo.Field;
 final class ArrowSplitReader implements SplitReader {
   private static final int STEP_ROWS = 4096;
 
+  private final MemoryAccount memory;
   private final FileStamp stamp;
   private final BatchIndex index;
   private final List<Integer> splitStarts;
@@ -54,6 +55,7 @@ final class ArrowSplitReader implements SplitReader {
     this.index = index;
     this.splitStarts = splitStarts;
     this.channel = FileChannel.open(stamp.path());
+    this.memory = memory;
     this.allocator = new ScopedAllocator(memory, 2 * stamp.size() + (1 << 20));
     ArrowDecompression codecs = new ArrowDecompression(allocator);
     this.reader =
@@ -126,6 +128,7 @@ final class ArrowSplitReader implements SplitReader {
   @Override
   public Vector column(int column) throws IOException {
     Vector out = vectors.computeIfAbsent(column, _ -> new Vector());
+    out.countTextAgainst(memory);
     ArrowConversion.read(reader.getVectorSchemaRoot().getVector(column), reader, from, count, out);
     return out;
   }

@@ -129,10 +129,13 @@ final class CsvFile implements DataFile {
 
     private ColumnParser newParser(int column) {
       FileColumn described = columns.get(column);
-      return new ColumnParser(
-          new TableSchema.Field(described.name(), described.type(), !mayHaveNulls.test(column)),
-          decisions.get(column).spelling(),
-          fields[column]);
+      ColumnParser parser =
+          new ColumnParser(
+              new TableSchema.Field(described.name(), described.type(), !mayHaveNulls.test(column)),
+              decisions.get(column).spelling(),
+              fields[column]);
+      parser.vector().countTextAgainst(memory);
+      return parser;
     }
 
     @Override

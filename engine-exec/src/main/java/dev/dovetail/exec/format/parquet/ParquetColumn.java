@@ -50,6 +50,7 @@ final class ParquetColumn {
     this.leaf = leaf;
     this.type = Objects.requireNonNull(ParquetTypes.typeOf(leaf));
     this.pages = pages;
+    out.countTextAgainst(memory);
     this.zoneMap = zoneMap;
     Dictionary stored = pages.readDictionary();
     if (type.isText() && stored instanceof Dictionary.ByteArrayDictionary(byte[][] entries)) {

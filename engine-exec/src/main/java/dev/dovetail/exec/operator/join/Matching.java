@@ -2,7 +2,6 @@ package dev.dovetail.exec.operator.join;
 
 import dev.dovetail.core.expr.Expr;
 import dev.dovetail.exec.eval.CompiledFilter;
-import dev.dovetail.exec.eval.ExprCompiler;
 import dev.dovetail.exec.physical.JoinKey;
 import dev.dovetail.exec.pipeline.OperatorContext;
 import dev.dovetail.exec.vector.Layout;
@@ -23,9 +22,7 @@ public record Matching(
     return new Matching(
         table,
         probe.indexesOf(table.keys().stream().map(JoinKey::probe).toList()),
-        residual.isEmpty()
-            ? null
-            : new ExprCompiler(probe.concat(build), context.settings()).compileFilter(residual),
+        residual.isEmpty() ? null : context.compiler(probe.concat(build)).compileFilter(residual),
         context);
   }
 

@@ -19,7 +19,7 @@ public final class ValuesRows {
   private ValuesRows() {}
 
   public static Rows evaluate(Values values, OperatorContext context) {
-    ExprCompiler compiler = new ExprCompiler(Layout.EMPTY, context.settings());
+    ExprCompiler compiler = context.compiler(Layout.EMPTY);
     Rows oneRow = new Rows(List.of(), 1);
     List<Vector> columns = new ArrayList<>();
     for (Column column : values.output()) {
@@ -31,7 +31,9 @@ public final class ValuesRows {
             cell instanceof Literal literal
                 ? literal.value()
                 : Boxing.get(
-                    compiler.compile(cell).newEvaluator().evaluate(oneRow), 0, cell.type()));
+                    compiler.compile(cell).newEvaluator(context.forExpressions()).evaluate(oneRow),
+                    0,
+                    cell.type()));
       }
       Vector vector = new Vector();
       Boxing.fill(vector, cells, column.type());

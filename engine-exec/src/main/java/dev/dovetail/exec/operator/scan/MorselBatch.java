@@ -1,5 +1,6 @@
 package dev.dovetail.exec.operator.scan;
 
+import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.scan.ColumnData;
 import dev.dovetail.exec.scan.Morsel;
 import dev.dovetail.exec.vector.ComposedSelection;
@@ -16,6 +17,7 @@ final class MorselBatch extends LazyBatch {
   private static final int WORTHWHILE_RUN = 24;
 
   private final List<Integer> ordinals;
+  private final MemoryAccount scratch;
   private @Nullable Morsel morsel;
 
   /** The rows are {@code from} onwards, or else those listed. */
@@ -29,7 +31,8 @@ final class MorselBatch extends LazyBatch {
   /** Where each run of consecutive rows starts among those listed; empty if they are too many. */
   private final Selection runStarts = new Selection();
 
-  MorselBatch(List<Integer> ordinals) {
+  MorselBatch(List<Integer> ordinals, MemoryAccount scratch) {
+    this.scratch = scratch;
     this.ordinals = ordinals;
   }
 
@@ -80,6 +83,7 @@ final class MorselBatch extends LazyBatch {
 
   @Override
   protected void load(int column, Vector out) {
+    out.countTextAgainst(scratch);
     if (!listed) {
       data(column).read(from, rowCount(), out);
     } else if (runStarts.count() > 0) {
@@ -91,6 +95,7 @@ final class MorselBatch extends LazyBatch {
 
   @Override
   protected void load(int column, Selection picks, Vector out) {
+    out.countTextAgainst(scratch);
     data(column)
         .gather(
             (listed ? composed.of(picks) : picked.setShifted(picks, from)).rows(),

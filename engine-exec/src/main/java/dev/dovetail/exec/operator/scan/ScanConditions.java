@@ -8,9 +8,8 @@ import dev.dovetail.core.expr.InList;
 import dev.dovetail.core.expr.Is;
 import dev.dovetail.core.expr.Literal;
 import dev.dovetail.core.plan.Scan;
-import dev.dovetail.core.settings.Settings;
-import dev.dovetail.exec.eval.ExprCompiler;
 import dev.dovetail.exec.eval.SlotRange;
+import dev.dovetail.exec.pipeline.OperatorContext;
 import dev.dovetail.exec.scan.TableSource;
 import dev.dovetail.exec.vector.ColumnShape;
 import dev.dovetail.exec.vector.Layout;
@@ -33,17 +32,17 @@ final class ScanConditions {
 
   private final Scan scan;
   private final TableSource table;
-  private final Settings settings;
+  private final OperatorContext context;
   private final Map<Integer, MaskTest.InRanges> rangesByOrdinal = new LinkedHashMap<>();
   private final List<MaskTest> columnComparisons = new ArrayList<>();
   private final List<Expr> general = new ArrayList<>();
 
-  ScanConditions(Scan scan, List<Expr> conditions, Settings settings) {
+  ScanConditions(Scan scan, List<Expr> conditions, OperatorContext context) {
     this.scan = scan;
     this.table = TableSource.of(scan);
-    this.settings = settings;
+    this.context = context;
     for (Expr condition : conditions) {
-      if (!settings.fastPaths() || !addMaskTest(condition) || !table.isInMemory()) {
+      if (!context.settings().fastPaths() || !addMaskTest(condition) || !table.isInMemory()) {
         general.add(condition);
       }
     }
@@ -157,7 +156,7 @@ final class ScanConditions {
       Expr condition, Column column, ColumnShape shape) {
     boolean[] passes =
         isNarrow(column)
-            ? new ExprCompiler(Layout.EMPTY.with(column, shape), settings).matchingCodes(condition)
+            ? context.compiler(Layout.EMPTY.with(column, shape)).matchingCodes(condition)
             : null;
     if (passes == null || passes[passes.length - 1]) {
       return null;

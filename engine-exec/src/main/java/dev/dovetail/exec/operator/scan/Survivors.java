@@ -24,9 +24,9 @@ final class Survivors {
   private boolean listed;
   private int count;
 
-  Survivors(List<Integer> ordinals, int batchSize) {
+  Survivors(List<Integer> ordinals, int batchSize, MemoryAccount scratch) {
     this.batchSize = batchSize;
-    this.batch = new MorselBatch(ordinals);
+    this.batch = new MorselBatch(ordinals, scratch);
   }
 
   Morsel morsel() {

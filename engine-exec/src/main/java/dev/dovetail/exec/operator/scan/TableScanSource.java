@@ -75,14 +75,14 @@ public final class TableScanSource implements Source {
       long @Nullable [][][] selected,
       OperatorContext context) {
     TableSource table = TableSource.of(scan);
-    ScanConditions divided = new ScanConditions(scan, conditions, context.settings());
+    ScanConditions divided = new ScanConditions(scan, conditions, context);
     this.scan = scan;
     this.context = context;
     this.layout = layoutOf(scan);
     this.inMemory = table.isInMemory();
     this.splits = table.splits(context.morselSize());
     this.maskTests = divided.maskTests();
-    ExprCompiler compiler = new ExprCompiler(layout, context.settings());
+    ExprCompiler compiler = context.compiler(layout);
     this.general = divided.general().isEmpty() ? null : compiler.compileFilter(divided.general());
     this.joinFilters = joinFilters;
     this.joinKeys =
@@ -161,7 +161,8 @@ public final class TableScanSource implements Source {
 
   /** One thread's scratch space. */
   private final class Reader {
-    private final Survivors survivors = new Survivors(scan.ordinals(), context.batchSize());
+    private final Survivors survivors =
+        new Survivors(scan.ordinals(), context.batchSize(), context.scratch());
     private final @Nullable Selector selector = general == null ? null : general.newSelector();
     private final List<JoinFilterStep> steps = new ArrayList<>();
 
