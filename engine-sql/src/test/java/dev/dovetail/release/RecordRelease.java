@@ -21,7 +21,7 @@ final class RecordRelease {
     Path folder = Path.of(arguments[0]);
     Files.write(folder.resolve("java.txt"), JavaSurface.list());
     Files.write(folder.resolve("sql.txt"), SqlSurface.list());
-    Files.write(folder.resolve("statements.txt"), SqlSurface.settingStatements());
+    Files.write(folder.resolve("settings.txt"), SqlSurface.settingStatements());
     Files.write(
         folder.resolve("commands.txt"), CommandSurface.list(Files.createTempDirectory("cache")));
     Files.createDirectories(folder.resolve("files"));
@@ -29,8 +29,22 @@ final class RecordRelease {
       Session session = database.connect();
       session.execute(script(folder, "tables.sql")).close();
       session.execute(script(folder, "write.sql")).close();
+      List<String> functions =
+          SqlSurface.list().stream()
+              .filter(line -> line.startsWith("function "))
+              .map(line -> line.substring("function ".length()))
+              .toList();
+      Files.write(folder.resolve("calls.txt"), FunctionCalls.list(session, functions));
+      runStatements(folder, Files.createTempDirectory("statements"));
     }
     Files.write(folder.resolve("files.txt"), readFiles(folder));
+  }
+
+  static void runStatements(Path folder, Path scratch) throws IOException {
+    try (Database database = Database.open()) {
+      String script = script(folder, "statements.sql").replace("__TMP__", scratch.toString());
+      database.connect().execute(script).close();
+    }
   }
 
   /** A script of the record, in which a path that starts with @ is one of the record's files. */

@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -39,9 +40,26 @@ class ReleaseTest {
   }
 
   @Test
-  void statementsAreStillAccepted() throws IOException {
+  void functionsTakeAndGiveTheSameTypes() throws IOException {
     try (Database database = Database.open()) {
-      for (String sql : recorded("statements.txt")) {
+      Session session = database.connect();
+      assertNothingIsMissing(
+          "calls.txt",
+          recorded("calls.txt").stream()
+              .map(line -> FunctionCalls.describe(session, line.split(FunctionCalls.ARROW)[0]))
+              .collect(Collectors.toSet()));
+    }
+  }
+
+  @Test
+  void statementsAndFileOptionsAreStillAccepted(@TempDir Path scratch) {
+    assertThatCode(() -> RecordRelease.runStatements(RECORD, scratch)).doesNotThrowAnyException();
+  }
+
+  @Test
+  void settingsTakeTheSameValues() throws IOException {
+    try (Database database = Database.open()) {
+      for (String sql : recorded("settings.txt")) {
         try (Session session = database.connect()) {
           assertThatCode(() -> session.execute(sql).toList()).as(sql).doesNotThrowAnyException();
         }
