@@ -9,6 +9,8 @@ import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.kernel.DoubleArithmetic;
 import dev.dovetail.exec.kernel.Int128;
 import dev.dovetail.exec.kernel.LongArithmetic;
+import dev.dovetail.exec.vector.Boxing;
+import dev.dovetail.exec.vector.ColumnShape;
 import dev.dovetail.exec.vector.Vector;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -66,6 +68,11 @@ public final class Casts {
     }
     if (to.kind() == SqlType.Kind.DOUBLE && from.isNumeric()) {
       return from.isFloating() ? operand.retyped(to) : toDouble(operand);
+    }
+    if (from.kind() == SqlType.Kind.DOUBLE
+        && to.isExact()
+        && to.scale() <= SqlType.LONG_PRECISION) {
+      return fromDouble(operand, to);
     }
     if (from.kind() == SqlType.Kind.DATE && to.kind() == SqlType.Kind.TIMESTAMP) {
       return ExactArithmetic.compile(
@@ -139,6 +146,40 @@ public final class Casts {
               };
             });
     return scaleUp(rounded, to);
+  }
+
+  /**
+   * A value that is small, and clearly not halfway between two results, needs no decimal digits.
+   */
+  private static CompiledExpr fromDouble(CompiledExpr operand, SqlType to) {
+    double unit = Int128.doublePowerOfTen(to.scale());
+    Range limits = ColumnShape.of(to).range();
+    double largest = limits == null ? 1e13 : Math.min(1e13, (double) limits.max());
+    Kernel kernel =
+        (arguments, count, out) -> {
+          for (int row = 0; row < count; row++) {
+            if (out.isNull(row)) {
+              continue;
+            }
+            double value = arguments[0].doubleAt(row);
+            double scaled = value * unit;
+            long low = (long) Math.rint(scaled);
+            long high = low >> 63;
+            boolean isClear =
+                Math.abs(scaled) < largest
+                    && Math.abs(scaled - low) < 0.5 - 1e-14 * Math.abs(scaled);
+            if (!isClear) {
+              Object exact = ValueCast.convert(value, SqlType.DOUBLE, to);
+              low = Boxing.low(exact);
+              high = Boxing.high(exact);
+            }
+            out.values()[row] = low;
+            if (out.high() != null || !Int128.fitsLong(high, low)) {
+              out.writableHigh(count)[row] = high;
+            }
+          }
+        };
+    return CompiledExpr.strict(to, null, false, List.of(operand), _ -> kernel);
   }
 
   private static CompiledExpr toDouble(CompiledExpr operand) {

@@ -234,7 +234,10 @@ final class QuotientColumns {
       boolean repeatable = NodeExpressions.of(call).stream().noneMatch(Expr::isVolatile);
       results.put(call.column(), repeatable ? fraction : Fraction.UNKNOWN);
       // People write sum(x::numeric) in order to add decimals, so that sum is exact even unrounded.
-      if (repeatable && NumericCasts.isCastOfFloating(argument) && !fraction.isUnknown()) {
+      if (repeatable
+          && argument.contains(NumericCasts::isCastOfFloating)
+          && !fraction.isUnknown()
+          && !call.function().has(AggregateFunction.Property.EXTREME)) {
         Column inDoubles = ids.copyOf(call.column());
         calls.set(i, new ColumnRenaming(Map.of(call.column(), inDoubles)).of(call));
         exactSums.add(

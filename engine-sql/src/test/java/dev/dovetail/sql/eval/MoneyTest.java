@@ -59,6 +59,7 @@ class MoneyTest {
     check("SELECT p, CAST(p / 2 AS DECIMAL(9,2)) FROM price", half);
     check("SELECT p, round(rate * 6, 2) FROM monthly", half);
     check("SELECT p, round(half, 2) FROM stored", half);
+    check("SELECT p, CAST(half * 0.1 * 10 AS DECIMAL(9,2)) FROM stored", half);
     check("SELECT p, round((CAST(p AS DOUBLE) * 0.1 * 5)::numeric, 2) FROM price", half);
     check("SELECT p, round(avg(p * k), 2) FROM price, (VALUES (0), (1)) v (k) GROUP BY p", half);
   }
