@@ -30,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
+import java.util.function.IntConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -186,7 +187,11 @@ final class FilterStages {
                     selection.morselCount(),
                     slot -> {
                       Driver driver = new Driver(slot, false);
-                      return selection.open(driver, project.open(driver, collector.open(driver)));
+                      IntConsumer reader =
+                          selection.open(driver, project.open(driver, collector.open(driver)));
+                      // Keys that stay in the table's order often ascend, and then need no
+                      // partitioning.
+                      return morsel -> driver.run(reader, morsel, morsel);
                     },
                     () -> false);
             collector.finish();

@@ -21,6 +21,7 @@ import dev.dovetail.exec.physical.PhysicalNode;
 import dev.dovetail.exec.pipeline.Breaker;
 import dev.dovetail.exec.pipeline.Operator;
 import dev.dovetail.exec.pipeline.OperatorContext;
+import dev.dovetail.exec.pipeline.RowBlocks;
 import dev.dovetail.exec.pipeline.RowsSource;
 import dev.dovetail.exec.profile.OperatorProfile;
 import dev.dovetail.exec.vector.ColumnShape;
@@ -38,7 +39,7 @@ import java.util.Objects;
  * that runs that flow, and starts a new one. So every operator is made when its inputs are known.
  */
 final class PlanStages {
-  private record Stored(Rows rows, Layout layout) {}
+  private record Stored(RowBlocks rows, Layout layout) {}
 
   private final RunContext run;
   private final JoinStages joins;
@@ -85,7 +86,7 @@ final class PlanStages {
           shared(read.definition())
               .map(stored ->
                   Flow.from(
-                          new RowsSource(stored.rows(), context),
+                          stored.rows().read(0, stored.rows().rowCount(), context),
                           profile,
                           stored.layout(),
                           stored.rows().rowCount())
@@ -123,7 +124,7 @@ final class PlanStages {
               .map(flow -> flow.keep(definition.output()))
               .then(flow ->
                   run.collect(flow, share)
-                      .map(collector -> new Stored(collector.rows(), flow.layout())));
+                      .map(collector -> new Stored(collector.blocks(), flow.layout())));
       sharedRows.put(definition.id(), stage);
     }
     return stage;
