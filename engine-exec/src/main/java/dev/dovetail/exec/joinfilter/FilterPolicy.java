@@ -1,5 +1,6 @@
 package dev.dovetail.exec.joinfilter;
 
+import dev.dovetail.exec.scan.TableSource;
 import dev.dovetail.core.catalog.Table;
 import dev.dovetail.core.expr.Expr;
 import dev.dovetail.core.settings.JoinFilters;
@@ -175,6 +176,10 @@ public final class FilterPolicy {
       PhysicalNode.TableScan target,
       double targetRows,
       SourceStates states) {
+    // A file would have to be decoded again for its keys, and once more for its rows.
+    if (!TableSource.of(source.scan()).isInMemory()) {
+      return false;
+    }
     double sourceRows = expectedRows(source, states);
     long tableRows = source.scan().table().rowCount();
     double share = 1;
