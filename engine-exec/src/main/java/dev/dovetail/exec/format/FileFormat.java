@@ -25,6 +25,11 @@ public interface FileFormat {
     return false;
   }
 
+  /** Whether one column can be decoded without parsing the others. */
+  default boolean isColumnar() {
+    return false;
+  }
+
   default boolean canRead() {
     return true;
   }

@@ -2,6 +2,7 @@ package dev.dovetail.exec.format;
 
 import dev.dovetail.core.catalog.ColumnStatistics;
 import dev.dovetail.core.catalog.TableSchema;
+import dev.dovetail.core.plan.Scan;
 import dev.dovetail.exec.memory.MemoryPool;
 import dev.dovetail.exec.scan.Splits;
 import dev.dovetail.exec.scan.TableSource;
@@ -29,6 +30,8 @@ public final class FileTable implements TableSource, AutoCloseable {
   private final Map<Integer, ZoneMap> zoneMaps = new ConcurrentHashMap<>();
   private final Queue<Splits> scans = new ConcurrentLinkedQueue<>();
 
+  private volatile @Nullable SplitCache cache;
+
   public FileTable(
       String name, FileFormat format, List<DataFile> dataFiles, MemoryPool pool, Workers workers) {
     this.files = new FileSet(format, dataFiles, null);
@@ -46,6 +49,21 @@ public final class FileTable implements TableSource, AutoCloseable {
   /** Fails if the column has an unsupported type or ambiguous values. */
   public void checkReadable(int ordinal) {
     files.columns().get(ordinal).checkReadable();
+  }
+
+  /**
+   * Takes note of a query's scans of this table, before it runs and after any earlier has ended.
+   */
+  public void expect(List<Scan> planned) {
+    close();
+    List<Integer> ordinals =
+        planned.stream().flatMap(scan -> scan.ordinals().stream()).distinct().toList();
+    boolean readable =
+        ordinals.stream().allMatch(ordinal -> files.columns().get(ordinal).problem() == null);
+    cache =
+        planned.size() > 1 && readable && !files.format().isColumnar()
+            ? new SplitCache(files, ordinals, pool)
+            : null;
   }
 
   @Override
@@ -113,12 +131,21 @@ public final class FileTable implements TableSource, AutoCloseable {
   public Splits splits(int morselRows) {
     Splits splits = new FileSplits(files, pool);
     scans.add(splits);
-    return splits;
+    SplitCache shared = cache;
+    return shared == null ? splits : shared.over(splits);
   }
 
-  /** Closes what scans that stopped early have left open. No thread may still be reading. */
+  /**
+   * Frees the cache, and what scans that stopped early have left open. No thread may still be
+   * reading.
+   */
   @Override
   public void close() {
     scans.forEach(Splits::release);
+    scans.clear();
+    SplitCache shared = cache;
+    if (shared != null) {
+      shared.close();
+    }
   }
 }

@@ -1,11 +1,11 @@
 package dev.dovetail.exec.joinfilter;
 
-import dev.dovetail.exec.scan.TableSource;
 import dev.dovetail.core.catalog.Table;
 import dev.dovetail.core.expr.Expr;
 import dev.dovetail.core.settings.JoinFilters;
 import dev.dovetail.exec.joinfilter.FilterRoutes.Route;
 import dev.dovetail.exec.physical.PhysicalNode;
+import dev.dovetail.exec.scan.TableSource;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

@@ -9,7 +9,10 @@ import dev.dovetail.exec.file.FileImport;
 import dev.dovetail.exec.format.FileTable;
 import dev.dovetail.exec.storage.Storage;
 import dev.dovetail.exec.task.Workers;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 
 /** The files that one statement names in FROM. Each is opened once, however often it is named. */
@@ -39,15 +42,30 @@ final class StatementFiles implements AutoCloseable {
       return query;
     }
     Plan pruned = PruneColumns.keeping(query.columns(), query.plan());
-    checkReadable(pruned);
+    scansOfFiles(pruned)
+        .forEach(
+            (file, scans) -> scans.forEach(scan -> scan.ordinals().forEach(file::checkReadable)));
     return query.withPlan(pruned);
   }
 
-  private static void checkReadable(Plan plan) {
-    if (plan instanceof Scan scan && scan.table() instanceof FileTable file) {
-      scan.ordinals().forEach(file::checkReadable);
+  /** Tells each file how the optimized plan will scan it. */
+  void prepareFor(Plan plan) {
+    if (!opened.isEmpty()) {
+      scansOfFiles(plan).forEach(FileTable::expect);
     }
-    plan.inputs().forEach(StatementFiles::checkReadable);
+  }
+
+  private static Map<FileTable, List<Scan>> scansOfFiles(Plan plan) {
+    Map<FileTable, List<Scan>> scans = new LinkedHashMap<>();
+    collectScans(plan, scans);
+    return scans;
+  }
+
+  private static void collectScans(Plan plan, Map<FileTable, List<Scan>> scans) {
+    if (plan instanceof Scan scan && scan.table() instanceof FileTable file) {
+      scans.computeIfAbsent(file, _ -> new ArrayList<>()).add(scan);
+    }
+    plan.inputs().forEach(input -> collectScans(input, scans));
   }
 
   @Override

@@ -162,6 +162,7 @@ final class StatementScope {
                 cancellation)
             .optimize(query);
     planning.scratch().close();
+    files.prepareFor(optimized.query().plan());
     long optimizedAt = System.nanoTime();
     Execution prepared =
         Execution.prepare(

@@ -68,6 +68,13 @@ class FileScanTest extends FileFixture {
       assertThat(rows("SELECT count(*), sum(length(note)), max(id) FROM '@" + file + "'"))
           .as(file)
           .containsExactly("150000|15789190|149999");
+      // Two scans of text share what fits of it, and parse the rest twice.
+      assertThat(
+              rows(
+                  "SELECT count(*) FROM '@%s' WHERE note < (SELECT max(note) FROM '@%<s' WHERE id < 149000)"
+                      .formatted(file)))
+          .as(file)
+          .containsExactly("149999");
     }
   }
 
@@ -87,6 +94,23 @@ class FileScanTest extends FileFixture {
         .containsExactly("5000");
     assertThat(rows("SELECT length(note) FROM '@f.parquet' JOIN wanted USING (id)"))
         .containsExactly("32");
+  }
+
+  @Test
+  void aLargeRowGroupIsReadInPartsAndInOrder() throws IOException {
+    unpack("large_group.parquet");
+    assertThat(
+            rows(
+                "SET threads = 4; SELECT count(*), sum(id), count(DISTINCT word), count(word), max(price) FROM '@large_group.parquet'"))
+        .containsExactly("600000|179999700000|600|599400|1234567890123456789012.99");
+    assertThat(rows("SELECT * FROM '@large_group.parquet' WHERE id % 262144 < 2"))
+        .containsExactly(
+            "0|NULL|-0.01",
+            "1|w0|-0.01",
+            "262144|w262|2.61",
+            "262145|w262|2.61",
+            "524288|w524|1234567890123456789012.99",
+            "524289|w524|1234567890123456789012.99");
   }
 
   @Test

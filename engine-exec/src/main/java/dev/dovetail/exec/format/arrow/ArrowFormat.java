@@ -30,6 +30,11 @@ public final class ArrowFormat implements FileFormat {
   }
 
   @Override
+  public boolean isColumnar() {
+    return true;
+  }
+
+  @Override
   public List<DataFile> open(
       List<Path> paths, FileOptions options, MemoryPool pool, Workers workers) {
     options.allowOnly(Set.of(), "reading " + name());
