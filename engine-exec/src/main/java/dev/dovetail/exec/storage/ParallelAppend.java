@@ -24,8 +24,8 @@ import java.util.function.Supplier;
  * <p>The chunks depend only on the parts, and not on which thread came first.
  */
 public final class ParallelAppend {
-  /** Half of a morsel. Smaller chunks are merged, which encodes their rows a second time. */
-  private static final int SMALL_CHUNK_ROWS = 8192;
+  /** A quarter of a morsel. Smaller chunks are merged, which encodes their rows a second time. */
+  private static final int SMALL_CHUNK_ROWS = 4096;
 
   private final List<Chunk> table;
   private final ChunkWriter tableWriter;

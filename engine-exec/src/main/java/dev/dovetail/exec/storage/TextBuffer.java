@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * chunk to chunk. A row's code is translated twice, and both translations are remembered:
  *
  * <pre>
- *   code in the input's pool  --ownCodes--&gt;  code in this pool  --tableCodes--&gt;  dictionary code
+ *   code in the input's pool  --OwnCodes--&gt;  code in this pool  --tableCodes--&gt;  dictionary code
  * </pre>
  *
  * <p>So text that comes from a dictionary is hashed once for each entry, not for each row, and the
@@ -28,8 +28,8 @@ final class TextBuffer {
   private final @Nullable DictionaryBuilder dictionary;
   private final MemoryAccount memory;
   private final StringInterner strings;
-  private StringPool rememberedPool = StringPool.EMPTY;
-  private int[] ownCodes = {};
+  private final OwnCodes ofInput = new OwnCodes();
+  private final OwnCodes ofDictionary = new OwnCodes();
   private int[] tableCodes = {};
   private int knownTableCodes;
 
@@ -69,7 +69,9 @@ final class TextBuffer {
     if (dictionary == null || dictionary.isAbandoned()) {
       pool().addAndRecode(input, codes, nulls, from, to);
     } else if (input.isFrozen() && input.size() <= MAX_REMEMBERED_POOL) {
-      translate(input, codes, nulls, from, to);
+      ofInput.translate(input, codes, nulls, from, to);
+    } else if (dictionary.owns(input)) {
+      ofDictionary.translate(input, codes, nulls, from, to);
     } else {
       for (int row = from; row < to; row++) {
         codes[row] = nulls[row] ? 0 : strings.intern(input, (int) codes[row]);
@@ -85,19 +87,24 @@ final class TextBuffer {
     return bytes;
   }
 
-  private void translate(StringPool input, long[] codes, boolean[] nulls, int from, int to) {
-    if (input != rememberedPool) {
-      ownCodes = memory.grow(ownCodes, input.size());
-      Arrays.fill(ownCodes, 0, input.size(), UNKNOWN);
-      rememberedPool = input;
-    }
-    int[] known = ownCodes;
-    for (int row = from; row < to; row++) {
-      int code = (int) codes[row];
-      if (!nulls[row] && known[code] == UNKNOWN) {
-        known[code] = strings.intern(input, code);
+  /** This buffer's code for each string of the latest other pool, which may grow but not change. */
+  private final class OwnCodes {
+    private StringPool source = StringPool.EMPTY;
+    private int[] known = {};
+    private int size;
+
+    void translate(StringPool input, long[] codes, boolean[] nulls, int from, int to) {
+      known = memory.grow(known, input.size());
+      Arrays.fill(known, input == source ? size : 0, input.size(), UNKNOWN);
+      source = input;
+      size = input.size();
+      for (int row = from; row < to; row++) {
+        int code = (int) codes[row];
+        if (!nulls[row] && known[code] == UNKNOWN) {
+          known[code] = strings.intern(input, code);
+        }
+        codes[row] = nulls[row] ? 0 : known[code];
       }
-      codes[row] = nulls[row] ? 0 : known[code];
     }
   }
 

@@ -195,8 +195,8 @@ class StorageTest {
   @Test
   void partsThatEndInAnyOrderGiveTheSameRowsAndChunks() {
     TableSchema schema = TestTables.everyType();
-    List<List<Object>> rows = TestTables.randomRows(21_000, 5);
-    int[] bounds = {0, 600, 700, 800, 13_000, 13_000, 13_001, 21_000};
+    List<List<Object>> rows = TestTables.randomRows(17_000, 5);
+    int[] bounds = {0, 600, 700, 800, 13_000, 13_000, 13_001, 17_000};
     for (int seed = 0; seed < 4; seed++) {
       try (TableBuilder builder = storage.newTable(schema, TestTables.workers(1))) {
         ParallelAppend append = builder.appendInParallel();
@@ -212,7 +212,7 @@ class StorageTest {
           assertThat(TestTables.rowsOf(table).equals(rows)).isTrue();
           assertThat(table.chunks())
               .extracting(Chunk::rowCount)
-              .containsExactly(600, 200, 12_200, 8000);
+              .containsExactly(600, 200, 12_200, 4000);
         }
       }
     }

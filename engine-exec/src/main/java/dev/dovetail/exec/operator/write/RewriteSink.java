@@ -7,11 +7,12 @@ import dev.dovetail.exec.storage.TableBuilder;
 import dev.dovetail.exec.vector.Batch;
 import dev.dovetail.exec.vector.SelectedBatch;
 import dev.dovetail.exec.vector.Selection;
+import dev.dovetail.exec.vector.Vector;
 import java.util.concurrent.atomic.LongAdder;
 
 /**
  * Builds a table anew, for UPDATE and DELETE. The input has every row of the table, and one more
- * column, never NULL, that says whether the statement affects the row.
+ * column, which is true if the statement affects the row.
  */
 public final class RewriteSink implements Sink {
   private final TableSink table;
@@ -40,12 +41,12 @@ public final class RewriteSink implements Sink {
 
   private static void selectUnaffected(Batch batch, Selection out) {
     int rowCount = batch.rowCount();
-    long[] flags = batch.column(batch.columnCount() - 1).values();
+    Vector flags = batch.column(batch.columnCount() - 1);
     int[] rows = out.writable(rowCount);
     int found = 0;
     for (int row = 0; row < rowCount; row++) {
       rows[found] = row;
-      found += flags[row] == 0 ? 1 : 0;
+      found += flags.isNull(row) || flags.values()[row] == 0 ? 1 : 0;
     }
     out.setCount(found);
   }
