@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class DoubleTotals {
   private static final int REFERENCE_BYTES = 8;
- private static final int CELLS_IN_CACHE = 1 << 20;
+  private static final int CELLS_IN_CACHE = 1 << 20;
 
   private final int sums;
   private final boolean counted;
@@ -73,10 +73,10 @@ final class DoubleTotals {
   /** Adds each row's term, given by its bits, to one of the sums of the row's group. */
   void add(int sum, long[] terms, int[] groupOfRow, int count) {
     noteSmallest(sum, terms, count);
- if (cells.length > CELLS_IN_CACHE) {
- prefetch(sum, groupOfRow, count);
- }
- for (int row = addWhileExact(sum, terms, groupOfRow, 0, count);
+    if (cells.length > CELLS_IN_CACHE) {
+      prefetch(sum, groupOfRow, count);
+    }
+    for (int row = addWhileExact(sum, terms, groupOfRow, 0, count);
         row < count;
         row = addWhileExact(sum, terms, groupOfRow, row + 1, count)) {
       addInexact(groupOfRow[row], sum, Double.longBitsToDouble(terms[row]));

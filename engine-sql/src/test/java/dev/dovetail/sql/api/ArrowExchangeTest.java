@@ -78,4 +78,24 @@ class ArrowExchangeTest {
           .containsExactly(List.of(42L, 1L));
     }
   }
+
+  @Test
+  void aRegisteredFunctionHidesAnAggregateOfItsName() {
+    try (Database database = Database.open()) {
+      database.register(
+          UserFunction.ofDeterministic(
+              "corr",
+              List.of(SqlType.BIGINT),
+              SqlType.BIGINT,
+              (arguments, rowCount, allocator) -> {
+                BigIntVector out = new BigIntVector("corr", allocator);
+                out.setValueCount(rowCount);
+                IntStream.range(0, rowCount)
+                    .forEach(row -> out.copyFrom(row, row, arguments.getFirst()));
+                return out;
+              }));
+      assertThat(database.connect().execute("SELECT corr(x) FROM (VALUES (1), (2)) t(x)").toList())
+          .containsExactly(List.of(1L), List.of(2L));
+    }
+  }
 }
