@@ -2,6 +2,7 @@ package dev.dovetail.sql.bind;
 
 import dev.dovetail.core.catalog.Table;
 import dev.dovetail.core.error.SqlException;
+import dev.dovetail.core.plan.OuterColumns;
 import dev.dovetail.core.plan.Query;
 import dev.dovetail.sql.parse.ast.FromNode;
 import java.util.Collections;

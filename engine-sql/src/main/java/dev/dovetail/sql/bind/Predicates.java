@@ -44,10 +44,11 @@ final class Predicates {
 
   Expr between(ExprNode.Between node) {
     List<Expr> operand = repeatable(fields(node.operand()));
-    return And.of(
-        List.of(
-            compare(Operator.GREATER_OR_EQUAL, operand, fields(node.low())),
-            compare(Operator.LESS_OR_EQUAL, operand, fields(node.high()))));
+    Guard guard = new Guard(binder);
+    guard.require(
+        compare(Operator.GREATER_OR_EQUAL, operand, fields(node.low())), Is.Test.NOT_FALSE);
+    Expr upper = guard.bind(() -> compare(Operator.LESS_OR_EQUAL, operand, fields(node.high())));
+    return And.of(List.of(guard.values().getFirst(), upper));
   }
 
   Expr in(ExprNode.In node) {

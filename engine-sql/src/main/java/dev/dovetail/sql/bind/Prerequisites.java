@@ -9,6 +9,7 @@ import dev.dovetail.core.plan.DependentJoin;
 import dev.dovetail.core.plan.Join;
 import dev.dovetail.core.plan.JoinKind;
 import dev.dovetail.core.plan.NodeExpressions;
+import dev.dovetail.core.plan.OuterColumns;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.PlanWalk;
 import dev.dovetail.core.plan.Project;

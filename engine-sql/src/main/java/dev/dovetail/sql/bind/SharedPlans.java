@@ -2,6 +2,7 @@ package dev.dovetail.sql.bind;
 
 import dev.dovetail.core.expr.Column;
 import dev.dovetail.core.expr.IdAllocator;
+import dev.dovetail.core.plan.OuterColumns;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.PlanCopier;
 import dev.dovetail.core.plan.PlanWalk;

@@ -323,7 +323,10 @@ final class RandomQueries {
             + join
             + right.sql()
             + " ON "
-            + expressions.joinCondition(left.scope(), right.scope()),
+            + expressions.joinCondition(left.scope(), right.scope())
+            + dice.maybe(
+                depth == 0 || join.contains("FULL") ? 0 : 25,
+                () -> " AND " + term(left.scope().plus(right.scope()), 1)),
         left.scope().plus(right.scope()),
         rowKey);
   }

@@ -7,12 +7,14 @@ import dev.dovetail.core.expr.Expr;
 import dev.dovetail.core.expr.Literal;
 import dev.dovetail.core.expr.Risk;
 import dev.dovetail.core.plan.Aggregate;
+import dev.dovetail.core.plan.ColumnRenaming;
 import dev.dovetail.core.plan.DependentJoin;
 import dev.dovetail.core.plan.Filter;
 import dev.dovetail.core.plan.Join;
 import dev.dovetail.core.plan.JoinKind;
 import dev.dovetail.core.plan.Limit;
 import dev.dovetail.core.plan.NodeExpressions;
+import dev.dovetail.core.plan.OuterColumns;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.PlanWalk;
 import dev.dovetail.core.plan.Project;
@@ -23,7 +25,11 @@ import dev.dovetail.core.plan.properties.PlanProperties;
 import dev.dovetail.core.rewrite.Conditions;
 import dev.dovetail.core.rewrite.Projections;
 import dev.dovetail.core.rewrite.RewriteContext;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /**
@@ -68,6 +74,9 @@ public final class Decorrelate {
             && written.guards().equals(written.conditions());
     Join join =
         asksOnlyForARow ? withRight(written, whatDecidesExistence(written.right())) : written;
+    if (needsGate(join, properties.riskOf(join.right()))) {
+      join = readingOnlyLeft(join);
+    }
     Correlation correlation = new Correlation(join);
     if (!correlation.reaches(join.right())) {
       return gateIfNeeded(asksOnlyForARow ? withRight(join, new Limit(join.right(), 1, 0)) : join);
@@ -99,6 +108,29 @@ public final class Decorrelate {
     return joined instanceof DependentJoin && properties.anyCanFail(lifted.conditions())
         ? joinWithDomain(join, correlation)
         : joined;
+  }
+
+  /**
+   * Passes the columns of queries further out through the left input. Read directly, they would
+   * come with every value that they have out there, also those that no guarded left row meets.
+   */
+  private Join readingOnlyLeft(Join join) {
+    Set<Column> distant = OuterColumns.of(join.right());
+    join.left().output().forEach(distant::remove);
+    if (distant.isEmpty()) {
+      return join;
+    }
+    Map<Column, Column> copies = new HashMap<>();
+    List<Project.Assignment> assignments = new ArrayList<>();
+    for (Column column : distant) {
+      Column copy = context.ids().copyOf(column);
+      copies.put(column, copy);
+      assignments.add(new Project.Assignment(copy, column));
+    }
+    Plan left = Project.extend(join.left(), assignments);
+    properties.index(left);
+    return join.withInputs(
+        List.of(left, PlanWalk.bottomUp(join.right(), new ColumnRenaming(copies)::of)));
   }
 
   /**

@@ -25,6 +25,7 @@ import dev.dovetail.core.plan.With;
 import dev.dovetail.core.rewrite.Conditions;
 import dev.dovetail.core.rewrite.Projections;
 import dev.dovetail.core.rewrite.RewriteContext;
+import dev.dovetail.core.rewrite.projection.PruneColumns;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -78,9 +79,12 @@ final class GateSubqueries {
   private Plan gate(Join join) {
     context.cancellation().check();
     // A copy stops at its first row, and leaves the original free to be reordered with the join.
-    if (!PlanWalk.contains(join.left(), GateSubqueries::isUnfitToRepeat)) {
+    // It needs none of the other subqueries that only add columns.
+    Plan rows =
+        PruneColumns.keeping(List.copyOf(NodeExpressions.columnsOf(join.guards())), join.left());
+    if (!PlanWalk.contains(rows, GateSubqueries::isUnfitToRepeat)) {
       PlanCopier copier = new PlanCopier(context.ids());
-      return gate(join, join.left(), copier.copy(join.left()), copier::copyOf);
+      return gate(join, join.left(), copier.copy(rows), copier::copyOf);
     }
     SharedInput shared = new SharedInput(join.left(), context.ids());
     Map<Column, Column> names = new HashMap<>();

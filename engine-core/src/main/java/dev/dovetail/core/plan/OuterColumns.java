@@ -1,19 +1,15 @@
-package dev.dovetail.sql.bind;
+package dev.dovetail.core.plan;
 
 import dev.dovetail.core.expr.Column;
-import dev.dovetail.core.plan.NodeExpressions;
-import dev.dovetail.core.plan.Plan;
-import dev.dovetail.core.plan.PlanWalk;
-import dev.dovetail.core.plan.SharedScan;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.Set;
 
 /** The columns that a correlated plan reads from the queries around it. */
-final class OuterColumns {
+public final class OuterColumns {
   private OuterColumns() {}
 
-  static Set<Column> of(Plan plan) {
+  public static Set<Column> of(Plan plan) {
     Set<Column> read = new LinkedHashSet<>();
     Set<Column> defined = new HashSet<>();
     PlanWalk.forEach(
