@@ -12,7 +12,6 @@ import dev.dovetail.exec.eval.Selector;
 import dev.dovetail.exec.operator.scan.TableScanSource;
 import dev.dovetail.exec.scan.TableSource;
 import dev.dovetail.exec.vector.Batch;
-import dev.dovetail.sql.session.Outcome;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
