@@ -25,8 +25,8 @@ public interface FileFormat {
     return false;
   }
 
-  /** Whether one column can be decoded without parsing the others. */
-  default boolean isColumnar() {
+  /** Whether a column is read without the others, so that a second scan of a file costs little. */
+  default boolean readsColumnsSeparately() {
     return false;
   }
 

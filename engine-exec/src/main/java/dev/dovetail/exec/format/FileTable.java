@@ -61,7 +61,7 @@ public final class FileTable implements TableSource, AutoCloseable {
     boolean readable =
         ordinals.stream().allMatch(ordinal -> files.columns().get(ordinal).problem() == null);
     cache =
-        planned.size() > 1 && readable && !files.format().isColumnar()
+        planned.size() > 1 && readable && !files.format().readsColumnsSeparately()
             ? new SplitCache(files, ordinals, pool)
             : null;
   }

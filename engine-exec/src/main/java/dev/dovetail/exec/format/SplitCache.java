@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 /**
  * The decoded columns of a file that one query scans more than once, as a self-join does. Splits
  * are kept as the first scan meets them, while three quarters of the memory limit are still free.
- * Any others are parsed again by each scan. Thread-safe.
+ * Any others are read again by each scan. Thread-safe.
  */
 final class SplitCache implements AutoCloseable {
   private final FileSet files;

@@ -29,10 +29,7 @@ public final class ArrowFormat implements FileFormat {
     return firstBytes.startsWith("ARROW1\0") || firstBytes.startsWith("\u00FF\u00FF\u00FF\u00FF");
   }
 
-  @Override
-  public boolean isColumnar() {
-    return true;
-  }
+  
 
   @Override
   public List<DataFile> open(

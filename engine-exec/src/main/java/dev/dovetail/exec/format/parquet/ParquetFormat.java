@@ -30,7 +30,7 @@ public final class ParquetFormat implements FileFormat {
   }
 
   @Override
-  public boolean isColumnar() {
+  public boolean readsColumnsSeparately() {
     return true;
   }
 
