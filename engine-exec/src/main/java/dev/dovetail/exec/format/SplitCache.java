@@ -1,21 +1,22 @@
 package dev.dovetail.exec.format;
 
-import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.memory.MemoryPool;
+import dev.dovetail.exec.scan.ColumnData;
 import dev.dovetail.exec.scan.DecodedColumn;
 import dev.dovetail.exec.scan.Morsel;
 import dev.dovetail.exec.scan.Splits;
 import dev.dovetail.exec.scan.ZoneMap;
-import dev.dovetail.exec.vector.Rows;
-import dev.dovetail.exec.vector.RowsBuilder;
 import dev.dovetail.exec.vector.Vector;
+import dev.dovetail.exec.vector.VectorBuilder;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /**
  * The decoded columns of a file that one query scans more than once, as a self-join does. Splits
@@ -57,11 +58,11 @@ final class SplitCache implements AutoCloseable {
       @Override
       public void read(int split, Predicate<Morsel> out) {
         List<Morsel> morsels = kept.get(split);
-        if (morsels == null && pool.used() > pool.limit() / 4) {
-          source.read(split, out);
+        if (morsels == null) {
+          readAndKeep(source, split, out);
           return;
         }
-        for (Morsel morsel : morsels != null ? morsels : keep(source, split)) {
+        for (Morsel morsel : morsels) {
           if (!out.test(morsel)) {
             return;
           }
@@ -75,26 +76,38 @@ final class SplitCache implements AutoCloseable {
     };
   }
 
-  private List<Morsel> keep(Splits source, int split) {
-    List<SqlType> types =
-        ordinals.stream().map(ordinal -> files.columns().get(ordinal).type()).toList();
-    List<Vector> vectors = Stream.generate(Vector::new).limit(ordinals.size()).toList();
-    List<Morsel> morsels = new ArrayList<>();
+  /** Only a whole split is kept, so its copies are dropped if room or the scan's interest ends. */
+  private void readAndKeep(Splits source, int split, Predicate<Morsel> out) {
+    MemoryAccount held = memory.temporary();
+    List<Morsel> copies = new ArrayList<>();
+    AtomicBoolean whole = new AtomicBoolean(true);
     source.read(
         split,
         morsel -> {
-          for (int i = 0; i < ordinals.size(); i++) {
-            morsel.column(ordinals.get(i)).read(morsel.from(), morsel.count(), vectors.get(i));
+          if (whole.get() && pool.used() <= pool.limit() / 4) {
+            copies.add(copy(morsel, held));
+          } else {
+            whole.set(false);
           }
-          Rows copy = RowsBuilder.copyOf(new Rows(vectors, morsel.count()), types, memory);
-          return morsels.add(
-              new Morsel(
-                  ordinal -> new DecodedColumn(copy.column(ordinals.indexOf(ordinal))),
-                  0,
-                  copy.rowCount()));
+          boolean wanted = out.test(morsel);
+          whole.compareAndSet(true, wanted);
+          return wanted;
         });
-    kept.put(split, morsels);
-    return morsels;
+    if (!whole.get() || kept.putIfAbsent(split, copies) != null) {
+      held.close();
+    }
+  }
+
+  private Morsel copy(Morsel morsel, MemoryAccount held) {
+    Map<Integer, ColumnData> columns = new HashMap<>();
+    for (int ordinal : ordinals) {
+      Vector values = new Vector();
+      morsel.column(ordinal).read(morsel.from(), morsel.count(), values);
+      VectorBuilder copy = new VectorBuilder(files.columns().get(ordinal).type(), held);
+      copy.append(values, 0, morsel.count());
+      columns.put(ordinal, new DecodedColumn(copy.finish()));
+    }
+    return new Morsel(ordinal -> Objects.requireNonNull(columns.get(ordinal)), 0, morsel.count());
   }
 
   @Override

@@ -29,8 +29,6 @@ public final class ArrowFormat implements FileFormat {
     return firstBytes.startsWith("ARROW1\0") || firstBytes.startsWith("\u00FF\u00FF\u00FF\u00FF");
   }
 
-  
-
   @Override
   public List<DataFile> open(
       List<Path> paths, FileOptions options, MemoryPool pool, Workers workers) {
