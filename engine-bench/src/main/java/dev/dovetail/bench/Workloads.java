@@ -31,10 +31,19 @@ final class Workloads {
     }
     List<Task> tasks = new ArrayList<>();
     for (int number = 1; number <= 99; number++) {
-      tasks.add(
-          new Task(
-              "Q" + number, Files.readString(tpcdsFolder().resolve("%02d.sql".formatted(number)))));
+      String sql = Files.readString(tpcdsFolder().resolve("%02d.sql".formatted(number)));
+      tasks.add(new Task("Q" + number, sql, "", withExactRounding(sql)));
     }
     return tasks;
+  }
+
+  /**
+   * DuckDB rounds the double of a quotient, so 41 / 40.0 becomes 1.02 where 1.03 is right. Results
+   * are therefore compared on a form that first makes the quotient a decimal. Empty if nothing is
+   * rounded.
+   */
+  private static String withExactRounding(String sql) {
+    String exact = sql.replaceAll("round\\((.*), ?2\\)", "round(CAST($1 AS DECIMAL(30,12)), 2)");
+    return exact.equals(sql) ? "" : exact;
   }
 }

@@ -32,7 +32,9 @@ class TpcdsTest {
                         assertThat(
                                 Results.difference(
                                     engines.getFirst().fetch(task.sql()),
-                                    engines.getLast().fetch(task.sql())))
+                                    engines
+                                        .getLast()
+                                        .fetch(task.check().isEmpty() ? task.sql() : task.check())))
                             .isNull()));
     return Stream.concat(
         queries,
