@@ -378,16 +378,22 @@ final class RandomQueries {
           case 0 -> not + "EXISTS (" + limited(List.of(domain), scope, depth - 1) + ")";
           case 1 -> left + " " + not + "IN (" + limited(List.of(domain), scope, depth - 1) + ")";
           case 2 ->
-              "%s %s %s (%s)"
-                  .formatted(
-                      left,
-                      expressions.operator(),
-                      dice.pick("ANY", "ALL"),
-                      limited(List.of(domain), scope, depth - 1));
+              quantified(
+                  left + " " + expressions.operator(),
+                  dice.pick("ANY", "ALL"),
+                  limited(List.of(domain), scope, depth - 1));
           case 3 -> left + " " + expressions.operator() + " " + scalar(domain, scope, depth);
           default -> rowIn(scope, depth);
         };
     return dice.percent(25) ? "(" + test + " OR " + condition(scope, depth - 1) + ")" : test;
+  }
+
+  /** With a NULL operand, DuckDB can miss that a correlated subquery is empty, so it tests that. */
+  private static String quantified(String comparison, String quantifier, String query) {
+    String rows = FuzzQuery.of(query, false).referenceSql();
+    return FuzzQuery.either("", "CASE WHEN EXISTS (" + rows + ") THEN ")
+        + "%s %s (%s)".formatted(comparison, quantifier, query)
+        + FuzzQuery.either("", " ELSE " + quantifier.equals("ALL") + " END");
   }
 
   /** Only whether it is TRUE: with NULLs in a row, DuckDB confuses FALSE and NULL. */
