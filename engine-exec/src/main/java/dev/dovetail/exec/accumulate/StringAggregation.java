@@ -15,7 +15,6 @@ import dev.dovetail.exec.vector.Vector;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import org.openjdk.jmh.annotations.Setup;
 
 /**
  * STRING_AGG. Each batch's texts, separators and order keys are copied; a group lists its rows of

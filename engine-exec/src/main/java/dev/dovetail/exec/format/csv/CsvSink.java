@@ -16,7 +16,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.openjdk.jmh.annotations.Setup;
 
 /**
  * Delimited text that reads back exactly: NULL is unquoted, and text is quoted if it could be taken
