@@ -47,7 +47,6 @@ public final class JoinReorderer {
   }
 
   public Plan reorder(Plan plan) {
-
     if (!WrittenTree.isMovable(plan, innerOnly, properties)) {
       return plan.mapInputs(this::reorder);
     }

@@ -72,6 +72,6 @@ public final class DescribedTable implements Table {
     for (int ordinal : ordinals) {
       product *= statistics(ordinal).distinctCount();
     }
-    return Math.min(product, Math.min(rows, combinations));
+    return Math.min(product, ordinals.size() > 1 ? Math.min(rows, combinations) : rows);
   }
 }

@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.core.plan.Plan;
+import dev.dovetail.core.plan.properties.PlanProperties;
 import java.util.Random;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -31,7 +33,7 @@ class OptimalityProofTest {
             case 0 -> plans.innerJoins(relations, (_, _) -> random.nextDouble() < density);
             case 1 ->
                 plans.of(Shape.random(0, relations, CompletenessProofTest.FIVE_KINDS, random));
-            default -> plans.unruly(0, relations);
+            default -> searchable(plans, relations);
           };
       greedyWorse += compareSearches(plan) ? 1 : 0;
     }
@@ -41,6 +43,14 @@ class OptimalityProofTest {
     Effort.report(
         "%,d graphs of %d relations: DPsub and DPhyp optimal, greedy worse on %,d",
         graphs, relations, greedyWorse);
+  }
+
+  /** A tree whose root is a barrier has no join to search for. */
+  private static Plan searchable(TestPlans plans, int relations) {
+    return Stream.generate(() -> plans.unruly(0, relations))
+        .filter(plan -> WrittenTree.isMovable(plan, false, new PlanProperties()))
+        .findFirst()
+        .orElseThrow();
   }
 
   /** Returns whether greedy did worse. */

@@ -116,13 +116,14 @@ final class TestPlans {
     return scans.get(relation);
   }
 
+  /** It is a DOUBLE, because a product that could overflow would be held behind the other joins. */
   private Expr product(Shape.Operator operator, Shape input) {
     return Shape.bits(operator.named() & input.relations()).stream()
         .map(bit -> {
           Expr column = number(scan(Integer.numberOfTrailingZeros(bit)));
           return (operator.strict() & bit) != 0 ? column : orOne(column);
         })
-        .reduce((a, b) -> new Arithmetic(Arithmetic.Operator.MULTIPLY, a, b, SqlType.INTEGER))
+        .reduce((a, b) -> new Arithmetic(Arithmetic.Operator.MULTIPLY, a, b, SqlType.DOUBLE))
         .orElseThrow();
   }
 

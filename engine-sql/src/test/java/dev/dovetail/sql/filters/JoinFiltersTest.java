@@ -111,7 +111,8 @@ class JoinFiltersTest {
   void theBuildSidesRangeSkipsChunks() {
     Run run = run("runtime", "SELECT count(*) FROM a JOIN few ON a.i = few.i");
     assertThat(run.rowsFrom("a")).isEqualTo(10);
-    assertThat(run.scan("a").counters().chunksSkipped.sum()).isEqualTo(1);
+    // Each morsel of the query that made the table became one of its seven chunks.
+    assertThat(run.scan("a").counters().chunksSkipped.sum()).isEqualTo(6);
   }
 
   @Test
