@@ -47,7 +47,15 @@ final class Predicates {
     Guard guard = new Guard(binder);
     guard.require(
         compare(Operator.GREATER_OR_EQUAL, operand, fields(node.low())), Is.Test.NOT_FALSE);
-    Expr upper = guard.bind(() -> compare(Operator.LESS_OR_EQUAL, operand, fields(node.high())));
+    int earlier = binder.prerequisites().size();
+    Expr upper = compare(Operator.LESS_OR_EQUAL, operand, fields(node.high()));
+    List<Prerequisites.Step> steps = binder.prerequisites().drainFrom(earlier);
+    // With a guard, an uncorrelated bound could not filter its table before the joins.
+    if (steps.stream().allMatch(step -> step.reads().isEmpty())) {
+      steps.forEach(binder.prerequisites()::add);
+    } else {
+      guard.protect(steps);
+    }
     return And.of(List.of(guard.values().getFirst(), upper));
   }
 
