@@ -51,10 +51,7 @@ public final class PipelineRunner {
       try {
         workers.forEach(
             morsels - first,
-            slot -> {
-              OpenDriver driver = driverOf(slot, pipeline);
-              return number -> driver.run(first + number);
-            },
+            slot -> number -> runMorsel(slot, pipeline, first + number),
             () -> target.sink().isSatisfied() || pause.getAsBoolean());
         paused = morselsDone.get() < morsels && !target.sink().isSatisfied();
       } finally {
@@ -71,13 +68,18 @@ public final class PipelineRunner {
     return true;
   }
 
-  private OpenDriver driverOf(int slot, Pipeline pipeline) {
-    OpenDriver driver = drivers[slot];
-    if (driver == null) {
-      driver = new OpenDriver(slot, pipeline);
-      drivers[slot] = driver;
+  private void runMorsel(int slot, Pipeline pipeline, int morsel) {
+    try {
+      OpenDriver driver = drivers[slot];
+      if (driver == null) {
+        driver = new OpenDriver(slot, pipeline);
+        drivers[slot] = driver;
+      }
+      driver.run(morsel);
+    } catch (RuntimeException | Error e) {
+      target.sink().morselFailed(e);
+      throw e;
     }
-    return driver;
   }
 
   private void closeDrivers(Pipeline pipeline) {

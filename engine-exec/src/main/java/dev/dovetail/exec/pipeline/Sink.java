@@ -12,6 +12,12 @@ public interface Sink {
     return false;
   }
 
+  /**
+   * Called by a thread whose morsel failed, while others may still be at work. A sink that makes
+   * threads wait for earlier morsels must let them go, since that one will never end.
+   */
+  default void morselFailed(Throwable cause) {}
+
   /** Called once, after all input. It may use {@link Workers} to finish in parallel. */
   void finish();
 }

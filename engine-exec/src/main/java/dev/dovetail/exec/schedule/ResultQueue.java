@@ -95,7 +95,7 @@ final class ResultQueue implements Sink {
   }
 
   private synchronized void turnEnded(boolean last, @Nullable Throwable cause) {
-    failure = cause;
+    failure = failure != null ? failure : cause;
     producing = false;
     if (last) {
       producer = null;
@@ -221,6 +221,13 @@ final class ResultQueue implements Sink {
   @Override
   public boolean isSatisfied() {
     return closed;
+  }
+
+  @Override
+  public synchronized void morselFailed(Throwable cause) {
+    failure = failure != null ? failure : cause;
+    closed = true;
+    notifyAll();
   }
 
   @Override

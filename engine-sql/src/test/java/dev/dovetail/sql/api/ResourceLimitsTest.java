@@ -111,6 +111,16 @@ class ResourceLimitsTest {
     }
   }
 
+  /** The first morsel fails late, when those after it have filled the buffer and wait for it. */
+  @ParameterizedTest
+  @ValueSource(ints = {1, 4, 32})
+  void aFailingMorselEndsTheMorselsThatWaitForIt(int threads) {
+    session.execute("CREATE TABLE numbers AS SELECT x FROM many ORDER BY x");
+    session.execute("SET join_order = 'written'; SET threads = " + threads);
+    String sql = "SELECT 1 / (a.x * 1000 + b.x - 2000000) FROM numbers a, thousand b";
+    assertThatThrownBy(() -> count(sql)).hasMessageContaining("division by zero");
+  }
+
   /** Each would run for hours, most of them without passing on a single row. */
   @ParameterizedTest
   @ValueSource(
