@@ -3,6 +3,8 @@ package dev.dovetail.exec.format.csv;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.exec.format.FileErrors;
 import dev.dovetail.exec.format.FileOptions;
+import dev.dovetail.exec.format.text.TextInput;
+import dev.dovetail.exec.format.text.TextSplit;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.memory.MemoryPool;
 import dev.dovetail.exec.storage.Chunk;

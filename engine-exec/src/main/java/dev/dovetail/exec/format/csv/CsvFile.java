@@ -4,6 +4,8 @@ import dev.dovetail.core.catalog.TableSchema;
 import dev.dovetail.exec.format.DataFile;
 import dev.dovetail.exec.format.FileColumn;
 import dev.dovetail.exec.format.SplitReader;
+import dev.dovetail.exec.format.text.SplitFetcher;
+import dev.dovetail.exec.format.text.TextSplit;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.scan.ZoneMap;
 import dev.dovetail.exec.vector.Vector;

@@ -1,6 +1,7 @@
 package dev.dovetail.exec.format.csv;
 
 import dev.dovetail.exec.format.FileOptions;
+import dev.dovetail.exec.format.text.TextSplit;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.memory.MemoryPool;
 import dev.dovetail.exec.storage.Chunk;

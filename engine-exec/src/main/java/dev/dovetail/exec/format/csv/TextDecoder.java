@@ -14,7 +14,7 @@ import java.util.Arrays;
  * what spreadsheets write; but a file that also has real UTF-8 is damaged or mixed, and is refused.
  * Thread-safe.
  */
-final class TextDecoder {
+public final class TextDecoder {
   private static final Charset WINDOWS_1252 = Charset.forName("windows-1252");
 
   private final Path file;

@@ -1,4 +1,4 @@
-package dev.dovetail.exec.format.csv;
+package dev.dovetail.exec.format.text;
 
 import java.io.BufferedInputStream;
 import java.io.IOException;
@@ -15,9 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A text file's bytes, unpacked and without a byte-order mark. Encodings that are declared, by an
- * option or a mark, arrive as UTF-8; {@link TextDecoder} deals with the rest.
+ * option or a mark, arrive as UTF-8; the caller checks the rest.
  */
-final class TextInput extends InputStream {
+public final class TextInput extends InputStream {
   private static final int BUFFER_BYTES = 1 << 16;
 
   private final Reader characters;
@@ -31,13 +31,13 @@ final class TextInput extends InputStream {
    * @param declared if true, its bytes must be UTF-8; if not, they may be
    * @param seekable whether bytes can be skipped without unpacking or converting them
    */
-  record Opened(InputStream bytes, boolean declared, boolean seekable) {}
+  public record Opened(InputStream bytes, boolean declared, boolean seekable) {}
 
   private TextInput(Reader characters) {
     this.characters = characters;
   }
 
-  static Opened open(Path file, @Nullable Charset chosen) throws IOException {
+  public static Opened open(Path file, @Nullable Charset chosen) throws IOException {
     InputStream raw = Files.newInputStream(file);
     try {
       InputStream in = new BufferedInputStream(raw);

@@ -1,4 +1,4 @@
-package dev.dovetail.exec.format.csv;
+package dev.dovetail.exec.format.text;
 
 import dev.dovetail.exec.format.FileErrors;
 import java.io.EOFException;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * Reads the bytes of a file's splits. Gzipped or converted text can only be read forward, so
  * threads share one fetcher for it and take turns, which unpacks the file once. Thread-safe.
  */
-final class SplitFetcher {
+public final class SplitFetcher {
   private final Path path;
   private final @Nullable Charset encoding;
 
@@ -38,13 +38,13 @@ final class SplitFetcher {
     }
   }
 
-  SplitFetcher(Path path, @Nullable Charset encoding) {
+  public SplitFetcher(Path path, @Nullable Charset encoding) {
     this.path = path;
     this.encoding = encoding;
   }
 
   /** Copies the split to the start of {@code bytes}, and fails if it is no longer the same. */
-  void fetch(TextSplit split, byte[] bytes) throws IOException {
+  public void fetch(TextSplit split, byte[] bytes) throws IOException {
     int count;
     lock.lock();
     try {
@@ -80,7 +80,7 @@ final class SplitFetcher {
   }
 
   /** Keeps the streams open until one more call of {@link #release}. */
-  SplitFetcher retain() {
+  public SplitFetcher retain() {
     lock.lock();
     try {
       users++;
@@ -90,7 +90,7 @@ final class SplitFetcher {
     }
   }
 
-  void release() throws IOException {
+  public void release() throws IOException {
     lock.lock();
     try {
       users--;

@@ -1,4 +1,4 @@
-package dev.dovetail.exec.format.csv;
+package dev.dovetail.exec.format.text;
 
 import java.util.zip.CRC32C;
 
@@ -8,8 +8,8 @@ import java.util.zip.CRC32C;
  * @param offset counted in the bytes that {@link TextInput} gives
  * @param checksum shows whether the bytes are still those from which the types were inferred
  */
-record TextSplit(long offset, int length, long firstLine, int checksum) {
-  static TextSplit of(byte[] bytes, int from, int to, long offset, long firstLine) {
+public record TextSplit(long offset, int length, long firstLine, int checksum) {
+  public static TextSplit of(byte[] bytes, int from, int to, long offset, long firstLine) {
     return new TextSplit(offset, to - from, firstLine, checksum(bytes, from, to));
   }
 
