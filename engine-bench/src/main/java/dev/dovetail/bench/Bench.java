@@ -92,6 +92,15 @@ public final class Bench implements Callable<Integer> {
     }
   }
 
+  @Command(description = "Web logs: long text and hashed ids, in 5 million rows times the scale.")
+  int text() throws IOException, SQLException {
+    try (Testbed testbed = new Testbed(options)) {
+      List<Task> tasks =
+          WebLogWorkload.create(testbed.session(), (int) (5_000_000 * options.scale));
+      return testbed.race("Web logs", tasks, testbed.bothEngines(null));
+    }
+  }
+
   @Command(description = "COPY of TPC-H's .tbl files.")
   int copy() throws IOException, SQLException {
     List<Task> tasks = CopyWorkload.create(options.scale);

@@ -120,10 +120,12 @@ final class DuckDb {
     }
     long value = vector.values()[row];
     switch (type.kind()) {
+      case SMALLINT -> appender.append((short) value);
       case INTEGER -> appender.append((int) value);
       case BIGINT -> appender.append(value);
       case DOUBLE -> appender.append(vector.doubleAt(row));
       case DATE -> appender.appendEpochDays((int) value);
+      case TIMESTAMP -> appender.appendEpochMicros(value);
       case VARCHAR -> appender.append(vector.strings().get((int) value));
       case DECIMAL -> appender.append((BigDecimal) Boxing.get(vector, row, type));
       default ->

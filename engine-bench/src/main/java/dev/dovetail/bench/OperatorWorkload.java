@@ -8,6 +8,7 @@ import dev.dovetail.exec.vector.Vector;
 import dev.dovetail.sql.session.SqlSession;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.function.LongFunction;
 import java.util.function.LongSupplier;
 
 /**
@@ -19,7 +20,11 @@ final class OperatorWorkload {
   private static final int BATCH_ROWS = 8192;
 
   /** A generated column; text is made from the numbers. */
-  record Generated(String name, SqlType type, LongSupplier values) {}
+  record Generated(String name, SqlType type, LongSupplier values, LongFunction<String> text) {
+    Generated(String name, SqlType type, LongSupplier values) {
+      this(name, type, values, value -> "item-" + Long.toHexString(value * 0x9E3779B97F4A7C15L));
+    }
+  }
 
   private OperatorWorkload() {}
 
@@ -109,10 +114,7 @@ final class OperatorWorkload {
     StringPool strings = column.type().isText() ? vector.resetStrings() : null;
     for (int row = 0; row < count; row++) {
       long value = column.values().getAsLong();
-      values[row] =
-          strings == null
-              ? value
-              : strings.add("item-" + Long.toHexString(value * 0x9E3779B97F4A7C15L));
+      values[row] = strings == null ? value : strings.add(column.text().apply(value));
     }
     return vector;
   }

@@ -20,6 +20,7 @@ class BenchTest {
       strings = {
         "tpch --shuffle",
         "operators",
+        "text",
         "copy",
         "filters -q 5",
         "settings threads 2 1 -q 1"
