@@ -50,7 +50,7 @@
     <dependency>
       <groupId>dev.hardwood</groupId>
       <artifactId>hardwood-core</artifactId>
-      <version>1.0.1.Final</version>
+      <version>1.1.0.Beta3</version>
     </dependency>
     <dependency>
       <groupId>org.xerial.snappy</groupId>

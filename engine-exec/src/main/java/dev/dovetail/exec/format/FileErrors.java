@@ -31,12 +31,23 @@ public final class FileErrors {
           : e;
     } catch (FileSystemException e) {
       throw io("read", file, e);
+    } catch (UnsupportedOperationException e) {
+      throw new SqlException(
+          ErrorCode.UNSUPPORTED,
+          "file '%s' uses a feature of %s that is not supported (%s)"
+              .formatted(file, format.name(), printable(String.valueOf(e.getMessage()))),
+          e);
+    } catch (OutOfMemoryError e) {
+      throw new SqlException(
+          ErrorCode.OUT_OF_MEMORY,
+          "a part of file '" + file + "' is too large for the memory that Java has left",
+          e);
     } catch (IOException
         | RuntimeException
-        | OutOfMemoryError
         | StackOverflowError
         | InternalError
         | AssertionError e) {
+
       String detail =
           String.valueOf(e.getMessage()).replace(String.valueOf(file.getFileName()), "it");
       throw new SqlException(
@@ -45,6 +56,15 @@ public final class FileErrors {
               .formatted(file, format.name(), printable(detail)),
           e);
     }
+  }
+
+  /** Native codecs are unpacked into the temporary folder, and run from there. */
+  public static SqlException codecCannotLoad(String codec, Throwable cause) {
+    return new SqlException(
+        ErrorCode.IO,
+        "the %s codec cannot load in the temporary folder '%s', or was not built for this platform; set java.io.tmpdir to a folder where files can be written and run"
+            .formatted(codec, System.getProperty("java.io.tmpdir")),
+        cause);
   }
 
   public static SqlException changed(Path file) {

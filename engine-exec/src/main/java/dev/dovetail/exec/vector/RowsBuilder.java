@@ -27,10 +27,14 @@ public final class RowsBuilder {
   }
 
   public void append(Batch batch) {
+    append(batch, 0, batch.rowCount());
+  }
+
+  public void append(Batch batch, int from, int count) {
     for (int i = 0; i < columns.size(); i++) {
-      columns.get(i).append(batch.column(i), 0, batch.rowCount());
+      columns.get(i).append(batch.column(i), from, count);
     }
-    rowCount += batch.rowCount();
+    rowCount += count;
   }
 
   public void ensureCapacity(int rows) {

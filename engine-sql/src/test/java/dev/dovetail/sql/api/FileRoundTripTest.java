@@ -204,7 +204,7 @@ class FileRoundTripTest extends FileFixture {
             error("INSERT INTO t (id) VALUES (1), (0); COPY (SELECT 1 / id FROM t) TO '@out.csv'"))
         .contains("division by zero");
     assertThat(error("COPY t TO '@out.csv' (DELIMITER '\"')")).contains("must differ");
-    assertThat(error("COPY t TO '@out.parquet'")).contains("cannot write PARQUET");
+    assertThat(error("COPY t TO '@out.parquet.gz'")).contains("cannot write gzip of PARQUET");
     assertThat(error("COPY t TO '@missing/out.csv'"))
         .isEqualTo("cannot write 'missing/out.csv': no such file or folder");
     assertThat(folder.toFile().list()).containsExactly("out.csv");

@@ -9,12 +9,13 @@ import dev.hardwood.internal.reader.Page;
 import dev.hardwood.internal.reader.PageDecoder;
 import dev.hardwood.internal.thrift.PageHeaderReader;
 import dev.hardwood.internal.thrift.ThriftCompactReader;
+import dev.hardwood.internal.thrift.ThriftTruncatedException;
 import dev.hardwood.metadata.ColumnChunk;
 import dev.hardwood.metadata.ColumnMetaData;
 import dev.hardwood.metadata.Encoding;
+import dev.hardwood.metadata.PageType;
 import dev.hardwood.metadata.PhysicalType;
 import dev.hardwood.schema.ColumnSchema;
-import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
@@ -65,7 +66,7 @@ final class PageCursor {
   /** The dictionary, or null if the column has none here. Call it first. */
   @Nullable Dictionary readDictionary() throws IOException {
     PageHeader header = readHeader();
-    if (header.type() != PageHeader.PageType.DICTIONARY_PAGE) {
+    if (header.type() != PageType.DICTIONARY_PAGE) {
       return null;
     }
     memory.reserve(decodedBytes(header, header.dictionaryPageHeader().numValues(), true));
@@ -125,7 +126,7 @@ final class PageCursor {
           throw new IOException("a page runs past the end of its column");
         }
         return header;
-      } catch (EOFException e) {
+      } catch (ThriftTruncatedException e) {
         if (length >= end - position) {
           throw e;
         }
@@ -146,13 +147,13 @@ final class PageCursor {
     return switch (header.type()) {
       case DATA_PAGE -> header.dataPageHeader().numValues();
       case DATA_PAGE_V2 -> header.dataPageHeaderV2().numValues();
-      case DICTIONARY_PAGE, INDEX_PAGE -> 0;
+      case DICTIONARY_PAGE, INDEX_PAGE, UNKNOWN -> 0;
     };
   }
 
   private static boolean usesDictionary(PageHeader header) {
     Encoding encoding =
-        header.type() == PageHeader.PageType.DATA_PAGE
+        header.type() == PageType.DATA_PAGE
             ? header.dataPageHeader().encoding()
             : header.dataPageHeaderV2().encoding();
     return encoding == Encoding.RLE_DICTIONARY || encoding == Encoding.PLAIN_DICTIONARY;

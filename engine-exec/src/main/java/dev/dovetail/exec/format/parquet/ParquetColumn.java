@@ -6,6 +6,7 @@ import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.type.Interval;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.arrow.ValueChecks;
+import dev.dovetail.exec.eval.ValueCast;
 import dev.dovetail.exec.format.FileErrors;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.scan.ZoneMap;
@@ -22,8 +23,8 @@ import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
-import java.util.Objects;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -45,15 +46,18 @@ final class ParquetColumn {
   private @Nullable Page page;
   private int batchRows;
 
-  ParquetColumn(ColumnSchema leaf, PageCursor pages, ZoneMap zoneMap, MemoryAccount memory)
+  ParquetColumn(
+      ColumnSchema leaf, SqlType type, PageCursor pages, ZoneMap zoneMap, MemoryAccount memory)
       throws IOException {
     this.leaf = leaf;
-    this.type = Objects.requireNonNull(ParquetTypes.typeOf(leaf));
+    this.type = type;
     this.pages = pages;
     out.countTextAgainst(memory);
     this.zoneMap = zoneMap;
     Dictionary stored = pages.readDictionary();
-    if (type.isText() && stored instanceof Dictionary.ByteArrayDictionary(byte[][] entries)) {
+    if (type.isText() && stored instanceof Dictionary.ByteArrayDictionary texts) {
+      byte[][] entries =
+          IntStream.range(0, texts.size()).mapToObj(texts::entry).toArray(byte[][]::new);
       this.words = new StringPool(memory);
       words.ensureRoom(
           entries.length, Arrays.stream(entries).mapToLong(entry -> entry.length).sum());
@@ -121,7 +125,7 @@ final class ParquetColumn {
           values[to + i] = Double.doubleToLongBits(doubles.get(from + i));
         }
       }
-      case Page.ByteArrayPage arrays -> {
+      case Page.BinaryPage arrays -> {
         for (int i = 0; i < count; i++) {
           if (!out.isNull(to + i)) {
             copyBinary(arrays.get(from + i), to + i);
@@ -184,7 +188,10 @@ final class ParquetColumn {
     } else if (type.kind() == SqlType.Kind.DECIMAL) {
       copyDecimal(bytes, row);
     } else {
-      Object boxed = boxed(ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN));
+      Object boxed =
+          leaf.type() == PhysicalType.BYTE_ARRAY
+              ? ValueCast.convert(new String(bytes, StandardCharsets.UTF_8), SqlType.VARCHAR, type)
+              : boxed(ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN));
       set(row, Boxing.high(boxed), Boxing.low(boxed));
     }
   }

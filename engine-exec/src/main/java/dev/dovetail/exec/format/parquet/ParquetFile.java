@@ -1,6 +1,5 @@
 package dev.dovetail.exec.format.parquet;
 
-import com.aayushatharva.brotli4j.Brotli4jLoader;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.type.SqlType;
@@ -14,7 +13,6 @@ import dev.dovetail.exec.scan.ZoneMap;
 import dev.dovetail.exec.vector.Vector;
 import dev.hardwood.internal.reader.ParquetMetadataReader;
 import dev.hardwood.metadata.ColumnChunk;
-import dev.hardwood.metadata.CompressionCodec;
 import dev.hardwood.metadata.FileMetaData;
 import dev.hardwood.metadata.RepetitionType;
 import dev.hardwood.metadata.RowGroup;
@@ -61,8 +59,8 @@ final class ParquetFile implements DataFile {
     this.stamp = FileStamp.of(path);
     try (MemoryAccount memory = pool.open("reading " + path);
         ParquetInput input = new ParquetInput(stamp, memory)) {
-      this.footer = ParquetMetadataReader.readMetadata(input);
-      FileSchema schema = FileSchema.fromSchemaElements(footer.schema());
+      this.footer = readFooter(input);
+      FileSchema schema = ParquetMetadataReader.schemaOf(footer);
       if (footer.rowGroups().stream().mapToLong(RowGroup::numRows).reduce(0, Math::addExact)
               != footer.numRows()
           || footer.rowGroups().stream()
@@ -76,6 +74,20 @@ final class ParquetFile implements DataFile {
       for (int group = 0; group < footer.rowGroups().size(); group++) {
         addSplits(group, schema, input, memory);
       }
+    }
+  }
+
+  private FileMetaData readFooter(ParquetInput input) throws IOException {
+    try {
+      return ParquetMetadataReader.readMetadata(input);
+    } catch (UnsupportedOperationException e) {
+      if (!String.valueOf(e.getMessage()).endsWith(ParquetMetadataReader.ENCRYPTED_MESSAGE)) {
+        throw e;
+      }
+      throw new SqlException(
+          ErrorCode.UNSUPPORTED,
+          "file '" + stamp.path() + "' is encrypted, which is not supported; decrypt it first",
+          e);
     }
   }
 
@@ -95,7 +107,9 @@ final class ParquetFile implements DataFile {
         columns.add(FileColumn.unsupported(path(), name, ParquetTypes.nameOf(leaf)));
       } else {
         leaves.put(columns.size(), leaf);
-        columns.add(new FileColumn(name, type, null));
+        String noted = footer.keyValueMetadata().get(ParquetTypes.TYPE_NOTE + node.name());
+        boolean isInterval = type.isText() && SqlType.INTERVAL.toString().equals(noted);
+        columns.add(new FileColumn(name, isInterval ? SqlType.INTERVAL : type, null));
       }
     }
   }
@@ -195,25 +209,24 @@ final class ParquetFile implements DataFile {
     public Vector column(int column) throws IOException {
       ParquetColumn values = open.get(column);
       if (values == null) {
-        values = openColumn(Objects.requireNonNull(leaves.get(column)), groupOf(split));
+        values =
+            openColumn(
+                Objects.requireNonNull(leaves.get(column)),
+                columns.get(column).type(),
+                groupOf(split));
         open.put(column, values);
       }
       return values.read(row, count);
     }
 
-    private ParquetColumn openColumn(ColumnSchema leaf, RowGroup group) throws IOException {
+    private ParquetColumn openColumn(ColumnSchema leaf, SqlType type, RowGroup group)
+        throws IOException {
       ColumnChunk chunk = group.columns().get(leaf.columnIndex());
-      CompressionCodec codec = chunk.metaData().codec();
-      // Brotli is native code, which the jar has for the usual platforms only.
-      if (codec == CompressionCodec.LZO
-          || (codec == CompressionCodec.BROTLI && !Brotli4jLoader.isAvailable())) {
-        throw new SqlException(
-            ErrorCode.UNSUPPORTED,
-            "file '%s' is compressed with %s, which is not supported here; use Snappy, Zstandard, LZ4 or gzip"
-                .formatted(path(), codec));
-      }
+      chunk.requireSameFile();
+      Codecs.load(chunk.metaData().codec());
       return new ParquetColumn(
           leaf,
+          type,
           new PageCursor(input, leaf, chunk, groupMemory),
           ParquetTypes.zoneMap(leaf, group),
           groupMemory);

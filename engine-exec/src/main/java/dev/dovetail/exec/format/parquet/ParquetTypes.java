@@ -10,6 +10,7 @@ import dev.hardwood.metadata.LogicalType;
 import dev.hardwood.metadata.PhysicalType;
 import dev.hardwood.metadata.RepetitionType;
 import dev.hardwood.metadata.RowGroup;
+import dev.hardwood.metadata.SchemaElement;
 import dev.hardwood.metadata.Statistics;
 import dev.hardwood.schema.ColumnSchema;
 import java.nio.ByteBuffer;
@@ -20,7 +21,45 @@ import org.jspecify.annotations.Nullable;
 
 /** What Parquet's types and statistics mean in SQL's terms. */
 final class ParquetTypes {
+  /**
+   * Parquet's own intervals have neither a sign nor microseconds, so ours are written as text. The
+   * footer then gives the SQL type under this key, followed by the column's name.
+   */
+  static final String TYPE_NOTE = "dovetail.type.";
+
   private ParquetTypes() {}
+
+  static PhysicalType physicalTypeOf(SqlType type) {
+    return switch (type.kind()) {
+      case BOOLEAN -> PhysicalType.BOOLEAN;
+      case NULL, SMALLINT, INTEGER, DATE -> PhysicalType.INT32;
+      case BIGINT, TIMESTAMP -> PhysicalType.INT64;
+      case DECIMAL ->
+          type.isWideDecimal()
+              ? PhysicalType.FIXED_LEN_BYTE_ARRAY
+              : type.precision() <= 9 ? PhysicalType.INT32 : PhysicalType.INT64;
+      case REAL -> PhysicalType.FLOAT;
+      case DOUBLE -> PhysicalType.DOUBLE;
+      case VARCHAR, INTERVAL -> PhysicalType.BYTE_ARRAY;
+    };
+  }
+
+  /** How a column of this type is written. */
+  static SchemaElement elementOf(String name, SqlType type) {
+    LogicalType meaning =
+        switch (type.kind()) {
+          case BOOLEAN, INTEGER, BIGINT, REAL, DOUBLE -> null;
+          case NULL -> LogicalType.nullType();
+          case SMALLINT -> LogicalType.intType(Short.SIZE, true);
+          case DECIMAL -> LogicalType.decimal(type.precision(), type.scale());
+          case VARCHAR, INTERVAL -> LogicalType.string();
+          case DATE -> LogicalType.date();
+          case TIMESTAMP -> LogicalType.timestamp(false, LogicalType.TimeUnit.MICROS);
+        };
+    return type.isWideDecimal()
+        ? SchemaElement.fixedLengthPrimitive(name, 2 * Long.BYTES, RepetitionType.OPTIONAL, meaning)
+        : SchemaElement.primitive(name, physicalTypeOf(type), RepetitionType.OPTIONAL, meaning);
+  }
 
   /** Null if SQL has no type for it. */
   static @Nullable SqlType typeOf(ColumnSchema leaf) {
