@@ -30,10 +30,6 @@ public interface FileFormat {
     return false;
   }
 
-  default boolean canRead() {
-    return true;
-  }
-
   /** Finds the columns and splits of files that form one table. It leaves nothing open. */
   List<DataFile> open(List<Path> paths, FileOptions options, MemoryPool pool, Workers workers);
 

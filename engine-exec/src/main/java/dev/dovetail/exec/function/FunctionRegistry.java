@@ -32,7 +32,8 @@ public final class FunctionRegistry implements FunctionResolver {
               RoundingFunctions::define,
               ExactFunctions::define,
               ConditionalFunctions::define,
-              RegexFunctions::define));
+              RegexFunctions::define,
+              JsonFunctions::define));
 
   private static final Set<String> TIMESTAMP_CLOCKS =
       Set.of("now", "current_timestamp", "localtimestamp");

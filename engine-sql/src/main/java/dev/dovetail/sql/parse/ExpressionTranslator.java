@@ -168,10 +168,18 @@ final class ExpressionTranslator {
     }
     ExprNode text = null;
     ExprNode sum = translate(first);
+    String function = "||";
+    String nextFunction = "||";
     for (BinaryExpression link : links) {
+      if (meaningOf(link.getRightExpression()) instanceof Respeller.JsonArrow arrow) {
+        nextFunction = arrow.function();
+        continue;
+      }
       ExprNode next = translate(link.getRightExpression());
       if (link instanceof Concat) {
-        text = concatenation(text, sum);
+        text = chained(function, text, sum);
+        function = nextFunction;
+        nextFunction = "||";
         sum = next;
       } else {
         sum =
@@ -182,11 +190,13 @@ final class ExpressionTranslator {
                 sum.at());
       }
     }
-    return concatenation(text, sum);
+    return chained(function, text, sum);
   }
 
-  private static ExprNode concatenation(@Nullable ExprNode left, ExprNode right) {
-    return left == null ? right : new ExprNode.FunctionCall("||", List.of(left, right), left.at());
+  private static ExprNode chained(String function, @Nullable ExprNode left, ExprNode right) {
+    return left == null
+        ? right
+        : new ExprNode.FunctionCall(function, List.of(left, right), left.at());
   }
 
   private ExprNode calculation(Arithmetic.Operator operator, BinaryExpression tree) {

@@ -7,7 +7,9 @@ import java.util.Locale;
 /** Cuts SQL text into tokens, dropping white space and comments. It never throws. */
 final class Lexer {
   private static final List<String> LONG_SYMBOLS =
-      List.of("<=", ">=", "<>", "!=", "==", "||", "::", ":=", "=>", "//", "<<", ">>", "!~");
+      List.of(
+          "<=", ">=", "<>", "!=", "==", "||", "::", ":=", "=>", "//", "<<", ">>", "!~", "->",
+          "->>");
 
   private final String script;
   private final int end;
@@ -64,7 +66,7 @@ final class Lexer {
     }
     String symbol = String.valueOf(first);
     for (String candidate : LONG_SYMBOLS) {
-      if (first == candidate.charAt(0) && charAt(at + 1) == candidate.charAt(1)) {
+      if (at + candidate.length() <= end && script.startsWith(candidate, at)) {
         symbol = candidate;
       }
     }

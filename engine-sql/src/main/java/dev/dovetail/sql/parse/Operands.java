@@ -42,11 +42,11 @@ final class Operands {
   private static Map<String, String> fileReaders() {
     Map<String, String> readers = new LinkedHashMap<>();
     for (FileFormat format : FileFormats.ALL) {
-      if (format.canRead()) {
-        readers.put("READ_" + format.name(), format.extensions().getFirst());
-      }
+      readers.put("READ_" + format.name(), format.extensions().getFirst());
     }
     readers.put("READ_CSV_AUTO", "csv");
+    readers.put("READ_JSON_AUTO", "json");
+    readers.put("READ_NDJSON", "json");
     return Collections.unmodifiableMap(readers);
   }
 

@@ -35,6 +35,9 @@ final class Respeller {
   /** The meaning of the placeholder for {@code ANY (query)} or {@code ALL (query)}. */
   record Quantifier(QueryNode query, boolean all) {}
 
+  /** The meaning of {@code ->} or {@code ->>}, spelled {@code || n7 ||} to bind as that does. */
+  record JsonArrow(String function) {}
+
   /** The parts of one SELECT that JSqlParser is not shown. */
   static final class SelectOptions {
     boolean distinct;
@@ -138,6 +141,16 @@ final class Respeller {
     switch (in.peek().key()) {
       case "+", "-", "*", "/", "%", "||" -> {
         copy(in);
+        afterOperand = false;
+      }
+      case "->", "->>" -> {
+        int index = in.index();
+        out.keyword("||", index);
+        out.placeholder(
+            new JsonArrow(in.take().is("->") ? "json_extract" : "json_extract_string"),
+            index,
+            index);
+        out.keyword("||", index);
         afterOperand = false;
       }
       case "::" -> {

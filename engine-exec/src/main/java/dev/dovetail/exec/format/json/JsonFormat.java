@@ -1,8 +1,8 @@
 package dev.dovetail.exec.format.json;
 
-import dev.dovetail.core.error.ErrorCode;
-import dev.dovetail.core.error.SqlException;
+import dev.dovetail.core.catalog.TableSchema;
 import dev.dovetail.exec.format.DataFile;
+import dev.dovetail.exec.format.Destination;
 import dev.dovetail.exec.format.FileFormat;
 import dev.dovetail.exec.format.FileOptions;
 import dev.dovetail.exec.format.RowSink;
@@ -12,9 +12,30 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** JSON Lines, which can be written but not read. */
+/**
+ * A JSON array of objects, or objects one after another as in JSON Lines. Each key is a column.
+ *
+ * <pre>
+ *   JsonBlocks    blocks of whole records                   one thread at a time
+ *   JsonRecords   where each value lies, by Jackson         all threads
+ *   JsonSchema    the keys, each with a JsonEvidence        all threads, first pass
+ *   JsonFile      vectors, for a scan or for COPY           all threads, second pass
+ * </pre>
+ */
 public final class JsonFormat implements FileFormat {
+  private final @Nullable TableSchema target;
+
+  public JsonFormat() {
+    this(null);
+  }
+
+  private JsonFormat(@Nullable TableSchema target) {
+    this.target = target;
+  }
+
   @Override
   public String name() {
     return "JSON";
@@ -26,15 +47,18 @@ public final class JsonFormat implements FileFormat {
   }
 
   @Override
-  public boolean canRead() {
-    return false;
-  }
-
-  @Override
   public List<DataFile> open(
       List<Path> paths, FileOptions options, MemoryPool pool, Workers workers) {
-    throw new SqlException(
-        ErrorCode.UNSUPPORTED, "JSON can be written, but not read: '" + paths.getFirst() + "'");
+    options.allowOnly(Set.of("encoding"), "reading JSON");
+    return new JsonSchema(paths, options.encoding(), pool, workers).dataFiles(target);
+  }
+
+  /** Values are cast from their text, so that no inferred type rounds them on the way. */
+  @Override
+  public long copy(List<Path> paths, FileOptions options, Destination into, Workers workers) {
+    return target == null
+        ? new JsonFormat(into.schema()).copy(paths, options, into, workers)
+        : FileFormat.super.copy(paths, options, into, workers);
   }
 
   @Override

@@ -1,6 +1,7 @@
 /**
- * Writes JSON: the lines of COPY TO, and the documents of the command line and EXPLAIN. Depends on
- * what formats share, and on Jackson. Start at {@link JsonFormat} or {@link Json}.
+ * Reads JSON arrays and JSON Lines, deciding their columns and types, and writes JSON for COPY TO,
+ * the command line and EXPLAIN. Depends on what formats share, on {@code format.text} and on
+ * Jackson. Start at {@link JsonFormat} or {@link Json}.
  */
 @NullMarked
 package dev.dovetail.exec.format.json;
