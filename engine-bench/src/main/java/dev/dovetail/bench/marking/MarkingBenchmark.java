@@ -108,6 +108,7 @@ public class MarkingBenchmark {
             JoinKind.SEMI,
             input.residual(),
             Literal.TRUE,
+            null,
             buildTable(),
             SemiJoinInput.PROBE,
             SemiJoinInput.BUILD,

@@ -30,6 +30,11 @@ public record Comparison(Operator operator, Expr left, Expr right) implements Ex
       return this == NOT_DISTINCT || this == DISTINCT;
     }
 
+    /** Whether it is one of the four that compare by order. */
+    public boolean isInequality() {
+      return flipped() != this;
+    }
+
     /** The operator that gives the same result with the operands swapped. */
     public Operator flipped() {
       return switch (this) {

@@ -8,35 +8,66 @@ import dev.dovetail.core.expr.Comparison;
 import dev.dovetail.core.expr.Expr;
 import dev.dovetail.core.expr.Is;
 import dev.dovetail.core.expr.Literal;
+import dev.dovetail.core.expr.Or;
 import dev.dovetail.core.expr.Risk;
 import dev.dovetail.core.plan.Join;
 import dev.dovetail.core.plan.JoinKind;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.Project;
+import dev.dovetail.core.settings.Settings;
 import dev.dovetail.exec.physical.JoinKey;
+import dev.dovetail.exec.physical.PairSearch;
 import dev.dovetail.exec.physical.PhysicalNode;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Splits a join's conditions into hash keys and a residual, and builds on the smaller input. */
-record JoinLowering(
-    BiFunction<Plan, Set<Column>, PhysicalNode> inputs,
-    NodeFactory nodes,
-    CardinalityEstimator estimator) {
+/**
+ * Splits a join's conditions into hash keys and a residual, adds a {@link PairSearch} where the
+ * keys leave many pairs, and builds on the smaller input.
+ */
+final class JoinLowering {
   /** A row's class has a bit for each such key. */
   private static final int MOST_WILDCARD_KEYS = 16;
 
   /** Testing this many pairs for each input row costs about as much as one more hash key. */
   private static final double FEW_PAIRS_PER_ROW = 8;
 
+  private final BiFunction<Plan, Set<Column>, PhysicalNode> inputs;
+  private final NodeFactory nodes;
+  private final CardinalityEstimator estimator;
+  private final Settings settings;
+  private final IdentityHashMap<Join, MatchLimit> limits = new IdentityHashMap<>();
+
+  JoinLowering(
+      BiFunction<Plan, Set<Column>, PhysicalNode> inputs,
+      NodeFactory nodes,
+      CardinalityEstimator estimator,
+      Settings settings) {
+    this.inputs = inputs;
+    this.nodes = nodes;
+    this.estimator = estimator;
+    this.settings = settings;
+  }
+
+  /** Notes a limit on a join that is about to be lowered. */
+  void expect(@Nullable MatchLimit limit) {
+    if (limit != null) {
+      limits.put(limit.join(), limit);
+    }
+  }
+
   PhysicalNode lower(Join join, Set<Column> needed) {
-    Conditions split = new Conditions(join);
+    Conditions split = new Conditions(join, limits.remove(join));
     Set<Column> kept = NodeFactory.plus(needed, split.residual);
     split.test.forEach(term -> term.collectColumns(kept));
-    for (JoinKey key : split.keys) {
+    for (JoinKey key : Stream.concat(split.keys.stream(), split.alternatives.stream()).toList()) {
       kept.add(key.probe());
       kept.add(key.build());
     }
@@ -48,22 +79,21 @@ record JoinLowering(
     Join.Mark mark =
         join.mark() == null ? null : new Join.Mark(join.mark().column(), And.of(split.test));
 
-    // Counting a row's matches, or telling UNKNOWN from FALSE, needs the left rows to be the probe.
-    boolean mayBuildLeft =
-        join.kind() != JoinKind.SINGLE && split.wildcardKeys == 0 && split.test.isEmpty();
-    if (mayBuildLeft && estimator.rows(join.left()) < estimator.rows(join.right())) {
-      return new PhysicalNode.HashJoin(
-          header,
-          join.kind(),
-          true,
-          right,
-          left,
-          split.keys.stream().map(JoinKey::swapped).toList(),
-          split.residual,
-          mark);
-    }
+    boolean buildsLeft = split.buildsLeft();
     return new PhysicalNode.HashJoin(
-        header, join.kind(), false, left, right, split.keys, split.residual, mark);
+        header,
+        join.kind(),
+        buildsLeft,
+        buildsLeft ? right : left,
+        buildsLeft ? left : right,
+        oriented(split.keys, buildsLeft),
+        split.residual,
+        mark,
+        split.search(buildsLeft));
+  }
+
+  private static List<JoinKey> oriented(List<JoinKey> keys, boolean buildsLeft) {
+    return buildsLeft ? keys.stream().map(JoinKey::swapped).toList() : keys;
   }
 
   private PhysicalNode side(Plan input, Set<Column> kept, List<Project.Assignment> computed) {
@@ -82,14 +112,18 @@ record JoinLowering(
     final List<Expr> test = new ArrayList<>();
     final List<Project.Assignment> leftComputed = new ArrayList<>();
     final List<Project.Assignment> rightComputed = new ArrayList<>();
-    int wildcardKeys;
+    final List<JoinKey> alternatives = new ArrayList<>();
+    private final List<PairSearch.Inequality> inequalities = new ArrayList<>();
+    private int wildcardKeys;
+    private final @Nullable MatchLimit limit;
 
     private final Join join;
     private final List<Expr> equalities = new ArrayList<>();
     private final Set<Column> leftColumns;
     private final Set<Column> rightColumns;
 
-    Conditions(Join join) {
+    Conditions(Join join, @Nullable MatchLimit limit) {
+      this.limit = limit;
       this.join = join;
       leftColumns = new HashSet<>(join.left().output());
       rightColumns = new HashSet<>(join.right().output());
@@ -114,9 +148,142 @@ record JoinLowering(
           test.add(term);
         }
       }
-      if (keys.size() == wildcardKeys) {
+      if (settings.fastPaths() && wildcardKeys == 0) {
+        addSearch(onlyExistence);
+      }
+      if (keys.size() == wildcardKeys && alternatives.isEmpty()) {
         addGuardsAsKey();
       }
+    }
+
+    boolean buildsLeft() {
+      boolean searches = !inequalities.isEmpty() || !alternatives.isEmpty();
+      if (isLimited(true) || isLimited(false)) {
+        return isLimited(true);
+      }
+      // Counting a row's matches, telling UNKNOWN from FALSE and stopping a search at the first
+      // match all need the left rows to be the probe.
+      return join.kind() != JoinKind.SINGLE
+          && wildcardKeys == 0
+          && test.isEmpty()
+          && (!searches || join.kind().outputsRight())
+          && estimator.rows(join.left()) < estimator.rows(join.right());
+    }
+
+    private boolean isLimited(boolean buildsLeft) {
+      return limit != null && !inequalities.isEmpty() && limit.suits(buildsLeft);
+    }
+
+    @Nullable PairSearch search(boolean buildsLeft) {
+      if (inequalities.isEmpty()) {
+        return alternatives.isEmpty()
+            ? null
+            : new PairSearch.AnyKey(oriented(alternatives, buildsLeft));
+      }
+      return new PairSearch.Ranges(
+          inequalities.stream().map(each -> buildsLeft ? each.swapped() : each).toList(),
+          limit != null && isLimited(buildsLeft) ? limit.top() : null);
+    }
+
+    private void addSearch(boolean onlyExistence) {
+      if ((residual.isEmpty() && test.isEmpty()) || !leavesManyPairs()) {
+        return;
+      }
+      if (keys.isEmpty() && residual.stream().anyMatch(this::addAlternatives)) {
+        return;
+      }
+      residual.replaceAll(condition ->
+          onlyExistence
+                  && condition instanceof Is(Expr operand, Is.Test is)
+                  && is == Is.Test.NOT_FALSE
+              ? new Is(addInequality(operand, true), is)
+              : addInequality(condition, false));
+      test.replaceAll(term -> addInequality(term, true));
+    }
+
+    /**
+     * Without keys, an estimate that is too low would cost quadratic time, so only proof of a
+     * single row counts, or a tiny left input that the search would keep from being the build side.
+     */
+    private boolean leavesManyPairs() {
+      if (!keys.isEmpty()) {
+        return (limit != null && (limit.suits(true) || limit.suits(false))) || !leavesFewPairs();
+      }
+      return !estimator.properties().isKey(join.left(), List.of())
+          && !estimator.properties().isKey(join.right(), List.of())
+          && (join.kind().outputsRight()
+              || !test.isEmpty()
+              || estimator.rows(join.left()) > FEW_PAIRS_PER_ROW
+              || estimator.rows(join.left()) >= estimator.rows(join.right()));
+    }
+
+    private boolean leavesFewPairs() {
+      return estimator.rows(new Join(JoinKind.INNER, join.left(), join.right(), equalities))
+          <= FEW_PAIRS_PER_ROW * (estimator.rows(join.left()) + estimator.rows(join.right()));
+    }
+
+    /** Takes an equality from each branch of an OR, if each has one. */
+    private boolean addAlternatives(Expr condition) {
+      List<Comparison> found = new ArrayList<>();
+      for (Expr branch : Or.termsOf(condition)) {
+        Optional<Comparison> equality =
+            And.termsOf(branch).stream()
+                .flatMap(term -> Stream.ofNullable(searchable(term)))
+                .filter(each ->
+                    each.operator() == Comparison.Operator.EQUAL
+                        || each.operator() == Comparison.Operator.NOT_DISTINCT)
+                .findFirst();
+        if (equality.isEmpty()) {
+          return false;
+        }
+        found.add(equality.get());
+      }
+      for (Comparison each : found) {
+        alternatives.add(
+            new JoinKey(
+                nodes.columnFor(each.left(), leftComputed),
+                nodes.columnFor(each.right(), rightComputed),
+                each.operator().isNullSafe()
+                    ? JoinKey.Nulls.MATCH_NULL
+                    : JoinKey.Nulls.NEVER_MATCH));
+      }
+      return !found.isEmpty();
+    }
+
+    /**
+     * Returns the condition, which reads the computed operands if it has become part of the search.
+     */
+    private Expr addInequality(Expr condition, boolean nullMatches) {
+      Comparison found = searchable(condition);
+      if (found == null || !found.operator().isInequality() || inequalities.size() == 2) {
+        return condition;
+      }
+      boolean neverUnknown =
+          estimator.properties().isNeverNull(join.left(), found.left())
+              && estimator.properties().isNeverNull(join.right(), found.right());
+      Column left = nodes.columnFor(found.left(), leftComputed);
+      Column right = nodes.columnFor(found.right(), rightComputed);
+      inequalities.add(
+          new PairSearch.Inequality(
+              right, found.operator().flipped(), left, nullMatches && !neverUnknown));
+      return new Comparison(found.operator(), left, right);
+    }
+
+    /**
+     * The term as a comparison of the left input with the right, or null. A search computes both
+     * operands for every row, ahead of any guard, so they must be safe to compute.
+     */
+    private @Nullable Comparison searchable(Expr term) {
+      if (!(term instanceof Comparison written)) {
+        return null;
+      }
+      Comparison turned = readsOnly(written.left(), leftColumns) ? written : written.flipped();
+      Risk risk = estimator.properties().riskOf(term);
+      return readsOnly(turned.left(), leftColumns)
+              && readsOnly(turned.right(), rightColumns)
+              && (risk == Risk.NONE || (risk == Risk.REMOTE && join.guards().isEmpty()))
+          ? turned
+          : null;
     }
 
     /**
@@ -124,10 +291,7 @@ record JoinLowering(
      * left to the residual if those leave few pairs.
      */
     private boolean isBetterTestedOnPairs(Expr condition) {
-      return !equalities.isEmpty()
-          && estimator.properties().canFail(condition)
-          && estimator.rows(new Join(JoinKind.INNER, join.left(), join.right(), equalities))
-              <= FEW_PAIRS_PER_ROW * (estimator.rows(join.left()) + estimator.rows(join.right()));
+      return !equalities.isEmpty() && estimator.properties().canFail(condition) && leavesFewPairs();
     }
 
     /** Without a key, a left row that fails its guards would be tried with every right row. */

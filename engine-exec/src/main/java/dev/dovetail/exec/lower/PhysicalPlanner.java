@@ -43,7 +43,7 @@ public final class PhysicalPlanner {
 
   private PhysicalPlanner(CardinalityEstimator estimator, Settings settings) {
     this.estimator = estimator;
-    this.joins = new JoinLowering(this::lower, nodes, estimator);
+    this.joins = new JoinLowering(this::lower, nodes, estimator, settings);
     this.aggregates = new AggregateLowering(this::lower, nodes, estimator, settings);
   }
 
@@ -63,7 +63,10 @@ public final class PhysicalPlanner {
       case Join join -> joins.lower(join, needed);
       case DependentJoin _ ->
           throw new IllegalStateException("decorrelation left a dependent join");
-      case Aggregate aggregate -> aggregates.lower(aggregate, needed);
+      case Aggregate aggregate -> {
+        joins.expect(MatchLimit.under(aggregate));
+        yield aggregates.lower(aggregate, needed);
+      }
       case Window window -> window(window, needed);
       case Sort sort -> {
         PhysicalNode input = sortInput(sort, needed);
@@ -99,6 +102,7 @@ public final class PhysicalPlanner {
       return new PhysicalNode.TableScan(
           header(filter, scan.output(), needed), scan, filter.conditions());
     }
+    joins.expect(MatchLimit.under(filter));
     PhysicalNode input = lower(filter.input(), NodeFactory.plus(needed, filter.conditions()));
     return new PhysicalNode.Filter(
         header(filter, input.output(), needed), input, filter.conditions());

@@ -64,7 +64,8 @@ public sealed interface PhysicalNode {
       implements Unary {}
 
   /**
-   * A join that stores {@code build} and streams {@code probe}. With no keys it is a nested loop.
+   * A join that stores {@code build} and streams {@code probe}. With neither keys nor a search it
+   * is a nested loop.
    *
    * @param buildsLeft whether the build side is the logical join's left input, which turns a left
    *     outer, semi, anti or mark join into its right form
@@ -78,7 +79,8 @@ public sealed interface PhysicalNode {
       PhysicalNode build,
       List<JoinKey> keys,
       List<Expr> residual,
-      Join.@Nullable Mark mark)
+      Join.@Nullable Mark mark,
+      @Nullable PairSearch search)
       implements PhysicalNode {
     /** Whether a build row without a match still affects the result. */
     public boolean keepsUnmatchedBuild() {

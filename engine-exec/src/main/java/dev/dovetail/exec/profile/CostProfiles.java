@@ -364,7 +364,9 @@ public final class CostProfiles {
         RIGHT_SEMI,
         RIGHT_ANTI,
         RIGHT_MARK,
-        withoutKeys(INNER),
+        foundBy(OperatorKind.RANGE_JOIN, INNER),
+        foundBy(OperatorKind.MULTI_HASH_JOIN, INNER),
+        foundBy(OperatorKind.NESTED_LOOP_JOIN, INNER),
         HASH_AGGREGATE,
         HOLISTIC_HASH_AGGREGATE,
         STREAMING_AGGREGATE,
@@ -388,7 +390,8 @@ public final class CostProfiles {
       case VALUES -> VALUES;
       case FILTER -> FILTER;
       case PROJECT -> PROJECT;
-      case HASH_JOIN, NESTED_LOOP_JOIN -> join((PhysicalNode.HashJoin) node);
+      case HASH_JOIN, RANGE_JOIN, MULTI_HASH_JOIN, NESTED_LOOP_JOIN ->
+          join((PhysicalNode.HashJoin) node);
       case HASH_AGGREGATE ->
           isHolistic((PhysicalNode.Group) node) ? HOLISTIC_HASH_AGGREGATE : HASH_AGGREGATE;
       case STREAMING_AGGREGATE -> STREAMING_AGGREGATE;
@@ -422,7 +425,9 @@ public final class CostProfiles {
   }
 
   private static CostProfile join(PhysicalNode.HashJoin join) {
-    CostProfile profile = join.keys().isEmpty() ? withoutKeys(byKind(join)) : hashJoin(join);
+    OperatorKind kind = OperatorKind.of(join);
+    CostProfile profile =
+        kind == OperatorKind.HASH_JOIN ? hashJoin(join) : foundBy(kind, byKind(join));
     return join.mark() == null || join.mark().test().equals(Literal.TRUE)
         ? profile
         : profile.withNulls(
@@ -490,20 +495,33 @@ public final class CostProfiles {
         nulls);
   }
 
-  /** A nested loop gives the rows of the hash join of its kind, and finds them the slow way. */
-  private static CostProfile withoutKeys(CostProfile hashed) {
+  /** The other joins give the rows of the hash join of their kind, and find them in another way. */
+  private static CostProfile foundBy(OperatorKind kind, CostProfile hashed) {
     boolean inner = hashed.equals(INNER);
+    String index =
+        switch (kind) {
+          case RANGE_JOIN -> ", sorted within each key";
+          case MULTI_HASH_JOIN -> ", indexed once for each branch of the OR";
+          default -> "";
+        };
+    String needs =
+        switch (kind) {
+          case RANGE_JOIN ->
+              " One or two inequalities, which it searches in logarithmic time for each pair that passes them.";
+          case MULTI_HASH_JOIN -> " An OR with an equality to hash on in every branch.";
+          default -> " It needs no equality, and pays by testing up to probe × build pairs.";
+        };
     return new CostProfile(
-        OperatorKind.NESTED_LOOP_JOIN,
+        kind,
         hashed.variant(),
         inner ? "A row for each matching pair: from none to probe × build." : hashed.multiplicity(),
         hashed.growth(),
-        hashed.state().equals(MARKED_TABLE)
-            ? "The build side's rows, and a matched bit for each."
-            : "The build side's rows.",
+        "The build side's rows"
+            + index
+            + (hashed.state().equals(MARKED_TABLE) ? ", and a matched bit for each." : "."),
         hashed.blocking(),
         (hashed.blocking() == Blocking.ALL ? "Both sides complete." : "The complete build side.")
-            + " It needs no equality, and pays by testing up to probe × build pairs.",
+            + needs,
         inner ? "Keeps the probe side's order. Destroys distinctness." : hashed.provides(),
         "A pair matches only if the condition is TRUE, not if it is UNKNOWN.");
   }

@@ -12,6 +12,7 @@ import dev.dovetail.core.plan.SortKey;
 import dev.dovetail.core.plan.WindowCall;
 import dev.dovetail.core.plan.WindowFrame;
 import dev.dovetail.exec.physical.JoinKey;
+import dev.dovetail.exec.physical.PairSearch;
 import dev.dovetail.exec.physical.PhysicalNode;
 import java.util.List;
 import java.util.Locale;
@@ -43,7 +44,8 @@ public final class OperatorDetails {
                   .filter(each -> !each.isPassThrough())
                   .map(Project.Assignment::value)
                   .toList());
-      case PhysicalNode.HashJoin join -> joinKind(join) + clause(" on ", joinCondition(join));
+      case PhysicalNode.HashJoin join ->
+          joinKind(join) + clause(" on ", joinCondition(join)) + topMatches(join);
       case PhysicalNode.Group group ->
           (group.calls().stream().map(OperatorDetails::call).collect(Collectors.joining(", "))
                   + clause(" by ", PRINTER.list(group.keys())))
@@ -82,6 +84,12 @@ public final class OperatorDetails {
           case MARK -> side + " mark";
           case SINGLE -> "single";
         };
+  }
+
+  private static String topMatches(PhysicalNode.HashJoin join) {
+    PairSearch.TopMatches top =
+        join.search() instanceof PairSearch.Ranges ranges ? ranges.top() : null;
+    return top == null ? "" : ", first " + top.count() + " by " + order(List.of(top.order()));
   }
 
   private static String joinCondition(PhysicalNode.HashJoin join) {

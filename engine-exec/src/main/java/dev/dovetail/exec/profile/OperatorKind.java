@@ -1,5 +1,6 @@
 package dev.dovetail.exec.profile;
 
+import dev.dovetail.exec.physical.PairSearch;
 import dev.dovetail.exec.physical.PhysicalNode;
 
 /** The physical operators, as a reader of EXPLAIN tells them apart. */
@@ -9,6 +10,8 @@ public enum OperatorKind {
   FILTER("Filter"),
   PROJECT("Project"),
   HASH_JOIN("HashJoin"),
+  RANGE_JOIN("RangeJoin"),
+  MULTI_HASH_JOIN("MultiHashJoin"),
   NESTED_LOOP_JOIN("NestedLoopJoin"),
   HASH_AGGREGATE("HashAggregate"),
   STREAMING_AGGREGATE("StreamingAggregate"),
@@ -34,7 +37,10 @@ public enum OperatorKind {
   }
 
   public boolean isJoin() {
-    return this == HASH_JOIN || this == NESTED_LOOP_JOIN;
+    return this == HASH_JOIN
+        || this == RANGE_JOIN
+        || this == MULTI_HASH_JOIN
+        || this == NESTED_LOOP_JOIN;
   }
 
   public static OperatorKind of(PhysicalNode node) {
@@ -43,7 +49,12 @@ public enum OperatorKind {
       case PhysicalNode.ConstantRows _ -> VALUES;
       case PhysicalNode.Filter _ -> FILTER;
       case PhysicalNode.Project _ -> PROJECT;
-      case PhysicalNode.HashJoin join -> join.keys().isEmpty() ? NESTED_LOOP_JOIN : HASH_JOIN;
+      case PhysicalNode.HashJoin join ->
+          switch (join.search()) {
+            case PairSearch.Ranges _ -> RANGE_JOIN;
+            case PairSearch.AnyKey _ -> MULTI_HASH_JOIN;
+            case null -> join.keys().isEmpty() ? NESTED_LOOP_JOIN : HASH_JOIN;
+          };
       case PhysicalNode.Group group ->
           group.keys().isEmpty()
               ? SCALAR_AGGREGATE

@@ -5,6 +5,7 @@ import dev.dovetail.core.expr.Literal;
 import dev.dovetail.core.plan.Join;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.joinfilter.KeySource;
+import dev.dovetail.exec.operator.join.CandidateIndex;
 import dev.dovetail.exec.operator.join.DropNullKeys;
 import dev.dovetail.exec.operator.join.ExistenceJoin;
 import dev.dovetail.exec.operator.join.JoinTable;
@@ -21,6 +22,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Makes each join's stages: one that builds its table, once, and the right kind of probe. */
 final class JoinStages {
@@ -107,7 +109,7 @@ final class JoinStages {
     OperatorProfile profile = run.profile().of(join);
     OperatorContext context = run.contextOf(join);
     if (join.kind().outputsRight()) {
-      return Stage.done(pairs(join, built, probe, profile, context));
+      return indexing(join, () -> pairs(join, built, probe, profile, context));
     }
     if (join.buildsLeft()) {
       MarkingJoin marking =
@@ -118,21 +120,30 @@ final class JoinStages {
       return run.drain(probe, marking, join)
           .map(_ -> Flow.from(marking.result(), profile, output, built.table().rows().rowCount()));
     }
-    ExistenceJoin existence =
-        new ExistenceJoin(
-            join.kind(),
-            join.residual(),
-            join.mark() == null ? Literal.TRUE : join.mark().test(),
-            built.table(),
-            probe.layout(),
-            built.layout(),
-            context);
-    return Stage.done(
-        probe.then(
-            existence,
-            profile,
-            withMark(join, probe.layout(), existence.markCanBeNull()),
-            probe.maxRows()));
+    return indexing(
+        join,
+        () -> {
+          ExistenceJoin existence =
+              new ExistenceJoin(
+                  join.kind(),
+                  join.residual(),
+                  join.mark() == null ? Literal.TRUE : join.mark().test(),
+                  join.search(),
+                  built.table(),
+                  probe.layout(),
+                  built.layout(),
+                  context);
+          return probe.then(
+              existence,
+              profile,
+              withMark(join, probe.layout(), existence.markCanBeNull()),
+              probe.maxRows());
+        });
+  }
+
+  /** Making the operator is real work if it builds an index for a search. */
+  private Stage<Flow> indexing(PhysicalNode.HashJoin join, Supplier<Flow> operator) {
+    return join.search() == null ? Stage.done(operator.get()) : run.charged(join, operator);
   }
 
   private static Layout withMark(PhysicalNode.HashJoin join, Layout layout, boolean nullable) {
@@ -149,10 +160,16 @@ final class JoinStages {
       OperatorProfile profile,
       OperatorContext context) {
     Layout build = built.layout();
+    CandidateIndex index =
+        join.search() == null
+            ? null
+            : CandidateIndex.of(
+                join.search(), false, built.table(), probe.layout(), build, context);
     PairJoin pairs =
         new PairJoin(
             join,
-            Matching.of(built.table(), probe.layout(), build, join.residual(), context),
+            Matching.of(built.table(), probe.layout(), build, join.residual(), context)
+                .through(index),
             probe.layout(),
             build);
     long buildRows = built.table().rows().rowCount();

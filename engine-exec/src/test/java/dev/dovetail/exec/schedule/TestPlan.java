@@ -49,6 +49,7 @@ public final class TestPlan implements AutoCloseable {
             new JoinKey(
                 probe.output().getFirst(), build.output().getFirst(), JoinKey.Nulls.NEVER_MATCH)),
         List.of(),
+        null,
         null);
   }
 

@@ -56,6 +56,17 @@ final class JoinBinder {
           "a LATERAL subquery cannot read the other input of a RIGHT or FULL join");
     }
     checkTableNames();
+    if (node.type().asOf()
+        && (lateral
+            || mirrored
+            || node.type().natural()
+            || node.type().cross()
+            || (kind != JoinKind.INNER && kind != JoinKind.LEFT))) {
+      throw environment.error(
+          ErrorCode.UNSUPPORTED,
+          "ASOF goes only with JOIN and LEFT JOIN, and not with LATERAL",
+          node.at());
+    }
     if (node.type().natural() || !node.using().isEmpty()) {
       return using(node.type().natural() ? commonNames() : node.using());
     }
@@ -85,6 +96,9 @@ final class JoinBinder {
 
   private Plan join(Plan first, Plan second, List<Expr> conditions, boolean dependent) {
     Join join = new Join(kind, first, second, conditions);
+    if (node.type().asOf()) {
+      return AsOfJoin.of(join, environment, node.at());
+    }
     return dependent ? new DependentJoin(join) : join;
   }
 
@@ -94,6 +108,10 @@ final class JoinBinder {
    * has no partner, the whole ON filters the second input once for each row of the first.
    */
   private Plan on(Conditions on) {
+    if (node.type().asOf() && !on.dependent().isEmpty()) {
+      throw environment.error(
+          ErrorCode.UNSUPPORTED, "the ON of an ASOF JOIN cannot have a subquery", node.at());
+    }
     if (kind == JoinKind.INNER || on.dependent().isEmpty()) {
       return on.filterDependent(join(on.plain()));
     }
@@ -175,7 +193,12 @@ final class JoinBinder {
             ErrorCode.DUPLICATE_NAME, "USING names \"" + name.text() + "\" twice", name.at());
       }
       paired.add(second);
-      conditions.add(typing.compare(Comparison.Operator.EQUAL, first.column(), second.column()));
+      boolean ordered = node.type().asOf() && conditions.size() == names.size() - 1;
+      conditions.add(
+          typing.compare(
+              ordered ? Comparison.Operator.GREATER_OR_EQUAL : Comparison.Operator.EQUAL,
+              first.column(),
+              second.column()));
       List<Expr> values = typing.unify(List.of(first.column(), second.column()), "USING");
       merged.put(first.name(), kind == JoinKind.FULL ? new Coalesce(values) : values.getFirst());
     }

@@ -207,7 +207,10 @@ final class Respeller {
     in.refuse("AT", "TIME", "ZONE");
     in.refuse("WITH", "ROLLUP");
     in.refuse("ANY", "JOIN");
-    if (JOIN_WORDS.contains(word.key()) || in.sees("SEMI", "JOIN") || in.sees("ANTI", "JOIN")) {
+    if (JOIN_WORDS.contains(word.key())
+        || in.sees("SEMI", "JOIN")
+        || in.sees("ANTI", "JOIN")
+        || (word.is("ASOF") && JOIN_WORDS.contains(next.key()))) {
       join(in);
     } else if (word.is("ESCAPE")
         && (next.kind() == Lexeme.Kind.STRING
@@ -349,6 +352,7 @@ final class Respeller {
   private void join(Cursor in) {
     predicates.end();
     int first = in.index();
+    boolean asOf = in.accept("ASOF");
     boolean natural = in.accept("NATURAL");
     boolean cross = !natural && in.accept("CROSS");
     boolean mirrored = in.sees("RIGHT");
@@ -366,7 +370,7 @@ final class Respeller {
     }
     in.expect("JOIN");
     out.keyword("JOIN", first).meaning =
-        new FromNode.JoinType(kind, mirrored && kind != JoinKind.INNER, natural, cross);
+        new FromNode.JoinType(kind, mirrored && kind != JoinKind.INNER, natural, cross, asOf);
     predicates.operandFollows();
     afterOperand = false;
   }

@@ -79,7 +79,7 @@ class ErrorsTest {
         ErrorCode.UNSUPPORTED,
         """
         SELECT 1 FROM t ^ANY JOIN u ON true => ANY JOIN
-        SELECT 1 FROM t ^ASOF JOIN u ON true => ASOF
+        SELECT 1 FROM t ^POSITIONAL JOIN u => POSITIONAL
         SELECT a FROM t ^QUALIFY a = 1 => QUALIFY
         SELECT a FROM t ^TABLESAMPLE SYSTEM (10) => TABLESAMPLE
         SELECT a FROM t ^FOR UPDATE => FOR

@@ -126,6 +126,9 @@ final class RandomExpressions {
 
   /** A condition that usually, but not always, relates the two sides. */
   String joinCondition(Scope left, Scope right) {
+    if (dice.percent(15)) {
+      return searchedCondition(left, right);
+    }
     String first = dice.percent(70) ? keyMatch(left, right) : joinTerm(left, right);
     return switch (dice.below(10)) {
       case 0 -> first + " AND " + keyMatch(left, right);
@@ -133,6 +136,28 @@ final class RandomExpressions {
       case 3 -> "(" + first + " OR " + joinTerm(left, right) + ")";
       default -> first;
     };
+  }
+
+  /** A condition that a join searches by sorting, or by hashing more than once. */
+  private String searchedCondition(Scope left, Scope right) {
+    Domain domain = left.anyDomain(dice);
+    String a = left.pick(domain, dice);
+    String b = right.pick(domain, dice);
+    return switch (dice.below(6)) {
+      case 0 -> inequality(left, right);
+      case 1 -> inequality(left, right) + " AND " + inequality(right, left);
+      case 2 -> a + " BETWEEN " + b + " AND " + right.pick(domain, dice);
+      case 3 -> keyMatch(left, right) + " AND " + inequality(left, right);
+      case 4 -> "(%s = %s OR (%1$s IS NULL AND %2$s IS NULL))".formatted(a, b);
+      default -> "(" + keyMatch(left, right) + " OR " + keyMatch(right, left) + ")";
+    };
+  }
+
+  private String inequality(Scope left, Scope right) {
+    Domain domain = left.anyDomain(dice);
+    return left.pick(domain, dice)
+        + dice.pick(" < ", " <= ", " > ", " >= ")
+        + right.pick(domain.comparable(dice), dice);
   }
 
   private String keyMatch(Scope left, Scope right) {

@@ -141,10 +141,11 @@ final class RandomJoins {
           .formatted(not, inner.sql(), expressions.joinCondition(outer, inner.scope()));
     }
     Domain domain = outer.anyDomain(dice);
-    return "%s %sIN (SELECT %s FROM %s%s)"
+    String quantified = dice.pick("< ", "<= ", "> ", ">= ") + dice.pick("ALL", "ANY");
+    return "%s %s (SELECT %s FROM %s%s)"
         .formatted(
             outer.pick(domain, dice),
-            not,
+            dice.percent(30) ? quantified : not + "IN",
             inner.scope().pick(domain, dice),
             inner.sql(),
             dice.maybe(30, () -> " WHERE " + expressions.joinCondition(outer, inner.scope())));

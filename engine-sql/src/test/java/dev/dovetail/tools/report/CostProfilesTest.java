@@ -75,6 +75,9 @@ class CostProfilesTest {
           entry(
               "HashJoin right mark",
               "SELECT EXISTS (SELECT * FROM $p p WHERE b.k = p.k) FROM $b b"),
+          entry("RangeJoin inner", "SELECT p.id FROM $p p JOIN $b b ON p.k >= b.k AND p.k <= b.k"),
+          entry(
+              "MultiHashJoin inner", "SELECT p.id FROM $p p JOIN $b b ON p.k = b.k OR p.id = b.id"),
           entry(
               "NestedLoopJoin inner",
               "SELECT p.id FROM $p p JOIN (SELECT k FROM $b WHERE id % 1000 = 0) b ON p.id + b.k < 5"),

@@ -76,11 +76,32 @@ public final class SimplifyExpressions {
           case Is is when is.test() == Is.Test.TRUE -> terms.addAll(And.termsOf(is.operand()));
           case Is is when is.test() == Is.Test.FALSE ->
               terms.addAll(And.termsOf(negate(is.operand())));
+          case Or or -> terms.add(asNotDistinct(or));
           default -> terms.add(term);
         }
       }
     }
     return withoutRepeats(terms);
+  }
+
+  /** As a condition, {@code a = b OR (a IS NULL AND b IS NULL)} is one that a join can hash on. */
+  private static Expr asNotDistinct(Or or) {
+    for (int i = 0; i < 2 && or.children().size() == 2; i++) {
+      if (or.children().get(i) instanceof Comparison(Comparison.Operator operator, Expr a, Expr b)
+          && operator == Comparison.Operator.EQUAL
+          && or.children().get(1 - i) instanceof And bothNull
+          && !or.isVolatile()
+          && Set.copyOf(bothNull.children()).equals(Set.copyOf(List.of(isNull(a), isNull(b))))) {
+        return Comparison.notDistinct(a, b);
+      }
+    }
+    return or;
+  }
+
+  /** The test as it is written, without the cast that a comparison may have put on a column. */
+  private static Expr isNull(Expr value) {
+    return new Is(
+        value instanceof Cast cast && !cast.lenient() ? cast.operand() : value, Is.Test.NULL);
   }
 
   private static Expr negate(Expr expr) {

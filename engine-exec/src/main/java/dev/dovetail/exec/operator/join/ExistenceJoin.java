@@ -6,6 +6,7 @@ import dev.dovetail.core.expr.Is;
 import dev.dovetail.core.expr.Literal;
 import dev.dovetail.core.plan.JoinKind;
 import dev.dovetail.exec.physical.JoinKey;
+import dev.dovetail.exec.physical.PairSearch;
 import dev.dovetail.exec.pipeline.BatchConsumer;
 import dev.dovetail.exec.pipeline.Driver;
 import dev.dovetail.exec.pipeline.Operator;
@@ -15,7 +16,10 @@ import dev.dovetail.exec.vector.Layout;
 import dev.dovetail.exec.vector.PairedBatch;
 import dev.dovetail.exec.vector.Rows;
 import dev.dovetail.exec.vector.Vector;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -40,20 +44,28 @@ public final class ExistenceJoin implements Operator {
       JoinKind kind,
       List<Expr> conditions,
       Expr test,
+      @Nullable PairSearch search,
       JoinTable table,
       Layout probe,
       Layout build,
       OperatorContext context) {
     this.kind = kind;
+    // A mark join searches twice, and shares the index unless NULLs tell the searches apart.
+    Map<PairSearch, CandidateIndex> indexes = new HashMap<>();
     boolean wildcards =
         table.keys().stream()
             .anyMatch(key ->
                 key.nulls() == JoinKey.Nulls.MATCH_ANY
                     && (probe.shapeOf(key.probe()).nullable()
                         || build.shapeOf(key.build()).nullable()));
-    Function<List<Expr>, Supplier<ExistenceTest>> byEquality =
-        residual -> {
-          Matching matching = Matching.of(table, probe, build, residual, context);
+    BiFunction<List<Expr>, @Nullable PairSearch, Supplier<ExistenceTest>> byEquality =
+        (residual, by) -> {
+          CandidateIndex index =
+              by == null
+                  ? null
+                  : indexes.computeIfAbsent(
+                      by, key -> CandidateIndex.of(key, true, table, probe, build, context));
+          Matching matching = Matching.of(table, probe, build, residual, context).through(index);
           return () -> new FirstMatchSearch(matching);
         };
     Function<List<Expr>, Supplier<ExistenceTest>> byWildcards =
@@ -61,11 +73,14 @@ public final class ExistenceJoin implements Operator {
             ? residual ->
                 new WildcardTables(table.rows(), probe, build, table.keys(), residual, context)
                     ::open
-            : byEquality;
+            : residual -> byEquality.apply(residual, search);
     if (kind == JoinKind.MARK) {
       List<Expr> notFalse =
           test.equals(Literal.TRUE) ? List.of() : List.of(new Is(test, Is.Test.NOT_FALSE));
-      matches = byEquality.apply(concat(conditions, And.termsOf(test)));
+      matches =
+          byEquality.apply(
+              concat(conditions, And.termsOf(test)),
+              search instanceof PairSearch.Ranges ranges ? ranges.withoutNullMatches() : search);
       possibleMatches =
           wildcards || !notFalse.isEmpty() ? byWildcards.apply(concat(conditions, notFalse)) : null;
     } else {

@@ -1,6 +1,5 @@
 package dev.dovetail.exec.operator.join;
 
-import dev.dovetail.exec.hash.ChainIndex;
 import dev.dovetail.exec.vector.Batch;
 import dev.dovetail.exec.vector.Selection;
 
@@ -35,7 +34,8 @@ final class FirstMatchSearch implements ExistenceTest {
     while ((count = stillSearching(rows, count, cursors, matched)) > 0) {
       int found =
           matcher.keepMatches(
-              probe, listCandidates(rows, count, cursors, Math.min(quota, capacity / count)));
+              probe,
+              matcher.listCandidates(rows, count, cursors, Math.min(quota, capacity / count)));
       int[] probeRows = matcher.probeRows(found);
       for (int i = 0; i < found; i++) {
         matched[probeRows[i]] = true;
@@ -52,21 +52,5 @@ final class FirstMatchSearch implements ExistenceTest {
       kept += cursors[row] >= 0 & !matched[row] ? 1 : 0;
     }
     return kept;
-  }
-
-  private int listCandidates(int[] rows, int count, int[] cursors, int quota) {
-    int[] next = matching.table().next();
-    int[] probeRows = matcher.probeRows(count * quota);
-    int[] buildRows = matcher.buildRows(count * quota);
-    int pairs = 0;
-    for (int i = 0; i < count; i++) {
-      int row = rows[i];
-      for (int taken = 0; taken < quota && cursors[row] != ChainIndex.END; taken++) {
-        probeRows[pairs] = row;
-        buildRows[pairs++] = cursors[row];
-        cursors[row] = next == null ? ChainIndex.END : next[cursors[row]];
-      }
-    }
-    return pairs;
   }
 }

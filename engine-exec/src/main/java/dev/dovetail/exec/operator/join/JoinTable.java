@@ -18,6 +18,7 @@ import dev.dovetail.exec.vector.Layout;
 import dev.dovetail.exec.vector.Rows;
 import dev.dovetail.exec.vector.Vector;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -177,6 +178,25 @@ public final class JoinTable {
 
   int @Nullable [] next() {
     return index.next();
+  }
+
+  /** The row after this one in its chain, or {@link ChainIndex#END}. */
+  int after(int row) {
+    int[] next = index.next();
+    return next == null ? ChainIndex.END : next[row];
+  }
+
+  /** The head of each row's chain. A row that was left out is its own head. */
+  int[] headsByRow(MemoryAccount memory) {
+    int[] heads = memory.newInts(rows.rowCount());
+    Arrays.setAll(heads, row -> row);
+    for (int row = 0; row < heads.length; row++) {
+      // Chains ascend, and the link of a row that was left out does not.
+      if (after(row) > row) {
+        heads[after(row)] = heads[row];
+      }
+    }
+    return heads;
   }
 
   List<JoinKey> keys() {

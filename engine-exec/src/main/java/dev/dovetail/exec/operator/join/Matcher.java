@@ -1,6 +1,7 @@
 package dev.dovetail.exec.operator.join;
 
 import dev.dovetail.exec.eval.Selector;
+import dev.dovetail.exec.hash.ChainIndex;
 import dev.dovetail.exec.hash.KeyComparer;
 import dev.dovetail.exec.vector.Batch;
 import dev.dovetail.exec.vector.PairedBatch;
@@ -15,6 +16,7 @@ final class Matcher {
   private final RemappedBatch probeKeys;
   private final KeyComparer comparer;
   private final @Nullable Selector residual;
+  private final CandidateIndex.@Nullable Cursors candidates;
   private final SelectedBatch probeSide = new SelectedBatch();
   private final SelectedBatch buildSide = new SelectedBatch();
   private final PairedBatch pairs = new PairedBatch();
@@ -27,19 +29,44 @@ final class Matcher {
     this.matching = matching;
     this.probeKeys = new RemappedBatch(matching.probeKeyColumns());
     this.comparer = new KeyComparer(matching.table().keyTypes());
+    this.candidates = matching.candidates() == null ? null : matching.candidates().open();
     this.residual = matching.residual() == null ? null : matching.residual().newSelector();
   }
 
-  /**
-   * The head of each row's chain. The caller may overwrite the array, which the next call reuses.
-   */
+  /** Each row's first candidate. The caller may overwrite the array, which the next call reuses. */
   int[] findHeads(Batch probe) {
     if (heads.length < probe.rowCount()) {
       heads = new int[Math.max(probe.rowCount(), 2 * heads.length)];
       codes = new long[heads.length];
     }
     matching.table().find(probeKeys.of(probe), codes, heads);
+    if (candidates != null) {
+      candidates.start(probe, heads);
+    }
     return heads;
+  }
+
+  /** The probe row's candidate after the given one, or {@link ChainIndex#END}. */
+  int after(int probeRow, int buildRow) {
+    return candidates == null
+        ? matching.table().after(buildRow)
+        : candidates.after(probeRow, buildRow);
+  }
+
+  /** Lists up to {@code quota} pairs for each of the rows, and moves their cursors past them. */
+  int listCandidates(int[] rows, int count, int[] cursors, int quota) {
+    int[] left = probeRows(count * quota);
+    int[] right = buildRows(count * quota);
+    int listed = 0;
+    for (int i = 0; i < count; i++) {
+      int row = rows[i];
+      for (int taken = 0; taken < quota && cursors[row] != ChainIndex.END; taken++) {
+        left[listed] = row;
+        right[listed++] = cursors[row];
+        cursors[row] = after(row, cursors[row]);
+      }
+    }
+    return listed;
   }
 
   /** Where the caller lists the probe rows of up to {@code capacity} pairs. */
@@ -53,18 +80,18 @@ final class Matcher {
   }
 
   /** Moves the pairs that really match to the front of the two lists, and returns their number. */
-  int keepMatches(Batch probe, int candidates) {
+  int keepMatches(Batch probe, int listed) {
     matching.context().checkCancelled();
-    matching.context().counters().chainSteps.add(candidates);
+    matching.context().counters().chainSteps.add(listed);
     int[] left = probeRows.rows();
     int[] right = buildRows.rows();
-    int count = candidates;
+    int count = listed;
     if (!matching.table().isExact() && count > 0) {
       boolean[] differs =
           comparer.differences(
               probeKeys.of(probe), left, matching.table().buildKeys(), right, count);
       count = 0;
-      for (int i = 0; i < candidates; i++) {
+      for (int i = 0; i < listed; i++) {
         left[count] = left[i];
         right[count] = right[i];
         count += differs[i] ? 0 : 1;

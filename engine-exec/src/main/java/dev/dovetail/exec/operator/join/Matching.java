@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 public record Matching(
     JoinTable table,
     int[] probeKeyColumns,
+    @Nullable CandidateIndex candidates,
     @Nullable CompiledFilter residual,
     OperatorContext context) {
   public static Matching of(
@@ -22,8 +23,14 @@ public record Matching(
     return new Matching(
         table,
         probe.indexesOf(table.keys().stream().map(JoinKey::probe).toList()),
+        null,
         residual.isEmpty() ? null : context.compiler(probe.concat(build)).compileFilter(residual),
         context);
+  }
+
+  /** This matching, with only the index's candidates tested in place of whole chains. */
+  public Matching through(@Nullable CandidateIndex index) {
+    return new Matching(table, probeKeyColumns, index, residual, context);
   }
 
   /** Whether every row of a probe's chain matches it, so that no pair needs a look. */

@@ -4,6 +4,7 @@ import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.plan.JoinKind;
 import dev.dovetail.exec.hash.ChainIndex;
+import dev.dovetail.exec.physical.PairSearch;
 import dev.dovetail.exec.physical.PhysicalNode;
 import dev.dovetail.exec.pipeline.BatchConsumer;
 import dev.dovetail.exec.pipeline.Driver;
@@ -31,6 +32,7 @@ public final class PairJoin implements Operator {
   private final boolean padsProbeRows;
   private final boolean single;
   private final @Nullable RowMarks matchedBuildRows;
+  private final PairSearch.@Nullable TopMatches top;
 
   public PairJoin(
       PhysicalNode.HashJoin join, Matching matching, Layout probeLayout, Layout buildLayout) {
@@ -39,6 +41,7 @@ public final class PairJoin implements Operator {
     this.buildLayout = buildLayout;
     this.padsProbeRows = join.keepsUnmatchedProbe();
     this.single = join.kind() == JoinKind.SINGLE;
+    this.top = join.search() instanceof PairSearch.Ranges ranges ? ranges.top() : null;
     this.matchedBuildRows =
         join.keepsUnmatchedBuild()
             ? new RowMarks(matching.table().rows().rowCount(), matching.context().memory())
@@ -74,6 +77,8 @@ public final class PairJoin implements Operator {
   private final class Prober implements BatchConsumer {
     private final BatchConsumer out;
     private final Matcher matcher = new Matcher(matching);
+    private final @Nullable TopMatchSearch topMatches =
+        top == null ? null : new TopMatchSearch(matching, matcher, top, buildLayout);
     private final MatchedRows matched = new MatchedRows();
     private final NullBatch padding = new NullBatch(buildLayout);
     private final PairedBatch padded = new PairedBatch();
@@ -88,11 +93,7 @@ public final class PairJoin implements Operator {
       if (padsProbeRows) {
         matched.clear(probe.rowCount());
       }
-      int[] next = matching.table().next();
-      boolean wanted =
-          next == null
-              ? emit(probe, matcher.listHeads(heads, probe.rowCount()))
-              : followChains(probe, heads, next);
+      boolean wanted = emitAll(probe, heads);
       if (!wanted || !padsProbeRows) {
         return wanted;
       }
@@ -101,8 +102,20 @@ public final class PairJoin implements Operator {
           || out.accept(padded.of(unmatched, padding.ofLength(unmatched.rowCount())));
     }
 
+    private boolean emitAll(Batch probe, int[] heads) {
+      int[] next = matching.table().next();
+      if (next == null) {
+        return emit(probe, matcher.listHeads(heads, probe.rowCount()));
+      }
+      if (topMatches != null) {
+        return topMatches.run(probe, heads, count -> emitMatches(probe, count));
+      }
+      return followChains(probe, heads, next);
+    }
+
     private boolean followChains(Batch probe, int[] heads, int[] next) {
-      if (next.length > CACHED_BUILD_ROWS) {
+      boolean wholeChains = matching.candidates() == null;
+      if (wholeChains && next.length > CACHED_BUILD_ROWS) {
         prefetchChains(heads, probe.rowCount(), next);
       }
       int capacity = matching.context().batchSize();
@@ -110,7 +123,9 @@ public final class PairJoin implements Operator {
       int[] buildRows = matcher.buildRows(capacity);
       int count = 0;
       for (int row = 0, end = probe.rowCount(); row < end; row++) {
-        for (int build = heads[row]; build != ChainIndex.END; build = next[build]) {
+        for (int build = heads[row];
+            build != ChainIndex.END;
+            build = wholeChains ? next[build] : matcher.after(row, build)) {
           probeRows[count] = row;
           buildRows[count++] = build;
           if (count == capacity) {
@@ -150,7 +165,10 @@ public final class PairJoin implements Operator {
     }
 
     private boolean emit(Batch probe, int candidates) {
-      int count = matcher.keepMatches(probe, candidates);
+      return emitMatches(probe, matcher.keepMatches(probe, candidates));
+    }
+
+    private boolean emitMatches(Batch probe, int count) {
       if (padsProbeRows) {
         recordProbeRows(matcher.probeRows(count), count);
       }

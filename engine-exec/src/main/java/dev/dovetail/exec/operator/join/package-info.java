@@ -8,7 +8,8 @@
  *   <li>build rows (right semi, anti, mark): {@link MarkingJoin}.
  * </ul>
  *
- * A join without keys is a nested loop: all its build rows form one chain. Depends on hashing and
+ * A join without keys is a nested loop: all its build rows form one chain. A {@link CandidateIndex}
+ * picks from a chain by inequalities, or by the branches of an OR. Depends on hashing, sorting and
  * evaluation. Start at {@link JoinTable}.
  */
 @NullMarked

@@ -33,7 +33,7 @@ public sealed interface FromNode {
       implements FromNode {}
 
   /** The words before JOIN. A RIGHT join is {@code mirrored}: its kind with the inputs swapped. */
-  record JoinType(JoinKind kind, boolean mirrored, boolean natural, boolean cross) {
-    public static final JoinType CROSS = new JoinType(JoinKind.INNER, false, false, true);
+  record JoinType(JoinKind kind, boolean mirrored, boolean natural, boolean cross, boolean asOf) {
+    public static final JoinType CROSS = new JoinType(JoinKind.INNER, false, false, true, false);
   }
 }
