@@ -10,7 +10,6 @@ import dev.dovetail.exec.storage.TableBuilder;
 import dev.dovetail.exec.task.Workers;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 
 /** The files that a path or glob names, to be queried in FROM or appended to a table by COPY. */
 public final class FileImport {
@@ -18,8 +17,8 @@ public final class FileImport {
   private final FileOptions options;
   private final FileFormat format;
 
-  private FileImport(String pathOrGlob, Map<String, String> given) {
-    this.options = new FileOptions(given);
+  private FileImport(String pathOrGlob, FileOptions options) {
+    this.options = options;
     this.paths = FilePaths.expand(pathOrGlob);
     this.format = FileFormats.toRead(paths.getFirst(), options);
     for (Path path : paths.subList(1, paths.size())) {
@@ -32,11 +31,9 @@ public final class FileImport {
 
   /**
    * The files as a table, which the caller must close. Finding the columns of text reads all of it.
-   *
-   * @param options their names in lower case
    */
   public static FileTable open(
-      String pathOrGlob, Map<String, String> options, MemoryPool pool, Workers workers) {
+      String pathOrGlob, FileOptions options, MemoryPool pool, Workers workers) {
     FileImport files = new FileImport(pathOrGlob, options);
     return new FileTable(
         pathOrGlob,
@@ -48,14 +45,14 @@ public final class FileImport {
 
   /** Returns the number of rows. After a failure, the builder is good only for closing. */
   public static long copy(
-      String pathOrGlob, Map<String, String> options, TableBuilder into, Workers workers) {
+      String pathOrGlob, FileOptions options, TableBuilder into, Workers workers) {
     return copy(pathOrGlob, options, into, Destination.allOf(into).ordinals(), workers);
   }
 
   /** Fills the columns of these ordinals, and leaves the others NULL. */
   public static long copy(
       String pathOrGlob,
-      Map<String, String> options,
+      FileOptions options,
       TableBuilder into,
       List<Integer> columns,
       Workers workers) {

@@ -6,16 +6,21 @@ import dev.dovetail.core.error.Suggestions;
 import dev.dovetail.core.type.DateOrder;
 import java.nio.charset.Charset;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The options of a COPY or of a file reader, under their main names. Absent ones are null. */
 public final class FileOptions {
+  /** What stands between the items of a list, in an option's text. */
+  public static final String LIST_SEPARATOR = "\0";
+
   private static final Map<String, String> ALIASES =
       Map.of(
           "delim",
@@ -29,7 +34,15 @@ public final class FileOptions {
 
   private final Map<String, String> values = new TreeMap<>();
 
+  private final Consumer<String> warnings;
+
   public FileOptions(Map<String, String> given) {
+    this(given, _ -> {});
+  }
+
+  /** The names are in lower case. {@code warnings} is told what the options have let pass. */
+  public FileOptions(Map<String, String> given, Consumer<String> warnings) {
+    this.warnings = warnings;
     given.forEach((name, value) -> {
       String main = ALIASES.getOrDefault(name, name);
       // Formats for dates and for timestamps may differ in all but the order of day and month.
@@ -61,8 +74,18 @@ public final class FileOptions {
     }
   }
 
+  public void warn(String message) {
+    warnings.accept(message);
+  }
+
   public @Nullable String text(String name) {
     return values.get(name);
+  }
+
+  /** Empty if the option is absent. */
+  public List<String> list(String name) {
+    String value = values.get(name);
+    return value == null ? List.of() : List.of(value.split(LIST_SEPARATOR, -1));
   }
 
   public @Nullable Boolean flag(String name) {

@@ -52,6 +52,11 @@ public final class Result implements AutoCloseable {
     return outcome.updateCount();
   }
 
+  /** What the statements let pass, such as the rows that {@code IGNORE_ERRORS} dropped. */
+  public List<String> warnings() {
+    return outcome.warnings();
+  }
+
   /** Moves to the next row, at first the first; false if there is none. */
   public boolean next() {
     checkUsable();

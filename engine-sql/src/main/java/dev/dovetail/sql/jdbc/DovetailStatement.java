@@ -30,6 +30,7 @@ class DovetailStatement implements Statement, SelfWrapper {
   private volatile Cancellation cancellation = new Cancellation();
   private volatile @Nullable DovetailResultSet result;
   private volatile boolean closed;
+  private @Nullable SQLWarning warnings;
   private long updateCount = -1;
   private long maxRows;
   private int timeoutSeconds;
@@ -56,6 +57,7 @@ class DovetailStatement implements Statement, SelfWrapper {
       throw JdbcErrors.closed("statement");
     }
     getMoreResults();
+    clearWarnings();
     Cancellation fresh = new Cancellation();
     cancellation = fresh;
     return JdbcErrors.<T>call(() -> this.<T>withTimeout(() -> work.apply(fresh)));
@@ -65,6 +67,7 @@ class DovetailStatement implements Statement, SelfWrapper {
   final boolean run(Function<Cancellation, Outcome> work) throws SQLException {
     Outcome outcome = start(work);
     updateCount = outcome.updateCount();
+    outcome.warnings().forEach(this::addWarning);
     if (outcome.hasRows()) {
       result = new DovetailResultSet(this, outcome, maxRows);
     }
@@ -370,11 +373,21 @@ class DovetailStatement implements Statement, SelfWrapper {
 
   @Override
   public @Nullable SQLWarning getWarnings() {
-    return null;
+    return warnings;
   }
 
   @Override
-  public void clearWarnings() {}
+  public void clearWarnings() {
+    warnings = null;
+  }
+
+  private void addWarning(String message) {
+    if (warnings == null) {
+      warnings = new SQLWarning(message);
+    } else {
+      warnings.setNextWarning(new SQLWarning(message));
+    }
+  }
 
   @Override
   public void setFetchDirection(int direction) {}

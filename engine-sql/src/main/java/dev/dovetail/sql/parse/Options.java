@@ -1,8 +1,12 @@
 package dev.dovetail.sql.parse;
 
+import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.type.SqlType;
+import dev.dovetail.exec.format.FileOptions;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Function;
 
 /** Reads the options of COPY and of file readers, and the values of settings. */
 final class Options {
@@ -20,7 +24,16 @@ final class Options {
       }
       in.take();
       boolean assigned = acceptAssignment(in) || in.accept("AS");
-      options.put(name, !assigned && (in.atEnd() || in.sees(",")) ? "true" : value(in));
+      options.put(
+          name,
+          switch (name) {
+            case "names" -> list(in, "[", "]", Options::columnName);
+            case "types" ->
+                in.sees("{")
+                    ? list(in, "{", "}", Options::namedType)
+                    : list(in, "[", "]", Options::type);
+            default -> !assigned && (in.atEnd() || in.sees(",")) ? "true" : value(in);
+          });
       if (!in.atEnd()) {
         in.expect(",");
       }
@@ -42,6 +55,36 @@ final class Options {
         throw in.expected("options in parentheses");
       }
     }
+  }
+
+  private static String list(
+      Cursor in, String opener, String closer, Function<Cursor, String> item) {
+    in.expect(opener);
+    String items = String.join(FileOptions.LIST_SEPARATOR, in.list(item));
+    in.expect(closer);
+    return items;
+  }
+
+  private static String columnName(Cursor in) {
+    String name = in.peek().kind() == Lexeme.Kind.STRING ? in.take().text() : in.name().text();
+    return name.replace(FileOptions.LIST_SEPARATOR, "");
+  }
+
+  private static String namedType(Cursor in) {
+    String name = columnName(in);
+    in.expect(":");
+    return name + ":" + type(in);
+  }
+
+  /** A type, which may be in quotes, in its own spelling. */
+  private static String type(Cursor in) {
+    if (in.peek().kind() != Lexeme.Kind.STRING) {
+      return TypeNames.read(in).toString();
+    }
+    Cursor quoted = new Tokens(StatementText.of(in.take().text()), new Cancellation()).cursor();
+    SqlType type = TypeNames.read(quoted);
+    quoted.expectEnd();
+    return type.toString();
   }
 
   static boolean acceptAssignment(Cursor in) {

@@ -25,6 +25,7 @@ public final class Outcome implements AutoCloseable {
   private final long updateCount;
   private final @Nullable RunningQuery query;
   private final Queue<Rows> atHand = new ConcurrentLinkedQueue<>();
+  private final List<String> warnings = new ArrayList<>();
   private volatile boolean ended;
 
   private Outcome(
@@ -99,6 +100,16 @@ public final class Outcome implements AutoCloseable {
   /** The rows added, changed or removed; -1 for a statement that returns rows. */
   public long updateCount() {
     return updateCount;
+  }
+
+  /** What the user should know although the statement succeeded, such as that rows were dropped. */
+  public List<String> warnings() {
+    return List.copyOf(warnings);
+  }
+
+  Outcome afterWarnings(List<String> earlier) {
+    warnings.addAll(0, earlier);
+    return this;
   }
 
   public List<String> names() {

@@ -108,7 +108,9 @@ public final class SqlSession implements AutoCloseable {
             while (outcome.next() != null) {
               cancellation.check();
             }
-            outcome = execute(Prepared.of(text, cancellation), List.of(), cancellation);
+            outcome =
+                execute(Prepared.of(text, cancellation), List.of(), cancellation)
+                    .afterWarnings(outcome.warnings());
           }
           return outcome;
         });
@@ -125,11 +127,11 @@ public final class SqlSession implements AutoCloseable {
     return scope.guard(() -> {
       BoundStatement bound = bindAndLock(scope, statement, parameters);
       if (bound instanceof BoundStatement.Select select) {
-        return Outcome.streaming(plan(scope, select, false));
+        return Outcome.streaming(plan(scope, select, false)).afterWarnings(scope.warnings());
       }
       Outcome outcome = new Commands(scope).run(bound);
       scope.close();
-      return outcome;
+      return outcome.afterWarnings(scope.warnings());
     });
   }
 

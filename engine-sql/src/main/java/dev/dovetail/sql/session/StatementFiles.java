@@ -6,6 +6,7 @@ import dev.dovetail.core.plan.Query;
 import dev.dovetail.core.plan.Scan;
 import dev.dovetail.core.rewrite.projection.PruneColumns;
 import dev.dovetail.exec.file.FileImport;
+import dev.dovetail.exec.format.FileOptions;
 import dev.dovetail.exec.format.FileTable;
 import dev.dovetail.exec.storage.Storage;
 import dev.dovetail.exec.task.Workers;
@@ -14,23 +15,27 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /** The files that one statement names in FROM. Each is opened once, however often it is named. */
 final class StatementFiles implements AutoCloseable {
   private final Storage storage;
   private final Workers workers;
+  private final Consumer<String> warnings;
   private final Map<Reference, FileTable> opened = new HashMap<>();
 
   private record Reference(String path, Map<String, String> options) {}
 
-  StatementFiles(Storage storage, Workers workers) {
+  StatementFiles(Storage storage, Workers workers, Consumer<String> warnings) {
+    this.warnings = warnings;
     this.storage = storage;
     this.workers = workers;
   }
 
   Table open(String path, Map<String, String> options) {
     return opened.computeIfAbsent(
-        new Reference(path, options), _ -> FileImport.open(path, options, storage.pool(), workers));
+        new Reference(path, options),
+        _ -> FileImport.open(path, new FileOptions(options, warnings), storage.pool(), workers));
   }
 
   /**

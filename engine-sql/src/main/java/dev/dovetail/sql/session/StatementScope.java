@@ -18,6 +18,7 @@ import dev.dovetail.exec.task.Workers;
 import dev.dovetail.sql.bind.Binder;
 import dev.dovetail.sql.bind.BoundStatement;
 import dev.dovetail.sql.explain.Timings;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +35,7 @@ final class StatementScope {
   private final Cancellation cancellation;
   private final boolean deep;
   private final StatementFiles files;
+  private final List<String> warnings = new ArrayList<>();
 
   /** For the expressions that planning evaluates: constants, and conditions on samples. */
   private final EvalContext planning;
@@ -59,7 +61,16 @@ final class StatementScope {
     this.cancellation = cancellation;
     this.planning = new EvalContext(cancellation, engine.memory().open("the statement"));
     this.files =
-        new StatementFiles(engine.storage(), new Workers(settings.threads(), cancellation));
+        new StatementFiles(
+            engine.storage(), new Workers(settings.threads(), cancellation), this::warn);
+  }
+
+  void warn(String message) {
+    warnings.add(message);
+  }
+
+  List<String> warnings() {
+    return List.copyOf(warnings);
   }
 
   Engine engine() {

@@ -7,6 +7,7 @@ import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.error.Suggestions;
 import dev.dovetail.core.plan.Query;
 import dev.dovetail.exec.file.FileImport;
+import dev.dovetail.exec.format.FileOptions;
 import dev.dovetail.exec.operator.write.RewriteSink;
 import dev.dovetail.exec.operator.write.TableSink;
 import dev.dovetail.exec.storage.Progress;
@@ -110,7 +111,12 @@ final class TableWrites {
     scope.engine().tell(listener -> listener.fileRead(copy.path()));
     try (TableBuilder builder = storage.append(stored(copy.table()), scope.workers())) {
       long rows =
-          FileImport.copy(copy.path(), copy.options(), builder, copy.columns(), scope.workers());
+          FileImport.copy(
+              copy.path(),
+              new FileOptions(copy.options(), scope::warn),
+              builder,
+              copy.columns(),
+              scope.workers());
       publish(List.of(builder.finish()));
       return rows;
     }

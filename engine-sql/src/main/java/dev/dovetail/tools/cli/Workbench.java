@@ -111,6 +111,7 @@ final class Workbench implements AutoCloseable {
         print(outcome, ticker.stoppingAtOutput(console));
       }
       ticker.close();
+      outcome.warnings().forEach(warning -> console.note("Warning: " + warning));
       if (options.timer) {
         console.note("Time: " + Timings.describe(System.nanoTime() - start));
       }

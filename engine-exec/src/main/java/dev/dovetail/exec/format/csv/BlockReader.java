@@ -100,7 +100,7 @@ final class BlockReader implements AutoCloseable {
 
   /** Drops lines above the table, in which quotes mean nothing. */
   void skipLines(long count) {
-    Syntax lines = new Syntax(syntax.delimiter(), Syntax.NONE, Syntax.NONE);
+    Syntax lines = Syntax.lines(Syntax.NONE);
     for (TextBlock skipped;
         line <= count
             && (skipped = next((int) Math.min(Chunk.MAX_ROWS, count + 1 - line), lines))
@@ -132,13 +132,13 @@ final class BlockReader implements AutoCloseable {
           splitStart = end;
           splitLine = line;
         }
+        records += rules.startsComment(bytes, end) ? 0 : 1;
         end = next;
         line += recordLines;
-        records++;
       } else if (!atEnd && length - end <= MAX_RECORD_BYTES) {
         // A long record is searched again after each read, so the reads double.
         fill(Math.max(READ_BYTES, length - end));
-      } else if (records > 0) {
+      } else if (end > 0) {
         break; // An error in an earlier record comes first.
       } else {
         throw FileErrors.atLine(
@@ -176,9 +176,10 @@ final class BlockReader implements AutoCloseable {
   /** Where the record after this one starts, or -1 if that is not known without reading more. */
   private int endOfRecord(int start, Syntax rules) {
     recordLines = 1;
+    byte quote = rules.startsComment(bytes, start) ? Syntax.NONE : rules.quote();
     int at = start;
     while (true) {
-      at = Syntax.findBreakOr(rules.quote(), bytes, at);
+      at = Syntax.findBreakOr(quote, bytes, at);
       if (at >= length) {
         return -1;
       }

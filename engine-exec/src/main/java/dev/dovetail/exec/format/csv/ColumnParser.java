@@ -15,6 +15,7 @@ import dev.dovetail.exec.vector.StringPool;
 import dev.dovetail.exec.vector.Vector;
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -53,6 +54,34 @@ final class ColumnParser {
   /** The result of the last {@link #parse}. */
   Vector vector() {
     return out;
+  }
+
+  /** Parses all rows. One with a bad value is an error, or under IGNORE_ERRORS is noted as such. */
+  static void parseAll(List<ColumnParser> parsers, FieldGrid grid) {
+    try {
+      parsers.forEach(parser -> parser.parse(grid, 0, grid.rowCount()));
+    } catch (SqlException e) {
+      // Row by row, the first bad value to be met is the first in the file.
+      for (int row = 0; row < grid.rowCount(); row++) {
+        parseRow(parsers, grid, row);
+      }
+      if (grid.dialect().rejects() == null) {
+        throw e;
+      }
+    }
+  }
+
+  private static void parseRow(List<ColumnParser> parsers, FieldGrid grid, int row) {
+    try {
+      parsers.forEach(parser -> parser.parse(grid, row, row + 1));
+    } catch (SqlException e) {
+      Rejects rejects = grid.dialect().rejects();
+      // A value with two readings is not bad. It waits for the option that settles it.
+      if (rejects == null || e.code() == ErrorCode.BAD_FILE) {
+        throw e;
+      }
+      rejects.add(grid.line(row), e);
+    }
   }
 
   /** Parses the rows from {@code from} up to {@code to}, each into the slot of its own number. */

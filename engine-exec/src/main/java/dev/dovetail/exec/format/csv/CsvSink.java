@@ -54,7 +54,7 @@ final class CsvSink implements RowSink {
       throw FileOptions.invalid(
           "delimiter", "and QUOTE must differ, and NULL can hold neither of them nor a line break");
     }
-    this.syntax = new Syntax((byte) delimiter, (byte) quote, (byte) quote);
+    this.syntax = new Syntax((byte) delimiter, (byte) quote, (byte) quote, Syntax.NONE);
     this.writer = new RecordWriter(out, names.size(), delimiter, quote);
     if (hasHeader(options, extension)) {
       List<String> written = names.stream().map(this::withFormulaEscaped).toList();

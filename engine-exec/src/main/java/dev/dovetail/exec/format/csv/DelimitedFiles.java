@@ -1,7 +1,6 @@
 package dev.dovetail.exec.format.csv;
 
 import dev.dovetail.core.catalog.TableSchema;
-import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.type.DateOrder;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.format.DataFile;
@@ -20,6 +19,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -63,7 +64,11 @@ final class DelimitedFiles {
           "dateformat",
           "trim",
           "skip_empty_rows",
-          "all_varchar");
+          "all_varchar",
+          "types",
+          "names",
+          "comment",
+          "ignore_errors");
   private static final Pattern PLAIN_VALUE = Pattern.compile("[^,/]*");
   private static final Pattern YEAR_FIRST = Pattern.compile(" *(\\d{4}.*)?");
 
@@ -77,7 +82,7 @@ final class DelimitedFiles {
 
   private final List<TypeInference.Decision> decisions = new ArrayList<>();
 
-  private final List<ColumnEvidence> evidence;
+  private List<ColumnEvidence> evidence;
 
   /** By file, what the first pass has found; empty until a pass has been made. */
   private final List<TextBlocks.Findings> findings = new ArrayList<>();
@@ -117,8 +122,9 @@ final class DelimitedFiles {
       workers.cancellation().check();
       Sniffer.Result found = Sniffer.sniff(path, options, target, pool);
       if (found != null) {
-        names = names == null ? found.dialect().names() : names;
-        int[] fields = FileColumn.match(path, names, found.dialect().names(), target == null);
+        List<String> own = ColumnOptions.renamed(found.dialect().names(), options);
+        names = names == null ? own : names;
+        int[] fields = FileColumn.match(path, names, own, target == null);
         files.add(new Footer(found.dialect(), options, pool, workers).dropped());
         fieldsOfFile.add(fields);
         needsFirstPass |= target != null && isSpelledLocally(found, fields, target);
@@ -127,22 +133,81 @@ final class DelimitedFiles {
     if (names == null) {
       throw FileErrors.bad(paths.getFirst(), "is empty, so its columns are unknown");
     }
+    Map<Integer, TableSchema.Field> declared = ColumnOptions.declared(names, options, target);
+    IntPredicate toWeigh = i -> weighed.test(i) && (!allText || declared.containsKey(i));
     this.evidence = newEvidence(names.size());
     if (needsFirstPass) {
-      gatherEvidence(allText ? _ -> false : weighed, target == null);
+      gatherEvidence(toWeigh, declared);
     }
+    decide(names, declared);
+    if (options.flag("ignore_errors", false)) {
+      if (!declared.isEmpty() && rejectUnfitRows(declared) && target == null) {
+        // The rows that are dropped must neither count nor shape the other columns' types.
+        findings.clear();
+        this.evidence = newEvidence(names.size());
+        gatherEvidence(toWeigh, declared);
+        decide(names, declared);
+      }
+      reportRejects();
+    }
+  }
+
+  private void decide(List<String> names, Map<Integer, TableSchema.Field> declared) {
     // An exact file has decimal points under any delimiter, as files with commas have.
     boolean exact = files.stream().allMatch(file -> file.exact() && file.header() != null);
     TypeInference inference =
         new TypeInference(
             evidence, exact ? (byte) ',' : files.getFirst().syntax().delimiter(), options);
+    decisions.clear();
     for (int i = 0; i < names.size(); i++) {
+      TableSchema.Field field = declared.get(i);
       decisions.add(
-          inference.decide(
-              names.get(i),
-              evidence.get(i),
-              target == null ? null : target.fields().get(i).type()));
+          inference.decide(names.get(i), evidence.get(i), field == null ? null : field.type()));
     }
+  }
+
+  /** Notes the rows with a value that does not fit its declared column. False if there are none. */
+  private boolean rejectUnfitRows(Map<Integer, TableSchema.Field> declared) {
+    declared.keySet().forEach(i -> decisions.get(i).column().checkReadable());
+    long before = rejectCount();
+    try (TextBlocks blocks = new TextBlocks(files, options, pool, workers)) {
+      OrderedTasks.run(
+          blocks,
+          workers,
+          () ->
+              (block, _) -> {
+                List<ColumnParser> parsers =
+                    declared.keySet().stream()
+                        .map(i -> newParser(block, i, Objects.requireNonNull(declared.get(i))))
+                        .toList();
+                block.forEachGrid(grid -> ColumnParser.parseAll(parsers, grid));
+              });
+    }
+    return rejectCount() > before;
+  }
+
+  private Stream<Rejects> rejects() {
+    return files.stream().map(Dialect::rejects).filter(Objects::nonNull);
+  }
+
+  private long rejectCount() {
+    return rejects().mapToLong(Rejects::count).sum();
+  }
+
+  private void reportRejects() {
+    long count = rejectCount();
+    rejects()
+        .filter(file -> file.count() > 0)
+        .findFirst()
+        .ifPresent(file ->
+            options.warn(
+                "IGNORE_ERRORS dropped %s row%s; the first is in %s"
+                    .formatted(count, count == 1 ? "" : "s", file.firstReason())));
+  }
+
+  private ColumnParser newParser(TextBlocks.Task block, int ordinal, TableSchema.Field column) {
+    return new ColumnParser(
+        column, decisions.get(ordinal).spelling(), fieldsOfFile.get(block.fileIndex())[ordinal]);
   }
 
   /** Whether the first rows leave room for decimal commas, or for dates that start with no year. */
@@ -168,7 +233,7 @@ final class DelimitedFiles {
     return Stream.generate(() -> new ColumnEvidence(order)).limit(columns).toList();
   }
 
-  private void gatherEvidence(IntPredicate weighed, boolean inferring) {
+  private void gatherEvidence(IntPredicate weighed, Map<Integer, TableSchema.Field> declared) {
     Queue<List<ColumnEvidence>> ofThreads = new ConcurrentLinkedQueue<>();
     try (TextBlocks blocks = new TextBlocks(files, options, pool, workers)) {
       OrderedTasks.run(
@@ -184,7 +249,8 @@ final class DelimitedFiles {
                   int[] fields = fieldsOfFile.get(block.fileIndex());
                   for (int i = 0; i < fields.length; i++) {
                     if (weighed.test(i)) {
-                      own.get(i).addAll(grid, fields[i], block.fileIndex(), inferring);
+                      own.get(i)
+                          .addAll(grid, fields[i], block.fileIndex(), !declared.containsKey(i));
                     }
                   }
                 });
@@ -223,10 +289,13 @@ final class DelimitedFiles {
   /** The files as a query reads them. Their types must have been inferred. */
   List<DataFile> dataFiles() {
     long rows = rowCount();
-    // The values of a text column are counted only until it proves to be text.
+    // The values of a text column are counted only until it proves to be text,
+    // and those of a declared one may not be counted at all.
     IntPredicate mayHaveNulls =
         column ->
-            decisions.get(column).column().type().isText() || evidence.get(column).values < rows;
+            options.text("types") != null
+                || decisions.get(column).column().type().isText()
+                || evidence.get(column).values < rows;
     return IntStream.range(0, files.size())
         .<DataFile>mapToObj(i ->
             new CsvFile(
@@ -264,27 +333,13 @@ final class DelimitedFiles {
   }
 
   private void parse(TextBlocks.Task block, TableSchema schema, Consumer<Batch> out) {
-    List<ColumnParser> parsers = new ArrayList<>();
-    for (int ordinal = 0; ordinal < decisions.size(); ordinal++) {
-      parsers.add(
-          new ColumnParser(
-              schema.fields().get(ordinal),
-              decisions.get(ordinal).spelling(),
-              fieldsOfFile.get(block.fileIndex())[ordinal]));
-    }
+    List<ColumnParser> parsers =
+        IntStream.range(0, decisions.size())
+            .mapToObj(i -> newParser(block, i, schema.fields().get(i)))
+            .toList();
     List<Vector> vectors = parsers.stream().map(ColumnParser::vector).toList();
     block.forEachGrid(grid -> {
-      try {
-        parsers.forEach(parser -> parser.parse(grid, 0, grid.rowCount()));
-      } catch (SqlException e) {
-        // Row by row, the first bad value to be met is the first in the file.
-        for (int row = 0; row < grid.rowCount(); row++) {
-          for (ColumnParser parser : parsers) {
-            parser.parse(grid, row, row + 1);
-          }
-        }
-        throw e;
-      }
+      ColumnParser.parseAll(parsers, grid);
       out.accept(new Rows(vectors, grid.rowCount()));
     });
   }

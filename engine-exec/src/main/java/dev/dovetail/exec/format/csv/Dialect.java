@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param spareDelimiter whether every row ends in one more delimiter, as in dbgen's files
  * @param nullText the unquoted text that stands for NULL
  * @param trim whether spaces around unquoted text are dropped; around other types they always are
- * @param exact whether every row is data and only text is quoted: see {@link ExactMark}
+ * @param exact whether every row is data and only text is quoted: see {@code ExactMark}
+ * @param rejects the bad rows found so far, or null if a bad row is an error
  */
 record Dialect(
     Path file,
@@ -30,7 +31,8 @@ record Dialect(
     String nullText,
     boolean trim,
     EmptyRows emptyRows,
-    boolean exact) {
+    boolean exact,
+    @Nullable Rejects rejects) {
   /** What becomes of a row of nothing but delimiters. One that is kept is all NULL. */
   enum EmptyRows {
     DROP,
@@ -60,6 +62,7 @@ record Dialect(
         nullText,
         trim,
         emptyRows,
-        exact);
+        exact,
+        rejects);
   }
 }

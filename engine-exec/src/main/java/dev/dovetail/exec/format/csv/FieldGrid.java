@@ -27,6 +27,8 @@ final class FieldGrid {
   private final int[] bounds;
   private final long[] lines;
   private int rowCount;
+  private long rejectedWordIndex = -1;
+  private long rejectedWord;
 
   /** The rows that the grid held before it came to the block's end. */
   private int lastRowCount;
@@ -49,7 +51,7 @@ final class FieldGrid {
     lastRowCount = rowCount;
     rowCount = 0;
     try {
-      while (malformed == null && rowCount < lines.length && scanner.next()) {
+      while (malformed == null && rowCount < lines.length && scanner.nextEvenIfMalformed()) {
         if (isRow()) {
           scanner.copyBounds(width, bounds, 2 * width * rowCount);
           lines[rowCount++] = scanner.line();
@@ -65,8 +67,14 @@ final class FieldGrid {
   }
 
   private boolean isRow() {
-    if (scanner.line() < dialect.startLine() || scanner.line() >= dialect.endLine()) {
+    if (scanner.line() < dialect.startLine()
+        || scanner.line() >= dialect.endLine()
+        || isRejected()) {
       return false;
+    }
+    SqlException fault = scanner.fault();
+    if (fault != null) {
+      return reject(fault);
     }
     int fields = scanner.fieldCount();
     if ((fields < width || dialect.emptyRows() != EmptyRows.KEEP) && scanner.isBlankFrom(0)) {
@@ -89,23 +97,44 @@ final class FieldGrid {
         IntStream.range(0, Math.min(fields, 30))
             .mapToObj(scanner::text)
             .collect(Collectors.joining(Character.toString(dialect.syntax().delimiter())));
-    throw FileErrors.atLine(
-        ErrorCode.BAD_FILE,
-        dialect.file(),
-        scanner.line(),
-        "expected %d fields separated by %s%s, but found %d in %s%s"
-            .formatted(
-                width,
-                FileErrors.quote(Character.toString(dialect.syntax().delimiter())),
-                dialect.spareDelimiter()
-                    ? " and an empty one after them, as in the other rows"
-                    : "",
-                fields,
-                FileErrors.quote(row),
-                hint()));
+    return reject(
+        FileErrors.atLine(
+            ErrorCode.BAD_FILE,
+            dialect.file(),
+            scanner.line(),
+            "expected %d fields separated by %s%s, but found %d in %s%s"
+                .formatted(
+                    width,
+                    FileErrors.quote(Character.toString(dialect.syntax().delimiter())),
+                    dialect.spareDelimiter()
+                        ? " and an empty one after them, as in the other rows"
+                        : "",
+                    fields,
+                    FileErrors.quote(row),
+                    hint())));
+  }
+
+  private boolean isRejected() {
+    if (dialect.rejects() != null && scanner.line() / Long.SIZE != rejectedWordIndex) {
+      rejectedWordIndex = scanner.line() / Long.SIZE;
+      rejectedWord = dialect.rejects().wordOf(scanner.line());
+    }
+    return (rejectedWord & 1L << scanner.line()) != 0;
+  }
+
+  /** Fails, unless bad rows are to be dropped. Then it returns false, as the record is no row. */
+  private boolean reject(SqlException reason) {
+    if (dialect.rejects() == null) {
+      throw reason;
+    }
+    dialect.rejects().add(scanner.line(), reason);
+    return false;
   }
 
   private String hint() {
+    if (scanner.text(0).startsWith("#") && dialect.syntax().comment() == Syntax.NONE) {
+      return "; if this line is a comment, add the option COMMENT '#'";
+    }
     if (scanner.fieldCount() == width + 1 && scanner.isBlankFrom(width)) {
       return "; a value that holds the delimiter needs quotes";
     }

@@ -59,7 +59,7 @@ final class Footer {
       for (TextBlock block; (block = reader.next(Chunk.MAX_ROWS)) != null; reader.recycle(block)) {
         workers.cancellation().check();
         RecordScanner scanner = new RecordScanner(dialect.file(), dialect.syntax(), block);
-        while (scanner.next()) {
+        while (scanner.nextEvenIfMalformed()) {
           if (!scanner.isBlankFrom(0)) {
             lines.addLast(scanner.line());
           }

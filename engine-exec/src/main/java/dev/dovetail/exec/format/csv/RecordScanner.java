@@ -1,10 +1,12 @@
 package dev.dovetail.exec.format.csv;
 
 import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.SqlException;
 import dev.dovetail.exec.format.FileErrors;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the fields of a block's records, one record at a time. Quoted fields are unescaped where
@@ -22,6 +24,7 @@ final class RecordScanner {
   private long nextLine;
   private long line;
   private int fieldCount;
+  private @Nullable SqlException fault;
 
   /** A start and an end for each field. The start of a quoted field is complemented. */
   private int[] bounds = new int[64];
@@ -34,8 +37,26 @@ final class RecordScanner {
     this.nextLine = block.firstLine();
   }
 
-  /** Moves to the next record, or returns false if there is none. */
+  /** Moves to the next record, or returns false if there is none. Fails if it is malformed. */
   boolean next() {
+    boolean found = nextEvenIfMalformed();
+    if (fault != null) {
+      throw fault;
+    }
+    return found;
+  }
+
+  /** Why the current record is malformed, if it is. */
+  @Nullable SqlException fault() {
+    return fault;
+  }
+
+  boolean nextEvenIfMalformed() {
+    fault = null;
+    for (; position < length && syntax.startsComment(bytes, position); nextLine++) {
+      int end = Syntax.findBreakOr(Syntax.NONE, bytes, position);
+      position = Syntax.endsLine(bytes, end) ? end + 1 : end + 2;
+    }
     if (position >= length) {
       return false;
     }
@@ -142,12 +163,16 @@ final class RecordScanner {
     bounds[slot + 1] = end;
     at = at < length ? skipSpaces(at + 1) : length;
     if (at >= length || (bytes[at] != syntax.delimiter() && !Syntax.isBreak(bytes[at]))) {
-      throw FileErrors.atLine(
-          ErrorCode.BAD_FILE,
-          file,
-          line,
-          "field %d goes on after the quote that closes %s; double a quote inside quotes, or add ESCAPE '\\' or QUOTE ''"
-              .formatted(slot / 2 + 1, FileErrors.quote(text(slot / 2))));
+      fault =
+          fault != null
+              ? fault
+              : FileErrors.atLine(
+                  ErrorCode.BAD_FILE,
+                  file,
+                  line,
+                  "field %d goes on after the quote that closes %s; double a quote inside quotes, or add ESCAPE '\\' or QUOTE ''"
+                      .formatted(slot / 2 + 1, FileErrors.quote(text(slot / 2))));
+      return Syntax.findBreakOr(syntax.delimiter(), bytes, Math.min(at, length - 1));
     }
     return at;
   }

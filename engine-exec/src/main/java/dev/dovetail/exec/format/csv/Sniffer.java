@@ -61,7 +61,7 @@ final class Sniffer {
   /** Null if the file has no lines. */
   static @Nullable Result sniff(
       Path file, FileOptions options, @Nullable TableSchema target, MemoryPool pool) {
-    Syntax lines = new Syntax((byte) ',', Syntax.NONE, Syntax.NONE);
+    Syntax lines = Syntax.lines(Syntax.commentOf(options));
     try (MemoryAccount memory = pool.open("reading " + file);
         BlockReader reader = new BlockReader(file, lines, options, memory)) {
       reader.skipLines(Objects.requireNonNullElse(options.count("skip"), 0));
@@ -107,7 +107,8 @@ final class Sniffer {
             nullText,
             options.flag("trim", padded && !literal),
             emptyRows(split, at, exact),
-            exact);
+            exact,
+            options.flag("ignore_errors", false) ? new Rejects() : null);
     return new Result(dialect, rows.stream().map(TextRow::cells).toList());
   }
 
@@ -127,8 +128,10 @@ final class Sniffer {
     List<Character> present =
         DelimiterChoice.CANDIDATES
             .chars()
-            .filter(
-                c -> text.indexOf(c) >= 0 && !Character.toString(c).equals(options.text("quote")))
+            .filter(c ->
+                c != Syntax.commentOf(options)
+                    && text.indexOf(c) >= 0
+                    && !Character.toString(c).equals(options.text("quote")))
             .mapToObj(c -> (char) c)
             .toList();
     return new DelimiterChoice(file, target, this::split, split -> findTitle(split) != null)

@@ -12,8 +12,9 @@ import java.util.Objects;
  *
  * @param quote {@link #NONE} if no field is quoted
  * @param escape what precedes a quote inside quotes: usually another quote
+ * @param comment what starts a line that is no record, or {@link #NONE}
  */
-record Syntax(byte delimiter, byte quote, byte escape) {
+record Syntax(byte delimiter, byte quote, byte escape, byte comment) {
   /** As a quote it never matches, since line breaks are looked for first. */
   static final byte NONE = '\n';
 
@@ -43,7 +44,25 @@ record Syntax(byte delimiter, byte quote, byte escape) {
       throw FileOptions.invalid(
           "quote", "and ESCAPE must differ from the delimiter, and cannot be a space");
     }
-    return new Syntax((byte) delimiter, (byte) quote, (byte) escape);
+    byte comment = commentOf(options);
+    if (comment != NONE && (comment == delimiter || comment == quote)) {
+      throw FileOptions.invalid("comment", "must differ from the delimiter and the quote");
+    }
+    return new Syntax((byte) delimiter, (byte) quote, (byte) escape, comment);
+  }
+
+  static byte commentOf(FileOptions options) {
+    return (byte) Objects.requireNonNullElse(options.character("comment"), (char) NONE).charValue();
+  }
+
+  /** Makes each line a record, whatever quotes it has. */
+  static Syntax lines(byte comment) {
+    return new Syntax((byte) ',', NONE, NONE, comment);
+  }
+
+  /** Whether the line that starts here is a comment. */
+  boolean startsComment(byte[] bytes, int at) {
+    return bytes[at] == comment && comment != NONE;
   }
 
   /**

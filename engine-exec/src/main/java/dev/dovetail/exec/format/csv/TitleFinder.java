@@ -81,7 +81,15 @@ final class TitleFinder {
             && (!Vocabulary.isDetail(row.cell(0))
                 || signs.hasMostlyUsualNames()
                 || row.filled() > 2)
-            && !signs.holdsUnits());
+            && !isUnitsRow(signs));
+  }
+
+  /**
+   * Units stand below a header. So {@code m;s} right below an undivided line is the header itself.
+   */
+  private boolean isUnitsRow(HeaderSigns signs) {
+    int index = rows.size() - 1 - signs.below().size();
+    return signs.holdsUnits() && (index == 0 || rows.get(index - 1).width() > 1 || width == 1);
   }
 
   private boolean namesTarget(HeaderSigns signs) {

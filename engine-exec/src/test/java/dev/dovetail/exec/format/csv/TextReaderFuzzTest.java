@@ -13,6 +13,7 @@ import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.file.FileExport;
 import dev.dovetail.exec.file.FileImport;
+import dev.dovetail.exec.format.FileOptions;
 import dev.dovetail.exec.format.FileTable;
 import dev.dovetail.exec.memory.MemoryPool;
 import dev.dovetail.exec.scan.Splits;
@@ -105,7 +106,7 @@ class TextReaderFuzzTest {
 
   private List<List<Object>> copy(Path file, TableSchema schema, Map<String, String> options) {
     try (TableBuilder builder = storage.newTable(schema, workers(3))) {
-      FileImport.copy(file.toString(), options, builder, workers(3));
+      FileImport.copy(file.toString(), new FileOptions(options), builder, workers(3));
       try (StoredTable table = builder.finish()) {
         return rowsOf(table);
       }
@@ -207,7 +208,8 @@ class TextReaderFuzzTest {
       }
       Files.write(file, bytes);
       Map<String, String> chosen = options.get(random.nextInt(options.size()));
-      try (FileTable table = FileImport.open(file.toString(), chosen, pool, workers(1))) {
+      try (FileTable table =
+          FileImport.open(file.toString(), new FileOptions(chosen), pool, workers(1))) {
         Splits splits = table.splits(1);
         for (int split = 0; split < splits.count(); split++) {
           splits.read(
