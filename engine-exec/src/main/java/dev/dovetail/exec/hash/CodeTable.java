@@ -39,8 +39,7 @@ final class CodeTable {
     }
     long[] old = slots;
     long needed = size + (long) more;
-    slots =
-        allocate(Math.clamp(expectedSize, needed, Math.max(needed, (long) LONGEST_STRIDE * size)));
+    slots = allocate(nextCapacity(size, needed, expectedSize));
     for (int from = 0; from < old.length; from += 2) {
       if (old[from + 1] != 0) {
         int to = slotOf(old[from]);
@@ -49,6 +48,11 @@ final class CodeTable {
       }
     }
     memory.release((long) old.length * Long.BYTES);
+  }
+
+  /** How many entries a table that must grow makes room for. */
+  static long nextCapacity(int size, long needed, long expectedSize) {
+    return Math.clamp(expectedSize, needed, Math.max(needed, (long) LONGEST_STRIDE * size));
   }
 
   private long[] allocate(long codes) {

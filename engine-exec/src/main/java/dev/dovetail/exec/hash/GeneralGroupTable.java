@@ -12,31 +12,31 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Groups keys of any type. A batch is first grouped by its 64-bit hashes alone, then checked column
- * by column against the stored keys. A row that met a different key with the same hash, which is
- * all but unheard of, goes round again under the next number.
+ * Groups keys of any type. A batch is first grouped by 32 bits of its hashes alone, then checked
+ * column by column against the stored keys. A row that met a different key with the same bits,
+ * which is rare, goes round again under the next number.
  */
 final class GeneralGroupTable implements GroupTable {
   private final List<SqlType> types;
   private final MemoryAccount memory;
-  private final CodeTable table;
+  private final FingerprintTable table;
   private final RowsBuilder storedKeys;
   private final KeyComparer comparer;
   private final @Nullable KeyRuns runs;
   private Rows keysView;
   private long[] groupHashes = {};
 
-  private long[] rowHashes = {};
-  private int[] candidates = {};
+  private final Vector rowHashes = new Vector();
+  private final Selection candidates = new Selection();
   private final Selection pending = new Selection();
   private final Selection opening = new Selection();
   private final SelectedBatch newKeys = new SelectedBatch();
 
-  GeneralGroupTable(List<SqlType> types, CodeTable table, boolean fastPaths, MemoryAccount memory) {
+  GeneralGroupTable(List<SqlType> types, Sizing sizing, boolean fastPaths, MemoryAccount memory) {
     this.runs = fastPaths ? new KeyRuns() : null;
     this.types = types;
     this.memory = memory;
-    this.table = table;
+    this.table = new FingerprintTable(sizing.expectedGroups(), memory);
     this.storedKeys = new RowsBuilder(types, memory);
     this.comparer = new KeyComparer(types);
     this.keysView = storedKeys.view();
@@ -56,55 +56,66 @@ final class GeneralGroupTable implements GroupTable {
   @Override
   public void assign(Batch keys, int[] groups) {
     Batch firstRows = runs == null ? null : runs.firstRows(keys);
-    assignEach(firstRows == null ? keys : firstRows, groups);
+    Batch hashed = firstRows == null ? keys : firstRows;
+    encode(hashed, rowHashes.reset(hashed.rowCount()));
+    assign(hashed, rowHashes.values(), groups);
     if (runs != null && firstRows != null) {
       runs.spread(groups, keys.rowCount());
     }
   }
 
-  private void assignEach(Batch keys, int[] groups) {
+  @Override
+  public void assign(Batch keys, long[] hashes, int[] groups) {
     int count = keys.rowCount();
-    if (rowHashes.length < count) {
-      rowHashes = new long[Math.max(count, 2 * rowHashes.length)];
-      candidates = new int[rowHashes.length];
-    }
-    encode(keys, rowHashes);
     expect(count);
     int[] rows = pending.setRange(0, count).rows();
+    int[] found = candidates.writable(count);
     for (int attempt = 0; count > 0; attempt++) {
-      findCandidates(keys, rows, count, attempt);
-      boolean[] differs = comparer.differences(keys, rows, keysView, candidates, count);
-      int collided = 0;
       for (int i = 0; i < count; i++) {
-        groups[rows[i]] = candidates[i];
+        found[i] = table.peek(fingerprint(hashes[rows[i]], attempt));
+      }
+      int unconfirmed = openGroups(keys, hashes, attempt, count, groups);
+      boolean[] differs = comparer.differences(keys, rows, keysView, found, unconfirmed);
+      count = 0;
+      for (int i = 0; i < unconfirmed; i++) {
         if (differs[i]) {
-          rows[collided++] = rows[i];
+          rows[count++] = rows[i];
         }
       }
-      count = collided;
     }
   }
 
-  private void findCandidates(Batch keys, int[] rows, int count, int attempt) {
-    for (int i = 0; i < count; i++) {
-      candidates[i] = table.peek(rowHashes[rows[i]] + attempt);
-    }
+  /**
+   * Gives each pending row a group, which is a new one if its fingerprint is. The other rows, whose
+   * keys have yet to be compared, stay pending with their candidates; their number is returned.
+   */
+  private int openGroups(Batch keys, long[] hashes, int attempt, int count, int[] groups) {
+    int[] rows = pending.rows();
+    int[] found = candidates.rows();
     int[] openingRows = opening.writable(count);
     int known = table.size();
     int opened = 0;
     for (int i = 0; i < count; i++) {
-      if (candidates[i] < 0) {
-        candidates[i] = table.idOf(rowHashes[rows[i]] + attempt);
-        if (candidates[i] == known + opened) {
-          groupHashes[candidates[i]] = rowHashes[rows[i]];
-          openingRows[opened++] = rows[i];
-        }
+      int row = rows[i];
+      int group = found[i] >= 0 ? found[i] : table.idOf(fingerprint(hashes[row], attempt));
+      groups[row] = group;
+      if (group == known + opened) {
+        groupHashes[group] = hashes[row];
+        openingRows[opened++] = row;
+      } else {
+        rows[i - opened] = row;
+        found[i - opened] = group;
       }
     }
     if (opened > 0) {
       storedKeys.append(newKeys.select(keys, opening.setCount(opened)));
       keysView = storedKeys.view();
     }
+    return count - opened;
+  }
+
+  private static int fingerprint(long hash, int attempt) {
+    return (int) (hash >>> 32) + attempt;
   }
 
   @Override

@@ -25,11 +25,10 @@ public sealed interface GroupTable permits PackedGroupTable, GeneralGroupTable {
   /** The fastest table for keys of these shapes. */
   static GroupTable create(
       List<ColumnShape> shapes, Sizing sizing, boolean fastPaths, MemoryAccount memory) {
-    KeyPacker packer = fastPaths ? KeyPacker.forShapes(shapes) : null;
-    CodeTable hashed = new CodeTable(0, sizing.expectedGroups(), memory);
+    KeyPacker packer = fastPaths ? KeyPacker.forShapes(shapes, Long.SIZE) : null;
     return packer == null
-        ? new GeneralGroupTable(ColumnShape.typesOf(shapes), hashed, fastPaths, memory)
-        : new PackedGroupTable(packer, packer.codeCount() <= sizing.arraySlots(), hashed, memory);
+        ? new GeneralGroupTable(ColumnShape.typesOf(shapes), sizing, fastPaths, memory)
+        : new PackedGroupTable(packer, sizing, memory);
   }
 
   /** The packer whose codes index an array of groups; null if keys are hashed. */
@@ -51,6 +50,9 @@ public sealed interface GroupTable permits PackedGroupTable, GeneralGroupTable {
 
   /** Writes each row's group to {@code groups}. The batch holds just the key columns. */
   void assign(Batch keys, int[] groups);
+
+  /** The same, for keys whose {@link #encode codes} the caller has already. */
+  void assign(Batch keys, long[] codes, int[] groups);
 
   /** Writes, without adding them, the codes that these keys would have in {@link #codes()}. */
   void encode(Batch keys, long[] out);

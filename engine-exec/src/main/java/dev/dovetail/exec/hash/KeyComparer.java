@@ -10,6 +10,7 @@ import java.util.List;
 /** Confirms that rows whose hashes agree have equal keys. Here NULL equals NULL. */
 public final class KeyComparer {
   private final List<SqlType> types;
+  private final TextComparer texts = new TextComparer();
   private boolean[] differs = {};
 
   public KeyComparer(List<SqlType> types) {
@@ -45,6 +46,10 @@ public final class KeyComparer {
       }
       return;
     }
+    if (type.isText() && !equalBitsMeanEqual) {
+      texts.flagDifferences(left, leftRows, right, rightRows, count, result);
+      return;
+    }
     for (int i = 0; i < count; i++) {
       int l = leftRows[i];
       int r = rightRows[i];
@@ -52,9 +57,6 @@ public final class KeyComparer {
         result[i] |= left.isNull(l) != right.isNull(r);
       } else if (equalBitsMeanEqual) {
         result[i] |= leftValues[l] != rightValues[r];
-      } else if (type.isText()) {
-        result[i] |=
-            !left.strings().isEqual((int) leftValues[l], right.strings(), (int) rightValues[r]);
       } else if (type.isFloating()) {
         result[i] |= Doubles.sortable(leftValues[l]) != Doubles.sortable(rightValues[r]);
       } else {

@@ -1,20 +1,17 @@
 package dev.dovetail.exec.hash;
 
 import dev.dovetail.core.type.SqlType;
+import dev.dovetail.exec.kernel.Utf8;
 import dev.dovetail.exec.vector.Batch;
 import dev.dovetail.exec.vector.Doubles;
 import dev.dovetail.exec.vector.StringPool;
 import dev.dovetail.exec.vector.Vector;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
 
 /** Hashes keys so that values which SQL calls equal hash alike, whatever their encoding. */
 public final class KeyHasher {
-  private static final VarHandle WORDS =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
   private static final long GOLDEN = 0x9E3779B97F4A7C15L;
   private static final long ODD = 0xD6E8FEB86659FD93L;
   private static final long NULL_WORD = 0x5851F42D4C957F2DL;
@@ -91,13 +88,26 @@ public final class KeyHasher {
     }
   }
 
-  /** Reads a word past the end, which a pool's padding allows. */
+  /**
+   * Takes 16 bytes with each multiplication, as wyhash does. It reads up to two words past the end,
+   * which a pool's padding allows.
+   */
   private static long hashBytes(byte[] bytes, int from, int to) {
-    long hash = (to - from) * ODD;
+    long hash = (to - from + 1) * ODD;
     int at = from;
-    for (; at + Long.BYTES <= to; at += Long.BYTES) {
-      hash = combine(hash, (long) WORDS.get(bytes, at));
+    for (; to - at > 2 * Long.BYTES; at += 2 * Long.BYTES) {
+      hash = absorb(hash, Utf8.word(bytes, at), Utf8.word(bytes, at + Long.BYTES));
     }
-    return Long.rotateLeft(hash, 29) ^ (long) WORDS.get(bytes, at) & (1L << 8 * (to - at)) - 1;
+    return absorb(
+        hash,
+        Utf8.word(bytes, at) & Utf8.maskOfFirst(to - at),
+        Utf8.word(bytes, at + Long.BYTES) & Utf8.maskOfFirst(Math.max(0, to - at - Long.BYTES)));
+  }
+
+  /** The factors are added back, so that one of them being zero does not erase the other. */
+  private static long absorb(long hash, long first, long second) {
+    long left = first ^ GOLDEN;
+    long right = second ^ hash;
+    return (left * right ^ Math.multiplyHigh(left, right)) + left + right;
   }
 }

@@ -36,22 +36,29 @@ public final class KeyPacker {
 
   /** Null if a column has no range, or together they need more than 62 bits. */
   public static @Nullable KeyPacker forShapes(List<ColumnShape> shapes) {
+    return forShapes(shapes, 62);
+  }
+
+  /** Codes of more than 62 bits serve only {@link #pack} and {@link #unpack}. */
+  static @Nullable KeyPacker forShapes(List<ColumnShape> shapes, int mostBits) {
     List<Field> fields = new ArrayList<>();
     int shift = 0;
     long codeCount = 1;
     for (ColumnShape shape : shapes) {
       ColumnStatistics.Range range = shape.range();
-      if (range == null || (range.max() - range.min()) >>> 61 != 0) {
+      if (range == null) {
         return null;
       }
+      // The span is unsigned. If it is the largest, no number is left for NULL.
       long span = range.max() - range.min();
       long largest = span + (shape.nullable() ? 1 : 0);
       int bits = Long.SIZE - Long.numberOfLeadingZeros(largest);
-      if (shift + bits > 62) {
+      if (shift + bits > mostBits || (span == -1 && shape.nullable())) {
         return null;
       }
-      fields.add(new Field(shape, range.min(), span, shift, (1L << bits) - 1));
-      codeCount = (largest + 1) << shift;
+      long mask = bits == 0 ? 0 : -1L >>> Long.SIZE - bits;
+      fields.add(new Field(shape, range.min(), span, shift, mask));
+      codeCount = shift + bits > 62 ? Long.MAX_VALUE : (largest + 1) << shift;
       shift += bits;
     }
     return new KeyPacker(fields, codeCount);
@@ -65,7 +72,7 @@ public final class KeyPacker {
         && vector.high() == null;
   }
 
-  /** Every code is below this. */
+  /** Every code is below this, unless it is {@link Long#MAX_VALUE}. */
   public long codeCount() {
     return codeCount;
   }
@@ -139,7 +146,7 @@ public final class KeyPacker {
     if (field.shape().nullable()) {
       boolean[] nulls = out.writableNulls(count);
       for (int i = 0; i < count; i++) {
-        nulls[i] = values[i] - field.min() > field.span();
+        nulls[i] = values[i] - field.min() == field.span() + 1;
       }
     }
     StringPool pool = field.shape().poolForNulls();

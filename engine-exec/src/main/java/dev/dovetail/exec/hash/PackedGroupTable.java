@@ -22,11 +22,11 @@ final class PackedGroupTable implements GroupTable {
   private long[] rowCodes = {};
   private int size;
 
-  PackedGroupTable(KeyPacker packer, boolean asArray, CodeTable hashed, MemoryAccount memory) {
+  PackedGroupTable(KeyPacker packer, Sizing sizing, MemoryAccount memory) {
     this.packer = packer;
     this.memory = memory;
-    this.hashed = hashed;
-    this.array = memory.newInts(asArray ? packer.codeCount() : 0);
+    this.hashed = new CodeTable(0, sizing.expectedGroups(), memory);
+    this.array = memory.newInts(packer.codeCount() <= sizing.arraySlots() ? packer.codeCount() : 0);
   }
 
   @Override
@@ -59,11 +59,17 @@ final class PackedGroupTable implements GroupTable {
       rowCodes = new long[Math.max(count, 2 * rowCodes.length)];
     }
     packer.pack(keys, rowCodes);
+    assign(keys, rowCodes, groups);
+  }
+
+  @Override
+  public void assign(Batch keys, long[] codes, int[] groups) {
+    int count = keys.rowCount();
     expect(count);
     if (array.length == 0) {
-      assignByHash(rowCodes, count, groups);
-    } else if (readArray(array, rowCodes, count, groups) < 0) {
-      fillArray(rowCodes, count, groups);
+      assignByHash(codes, count, groups);
+    } else if (readArray(array, codes, count, groups) < 0) {
+      fillArray(codes, count, groups);
     }
   }
 

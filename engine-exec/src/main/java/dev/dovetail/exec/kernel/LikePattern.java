@@ -28,7 +28,8 @@ public final class LikePattern {
       for (byte value : bytes) {
         literal &= value != ANY;
       }
-      return new Segment(bytes, literal, Utf8.length(bytes, 0, bytes.length));
+      byte[] padded = Arrays.copyOf(bytes, bytes.length + Long.BYTES);
+      return new Segment(bytes, literal, Utf8.length(padded, 0, bytes.length));
     }
   }
 

@@ -25,6 +25,13 @@ public final class Utf8 {
     WORDS.set(bytes, position, word);
   }
 
+  /** Selects so many of a word's first bytes, or all eight if that is fewer. */
+  public static long maskOfFirst(int bytes) {
+    // A shift by 64 would shift by 0, so it is made in two halves.
+    int halfBits = Math.min(bytes, Long.BYTES) * Byte.SIZE / 2;
+    return ~(-1L << halfBits << halfBits);
+  }
+
   public static boolean isAscii(byte[] bytes, int from, int to) {
     long seen = 0;
     int position = from;
@@ -38,9 +45,11 @@ public final class Utf8 {
   }
 
   public static int length(byte[] bytes, int from, int to) {
-    int length = 0;
-    for (int i = from; i < to; i++) {
-      length += continues(bytes[i]) ? 0 : 1;
+    int length = to - from;
+    for (int at = from; at < to; at += Long.BYTES) {
+      // A byte that continues a code point starts with the bits 10.
+      long word = word(bytes, at) & maskOfFirst(to - at);
+      length -= Long.bitCount(word & ~(word << 1) & SIGNS);
     }
     return length;
   }

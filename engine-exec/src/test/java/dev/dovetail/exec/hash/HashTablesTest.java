@@ -12,6 +12,7 @@ import dev.dovetail.exec.vector.Boxing;
 import dev.dovetail.exec.vector.ColumnShape;
 import dev.dovetail.exec.vector.Rows;
 import dev.dovetail.exec.vector.Selection;
+import dev.dovetail.exec.vector.StringPool;
 import dev.dovetail.exec.vector.Vector;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -227,6 +228,44 @@ class HashTablesTest {
     table.assign(keys, groups);
     assertThat(Arrays.stream(table.codes(), 0, 3).distinct()).hasSize(1);
     assertThat(groups).containsExactly(0, 1, 2, 1, 0);
+  }
+
+  @Test
+  void textsThatDifferInAnyOneByteAreUnequal() {
+    StringPool pool = new StringPool(MEMORY);
+    List<Integer> left = new ArrayList<>();
+    List<Integer> right = new ArrayList<>();
+    for (int length = 0; length < 40; length++) {
+      String text = "x".repeat(length);
+      for (int changed = -1; changed <= length; changed++) {
+        left.add(pool.add(text));
+        pool.add("what follows a text is no part of it " + changed);
+        right.add(
+            pool.add(
+                changed < 0
+                    ? text
+                    : new StringBuilder(text).replace(changed, changed + 1, "y").toString()));
+      }
+    }
+    Rows texts =
+        new Rows(
+            List.of(new Vector(LongStream.range(0, pool.size()).toArray(), null, null, pool)),
+            pool.size());
+    long[] hashes = new long[pool.size()];
+    KeyHasher.hash(texts, List.of(SqlType.VARCHAR), hashes);
+    boolean[] differs =
+        new KeyComparer(List.of(SqlType.VARCHAR))
+            .differences(
+                texts,
+                left.stream().mapToInt(i -> i).toArray(),
+                texts,
+                right.stream().mapToInt(i -> i).toArray(),
+                left.size());
+    for (int i = 0; i < left.size(); i++) {
+      boolean expected = !pool.get(left.get(i)).equals(pool.get(right.get(i)));
+      assertThat(differs[i]).isEqualTo(expected);
+      assertThat(hashes[left.get(i)] != hashes[right.get(i)]).isEqualTo(expected);
+    }
   }
 
   @Test

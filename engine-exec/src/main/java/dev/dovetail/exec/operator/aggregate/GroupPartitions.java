@@ -84,8 +84,7 @@ final class GroupPartitions implements Source {
 
   private PartitionedGroups divide(
       HashedGroups groups, @Nullable PartitionedRows rows, MemoryAccount memory) {
-    return new PartitionedGroups(
-        groups, rows, grouping.keyColumns().length, partitions.length, context, memory);
+    return new PartitionedGroups(groups, rows, partitions.length, context, memory);
   }
 
   long mergedGroups() {

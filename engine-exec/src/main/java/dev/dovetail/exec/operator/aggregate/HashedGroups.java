@@ -5,10 +5,8 @@ import dev.dovetail.exec.hash.GroupTable;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.vector.Batch;
 import dev.dovetail.exec.vector.RemappedBatch;
-import dev.dovetail.exec.vector.Rows;
 import dev.dovetail.exec.vector.Selection;
 import dev.dovetail.exec.vector.Vector;
-import java.util.List;
 
 /** A table that numbers keys, and the states of its groups. One thread at a time may change it. */
 final class HashedGroups implements AutoCloseable {
@@ -18,6 +16,7 @@ final class HashedGroups implements AutoCloseable {
   private final AggregateStates states;
   private final RemappedBatch keys;
   private final Selection groupOfRow = new Selection();
+  private final Vector mergedCodes = new Vector();
 
   /** What STRING_AGG hands over in a merge is charged to {@code owner}, and so outlasts closing. */
   HashedGroups(
@@ -48,23 +47,21 @@ final class HashedGroups implements AutoCloseable {
   }
 
   void add(Batch rows) {
-    states.add(rows, assign(keys.of(rows)));
-  }
-
-  /** Folds in some groups of another table. {@code keyColumns} is scratch space. */
-  void merge(HashedGroups other, Selection groups, List<Vector> keyColumns) {
-    for (int column = 0; column < keyColumns.size(); column++) {
-      other.table.readKey(column, groups, keyColumns.get(column));
-    }
-    states.merge(
-        other.states, groups.rows(), assign(new Rows(keyColumns, groups.count())), groups.count());
-  }
-
-  private int[] assign(Batch keyColumns) {
-    int[] groups = groupOfRow.writable(keyColumns.rowCount());
-    table.assign(keyColumns, groups);
+    int[] groups = groupOfRow.writable(rows.rowCount());
+    table.assign(keys.of(rows), groups);
     states.ensureGroups(table.size());
-    return groups;
+    states.add(rows, groups);
+  }
+
+  /** Folds in some groups of another table, read through a {@link #newBatch batch} of its own. */
+  void merge(HashedGroups other, GroupBatch otherKeys, Selection otherGroups) {
+    int count = otherGroups.count();
+    int[] groups = groupOfRow.writable(count);
+    mergedCodes.gather(
+        new Vector(other.table.codes(), null, null, null), otherGroups.rows(), count);
+    table.assign(otherKeys.of(otherGroups), mergedCodes.values(), groups);
+    states.ensureGroups(table.size());
+    states.merge(other.states, otherGroups.rows(), groups, count);
   }
 
   GroupBatch newBatch() {

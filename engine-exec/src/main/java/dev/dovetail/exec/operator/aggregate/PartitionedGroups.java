@@ -3,16 +3,13 @@ package dev.dovetail.exec.operator.aggregate;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.pipeline.OperatorContext;
 import dev.dovetail.exec.vector.Selection;
-import dev.dovetail.exec.vector.Vector;
-import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One thread's finished table and any rows that it set aside, ready to be read by partition. */
 final class PartitionedGroups {
   private final HashedGroups groups;
   private final @Nullable PartitionedRows rows;
-  private final int keyCount;
+
   private final OperatorContext context;
 
   /** The groups sorted by partition, and where each partition starts among them. */
@@ -23,13 +20,12 @@ final class PartitionedGroups {
   PartitionedGroups(
       HashedGroups groups,
       @Nullable PartitionedRows rows,
-      int keyCount,
       int partitions,
       OperatorContext context,
       MemoryAccount memory) {
     this.groups = groups;
     this.rows = rows;
-    this.keyCount = keyCount;
+
     this.context = context;
     this.order = memory.newInts(groups.size());
     this.starts =
@@ -46,12 +42,12 @@ final class PartitionedGroups {
   /** Threads may do this for different partitions at once. */
   void mergeInto(HashedGroups merged, int partition) {
     Selection picked = new Selection();
-    List<Vector> keyColumns = Stream.generate(Vector::new).limit(keyCount).toList();
+    GroupBatch keys = groups.newBatch();
     for (int from = starts[partition]; from < starts[partition + 1]; from += picked.count()) {
       context.checkCancelled();
       int count = Math.min(context.batchSize(), starts[partition + 1] - from);
       System.arraycopy(order, from, picked.writable(count), 0, count);
-      merged.merge(groups, picked.setCount(count), keyColumns);
+      merged.merge(groups, keys, picked.setCount(count));
     }
     if (rows != null) {
       rows.read(partition, merged::add);

@@ -1,6 +1,8 @@
 package dev.dovetail.exec.operator.aggregate;
 
+import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.hash.GroupTable;
+import dev.dovetail.exec.hash.KeyComparer;
 import dev.dovetail.exec.hash.KeyHasher;
 import dev.dovetail.exec.pipeline.OperatorContext;
 import dev.dovetail.exec.vector.Batch;
@@ -19,11 +21,16 @@ import java.util.stream.Stream;
  * The general case: shared group tables, one per partition of the keys, each under its own lock.
  */
 final class SeenKeyTables implements SeenKeys {
+  /** The size, in bits, of each thread's table of the keys that it met last. */
+  private static final int RECENT_BITS = 10;
+
+  private final List<SqlType> types;
   private final int threads;
   private final GroupTable[] tables;
   private final Lock[] locks;
 
   SeenKeyTables(List<ColumnShape> shapes, double estimatedKeys, OperatorContext context) {
+    types = ColumnShape.typesOf(shapes);
     threads = context.workers().threads();
     tables = new GroupTable[threads == 1 ? 1 : Integer.highestOneBit(Math.min(64, 4 * threads))];
     Arrays.setAll(
@@ -48,6 +55,11 @@ final class SeenKeyTables implements SeenKeys {
       private final SelectedBatch picked = new SelectedBatch();
       private final Selection groupOfRow = new Selection();
       private final BitSet opened = new BitSet();
+      private final Vector pickedCodes = new Vector();
+      private final int[] recentRows = new int[1 << RECENT_BITS];
+      private final Selection repeatRows = new Selection();
+      private final Selection earlierRows = new Selection();
+      private final KeyComparer comparer = new KeyComparer(types);
 
       @Override
       public void record(Batch keys, boolean[] first) {
@@ -70,6 +82,10 @@ final class SeenKeyTables implements SeenKeys {
         }
       }
 
+      /**
+       * Lists the rows by partition. Most repeats within the batch are left out, or a frequent key
+       * would have all threads queue at its partition.
+       */
       private void divide(Batch keys) {
         int count = keys.rowCount();
         long[] rowCodes = codes.reset(count);
@@ -77,9 +93,28 @@ final class SeenKeyTables implements SeenKeys {
         int[][] lists = new int[tables.length][];
         Arrays.setAll(lists, partition -> rowsOf[partition].writable(count));
         int[] sizes = new int[tables.length];
+        int[] repeats = repeatRows.writable(count);
+        int[] earlier = earlierRows.writable(count);
+        int repeated = 0;
         for (int row = 0; row < count; row++) {
-          int partition = KeyHasher.partition(rowCodes[row], tables.length);
-          lists[partition][sizes[partition]++] = row;
+          int slot = (int) (KeyHasher.mix(rowCodes[row]) >>> Long.SIZE - RECENT_BITS);
+          // The entry may be left from another batch, and so name any row.
+          int recent = recentRows[slot];
+          recentRows[slot] = row;
+          if (rowCodes[Math.min(recent, row)] == rowCodes[row] && recent < row) {
+            repeats[repeated] = row;
+            earlier[repeated++] = recent;
+          } else {
+            int partition = KeyHasher.partition(rowCodes[row], tables.length);
+            lists[partition][sizes[partition]++] = row;
+          }
+        }
+        boolean[] differs = comparer.differences(keys, repeats, keys, earlier, repeated);
+        for (int i = 0; i < repeated; i++) {
+          if (differs[i]) {
+            int partition = KeyHasher.partition(rowCodes[repeats[i]], tables.length);
+            lists[partition][sizes[partition]++] = repeats[i];
+          }
         }
         for (int partition = 0; partition < tables.length; partition++) {
           rowsOf[partition].setCount(sizes[partition]);
@@ -92,7 +127,8 @@ final class SeenKeyTables implements SeenKeys {
         int[] groups;
         try {
           groups = groupOfRow.writable(rows.count());
-          tables[partition].assign(picked.select(keys, rows), groups);
+          pickedCodes.gather(codes, rows.rows(), rows.count());
+          tables[partition].assign(picked.select(keys, rows), pickedCodes.values(), groups);
         } finally {
           locks[partition].unlock();
         }

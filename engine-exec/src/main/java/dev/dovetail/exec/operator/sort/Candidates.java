@@ -47,6 +47,7 @@ final class Candidates {
   private final SelectedBatch selected = new SelectedBatch();
   private final Selection winningRows = new Selection();
   private final SelectedBatch winning = new SelectedBatch();
+  private final SelectedBatch first = new SelectedBatch();
   private final Vector scratch = new Vector();
   private final Vector positions = new Vector();
   private final List<Vector> columns = new ArrayList<>();
@@ -71,6 +72,11 @@ final class Candidates {
     if (count == 0) {
       return;
     }
+    boolean crowded = (count - SLACK) / 2 >= limit && context.settings().fastPaths();
+    if (crowded) {
+      winners = firstOf(winners);
+      count = winners.rowCount();
+    }
     columns.clear();
     for (int column = 0; column < types.size() - 1; column++) {
       columns.add(winners.column(column));
@@ -79,7 +85,7 @@ final class Candidates {
     columns.add(positions);
     held.append(new Rows(columns, count));
     mostHeld = Math.max(mostHeld, held.rowCount());
-    if ((held.rowCount() - SLACK) / 2 >= limit) {
+    if (crowded || (held.rowCount() - SLACK) / 2 >= limit) {
       cutBack();
     }
   }
@@ -88,6 +94,31 @@ final class Candidates {
     all.append(held.view());
     context.counters().entries.add(mostHeld);
     memory.close();
+  }
+
+  /**
+   * The first k rows of a batch, found from its keys alone so that no other column of the rest is
+   * fetched. Every row beats the threshold when, say, the latest rows of a log are wanted.
+   */
+  private Batch firstOf(Batch batch) {
+    List<Vector> keyColumns = new ArrayList<>();
+    List<OrderKey> renumbered = new ArrayList<>();
+    for (OrderKey key : keys) {
+      renumbered.add(
+          new OrderKey(keyColumns.size(), key.order(), key.descending(), key.nullsFirst()));
+      keyColumns.add(batch.column(key.column()));
+    }
+    return first.select(batch, firstRows(new Rows(keyColumns, batch.rowCount()), renumbered));
+  }
+
+  private Selection firstRows(Rows rows, List<OrderKey> by) {
+    try (MemoryAccount sorting = memory.temporary()) {
+      Workers alone = context.workers().alone();
+      int[] order = RowSorter.sort(rows, by, 0, context.settings(), alone, sorting).order();
+      Selection best = new Selection();
+      System.arraycopy(order, 0, best.writable((int) limit), 0, (int) limit);
+      return best.setCount((int) limit);
+    }
   }
 
   private Batch beating(Batch batch, Rows last) {
@@ -154,16 +185,13 @@ final class Candidates {
 
   private void cutBack() {
     Rows rows = held.view();
-    Workers alone = context.workers().alone();
-    int[] order = RowSorter.sort(rows, keys, 0, context.settings(), alone, memory).order();
-    Selection best = new Selection();
-    System.arraycopy(order, 0, best.writable((int) limit), 0, (int) limit);
+    Selection best = firstRows(rows, keys);
     MemoryAccount nextMemory = context.memory().temporary();
     held = new RowsBuilder(types, nextMemory);
-    held.append(new SelectedBatch().select(rows, best.setCount((int) limit)));
+    held.append(new SelectedBatch().select(rows, best));
     threshold =
         RowsBuilder.copyOf(
-            new SlicedBatch().slice(rows, order[(int) limit - 1], 1), types, nextMemory);
+            new SlicedBatch().slice(rows, best.rows()[(int) limit - 1], 1), types, nextMemory);
     memory.close();
     memory = nextMemory;
   }

@@ -1,0 +1,77 @@
+package dev.dovetail.exec.hash;
+
+import dev.dovetail.exec.memory.MemoryAccount;
+
+/**
+ * Numbers 32-bit fingerprints from 0, by open addressing with linear probing. It is half the size
+ * of a {@link CodeTable}, for callers who must compare the keys anyway. A fingerprint is part of a
+ * hash, so its upper bits serve as its slot.
+ *
+ * <pre>
+ *   slot:  | fingerprint: 32 bits | number + 1: 32 bits |      (0 marks an empty slot)
+ * </pre>
+ */
+final class FingerprintTable {
+  private final long expectedSize;
+  private final MemoryAccount memory;
+  private long[] slots;
+  private int shift;
+  private int size;
+
+  FingerprintTable(long expectedSize, MemoryAccount memory) {
+    this.expectedSize = expectedSize;
+    this.memory = memory;
+    this.slots = allocate(0);
+  }
+
+  int size() {
+    return size;
+  }
+
+  /** Grows, if need be, so that it is at most half full after {@code more} are added. */
+  void ensureRoom(int more) {
+    long needed = size + (long) more;
+    if (2 * needed <= slots.length) {
+      return;
+    }
+    long[] old = slots;
+    slots = allocate(CodeTable.nextCapacity(size, needed, expectedSize));
+    for (long entry : old) {
+      if (entry != 0) {
+        slots[slotOf((int) (entry >>> 32))] = entry;
+      }
+    }
+    memory.release((long) old.length * Long.BYTES);
+  }
+
+  private long[] allocate(long entries) {
+    int bits = Long.SIZE - Long.numberOfLeadingZeros(Math.max(8, 2 * entries - 1));
+    shift = Integer.SIZE - bits;
+    return memory.newLongs(1L << bits);
+  }
+
+  /** The fingerprint's number; a new one gets the next. Needs room. */
+  int idOf(int fingerprint) {
+    int slot = slotOf(fingerprint);
+    if (slots[slot] == 0) {
+      slots[slot] = (long) fingerprint << 32 | ++size;
+    }
+    return (int) slots[slot] - 1;
+  }
+
+  /** The number if the fingerprint lies in its first slot, else -1; see {@link CodeTable#peek}. */
+  int peek(int fingerprint) {
+    long entry = slots[fingerprint >>> shift];
+    int difference = (int) (entry >>> 32) ^ fingerprint;
+    return (int) entry - 1 | (difference | -difference) >> 31;
+  }
+
+  private int slotOf(int fingerprint) {
+    long[] table = slots;
+    int slot = fingerprint >>> shift;
+    while (table[slot] != 0 && (int) (table[slot] >>> 32) != fingerprint) {
+      slot = slot + 1 & table.length - 1;
+    }
+    return slot;
+  }
+}
