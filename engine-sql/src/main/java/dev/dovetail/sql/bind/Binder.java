@@ -117,6 +117,10 @@ public final class Binder {
       case StatementNode.CopyTo copy ->
           new BoundStatement.CopyTo(
               query(copy.query(), environment), environment.path(copy.path()), copy.options());
+      case StatementNode.Export export ->
+          new BoundStatement.Export(environment.path(export.path()));
+      case StatementNode.Import restore ->
+          new BoundStatement.Import(environment.path(restore.path()));
       case StatementNode.Show show ->
           show.name().equals("tables")
               ? new BoundStatement.ShowTables()

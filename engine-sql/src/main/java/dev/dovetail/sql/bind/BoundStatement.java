@@ -77,6 +77,12 @@ public sealed interface BoundStatement {
   /** COPY TO, of a table or a query. */
   record CopyTo(Query query, String path, Map<String, String> options) implements BoundStatement {}
 
+  /** EXPORT DATABASE. */
+  record Export(String path) implements BoundStatement {}
+
+  /** IMPORT DATABASE. */
+  record Import(String path) implements BoundStatement {}
+
   /** SHOW TABLES. */
   record ShowTables() implements BoundStatement {}
 

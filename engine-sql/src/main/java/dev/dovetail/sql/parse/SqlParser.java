@@ -39,6 +39,8 @@ public final class SqlParser {
           "CREATE",
           "DROP",
           "COPY",
+          "EXPORT",
+          "IMPORT",
           "EXPLAIN",
           "SET",
           "RESET",
@@ -111,6 +113,8 @@ public final class SqlParser {
       case "DELETE" -> delete();
       case "TRUNCATE" -> truncate();
       case "COPY" -> copy();
+      case "EXPORT" -> new StatementNode.Export(databasePath());
+      case "IMPORT" -> new StatementNode.Import(databasePath());
       case "EXPLAIN" -> explain();
       case "SET" -> set();
       case "RESET" -> new StatementNode.SetSetting(settingName(), null);
@@ -215,6 +219,20 @@ public final class SqlParser {
       throw in.expected("a path in single quotes");
     }
     return (ExprNode) Objects.requireNonNull(queries.operands().read(in));
+  }
+
+  private ExprNode databasePath() {
+    in.expect("DATABASE");
+    ExprNode path = path();
+    // DuckDB has to be asked for the format that is the only one here.
+    if (in.accept("(", "FORMAT")) {
+      if (!in.peek().text().equalsIgnoreCase("parquet")) {
+        throw in.expected("PARQUET");
+      }
+      in.take();
+      in.expect(")");
+    }
+    return path;
   }
 
   private Map<String, String> copyOptions() {

@@ -56,17 +56,13 @@ public final class Catalog implements AutoCloseable {
         .toList();
   }
 
-  /** This catalog with the given tables, which replace any of their names. */
-  Catalog withTables(List<StoredTable> added) {
-    Map<String, StoredTable> changed = new TreeMap<>(tables);
-    added.forEach(table -> changed.put(key(table.schema().name()), table));
-    return new Catalog(changed, views);
-  }
-
-  Catalog withView(View view) {
-    Map<String, View> changed = new TreeMap<>(views);
-    changed.put(key(view.name()), view);
-    return new Catalog(tables, changed);
+  /** This catalog with the given tables and views, which replace any of their names. */
+  Catalog with(List<StoredTable> addedTables, List<View> addedViews) {
+    Map<String, StoredTable> allTables = new TreeMap<>(tables);
+    Map<String, View> allViews = new TreeMap<>(views);
+    addedTables.forEach(table -> allTables.put(key(table.schema().name()), table));
+    addedViews.forEach(view -> allViews.put(key(view.name()), view));
+    return new Catalog(allTables, allViews);
   }
 
   Catalog without(List<String> names) {

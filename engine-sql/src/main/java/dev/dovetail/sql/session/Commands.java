@@ -52,6 +52,7 @@ final class Commands {
           Update _,
           Delete _,
           CopyFrom _,
+          BoundStatement.Import _,
           CallProcedure _ ->
           true;
       case Select _,
@@ -59,6 +60,7 @@ final class Commands {
           NoEffect _,
           SetSetting _,
           CopyTo _,
+          BoundStatement.Export _,
           ShowTables _,
           ShowSetting _,
           Describe _ ->
@@ -85,6 +87,12 @@ final class Commands {
         scope.session().countWrite();
         yield Outcome.changed("COPY", rows);
       }
+      case BoundStatement.Export export -> {
+        scope.session().countWrite();
+        yield Outcome.changed("EXPORT", new DatabaseFiles(scope, export.path()).export());
+      }
+      case BoundStatement.Import restore ->
+          Outcome.changed("IMPORT", new DatabaseFiles(scope, restore.path()).restore());
       case CallProcedure call -> Outcome.changed("CALL", writes.load(dataset(call), scale(call)));
       case NoEffect noEffect -> Outcome.changed(noEffect.tag(), 0);
       case SetSetting set -> done("SET", () -> scope.session().set(set.name(), set.value()));

@@ -15,6 +15,7 @@ import dev.dovetail.exec.storage.Storage;
 import dev.dovetail.exec.storage.StoredTable;
 import dev.dovetail.exec.storage.TableBuilder;
 import dev.dovetail.exec.vector.Batch;
+import dev.dovetail.sql.bind.BindCatalog;
 import dev.dovetail.sql.bind.BoundStatement;
 import dev.dovetail.sql.bind.BoundStatement.IfExists;
 import dev.dovetail.sql.datasets.Dataset;
@@ -72,7 +73,7 @@ final class TableWrites {
 
   void createView(BoundStatement.CreateView create) {
     if (mayCreate(create.view().name(), true, create.ifExists())) {
-      scope.publish(catalog().withView(create.view()));
+      scope.publish(catalog().with(List.of(), List.of(create.view())));
     }
   }
 
@@ -135,7 +136,7 @@ final class TableWrites {
   }
 
   long load(Dataset dataset, double scale) {
-    dataset.schemas().forEach(schema -> mayCreate(schema.name(), false, IfExists.FAIL));
+    dataset.schemas().forEach(schema -> checkFree(schema.name()));
     Progress progress =
         (task, done, total) -> {
           announceSize();
@@ -150,9 +151,13 @@ final class TableWrites {
 
   /** Hands new tables over to the catalog, and returns their rows. */
   private long publish(List<StoredTable> tables) {
+    return publish(tables, List.of());
+  }
+
+  long publish(List<StoredTable> tables, List<BindCatalog.View> views) {
     try {
       scope.cancellation().check();
-      scope.publish(catalog().withTables(tables));
+      scope.publish(catalog().with(tables, views));
       announceSize();
       return tables.stream().mapToLong(StoredTable::rowCount).sum();
     } finally {
@@ -162,6 +167,10 @@ final class TableWrites {
 
   private void announceSize() {
     scope.engine().tell(listener -> listener.dataLoaded(storage.allocator().getAllocatedMemory()));
+  }
+
+  void checkFree(String name) {
+    mayCreate(name, false, IfExists.FAIL);
   }
 
   /** False if the name is taken and IF NOT EXISTS says to leave it. */

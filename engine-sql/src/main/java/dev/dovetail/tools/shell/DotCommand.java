@@ -14,8 +14,10 @@ enum DotCommand {
   MAXROWS("N|all", "Show at most N rows of a table, and only count the rest"),
   TIMER("on|off", "Print each statement's time"),
   READ("FILE", "Run a file of statements and dot commands"),
+  SAVE("FOLDER", "Keep all tables and views, as EXPORT DATABASE does"),
+  OPEN("FOLDER", "Add those that were kept, as IMPORT DATABASE does"),
   HELP("", "Show this list"),
-  QUIT("", "Leave, as Ctrl-D does. The tables are not saved");
+  QUIT("", "Leave, as Ctrl-D does. Only .save keeps the tables");
 
   private final String argument;
   private final String purpose;

@@ -5,6 +5,7 @@ import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.error.Suggestions;
 import dev.dovetail.sql.parse.ScriptSplitter;
+import dev.dovetail.sql.parse.StatementText;
 import dev.dovetail.sql.session.Outcome;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -84,6 +85,14 @@ final class Interpreter {
       case READ -> {
         require(!argument.isEmpty(), command.usage());
         read(argument, cancellation);
+      }
+      case SAVE, OPEN -> {
+        require(!argument.isEmpty(), command.usage());
+        String sql =
+            "%s DATABASE '%s'"
+                .formatted(
+                    command == DotCommand.SAVE ? "EXPORT" : "IMPORT", argument.replace("'", "''"));
+        acknowledge(host.run(StatementText.of(sql), cancellation));
       }
       case HELP -> host.printText(DotCommand.help());
       case QUIT -> quit = true;

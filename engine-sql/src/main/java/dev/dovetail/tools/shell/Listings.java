@@ -1,15 +1,14 @@
 package dev.dovetail.tools.shell;
 
-import dev.dovetail.core.catalog.TableSchema;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.error.Suggestions;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.memory.MemoryPool;
 import dev.dovetail.exec.storage.StoredTable;
-import dev.dovetail.sql.bind.BindCatalog.View;
 import dev.dovetail.sql.parse.Syntax;
 import dev.dovetail.sql.session.Catalog;
+import dev.dovetail.sql.session.Definitions;
 import dev.dovetail.sql.session.Outcome;
 import dev.dovetail.sql.session.Prepared;
 import dev.dovetail.sql.session.SqlSession;
@@ -71,8 +70,8 @@ final class Listings {
         StoredTable table = catalog.table(name);
         statements.add(
             table != null
-                ? definition(table.schema())
-                : definition(Objects.requireNonNull(catalog.view(name))));
+                ? Definitions.of(table.schema())
+                : Definitions.of(Objects.requireNonNull(catalog.view(name))));
       }
     }
     return statements.isEmpty() ? "-- There are no tables yet." : String.join("\n", statements);
@@ -98,35 +97,5 @@ final class Listings {
               + Suggestions.didYouMean(pattern, catalog.names()));
     }
     return names;
-  }
-
-  private static String definition(TableSchema schema) {
-    List<String> lines = new ArrayList<>();
-    for (TableSchema.Field field : schema.fields()) {
-      lines.add(
-          Syntax.quote(field.name()) + " " + field.type() + (field.notNull() ? " NOT NULL" : ""));
-    }
-    if (!schema.primaryKey().isEmpty()) {
-      lines.add(
-          "PRIMARY KEY "
-              + list(
-                  schema.primaryKey().stream()
-                      .map(ordinal -> schema.fields().get(ordinal).name())
-                      .toList()));
-    }
-    return "CREATE TABLE "
-        + Syntax.quote(schema.name())
-        + " (\n  "
-        + String.join(",\n  ", lines)
-        + "\n);";
-  }
-
-  private static String definition(View view) {
-    String columns = view.columnNames().isEmpty() ? "" : " " + list(view.columnNames());
-    return "CREATE VIEW " + Syntax.quote(view.name()) + columns + " AS " + view.sql() + ";";
-  }
-
-  private static String list(List<String> names) {
-    return names.stream().map(Syntax::quote).collect(Collectors.joining(", ", "(", ")"));
   }
 }

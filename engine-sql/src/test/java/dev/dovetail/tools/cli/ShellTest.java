@@ -166,6 +166,16 @@ class ShellTest {
   }
 
   @Test
+  void saveAndOpenKeepTheTables(@TempDir Path folder) {
+    Path kept = folder.resolve("Ann's pets");
+    assertThat(enter(".save " + kept + "\r")).startsWith("EXPORT: ");
+    assertThat(enter(".open " + kept + "\r")).contains("already exists");
+    enter("DROP TABLE pet, digit, thousand; DROP VIEW owner;\r");
+    assertThat(enter(".open " + kept + "\r")).startsWith("IMPORT: ");
+    assertThat(enter("SELECT * FROM pet;\r")).contains("Rex", "2 rows");
+  }
+
+  @Test
   void mistakesAreExplainedAndTheShellGoesOn() {
     assertThat(enter(".tabels\r")).contains("Error: ", "\".tables\"");
     assertThat(enter(".mode xml\r")).contains("table|csv|json|markdown");

@@ -73,6 +73,12 @@ public sealed interface StatementNode {
   record CopyTo(QueryNode query, ExprNode path, Map<String, String> options)
       implements StatementNode {}
 
+  /** EXPORT DATABASE. */
+  record Export(ExprNode path) implements StatementNode {}
+
+  /** IMPORT DATABASE. */
+  record Import(ExprNode path) implements StatementNode {}
+
   /** SHOW {@code tables}, or a setting. */
   record Show(String name) implements StatementNode {}
 
