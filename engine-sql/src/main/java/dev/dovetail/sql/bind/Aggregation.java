@@ -40,9 +40,14 @@ final class Aggregation {
     }
 
     boolean inheritsOrder() {
-      return order.isEmpty()
-          && !distinct
-          && signature.function().has(AggregateFunction.Property.ORDERED);
+      return order.isEmpty() && signature.function().has(AggregateFunction.Property.ORDERED);
+    }
+
+    /** With DISTINCT, only the argument itself can order the values. */
+    List<SortKey> usablePartOf(List<SortKey> inherited) {
+      return inherited.stream()
+          .takeWhile(key -> !distinct || key.column().equals(signature.arguments().getFirst()))
+          .toList();
     }
 
     Set<Column> columns() {
@@ -120,7 +125,8 @@ final class Aggregation {
     Projection projection = new Projection(rows, environment.ids());
     List<Expr> values = clause.keys();
     List<Column> keys = projection.columnsOf(values);
-    List<SortKey> inherited = InheritedOrder.of(rows, !keys.isEmpty(), environment);
+    List<SortKey> inherited =
+        InheritedOrder.always(rows, !keys.isEmpty(), environment.context().sharedPlans());
     List<AggregateCall> planned = new ArrayList<>();
     calls.forEach((column, call) ->
         planned.add(
@@ -131,7 +137,7 @@ final class Aggregation {
                 call.distinct(),
                 call.filter(),
                 call.inheritsOrder()
-                    ? inherited
+                    ? call.usablePartOf(inherited)
                     : Ordering.sortKeys(call.order(), projection::columnOf))));
     List<Column> outputs =
         clause.sets().size() == 1 ? keys : keys.stream().map(environment.ids()::copyOf).toList();

@@ -7,6 +7,7 @@ import dev.dovetail.core.plan.JoinKind;
 import dev.dovetail.core.plan.Limit;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.Project;
+import dev.dovetail.core.plan.SharedScan;
 import dev.dovetail.core.plan.Sort;
 import dev.dovetail.core.plan.SortKey;
 import dev.dovetail.core.plan.Window;
@@ -18,8 +19,9 @@ import java.util.List;
 /**
  * Spells out an order that a clause would only inherit from its input. In {@code SELECT
  * string_agg(name, '-') FROM (SELECT ... ORDER BY pos)} the aggregate sees sorted rows, as in
- * PostgreSQL. But subqueries become joins, which keep no order, so where one is involved the
- * aggregate is given {@code ORDER BY pos} of its own. So are window functions and LIMIT.
+ * PostgreSQL. But threads aggregate their rows apart, so the aggregate is given {@code ORDER BY
+ * pos} of its own. Window functions and LIMIT need that only where a subquery becomes a join, which
+ * keeps no order.
  */
 final class InheritedOrder {
   private static final WindowFrame WHOLE_PARTITION =
@@ -36,7 +38,16 @@ final class InheritedOrder {
    * @param grouped whether the order matters only within groups of rows
    */
   static List<SortKey> of(Plan plan, boolean grouped, Environment environment) {
-    List<SortKey> order = orderOf(plan, grouped, environment.outer() != null);
+    SharedPlans shared = environment.context().sharedPlans();
+    return availableIn(plan, orderOf(plan, grouped, environment.outer() != null, shared));
+  }
+
+  /** The order of the plan's rows, whether or not decorrelation could lose it. */
+  static List<SortKey> always(Plan plan, boolean grouped, SharedPlans shared) {
+    return availableIn(plan, orderOf(plan, grouped, true, shared));
+  }
+
+  private static List<SortKey> availableIn(Plan plan, List<SortKey> order) {
     return order.isEmpty()
         ? order
         : order.stream().distinct().takeWhile(key -> plan.output().contains(key.column())).toList();
@@ -68,16 +79,21 @@ final class InheritedOrder {
     return others.isEmpty() ? ranked : new Window(ranked, window.partition(), order, others);
   }
 
-  private static List<SortKey> orderOf(Plan plan, boolean grouped, boolean atRisk) {
+  private static List<SortKey> orderOf(
+      Plan plan, boolean grouped, boolean atRisk, SharedPlans shared) {
     return switch (plan) {
       case Sort sort -> atRisk ? sort.keys() : List.of();
-      case Project _, Filter _, Limit _ -> orderOf(plan.inputs().getFirst(), grouped, atRisk);
+      case Project _, Filter _, Limit _ ->
+          orderOf(plan.inputs().getFirst(), grouped, atRisk, shared);
+      case Window window when window.partition().isEmpty() && window.order().isEmpty() ->
+          orderOf(window.input(), grouped, atRisk, shared);
+      case SharedScan scan -> atRisk ? shared.orderOf(scan) : List.of();
       case DependentJoin(Join join) -> {
         // A LATERAL subquery orders the rows of one left row, which a group is likely to be.
         boolean lateral = join.kind() == JoinKind.INNER || join.kind() == JoinKind.LEFT;
-        List<SortKey> order = new ArrayList<>(orderOf(join.left(), grouped, true));
+        List<SortKey> order = new ArrayList<>(orderOf(join.left(), grouped, true, shared));
         if (lateral && (grouped || !order.isEmpty())) {
-          order.addAll(orderOf(join.right(), grouped, true));
+          order.addAll(orderOf(join.right(), grouped, true, shared));
         }
         yield order;
       }

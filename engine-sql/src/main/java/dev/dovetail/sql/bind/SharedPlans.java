@@ -8,6 +8,7 @@ import dev.dovetail.core.plan.PlanCopier;
 import dev.dovetail.core.plan.PlanWalk;
 import dev.dovetail.core.plan.Query;
 import dev.dovetail.core.plan.SharedScan;
+import dev.dovetail.core.plan.SortKey;
 import dev.dovetail.core.plan.With;
 import dev.dovetail.core.plan.properties.PlanProperties;
 import java.util.ArrayList;
@@ -34,11 +35,13 @@ final class SharedPlans {
     private final String name;
     private final Query query;
     private final boolean correlated;
+    private final List<SortKey> order;
 
     private Shared(String name, Query query) {
       this.name = name;
       this.query = query;
       correlated = !OuterColumns.of(query.plan()).isEmpty();
+      order = InheritedOrder.always(query.plan(), false, SharedPlans.this);
     }
 
     /** The query's columns, under new ids. */
@@ -57,6 +60,8 @@ final class SharedPlans {
                 query.columns().get(columns.size()),
                 source -> ids.newColumn(alias, columnName, source.type())));
       }
+      // The reader may have to restore the order, so it also gets the keys that are not selected.
+      order.forEach(key -> outputOf.computeIfAbsent(key.column(), ids::copyOf));
       return new Query(
           new SharedScan(id, name, List.copyOf(outputOf.values()), List.copyOf(outputOf.keySet())),
           columns,
@@ -77,6 +82,19 @@ final class SharedPlans {
     properties.define(shared.id, query.plan());
     definitions.add(shared);
     return shared;
+  }
+
+  /** The order of the rows that the scan reads, in terms of its own columns. */
+  List<SortKey> orderOf(SharedScan scan) {
+    return definitions.stream()
+        .filter(shared -> shared.id == scan.id())
+        .flatMap(shared -> shared.order.stream())
+        .map(key ->
+            new SortKey(
+                scan.output().get(scan.sources().indexOf(key.column())),
+                key.descending(),
+                key.nullsFirst()))
+        .toList();
   }
 
   /** The statement's plan beneath the definitions that it reads, directly or through others. */
