@@ -38,7 +38,7 @@ public final class ByteSearch {
     return found;
   }
 
-  /** The scalar twin, which tests eight positions in a long. */
+  /** The scalar version, which tests eight positions in a long. */
   static int indexOfByWords(
       byte[] bytes, int from, int to, byte[] needle, Cancellation cancellation) {
     int last = needle.length - 1;

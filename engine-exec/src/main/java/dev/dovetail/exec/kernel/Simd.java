@@ -3,7 +3,7 @@ package dev.dovetail.exec.kernel;
 /**
  * Loads the incubating Vector API at run time, which unlike {@code --add-modules} prints no
  * warning. A class that uses the API must not be touched unless {@link #isAvailable()}, and has a
- * scalar twin. {@code -Ddovetail.simd=false} chooses the twins.
+ * scalar version. {@code -Ddovetail.simd=false} chooses those.
  */
 public final class Simd {
   private static final String MODULE = "jdk.incubator.vector";

@@ -24,11 +24,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Makes one plan of two that produce the same rows, though perhaps different columns of them. The
- * result has the first plan's columns, and those of the second for which it found no twin.
+ * result has the first plan's columns, and those of the second for which it found no counterpart.
  */
 final class SubplanFusion {
-  private final Map<Column, Column> twins = new HashMap<>();
-  private final ColumnRenaming renaming = new ColumnRenaming(twins);
+  private final Map<Column, Column> counterparts = new HashMap<>();
+  private final ColumnRenaming renaming = new ColumnRenaming(counterparts);
 
   /** Where the fused plan has a column of the second. */
   Column twinOf(Column column) {
@@ -92,9 +92,9 @@ final class SubplanFusion {
     List<Column> output = new ArrayList<>(first.output());
     List<Integer> ordinals = new ArrayList<>(first.ordinals());
     for (Column column : second.output()) {
-      int twin = ordinals.indexOf(second.ordinalOf(column));
-      if (twin >= 0) {
-        twins.put(column, output.get(twin));
+      int counterpart = ordinals.indexOf(second.ordinalOf(column));
+      if (counterpart >= 0) {
+        counterparts.put(column, output.get(counterpart));
       } else {
         output.add(column);
         ordinals.add(second.ordinalOf(column));
@@ -109,11 +109,11 @@ final class SubplanFusion {
     first.forEach(item -> defined.put(definition.apply(item), column.apply(item)));
     List<T> all = new ArrayList<>(first);
     for (T item : second) {
-      Column twin = defined.putIfAbsent(definition.apply(item), column.apply(item));
-      if (twin == null) {
+      Column counterpart = defined.putIfAbsent(definition.apply(item), column.apply(item));
+      if (counterpart == null) {
         all.add(item);
       } else {
-        twins.put(column.apply(item), twin);
+        counterparts.put(column.apply(item), counterpart);
       }
     }
     return all;

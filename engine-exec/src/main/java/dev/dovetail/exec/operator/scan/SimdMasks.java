@@ -21,9 +21,9 @@ import jdk.incubator.vector.VectorMask;
 import jdk.incubator.vector.VectorSpecies;
 
 /**
- * Vector API twins of the loops in {@link NarrowComparisons} and {@link RowMasks}, for whole words
- * of 64 rows. Use them only once {@link RowMasks#SIMD} says so. Each width has its own loop because
- * the compiler emits vector instructions only where the species is a constant.
+ * Vector API versions of the loops in {@link NarrowComparisons} and {@link RowMasks}, for whole
+ * words of 64 rows. Use them only once {@link RowMasks#SIMD} says so. Each width has its own loop
+ * because the compiler emits vector instructions only where the species is a constant.
  */
 final class SimdMasks {
   private static final VectorSpecies<Byte> BYTES = ByteVector.SPECIES_PREFERRED;
