@@ -43,6 +43,9 @@ public record SqlType(Kind kind, int precision, int scale) {
     INTERVAL
   }
 
+  /** The type of text that is cast to NUMERIC without a precision: any BIGINT, and 18 places. */
+  public static final SqlType NUMERIC_OF_TEXT = decimal(37, 18);
+
   public static SqlType decimal(int precision, int scale) {
     if (precision < 1 || precision > MAX_PRECISION || scale < 0 || scale > precision) {
       throw new SqlException(

@@ -22,8 +22,6 @@ import org.jspecify.annotations.Nullable;
  * result type than the one declared here.
  */
 final class ExactFunctions {
-  /** What a cast to NUMERIC makes of text, whose digits are not known beforehand. */
-  private static final SqlType ANY_DIGITS = SqlType.decimal(SqlType.MAX_PRECISION, 18);
 
   private ExactFunctions() {}
 
@@ -45,19 +43,19 @@ final class ExactFunctions {
     library
         .function("$digits")
         .takes(DOUBLE)
-        .returns(ANY_DIGITS)
+        .returns(SqlType.NUMERIC_OF_TEXT)
         .cost(30)
         .compiled(site -> NumberFunctions.byRows(site, row -> digits(row.floating(0))).nullable());
     library
         .function("$parse_numeric")
         .takes(VARCHAR)
-        .returns(ANY_DIGITS)
+        .returns(SqlType.NUMERIC_OF_TEXT)
         .mayFail()
         .rows(row -> parse(row.text(0)));
     library
         .function("$try_parse_numeric")
         .takes(VARCHAR)
-        .returns(ANY_DIGITS)
+        .returns(SqlType.NUMERIC_OF_TEXT)
         .cost(30)
         .compiled(site -> NumberFunctions.byRows(site, row -> tryParse(row.text(0))).nullable());
   }
@@ -87,16 +85,18 @@ final class ExactFunctions {
     }
     // The digits of an amount so large that its cents lie past the first 15 are all kept.
     BigDecimal digits = ValueCast.withoutErrors(BigDecimal.valueOf(value), 2);
-    return fits(digits) ? digits.setScale(ANY_DIGITS.scale(), RoundingMode.UNNECESSARY) : null;
+    return fits(digits)
+        ? digits.setScale(SqlType.NUMERIC_OF_TEXT.scale(), RoundingMode.UNNECESSARY)
+        : null;
   }
 
   private static Object parse(String text) {
-    Object value = ValueCast.convert(text, VARCHAR, ANY_DIGITS);
+    Object value = ValueCast.convert(text, VARCHAR, SqlType.NUMERIC_OF_TEXT);
     if (!fits(new BigDecimal(text.strip()))) {
       throw new SqlException(
           ErrorCode.OUT_OF_RANGE,
           "a cast of text to NUMERIC keeps at most %d decimal places; cast to DECIMAL(p, s) or DOUBLE"
-              .formatted(ANY_DIGITS.scale()));
+              .formatted(SqlType.NUMERIC_OF_TEXT.scale()));
     }
     return value;
   }
@@ -110,6 +110,6 @@ final class ExactFunctions {
   }
 
   private static boolean fits(BigDecimal value) {
-    return value.stripTrailingZeros().scale() <= ANY_DIGITS.scale();
+    return value.stripTrailingZeros().scale() <= SqlType.NUMERIC_OF_TEXT.scale();
   }
 }

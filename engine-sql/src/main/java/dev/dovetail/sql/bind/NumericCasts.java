@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 final class NumericCasts {
   private static final SqlType NARROWEST = SqlType.decimal(18, 3);
 
+  private static final int MOST_PLACES_OF_PRODUCT = 24;
+
   private NumericCasts() {}
 
   static Expr bind(Expr operand, boolean lenient, Typing typing) {
@@ -67,14 +69,15 @@ final class NumericCasts {
   }
 
   /**
-   * Whether both come from text, so that their exact product would have room for two whole digits.
+   * Whether the 18 places of a number that came from text leave too few whole digits for an exact
+   * product. The type tells, so it also holds for a column of a view, or of a table made from one.
    */
-  static boolean areBothOfText(Expr left, Expr right) {
-    return Stream.of(left, right)
-        .allMatch(value ->
-            value.type().isExact()
-                && value.contains(
-                    part -> isCall(part, "$parse_numeric") || isCall(part, "$try_parse_numeric")));
+  static boolean productLacksRoom(Expr left, Expr right) {
+    return left.type().isExact()
+        && right.type().isExact()
+        && left.type().scale() + right.type().scale() > MOST_PLACES_OF_PRODUCT
+        && Stream.of(left, right)
+            .anyMatch(value -> value.contains(part -> part.type().equals(SqlType.NUMERIC_OF_TEXT)));
   }
 
   /** A text or floating-point constant as a DECIMAL, if it is a number of at most 38 digits. */

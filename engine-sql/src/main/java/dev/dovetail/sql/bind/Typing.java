@@ -184,7 +184,7 @@ final class Typing {
     }
     Expr left = narrow(adapt(leftOperand, rightOperand.type()), rightOperand.type());
     Expr right = narrow(adapt(rightOperand, left.type()), left.type());
-    if (operator == Arithmetic.Operator.MULTIPLY && NumericCasts.areBothOfText(left, right)) {
+    if (operator == Arithmetic.Operator.MULTIPLY && NumericCasts.productLacksRoom(left, right)) {
       left = NumericCasts.bind(cast(left, SqlType.DOUBLE), false, this);
     }
     Coercion.ArithmeticTypes types = Coercion.arithmetic(operator, left.type(), right.type());
