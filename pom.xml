@@ -102,7 +102,6 @@
           <systemPropertyVariables>
             <dovetail.root>${maven.multiModuleProjectDirectory}</dovetail.root>
             <dovetail.shared>${dovetail.shared}</dovetail.shared>
-            <dovetail.warmup>false</dovetail.warmup>
           </systemPropertyVariables>
           <environmentVariables>
             <DOVETAIL_CACHE>${maven.multiModuleProjectDirectory}/target/cache</DOVETAIL_CACHE>

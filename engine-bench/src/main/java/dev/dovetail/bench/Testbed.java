@@ -3,11 +3,9 @@ package dev.dovetail.bench;
 import dev.dovetail.exec.memory.MemoryPool;
 import dev.dovetail.exec.storage.StoredTable;
 import dev.dovetail.sql.datasets.Dataset;
-import dev.dovetail.sql.explain.Timings;
 import dev.dovetail.sql.session.Catalog;
 import dev.dovetail.sql.session.Engine;
 import dev.dovetail.sql.session.SqlSession;
-import dev.dovetail.tools.warmup.WarmUp;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,7 +32,7 @@ final class Testbed implements AutoCloseable {
 
   Testbed(BenchOptions options) {
     this.options = options;
-    WarmUp.watch(engine);
+
     session.set("threads", String.valueOf(options.threads));
     options.settings.forEach(session::set);
   }
@@ -102,19 +100,6 @@ final class Testbed implements AutoCloseable {
     return List.of(ours, duckDb);
   }
 
-  private static void awaitWarmUp() {
-    long start = System.nanoTime();
-    try {
-      WarmUp.await();
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    }
-    System.err.println(
-        "Waited "
-            + Timings.describe(System.nanoTime() - start)
-            + " for the background warm-up to end");
-  }
-
   /** Runs the chosen tasks, prints the report, and returns the exit status. */
   int race(String suite, List<Task> tasks, List<Contender> contenders) throws IOException {
     List<Task> chosen = tasks.stream().filter(options::selects).toList();
@@ -122,7 +107,7 @@ final class Testbed implements AutoCloseable {
       System.err.println("No such query; there are " + tasks.stream().map(Task::name).toList());
       return 2;
     }
-    awaitWarmUp();
+
     String title =
         "%s, scale %s, %d threads".formatted(suite, options.scaleText(), options.threads);
     System.out.printf(

@@ -124,7 +124,6 @@ final class CommandSurface {
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
                 "--add-opens=java.base/java.nio=ALL-UNNAMED",
-                "-Ddovetail.warmup=false",
                 "-Ddovetail.interactive=true",
                 "-cp",
                 System.getProperty("java.class.path"),

@@ -35,8 +35,6 @@ public final class SimdGate {
 
   private static final int FULL_CALLS_PER_ROUND = 20;
 
-  private static volatile boolean eager;
-
   private final long workBeforeWarming;
   private final Supplier<List<Exercise>> exercises;
   private final AtomicLong workDone = new AtomicLong();
@@ -50,11 +48,6 @@ public final class SimdGate {
   public SimdGate(long workBeforeWarming, Supplier<List<Exercise>> exercises) {
     this.workBeforeWarming = workBeforeWarming;
     this.exercises = exercises;
-  }
-
-  /** Lets each gate start warming on its next use, as when the process has time to spare. */
-  public static void warmEagerly() {
-    eager = true;
   }
 
   public boolean isOpen() {
@@ -75,7 +68,7 @@ public final class SimdGate {
 
   public void countScalarWork(int work) {
     if (!warming.get()
-        && (eager || workDone.addAndGet(work) >= workBeforeWarming)
+        && workDone.addAndGet(work) >= workBeforeWarming
         && !warming.getAndSet(true)) {
       Thread.ofPlatform().daemon().name("dovetail-simd-warm-up").start(this::warmAll);
     }

@@ -70,12 +70,11 @@ public final class RunningQuery implements AutoCloseable {
 
   private <T extends @Nullable Object> T run(Supplier<T> work) {
     long start = System.nanoTime();
-    scope.engine().tell(EngineListener::queryStarted);
+
     try {
       return scope.<T>guard(() -> withFilesChecked(work));
     } finally {
       runNanos += System.nanoTime() - start;
-      scope.engine().tell(EngineListener::queryEnded);
     }
   }
 

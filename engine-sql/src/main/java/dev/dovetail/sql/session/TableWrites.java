@@ -10,7 +10,6 @@ import dev.dovetail.exec.file.FileImport;
 import dev.dovetail.exec.format.FileOptions;
 import dev.dovetail.exec.operator.write.RewriteSink;
 import dev.dovetail.exec.operator.write.TableSink;
-import dev.dovetail.exec.storage.Progress;
 import dev.dovetail.exec.storage.Storage;
 import dev.dovetail.exec.storage.StoredTable;
 import dev.dovetail.exec.storage.TableBuilder;
@@ -137,12 +136,7 @@ final class TableWrites {
 
   long load(Dataset dataset, double scale) {
     dataset.schemas().forEach(schema -> checkFree(schema.name()));
-    Progress progress =
-        (task, done, total) -> {
-          announceSize();
-          scope.session().progress().update(task, done, total);
-        };
-    return publish(dataset.load(scale, storage, scope.workers(), progress));
+    return publish(dataset.load(scale, storage, scope.workers(), scope.session().progress()));
   }
 
   private long append(Query query, TableBuilder builder) {
@@ -158,16 +152,12 @@ final class TableWrites {
     try {
       scope.cancellation().check();
       scope.publish(catalog().with(tables, views));
-      announceSize();
       return tables.stream().mapToLong(StoredTable::rowCount).sum();
     } finally {
       tables.forEach(StoredTable::close);
     }
   }
 
-  private void announceSize() {
-    scope.engine().tell(listener -> listener.dataLoaded(storage.allocator().getAllocatedMemory()));
-  }
 
   void checkFree(String name) {
     mayCreate(name, false, IfExists.FAIL);

@@ -11,7 +11,6 @@ import dev.dovetail.sql.session.Outcome;
 import dev.dovetail.sql.session.Prepared;
 import dev.dovetail.sql.session.RowCursor;
 import dev.dovetail.sql.session.SqlSession;
-import dev.dovetail.tools.warmup.WarmUp;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
@@ -30,7 +29,6 @@ final class Workbench implements AutoCloseable {
     this.options = options;
     this.progress = new ProgressBar(console);
     session.reportProgressTo(progress);
-    WarmUp.watch(engine);
   }
 
   static Workbench open(Console console, CommonOptions options) {
