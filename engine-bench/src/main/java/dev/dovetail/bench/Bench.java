@@ -19,11 +19,12 @@ import picocli.CommandLine.Option;
 @Command(
     name = "./dev bench",
     sortOptions = false,
+    subcommands = ColdStart.class,
     description = "Times Dovetail beside DuckDB. The default suite is tpch.")
 public final class Bench implements Callable<Integer> {
   private static final String SHUFFLE = "Store every table's rows in a random order.";
 
-  @Mixin private final BenchOptions options = new BenchOptions();
+  @Mixin final BenchOptions options = new BenchOptions();
 
   @Option(names = "--shuffle", description = SHUFFLE)
   private boolean shuffleByDefault;

@@ -79,7 +79,7 @@ final class Report {
     return cells;
   }
 
-  private static String layOut(List<List<String>> table) {
+  static String layOut(List<List<String>> table) {
     int[] widths =
         IntStream.range(0, table.getFirst().size())
             .map(column ->

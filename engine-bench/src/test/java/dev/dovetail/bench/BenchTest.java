@@ -42,6 +42,27 @@ class BenchTest {
     assertThat(Bench.run(suite, "-q", "6", "--sf=0.01", "--warmup=0", "--rounds=1")).isZero();
   }
 
+  /** Scripts that log their arguments stand in for the launcher and for DuckDB. */
+  @Test
+  void coldStartsWholeProcessesInTurn(@TempDir Path folder) throws Exception {
+    Path log = folder.resolve("log");
+    for (String name : List.of("ours", "peer")) {
+      String script = "#!/bin/sh\necho %s \"$@\" >>'%s'\n".formatted(name, log);
+      java.nio.file.Files.writeString(folder.resolve(name), script).toFile().setExecutable(true);
+    }
+    String[] arguments = {
+      "cold",
+      "-q",
+      "select",
+      "--rounds=1",
+      "--launcher=" + folder.resolve("ours"),
+      "--duckdb=" + folder.resolve("peer")
+    };
+    assertThat(Bench.run(arguments)).isZero();
+    assertThat(log)
+        .hasContent("peer -c SELECT 1\nours -c SELECT 1\nours -c SELECT 1\npeer -c SELECT 1");
+  }
+
   @Test
   void aRaceReportsResultsThatDiffer() throws SQLException {
     try (Testbed testbed = new Testbed(new BenchOptions())) {
