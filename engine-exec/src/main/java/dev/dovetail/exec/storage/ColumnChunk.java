@@ -3,15 +3,14 @@ package dev.dovetail.exec.storage;
 import dev.dovetail.exec.scan.ColumnData;
 import dev.dovetail.exec.vector.Vector;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.memory.util.MemoryUtil;
 import org.apache.arrow.vector.FieldVector;
 
 /**
- * One column of one chunk: an immutable Arrow vector, read through memory segments because the JIT
- * compiler vectorizes loops over those and not over Arrow's getters. It may be used only while its
- * table is retained.
+ * One column of one chunk: an immutable Arrow vector, read in bulk or by address, since Arrow's
+ * getters check every element. It may be used only while its table is retained.
  */
 public abstract sealed class ColumnChunk implements ColumnData
     permits IntegerChunk, DoubleChunk, WideChunk, TextChunk {
@@ -48,7 +47,7 @@ public abstract sealed class ColumnChunk implements ColumnData
   public final void gather(int[] rows, int count, Vector out) {
     gatherValues(rows, count, out);
     if (nullCount > 0) {
-      gatherNulls(validity, rows, count, out.writableNulls(count));
+      gatherNulls(rows, count, out.writableNulls(count));
     }
   }
 
@@ -57,14 +56,13 @@ public abstract sealed class ColumnChunk implements ColumnData
     if (nullCount == 0) {
       return;
     }
+    long bits = validityUpTo(from + count);
     int wholeWords = from % Byte.SIZE == 0 ? count / Long.SIZE : 0;
     for (int word = 0; word < wholeWords; word++) {
-      mask[word] &=
-          validity.get(
-              ValueLayout.JAVA_LONG_UNALIGNED, from / Byte.SIZE + (long) word * Long.BYTES);
+      mask[word] &= MemoryUtil.getLong(bits + from / Byte.SIZE + (long) word * Long.BYTES);
     }
     for (int i = wholeWords * Long.SIZE; i < count; i++) {
-      long valid = validity.get(ValueLayout.JAVA_BYTE, (from + i) >>> 3) >> (from + i & 7) & 1;
+      long valid = MemoryUtil.getByte(bits + ((from + i) >>> 3)) >> (from + i & 7) & 1;
       mask[i >>> 6] &= ~((valid ^ 1) << i);
     }
   }
@@ -125,12 +123,18 @@ public abstract sealed class ColumnChunk implements ColumnData
     }
   }
 
+  /** The address of the bitmap, which must have whole words for this many rows. */
+  private long validityUpTo(int rows) {
+    return NarrowIntegers.addressOf(validity, Long.BYTES, 0, Math.ceilDiv(rows, Long.SIZE));
+  }
+
   /** Visits only the clear bits, a word at a time, since NULLs are usually few. */
   private void readNulls(int from, int count, Vector out) {
     boolean[] nulls = null;
     int end = from + count;
+    long bits = validityUpTo(end);
     for (int first = from & -Long.SIZE; first < end; first += Long.SIZE) {
-      long missing = ~validity.get(ValueLayout.JAVA_LONG_UNALIGNED, first >>> 3);
+      long missing = ~MemoryUtil.getLong(bits + (first >>> 3));
       missing &= first < from ? -1L << from : -1L;
       missing &= end - first < Long.SIZE ? (1L << end) - 1 : -1L;
       for (; missing != 0; missing &= missing - 1) {
@@ -140,9 +144,10 @@ public abstract sealed class ColumnChunk implements ColumnData
     }
   }
 
-  private static void gatherNulls(MemorySegment validity, int[] rows, int count, boolean[] nulls) {
+  private void gatherNulls(int[] rows, int count, boolean[] nulls) {
+    long bits = validity.address();
     for (int i = 0; i < count; i++) {
-      nulls[i] = (validity.get(ValueLayout.JAVA_BYTE, rows[i] >>> 3) >> (rows[i] & 7) & 1) == 0;
+      nulls[i] = (MemoryUtil.getByte(bits + (rows[i] >>> 3)) >> (rows[i] & 7) & 1) == 0;
     }
   }
 }

@@ -6,6 +6,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import dev.dovetail.exec.vector.StringPool;
 import dev.dovetail.exec.vector.Vector;
 import java.lang.foreign.MemorySegment;
+import org.apache.arrow.memory.util.MemoryUtil;
 import org.apache.arrow.vector.FieldVector;
 
 /**
@@ -61,7 +62,7 @@ final class TextChunk extends ColumnChunk {
   }
 
   private int offset(int row) {
-    return offsets.getAtIndex(JAVA_INT_UNALIGNED, row);
+    return MemoryUtil.getInt(NarrowIntegers.addressOf(offsets, Integer.BYTES, row, 1));
   }
 
   private static StringPool startPool(Vector out, int count, long bytes) {

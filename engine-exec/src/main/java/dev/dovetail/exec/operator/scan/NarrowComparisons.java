@@ -1,8 +1,9 @@
 package dev.dovetail.exec.operator.scan;
 
 import dev.dovetail.exec.scan.NarrowColumn;
+import dev.dovetail.exec.storage.NarrowIntegers;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
+import org.apache.arrow.memory.util.MemoryUtil;
 
 /**
  * Compares stored integers without widening them, and clears the mask bits of the rows that fail. A
@@ -76,15 +77,14 @@ final class NarrowComparisons {
   static void betweenByWords(
       MemorySegment data, int width, long low, long high, int from, int words, long[] mask) {
     Lanes lanes = Lanes.of(width);
-    long offset = (long) from * width;
+    long address = NarrowIntegers.addressOf(data, width, from, words * Long.SIZE);
     long lows = lanes.repeat(low);
     long highs = lanes.repeat(high);
     for (int word = 0; word < words; word++) {
       if (mask[word] != 0) {
         long result = 0;
         for (int i = 0; i < lanes.bits(); i++) {
-          long values =
-              data.get(ValueLayout.JAVA_LONG_UNALIGNED, offset + 8L * (word * lanes.bits() + i));
+          long values = MemoryUtil.getLong(address + 8L * (word * lanes.bits() + i));
           result = lanes.append(result, lanes.atLeast(values, lows) & lanes.atLeast(highs, values));
         }
         mask[word] &= result;
@@ -101,18 +101,18 @@ final class NarrowComparisons {
       int words,
       long[] mask) {
     Lanes lanes = Lanes.of(width);
-    long offset = (long) from * width;
+    long leftAddress = NarrowIntegers.addressOf(left, width, from, words * Long.SIZE);
+    long rightAddress = NarrowIntegers.addressOf(right, width, from, words * Long.SIZE);
     for (int word = 0; word < words; word++) {
       if (mask[word] != 0) {
         long result = 0;
         for (int i = 0; i < lanes.bits(); i++) {
-          long at = offset + 8L * (word * lanes.bits() + i);
+          long at = 8L * (word * lanes.bits() + i);
           result =
               lanes.append(
                   result,
                   lanes.atLeast(
-                      left.get(ValueLayout.JAVA_LONG_UNALIGNED, at),
-                      right.get(ValueLayout.JAVA_LONG_UNALIGNED, at)));
+                      MemoryUtil.getLong(leftAddress + at), MemoryUtil.getLong(rightAddress + at)));
         }
         mask[word] &= result ^ flip;
       }
@@ -120,12 +120,12 @@ final class NarrowComparisons {
   }
 
   private static long valueAt(NarrowColumn column, int row) {
-    MemorySegment data = column.data();
+    long address = NarrowIntegers.addressOf(column.data(), column.width(), row, 1);
     return switch (column.width()) {
-      case 1 -> data.getAtIndex(ValueLayout.JAVA_BYTE, row);
-      case 2 -> data.getAtIndex(ValueLayout.JAVA_SHORT_UNALIGNED, row);
-      case 4 -> data.getAtIndex(ValueLayout.JAVA_INT_UNALIGNED, row);
-      default -> data.getAtIndex(ValueLayout.JAVA_LONG_UNALIGNED, row);
+      case 1 -> MemoryUtil.getByte(address);
+      case 2 -> MemoryUtil.getShort(address);
+      case 4 -> MemoryUtil.getInt(address);
+      default -> MemoryUtil.getLong(address);
     };
   }
 }
