@@ -35,16 +35,21 @@ final class MappedFile implements AutoCloseable {
   private MemorySegment contents = MemorySegment.NULL;
   private @Nullable Stamp verified;
 
-  /** Fails unless the contents have this checksum. */
+  /** Fails unless the contents have this checksum, or had it and have not been written since. */
   MappedFile(Path path, long checksum, Workers workers) throws IOException {
     this.path = path;
     this.checksum = checksum;
     this.verified = stamp();
+    VerificationNote note = new VerificationNote(path, checksum);
     this.file = new RandomAccessFile(path.toFile(), "r");
     try {
       contents = file.getChannel().map(FileChannel.MapMode.READ_ONLY, 0, file.length(), arena);
-      if (TableManifest.checksum(contents, workers) != checksum) {
-        throw new IOException("the checksum of " + path + " is wrong");
+      // The note must be about the file that is open, and not one that has replaced it.
+      if (!note.isCurrent() || !Objects.equals(verified, stamp())) {
+        if (TableManifest.checksum(contents, workers) != checksum) {
+          throw new IOException("the checksum of " + path + " is wrong");
+        }
+        note.write();
       }
     } catch (IOException | RuntimeException | Error e) {
       close();

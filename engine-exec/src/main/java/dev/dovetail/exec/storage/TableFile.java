@@ -9,6 +9,8 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFileAttributeView;
+import java.nio.file.attribute.PosixFilePermission;
 import java.util.UUID;
 
 /**
@@ -63,8 +65,10 @@ public final class TableFile {
         TableManifest.parse(
             Files.readAllBytes(folder.resolve(schema.name() + ".stats")), schema, origin);
     Path path = folder.resolve(schema.name() + ".arrow");
-    // An earlier version may have left it writable.
-    path.toFile().setReadOnly();
+    // An earlier version may have left it writable. Setting it needlessly would look like a change.
+    if (isMarkedWritable(path)) {
+      path.toFile().setReadOnly();
+    }
     MappedFile file = new MappedFile(path, manifest.checksum(), workers);
     MappedTableReader reader;
     try {
@@ -76,6 +80,12 @@ public final class TableFile {
     try (reader) {
       return reader.read(schema, manifest);
     }
+  }
+
+  private static boolean isMarkedWritable(Path path) throws IOException {
+    PosixFileAttributeView posix = Files.getFileAttributeView(path, PosixFileAttributeView.class);
+    return posix == null
+        || posix.readAttributes().permissions().contains(PosixFilePermission.OWNER_WRITE);
   }
 
   private static MemorySegment mapWhole(Path path, Arena arena) throws IOException {

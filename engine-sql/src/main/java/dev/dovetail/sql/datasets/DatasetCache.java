@@ -78,6 +78,10 @@ final class DatasetCache {
         for (StoredTable table : tables) {
           TableFile.write(table, origin, folder, storage, workers);
         }
+        // Mapping verifies each file and notes that, which spares the next start.
+        for (StoredTable table : tables) {
+          TableFile.map(table.schema(), origin, folder, storage, workers).close();
+        }
       }
     } catch (IOException | RuntimeException e) {
       // Arrow reports some failed writes unchecked. The tables are whole, and the next start

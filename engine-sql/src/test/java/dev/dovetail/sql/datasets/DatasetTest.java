@@ -149,6 +149,22 @@ class DatasetTest {
   }
 
   @Test
+  void damageIsFoundInAVerifiedFileThatKeepsItsTime(@TempDir Path cache) throws IOException {
+    int expected = tinyTpchHash(cache);
+    Path file = cache.resolve("tpch-sf0.001/orders.arrow");
+    assertThat(file.resolveSibling("orders.arrow.verified")).exists();
+    java.nio.file.attribute.FileTime time = Files.getLastModifiedTime(file);
+    byte[] bytes = Files.readAllBytes(file);
+    bytes[bytes.length / 2] ^= 1;
+    file.toFile().setWritable(true);
+    Files.write(file, bytes);
+    Files.setLastModifiedTime(file, time);
+    file.toFile().setReadOnly();
+    assertThat(tinyTpchHash(cache)).isEqualTo(expected);
+    assertThat(generations).hasValue(2);
+  }
+
+  @Test
   void aDamagedCacheIsRebuilt(@TempDir Path cache) throws IOException {
     int expected = tinyTpchHash(cache);
     assertThat(tinyTpchHash(cache)).isEqualTo(expected);
