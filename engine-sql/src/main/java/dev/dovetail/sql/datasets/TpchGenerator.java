@@ -6,24 +6,37 @@ import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.storage.StoredTable;
 import io.trino.tpch.Customer;
+import io.trino.tpch.CustomerGenerator;
+import io.trino.tpch.Distributions;
 import io.trino.tpch.LineItem;
+import io.trino.tpch.LineItemGenerator;
 import io.trino.tpch.Nation;
+import io.trino.tpch.NationGenerator;
 import io.trino.tpch.Order;
+import io.trino.tpch.OrderGenerator;
 import io.trino.tpch.Part;
+import io.trino.tpch.PartGenerator;
 import io.trino.tpch.PartSupplier;
+import io.trino.tpch.PartSupplierGenerator;
 import io.trino.tpch.Region;
+import io.trino.tpch.RegionGenerator;
 import io.trino.tpch.Supplier;
+import io.trino.tpch.SupplierGenerator;
+import io.trino.tpch.TextPool;
 import io.trino.tpch.TpchEntity;
-import io.trino.tpch.TpchTable;
+import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** TPC-H from Trino's port of dbgen, whose rows equal the original's. */
 final class TpchGenerator implements TableGenerator {
   /** Enough below a full chunk that a part's random length does not spill into a second. */
   private static final double ROWS_PER_PART = 64_000;
 
-  /** The generator cuts its comments from 300 MB of text, which it makes once and keeps. */
+  /** The generator cuts its comments from this much text, as the specification says. */
+  private static final int TEXT_POOL_BYTES = 300 << 20;
+
   private static final long LEAST_HEAP_BYTES = 400_000_000;
 
   private static final SqlType MONEY = SqlType.decimal(15, 2);
@@ -67,6 +80,9 @@ final class TpchGenerator implements TableGenerator {
                   + " m discount, m tax, t returnflag, t linestatus, d shipdate, d commitdate,"
                   + " d receiptdate, t shipinstruct, t shipmode, t comment"));
 
+  /** The library would keep its own pool for ever. This one serves until it is collected. */
+  private static WeakReference<@Nullable TextPool> lastTextPool = new WeakReference<>(null);
+
   private record Source(String name, String prefix, long rowsPerScale, String columns) {
     int parts(double scale) {
       return Math.max(1, (int) Math.ceil(rowsPerScale * scale / ROWS_PER_PART));
@@ -108,6 +124,7 @@ final class TpchGenerator implements TableGenerator {
     }
     double scale = generation.scale();
     generation.start(TABLES.stream().mapToLong(table -> table.parts(scale)).sum());
+    TextPool text = textPool();
     for (Source table : TABLES) {
       TableSchema schema = table.schema();
       int parts = table.parts(scale);
@@ -117,13 +134,37 @@ final class TpchGenerator implements TableGenerator {
               parts,
               (part, batches) -> {
                 RowWriter rows = new RowWriter(schema, batches);
-                for (TpchEntity entity :
-                    TpchTable.getTable(table.name()).createGenerator(scale, part + 1, parts)) {
+                for (TpchEntity entity : entities(table, scale, part + 1, parts, text)) {
                   write(entity, rows);
                 }
                 rows.flush();
               }));
     }
+  }
+
+  private static synchronized TextPool textPool() {
+    TextPool pool = lastTextPool.get();
+    if (pool == null) {
+      pool = new TextPool(TEXT_POOL_BYTES, Distributions.getDefaultDistributions());
+      lastTextPool = new WeakReference<>(pool);
+    }
+    return pool;
+  }
+
+  private static Iterable<? extends TpchEntity> entities(
+      Source table, double scale, int part, int parts, TextPool pool) {
+    java.util.function.Supplier<TextPool> text = () -> pool;
+    Distributions words = Distributions.getDefaultDistributions();
+    return switch (table.name()) {
+      case "region" -> new RegionGenerator(words, text);
+      case "nation" -> new NationGenerator(words, text);
+      case "supplier" -> new SupplierGenerator(scale, part, parts, words, text);
+      case "customer" -> new CustomerGenerator(scale, part, parts, words, text);
+      case "part" -> new PartGenerator(scale, part, parts, words, text);
+      case "partsupp" -> new PartSupplierGenerator(scale, part, parts, text);
+      case "orders" -> new OrderGenerator(scale, part, parts, words, text);
+      default -> new LineItemGenerator(scale, part, parts, words, text);
+    };
   }
 
   private static void write(TpchEntity entity, RowWriter row) {
