@@ -2,6 +2,7 @@ package dev.dovetail.core.type;
 
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The type of a column or expression. Precision and scale are the digits of an exact number
@@ -95,5 +96,19 @@ public record SqlType(Kind kind, int precision, int scale) {
   @Override
   public String toString() {
     return kind == Kind.DECIMAL ? "DECIMAL(" + precision + "," + scale + ")" : kind.name();
+  }
+
+  // Planning calls these very often, and a record's own are slow until they have been compiled.
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof SqlType type
+        && kind == type.kind
+        && precision == type.precision
+        && scale == type.scale;
+  }
+
+  @Override
+  public int hashCode() {
+    return (kind.ordinal() * 41 + precision) * 41 + scale;
   }
 }

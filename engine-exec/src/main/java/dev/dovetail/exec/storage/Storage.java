@@ -7,16 +7,22 @@ import dev.dovetail.exec.task.Workers;
 import org.apache.arrow.memory.AllocationListener;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
+import org.jspecify.annotations.Nullable;
 
 /** One database's Arrow memory, all of which counts against its pool, and its maker of tables. */
 public final class Storage implements AutoCloseable {
   private static final long ALIGNMENT = 64;
 
   private final MemoryPool pool;
-  private final BufferAllocator allocator;
+
+  /** Made on first use: Arrow is slow to start, and a query on files may never need it. */
+  private @Nullable BufferAllocator allocator;
 
   public Storage(MemoryPool pool) {
     this.pool = pool;
+  }
+
+  private BufferAllocator newAllocator() {
     MemoryAccount memory = pool.open("table storage");
     AllocationListener accounting =
         new AllocationListener() {
@@ -31,17 +37,23 @@ public final class Storage implements AutoCloseable {
           }
         };
     // Arrow would round each buffer up to a power of two, which wastes a third of all text.
-    this.allocator =
-        new RootAllocator(
-            accounting, Long.MAX_VALUE, bytes -> (bytes + ALIGNMENT - 1) & -ALIGNMENT);
+    return new RootAllocator(
+        accounting, Long.MAX_VALUE, bytes -> (bytes + ALIGNMENT - 1) & -ALIGNMENT);
   }
 
   public MemoryPool pool() {
     return pool;
   }
 
-  public BufferAllocator allocator() {
+  public synchronized BufferAllocator allocator() {
+    if (allocator == null) {
+      allocator = newAllocator();
+    }
     return allocator;
+  }
+
+  public synchronized long allocatedBytes() {
+    return allocator == null ? 0 : allocator.getAllocatedMemory();
   }
 
   public TableBuilder newTable(TableSchema schema, Workers workers) {
@@ -55,7 +67,9 @@ public final class Storage implements AutoCloseable {
 
   /** Fails if a table, or any other user of the allocator, is still open. */
   @Override
-  public void close() {
-    allocator.close();
+  public synchronized void close() {
+    if (allocator != null) {
+      allocator.close();
+    }
   }
 }

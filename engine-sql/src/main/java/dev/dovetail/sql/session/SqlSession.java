@@ -244,7 +244,7 @@ public final class SqlSession implements AutoCloseable {
     }
     StatementScope scope = new StatementScope(engine, this, settings, cancellation, deep);
     engine.register(scope);
-    engine.budget().apply(engine.storage().allocator().getAllocatedMemory());
+    engine.budget().apply(engine.storage().allocatedBytes());
     return scope;
   }
 

@@ -158,7 +158,6 @@ final class TableWrites {
     }
   }
 
-
   void checkFree(String name) {
     mayCreate(name, false, IfExists.FAIL);
   }

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -60,27 +61,69 @@ public final class Main implements Callable<Integer> {
   }
 
   public static void main(String[] arguments) {
-    System.exit(run(Console.system(), arguments));
+    String trainingFolder = System.getProperty("dovetail.training");
+    System.exit(
+        trainingFolder == null
+            ? run(Console.system(), arguments)
+            : TrainingRun.run(Console.system(), Path.of(trainingFolder)));
   }
 
   static int run(Console console, String... arguments) {
     Main main = new Main(console);
     int status =
-        new CommandLine(main)
-            .setCaseInsensitiveEnumValuesAllowed(true)
-            .setExpandAtFiles(false)
-            .setAllowOptionsAsOptionParameters(true)
-            .setOut(new java.io.PrintWriter(console.out()))
-            .setErr(console.err())
-            .setParameterExceptionHandler((error, _) -> main.wrongUsage(error))
-            .setExecutionExceptionHandler((error, _, _) -> main.failed(error))
-            .execute(arguments);
+        isOnlyScripts(arguments) ? main.runScripts(arguments) : main.parseAndRun(arguments);
     try {
       console.flush();
     } catch (UncheckedIOException e) {
       return status == 0 ? main.failed(e) : status;
     }
     return status;
+  }
+
+  /**
+   * Fast path: a line of nothing but {@code -c SQL} and {@code -f FILE} needs no parser. Picocli's
+   * classes are too old for the start-up cache, and take as long to start as all the rest. A value
+   * that could be an option or a subcommand is left to it.
+   */
+  private static boolean isOnlyScripts(String[] arguments) {
+    for (int i = 0; i < arguments.length; i += 2) {
+      if (!(arguments[i].equals("-c") || arguments[i].equals("-f"))
+          || i + 1 == arguments.length
+          || arguments[i + 1].startsWith("-")
+          || arguments[i + 1].chars().allMatch(Character::isLetter)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private int runScripts(String[] arguments) {
+    try {
+      for (int i = 0; i < arguments.length; i += 2) {
+        if (arguments[i].equals("-c")) {
+          addCommand(List.of(arguments[i + 1]));
+        } else {
+          addFile(List.of(Path.of(arguments[i + 1])));
+        }
+      }
+      return call();
+    } catch (InvalidPathException e) {
+      return failed(new UsageException(String.valueOf(e.getMessage())));
+    } catch (RuntimeException e) {
+      return failed(e);
+    }
+  }
+
+  private int parseAndRun(String[] arguments) {
+    return new CommandLine(this)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setExpandAtFiles(false)
+        .setAllowOptionsAsOptionParameters(true)
+        .setOut(new java.io.PrintWriter(console.out()))
+        .setErr(console.err())
+        .setParameterExceptionHandler((error, _) -> wrongUsage(error))
+        .setExecutionExceptionHandler((error, _, _) -> failed(error))
+        .execute(arguments);
   }
 
   // Picocli passes all values so far each time. Taking the last keeps -c and -f in their order.

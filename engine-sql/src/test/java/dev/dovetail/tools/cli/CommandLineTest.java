@@ -11,6 +11,7 @@ import java.io.Writer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -36,6 +37,31 @@ class CommandLineTest {
             └─────────┴────────────┘
             2 rows
             """);
+  }
+
+  @Test
+  void aLineOfOnlyScriptsActsAsIfItHadBeenParsed() {
+    for (String sql : List.of(ROWS, "SELECT 1; SELECT 1 / 0", "", "@x", "'SELECT 1'", "tpch")) {
+      for (String option : List.of("-c", "-f")) {
+        assertThat(run("-c", "SELECT 2", option, sql))
+            .isEqualTo(run("--format=table", "-c", "SELECT 2", option, sql));
+      }
+    }
+  }
+
+  @Test
+  void everyCommandOfTheTrainingRunSucceeds(@TempDir Path folder) {
+    StringWriter err = new StringWriter();
+    Console console =
+        new Console(
+            java.io.InputStream.nullInputStream(),
+            new StringWriter(),
+            new PrintWriter(err),
+            false,
+            0,
+            false);
+    assertThat(TrainingRun.run(console, folder.resolve("it's here"))).as(err::toString).isZero();
+    assertThat(err.toString()).contains("End a statement with").doesNotContain("Error");
   }
 
   @Test

@@ -10,7 +10,9 @@ import dev.dovetail.exec.hash.KeyCodes;
 import dev.dovetail.exec.kernel.Simd;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.task.Workers;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.util.Arrays;
 import java.util.Random;
 import java.util.stream.LongStream;
@@ -24,8 +26,10 @@ class SimdMasksTest {
     assumeTrue(Simd.isAvailable() && SimdMasks.suitsThisProcessor());
     Random random = new Random(3);
     for (int round = 0; round < 90; round++) {
-      MemorySegment left = MemorySegment.ofArray(random.longs(40 * WORDS).toArray());
-      MemorySegment right = MemorySegment.ofArray(random.longs(40 * WORDS).toArray());
+      MemorySegment left =
+          Arena.ofAuto().allocateFrom(ValueLayout.JAVA_LONG, random.longs(40 * WORDS).toArray());
+      MemorySegment right =
+          Arena.ofAuto().allocateFrom(ValueLayout.JAVA_LONG, random.longs(40 * WORDS).toArray());
       int width = 1 << round % 3;
       long[] bounds = random.longs(2).map(value -> value >> 64 - 8 * width).sorted().toArray();
       int from = random.nextInt(100);
