@@ -110,6 +110,14 @@ public final class Bench implements Callable<Integer> {
     }
   }
 
+  @Command(description = "TPC-H on Parquet files, then lookups, loading and writing.")
+  int files() throws IOException, SQLException {
+    try (Testbed testbed = new Testbed(options)) {
+      List<Contender> contenders = testbed.bothEngines(null);
+      return testbed.race("Parquet files", ParquetWorkload.create(options, contenders), contenders);
+    }
+  }
+
   @Command(description = "TPC-H on all threads beside one thread, and each query's serial share.")
   int threads() throws SQLException {
     try (Testbed testbed = new Testbed(options)) {

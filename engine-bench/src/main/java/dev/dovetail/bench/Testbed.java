@@ -86,6 +86,11 @@ final class Testbed implements AutoCloseable {
     if (options.engines == BenchOptions.Engines.DOVETAIL) {
       return List.of(ours);
     }
+    return List.of(ours, duckDb(cacheName));
+  }
+
+  /** DuckDB, with a copy of our tables. */
+  Contender duckDb(@Nullable String cacheName) throws IOException, SQLException {
     System.err.println("Loading DuckDB");
     Contender duckDb = DuckDb.open(options.threads);
     connections.add(duckDb.connection());
@@ -97,7 +102,7 @@ final class Testbed implements AutoCloseable {
               ? null
               : cacheFolder().resolve(cacheName + "-" + options.scaleText() + ".duckdb"));
     }
-    return List.of(ours, duckDb);
+    return duckDb;
   }
 
   /** Runs the chosen tasks, prints the report, and returns the exit status. */
