@@ -27,6 +27,19 @@ public final class ValueChecks {
         || new BigDecimal(Boxing.toBigInteger(high, low)).precision() <= precision;
   }
 
+  /** Whether no byte has its high bit set. */
+  public static boolean isAscii(byte[] bytes, int from, int to) {
+    long seen = 0;
+    int at = from;
+    for (; at < to - 7; at += Long.BYTES) {
+      seen |= (long) LONGS.get(bytes, at);
+    }
+    for (; at < to; at++) {
+      seen |= bytes[at];
+    }
+    return (seen & HIGH_BITS) == 0;
+  }
+
   /** The position of the first sequence that is not well-formed UTF-8, or -1. */
   public static int findInvalidUtf8(byte[] bytes, int from, int to) {
     int at = from;

@@ -1,5 +1,8 @@
 package dev.dovetail.exec.file;
 
+import dev.dovetail.exec.format.AddedColumn;
+import dev.dovetail.exec.format.DataFile;
+import dev.dovetail.exec.format.FileCopy;
 import dev.dovetail.exec.format.Destination;
 import dev.dovetail.exec.format.FileErrors;
 import dev.dovetail.exec.format.FileFormat;
@@ -35,12 +38,17 @@ public final class FileImport {
   public static FileTable open(
       String pathOrGlob, FileOptions options, MemoryPool pool, Workers workers) {
     FileImport files = new FileImport(pathOrGlob, options);
-    return new FileTable(
-        pathOrGlob,
-        files.format,
-        files.format.open(files.paths, files.options, pool, workers),
-        pool,
-        workers);
+    List<DataFile> opened = files.open(pool, workers);
+    boolean isGlob = !files.paths.getFirst().equals(FilePaths.parse(pathOrGlob));
+    return new FileTable(pathOrGlob, files.format, opened, AddedColumn.of(opened, files.options, isGlob), pool, workers);
+  }
+
+  /** Files that need not have the same columns are opened apart. */
+  private List<DataFile> open(MemoryPool pool, Workers workers) {
+    FileOptions own = options.without(AddedColumn.OPTIONS);
+    return options.flag("union_by_name", false)
+        ? paths.stream().flatMap(path -> format.open(List.of(path), own, pool, workers).stream()).toList()
+        : format.open(paths, own, pool, workers);
   }
 
   /** Returns the number of rows. After a failure, the builder is good only for closing. */
@@ -57,6 +65,11 @@ public final class FileImport {
       List<Integer> columns,
       Workers workers) {
     FileImport files = new FileImport(pathOrGlob, options);
-    return files.format.copy(files.paths, files.options, new Destination(into, columns), workers);
+    Destination destination = new Destination(into, columns);
+    if (AddedColumn.OPTIONS.stream().noneMatch(name -> files.options.flag(name, false))) {
+      return files.format.copy(files.paths, files.options.without(AddedColumn.OPTIONS), destination, workers);
+    }
+    List<DataFile> opened = files.open(into.storage().pool(), workers);
+    return FileCopy.append(files.format, opened, AddedColumn.of(opened, files.options, false), destination, workers);
   }
 }

@@ -1,5 +1,6 @@
 package dev.dovetail.exec.format;
 
+import org.jspecify.annotations.Nullable;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.scan.ZoneMap;
 import java.io.IOException;
@@ -27,6 +28,14 @@ public interface DataFile {
   /** As {@link dev.dovetail.exec.scan.Splits#startsChunk}. */
   default boolean startsChunk(int split) {
     return true;
+  }
+
+  /**
+   * For each split, a few texts that include all its values of a text column; or null if the file
+   * does not tell that cheaply.
+   */
+  default @Nullable List<List<String>> textsBySplit(int column, MemoryAccount memory) throws IOException {
+    return null;
   }
 
   /** False if reaching a split costs about as much as reading all before it, as under gzip. */

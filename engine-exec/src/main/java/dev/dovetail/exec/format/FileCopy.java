@@ -1,5 +1,6 @@
 package dev.dovetail.exec.format;
 
+import dev.dovetail.exec.memory.MemoryPool;
 import dev.dovetail.exec.scan.Splits;
 import dev.dovetail.exec.storage.Chunk;
 import dev.dovetail.exec.storage.RowProducer;
@@ -11,12 +12,14 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** COPY FROM for files that carry their own types: all threads read splits and encode them. */
-final class FileCopy {
+public final class FileCopy {
   private FileCopy() {}
 
-  static long append(FileSet files, Destination into, Workers workers) {
+  public static long append(FileFormat format, List<DataFile> dataFiles, List<List<AddedColumn>> added, Destination into, Workers workers) {
+MemoryPool pool = into.table().storage().pool();
+FileSet files = new FileSet(format, dataFiles, added, into.schema(), pool);
     files.columns().forEach(FileColumn::checkReadable);
-    Splits splits = new FileSplits(files, into.table().storage().pool());
+    Splits splits = new FileSplits(files, pool);
     // Each producer ends a chunk, so small splits are given to one producer together.
     int step =
         Math.clamp(

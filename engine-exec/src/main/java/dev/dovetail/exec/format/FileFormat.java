@@ -1,5 +1,6 @@
 package dev.dovetail.exec.format;
 
+import java.util.Collections;
 import dev.dovetail.exec.memory.MemoryPool;
 import dev.dovetail.exec.task.Workers;
 import java.io.IOException;
@@ -37,7 +38,7 @@ public interface FileFormat {
   default long copy(List<Path> paths, FileOptions options, Destination into, Workers workers) {
     MemoryPool pool = into.table().storage().pool();
     List<DataFile> files = open(paths, options, pool, workers);
-    return FileCopy.append(new FileSet(this, files, into.schema()), into, workers);
+    return FileCopy.append(this, files, Collections.nCopies(files.size(), List.of()), into, workers);
   }
 
   default boolean canWrite(boolean gzipped) {

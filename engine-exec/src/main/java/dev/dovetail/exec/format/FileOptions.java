@@ -54,6 +54,13 @@ public final class FileOptions {
     });
   }
 
+  /** These options, less those that someone else has dealt with. */
+  public FileOptions without(Set<String> names) {
+    Map<String, String> rest = new TreeMap<>(values);
+    rest.keySet().removeAll(names);
+    return new FileOptions(rest, warnings);
+  }
+
   /** Refuses every option but these and FORMAT, since one that is ignored would mislead. */
   public void allowOnly(Set<String> names, String purpose) {
     for (String name : values.keySet()) {

@@ -1,5 +1,12 @@
 package dev.dovetail.exec.format;
 
+import java.util.Collections;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.Map;
+import dev.dovetail.exec.memory.MemoryAccount;
+import dev.dovetail.exec.memory.MemoryPool;
+import java.util.Optional;
+import java.util.stream.Stream;
 import dev.dovetail.core.catalog.TableSchema;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
@@ -17,31 +24,49 @@ import org.jspecify.annotations.Nullable;
  * numbers the splits through all files.
  */
 final class FileSet {
-  /** A file, and which of its columns supplies each of the set's. */
-  record Member(DataFile file, int[] positions) {
+  /**
+   * A file, and which of its columns supplies each of the set's. Added columns are numbered after
+   * the stored ones.
+   */
+  record Member(DataFile file, List<AddedColumn> added, int[] positions) {
+    /** Null if the file stores this column. */
+    @Nullable AddedColumn addedColumn(int ordinal) {
+      int index = positions[ordinal] - file.columns().size();
+      return index < 0 ? null : added.get(index);
+    }
+
     FileColumn column(int ordinal) {
-      return file.columns().get(positions[ordinal]);
+      AddedColumn constant = addedColumn(ordinal);
+      return constant != null ? constant.column() : file.columns().get(positions[ordinal]);
     }
   }
 
   /** A split of the set, as its file numbers it. */
   record Split(Member member, int index) {}
 
-  private final FileFormat format;
+  /** Finding a column's dictionary costs a small read for each split. */
+private static final int MOST_SPLITS_FOR_DICTIONARY = 2048;
+
+private final FileFormat format;
+private final MemoryPool pool;
+private final List<Member> members = new ArrayList<>();
+private final Map<Integer, Optional<TextDictionary>> dictionaries = new ConcurrentHashMap<>();
   private final List<FileColumn> columns = new ArrayList<>();
   private final List<Split> splits = new ArrayList<>();
   private final long rowCount;
   private final boolean seekable;
 
   /**
+   * @param added for each file, the columns that it gains
    * @param target the table that the rows are for, or null to take the columns from the files
    */
-  FileSet(FileFormat format, List<DataFile> files, @Nullable TableSchema target) {
+  FileSet(FileFormat format, List<DataFile> files, List<List<AddedColumn>> added, @Nullable TableSchema target, MemoryPool pool) {
+this.pool = pool;
     this.format = format;
     this.rowCount = files.stream().mapToLong(DataFile::rowCount).sum();
     this.seekable = files.stream().allMatch(DataFile::isSeekable);
     if (target == null) {
-      columns.addAll(files.getFirst().columns());
+      columns.addAll(allColumns(files.getFirst(), added.getFirst()));
     } else {
       target
           .fields()
@@ -52,11 +77,10 @@ final class FileSet {
       if (file.columns().isEmpty()) {
         throw FileErrors.bad(file.path(), "has no columns");
       }
-      Member member =
-          new Member(
-              file,
-              FileColumn.match(
-                  file.path(), names, FileColumn.namesOf(file.columns()), target == null));
+      List<AddedColumn> own = added.get(members.size());
+List<String> present = FileColumn.namesOf(allColumns(file, own));
+Member member = new Member(file, own, FileColumn.match(file.path(), names, present, target == null));
+members.add(member);
       for (int i = 0; i < columns.size(); i++) {
         columns.set(i, merge(columns.get(i), member.column(i), file.path(), target != null));
       }
@@ -64,7 +88,11 @@ final class FileSet {
     }
   }
 
-  private static FileColumn merge(FileColumn known, FileColumn next, Path path, boolean declared) {
+  private static List<FileColumn> allColumns(DataFile file, List<AddedColumn> added) {
+return Stream.concat(file.columns().stream(), added.stream().map(AddedColumn::column)).toList();
+}
+
+private static FileColumn merge(FileColumn known, FileColumn next, Path path, boolean declared) {
     if (known.problem() != null || next.problem() != null) {
       return known.problem() != null
           ? known
@@ -110,12 +138,57 @@ final class FileSet {
     return splits.get(split).member().file().startsChunk(splits.get(split).index());
   }
 
+  /** Null unless the column is text, and the files tell cheaply that it has few values. */
+  @Nullable TextDictionary dictionary(int ordinal) {
+    FileColumn column = columns.get(ordinal);
+    return column.type().isText() && column.problem() == null
+        ? dictionaries.computeIfAbsent(ordinal, _ -> Optional.ofNullable(findDictionary(ordinal))).orElse(null)
+        : null;
+  }
+
+  private @Nullable TextDictionary findDictionary(int ordinal) {
+    List<List<String>> texts = new ArrayList<>();
+    for (Member member : members) {
+      List<List<String>> own = member.column(ordinal).type().isText() ? textsOf(member, ordinal) : null;
+      if (own == null) {
+        return null;
+      }
+      texts.addAll(own);
+    }
+    return TextDictionary.of(texts);
+  }
+
+  private @Nullable List<List<String>> textsOf(Member member, int ordinal) {
+    DataFile file = member.file();
+    AddedColumn added = member.addedColumn(ordinal);
+    if (added != null) {
+      return Collections.nCopies(file.splitCount(), added.value() instanceof String text ? List.of(text) : List.of());
+    }
+    if (splits.size() > MOST_SPLITS_FOR_DICTIONARY) {
+      return null;
+    }
+    try (MemoryAccount memory = pool.open("reading " + file.path())) {
+      return FileErrors.<Optional<List<List<String>>>>reading(file.path(), format, () -> Optional.ofNullable(file.textsBySplit(member.positions()[ordinal], memory))).orElse(null);
+    } catch (SqlException e) {
+      // The query may never read what failed here. If it does, the scan reports it.
+      return null;
+    }
+  }
+
+  /** The bounds on a column's values in a split, or on its codes if it has a dictionary. */
   ZoneMap zoneMap(int split, int ordinal) {
+    ZoneMap ofValues = zoneMapOfValues(split, ordinal);
+    TextDictionary dictionary = dictionary(ordinal);
+    return dictionary == null ? ofValues : dictionary.zoneMap(split, ofValues.nullCount());
+  }
+
+  ZoneMap zoneMapOfValues(int split, int ordinal) {
     Member member = splits.get(split).member();
     if (columns.get(ordinal).problem() != null) {
       return ZoneMap.UNKNOWN;
     }
-    ZoneMap own = member.file().zoneMap(splits.get(split).index(), member.positions()[ordinal]);
+    AddedColumn added = member.addedColumn(ordinal);
+ZoneMap own = added != null ? added.zoneMap() : member.file().zoneMap(splits.get(split).index(), member.positions()[ordinal]);
     // A cast may change the units in which the bounds are counted.
     return member.column(ordinal).type().equals(columns.get(ordinal).type())
         ? own

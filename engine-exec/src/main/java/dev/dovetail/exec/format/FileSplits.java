@@ -93,7 +93,9 @@ final class FileSplits implements Splits {
     private final SplitReader reader;
     private final Map<Integer, ColumnCast> casts = new HashMap<>();
     private final @Nullable ColumnData[] decoded = new ColumnData[files.columns().size()];
-    private int lastSplit;
+    private final Map<Integer, TextDictionary.Recoder> recoders = new HashMap<>();
+private final Map<Integer, Vector> constants = new HashMap<>();
+private int lastSplit;
     private int rowCount;
 
     OpenFile(FileSet.Member member) {
@@ -126,17 +128,32 @@ final class FileSplits implements Splits {
     private ColumnData column(int ordinal) {
       ColumnData column = decoded[ordinal];
       if (column == null) {
-        column = new DecodedColumn(decode(ordinal));
+        column = new DecodedColumn(recode(ordinal, decode(ordinal)));
         decoded[ordinal] = column;
       }
       return column;
     }
 
-    private Vector decode(int ordinal) {
+    private Vector recode(int ordinal, Vector values) {
+TextDictionary dictionary = files.dictionary(ordinal);
+return dictionary == null ? values : reading(() -> recoders.computeIfAbsent(ordinal, _ -> dictionary.new Recoder()).apply(values, rowCount));
+}
+
+private Vector readOwn(int ordinal) {
+AddedColumn added = member.addedColumn(ordinal);
+if (added == null) {
+return reading(() -> reader.column(member.positions()[ordinal]));
+}
+Vector values = constants.computeIfAbsent(ordinal, _ -> new Vector());
+added.fill(values, rowCount);
+return values;
+}
+
+private Vector decode(int ordinal) {
       FileColumn wanted = files.columns().get(ordinal);
       FileColumn own = member.column(ordinal);
       wanted.checkReadable();
-      Vector values = reading(() -> reader.column(member.positions()[ordinal]));
+      Vector values = readOwn(ordinal);
       return own.type().equals(wanted.type())
           ? values
           : casts

@@ -1,120 +1,138 @@
 package dev.dovetail.exec.format.parquet;
 
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.io.IOException;
 import dev.dovetail.exec.memory.MemoryAccount;
+import org.jspecify.annotations.Nullable;
+import dev.hardwood.internal.metadata.DataPageHeaderV2;
 import dev.hardwood.internal.metadata.PageHeader;
-import dev.hardwood.internal.reader.Dictionary;
-import dev.hardwood.internal.reader.DictionaryParser;
-import dev.hardwood.internal.reader.HardwoodContextImpl;
-import dev.hardwood.internal.reader.Page;
-import dev.hardwood.internal.reader.PageDecoder;
 import dev.hardwood.internal.thrift.PageHeaderReader;
 import dev.hardwood.internal.thrift.ThriftCompactReader;
 import dev.hardwood.internal.thrift.ThriftTruncatedException;
 import dev.hardwood.metadata.ColumnChunk;
 import dev.hardwood.metadata.ColumnMetaData;
+import dev.hardwood.metadata.CompressionCodec;
 import dev.hardwood.metadata.Encoding;
 import dev.hardwood.metadata.PageType;
-import dev.hardwood.metadata.PhysicalType;
 import dev.hardwood.schema.ColumnSchema;
-import java.io.IOException;
-import java.nio.ByteBuffer;
-import org.jspecify.annotations.Nullable;
+import java.util.zip.CRC32;
 
 /**
- * Moves forward through the pages of one flat column in one row group, and has Hardwood decode
- * those that are asked for.
+ * Moves forward through the pages of one column chunk, and unpacks those that are asked for. It
+ * counts entries: a flat column has one for each row, and a list one for each element.
  *
- * <p>It calls Hardwood's page decoder rather than its column reader. That reader finds a column by
- * name, and so confuses columns that share one; and it decodes ahead on threads of its own, outside
- * the statement's limits.
+ * <p>Hardwood parses the headers and decodes the values, but its column reader is not used. That
+ * finds a column by name, and so confuses columns that share one; and it decodes whole pages ahead
+ * on threads of its own, outside the statement's limits.
  */
 final class PageCursor {
-  /** It supplies the codecs. Its thread pool is never given a task, and so starts no thread. */
-  private static final HardwoodContextImpl CODECS = HardwoodContextImpl.create(1);
-
-  private static final int USUAL_HEADER_BYTES = 1024;
-
-  /** What a decoded value takes beside its bytes: a slot, a definition level, perhaps an array. */
-  private static final int BYTES_PER_NUMBER = 12;
-
-  private static final int BYTES_PER_ARRAY = 32;
+  private static final int USUAL_HEADER_BYTES = 256;
 
   private final ParquetInput input;
   private final ColumnSchema column;
-  private final ColumnMetaData metadata;
-  private final long end;
   private final MemoryAccount memory;
 
+  /** Holds the page last unpacked, and is kept from chunk to chunk. */
+  private byte[] buffer = {};
+
+  private CompressionCodec codec = CompressionCodec.UNCOMPRESSED;
+  private long entryCount;
+  private long end;
   private long position;
   private int headerBytes;
 
-  /** The rows of the page before {@code position}. */
-  private long firstRow;
+  /** The entries of the page before {@code position}. */
+  private long firstEntry;
 
-  private long endRow;
-  private long pageBytes;
+  private long endEntry;
 
-  PageCursor(ParquetInput input, ColumnSchema column, ColumnChunk chunk, MemoryAccount memory) {
+  PageCursor(ParquetInput input, ColumnSchema column, MemoryAccount memory) {
     this.input = input;
     this.column = column;
-    this.metadata = chunk.metaData();
-    this.position = chunk.chunkStartOffset();
-    this.end = position + metadata.totalCompressedSize();
     this.memory = memory;
   }
 
-  /** The dictionary, or null if the column has none here. Call it first. */
-  @Nullable Dictionary readDictionary() throws IOException {
+  PageCursor start(ColumnChunk chunk) {
+    ColumnMetaData metadata = chunk.metaData();
+    chunk.requireSameFile();
+    codec = metadata.codec();
+    entryCount = metadata.numValues();
+    position = chunk.chunkStartOffset();
+    end = position + metadata.totalCompressedSize();
+    firstEntry = 0;
+    endEntry = 0;
+    return this;
+  }
+
+  /** The dictionary, or null if the chunk has none. Call it first. */
+  @Nullable Page readDictionary() throws IOException {
     PageHeader header = readHeader();
     if (header.type() != PageType.DICTIONARY_PAGE) {
       return null;
     }
-    memory.reserve(decodedBytes(header, header.dictionaryPageHeader().numValues(), true));
-    return DictionaryParser.parse(take(header), column, metadata, CODECS);
+    int count = header.dictionaryPageHeader().numValues();
+    return Page.ofDictionary(column, count, unpack(header));
   }
 
-  /** The number of rows in the first data page, in place of any other call. */
-  int rowsInFirstPage() throws IOException {
+  /** The number of entries in the first data page, in place of any other call. */
+  int entriesInFirstPage() throws IOException {
     PageHeader header;
-    while (rowsOf(header = readHeader()) == 0) {
-      position += headerBytes + header.compressedPageSize();
+    while (entriesOf(header = readHeader()) == 0) {
+      skip(header);
     }
-    return rowsOf(header);
+    return entriesOf(header);
   }
 
-  /** Decodes the page that holds a row past the last page decoded, skipping any between. */
-  Page decodePageOf(long row, @Nullable Dictionary dictionary) throws IOException {
+  /** The header of the dictionary, or null if the chunk has none. The cursor does not move. */
+  @Nullable PageHeader peekAtDictionary() throws IOException {
+    PageHeader header = readHeader();
+    return header.type() == PageType.DICTIONARY_PAGE ? header : null;
+  }
+
+  /** Whether all data pages that are left refer to the dictionary, in place of any other call. */
+  boolean usesOnlyDictionary() throws IOException {
+    for (long entries = 0; entries < entryCount; ) {
+      PageHeader header = readHeader();
+      if (entriesOf(header) > 0 && !Page.isDictionaryEncoding(encodingOf(header))) {
+        return false;
+      }
+      entries += entriesOf(header);
+      skip(header);
+    }
+    return true;
+  }
+
+  /** Unpacks the page that holds an entry past the last page unpacked, skipping any between. */
+  Page readPageOf(long entry) throws IOException {
     while (true) {
       PageHeader header = readHeader();
-      firstRow = endRow;
-      endRow += rowsOf(header);
-      if (endRow < firstRow || endRow > metadata.numValues()) {
+      int count = entriesOf(header);
+      firstEntry = endEntry;
+      endEntry += count;
+      if (count < 0 || endEntry > entryCount) {
         throw new IOException("the row counts of column " + column.name() + " disagree");
       }
-      if (row < endRow) {
-        long bytes = decodedBytes(header, rowsOf(header), !usesDictionary(header));
-        memory.reserve(Math.max(0, bytes - pageBytes));
-        pageBytes = Math.max(bytes, pageBytes);
-        return new PageDecoder(metadata, column, CODECS.decompressorFactory())
-            .decodePage(take(header), dictionary);
+      if (entry < endEntry) {
+        return Page.ofData(column, header, count, encodingOf(header), unpack(header));
       }
-      position += headerBytes + header.compressedPageSize();
+      skip(header);
     }
   }
 
-  /** The first row of the page last decoded. */
-  long firstRow() {
-    return firstRow;
+  /** The first entry of the page last unpacked. */
+  long firstEntry() {
+    return firstEntry;
   }
 
-  /** The row after the page last decoded. */
-  long endRow() {
-    return endRow;
+  /** The entry after the page last unpacked. */
+  long endEntry() {
+    return endEntry;
   }
 
   /** A header does not state its length, and statistics in it may be long. */
   private PageHeader readHeader() throws IOException {
-    for (long length = USUAL_HEADER_BYTES; position < end; length *= 4) {
+    for (long length = USUAL_HEADER_BYTES; position < end; length *= 16) {
       ThriftCompactReader thrift =
           new ThriftCompactReader(
               input.readRange(position, Math.toIntExact(Math.min(length, end - position))));
@@ -122,6 +140,7 @@ final class PageCursor {
         PageHeader header = PageHeaderReader.read(thrift);
         headerBytes = thrift.getBytesRead();
         if (header.compressedPageSize() < 0
+            || header.uncompressedPageSize() < 0
             || header.compressedPageSize() > end - position - headerBytes) {
           throw new IOException("a page runs past the end of its column");
         }
@@ -135,15 +154,41 @@ final class PageCursor {
     throw new IOException("column " + column.name() + " has too few values");
   }
 
-  /** The page whose header was just read, with that header. */
-  private ByteBuffer take(PageHeader header) throws IOException {
-    int length = headerBytes + header.compressedPageSize();
-    input.reserveToUnpack(header.uncompressedPageSize());
-    position += length;
-    return input.readRange(position - length, length);
+  private void skip(PageHeader header) {
+    position += headerBytes + header.compressedPageSize();
   }
 
-  private static int rowsOf(PageHeader header) {
+  /** The body of the page whose header was just read, valid until the next is unpacked. */
+  private ByteBuffer unpack(PageHeader header) throws IOException {
+    ByteBuffer packed = input.readRange(position + headerBytes, header.compressedPageSize());
+    skip(header);
+    if (header.crc() != null) {
+      CRC32 checksum = new CRC32();
+      checksum.update(packed.duplicate());
+      if ((int) checksum.getValue() != header.crc()) {
+        throw new IOException("a page does not match its checksum");
+      }
+    }
+    int size = header.uncompressedPageSize();
+    buffer = memory.grow(buffer, (long) size + RunDecoder.PADDING);
+    // In a page of the second version, the levels are never compressed, and the values need not be.
+    DataPageHeaderV2 second = header.dataPageHeaderV2();
+    int levels =
+        second == null
+            ? 0
+            : second.repetitionLevelsByteLength() + second.definitionLevelsByteLength();
+    packed.get(buffer, 0, levels);
+    boolean compressed = packed.hasRemaining() && (second == null || second.isCompressed());
+    input.unpack(
+        compressed ? codec : CompressionCodec.UNCOMPRESSED,
+        packed.slice(),
+        buffer,
+        levels,
+        size - levels);
+    return ByteBuffer.wrap(buffer, 0, size).order(ByteOrder.LITTLE_ENDIAN);
+  }
+
+  private static int entriesOf(PageHeader header) {
     return switch (header.type()) {
       case DATA_PAGE -> header.dataPageHeader().numValues();
       case DATA_PAGE_V2 -> header.dataPageHeaderV2().numValues();
@@ -151,25 +196,9 @@ final class PageCursor {
     };
   }
 
-  private static boolean usesDictionary(PageHeader header) {
-    Encoding encoding =
-        header.type() == PageType.DATA_PAGE
-            ? header.dataPageHeader().encoding()
-            : header.dataPageHeaderV2().encoding();
-    return encoding == Encoding.RLE_DICTIONARY || encoding == Encoding.PLAIN_DICTIONARY;
-  }
-
-  private long decodedBytes(PageHeader header, long values, boolean holdsValues)
-      throws IOException {
-    if (values < 0 || header.uncompressedPageSize() < 0) {
-      throw new IOException("a page has a negative size");
-    }
-    boolean arrays =
-        column.type() == PhysicalType.BYTE_ARRAY
-            || column.type() == PhysicalType.FIXED_LEN_BYTE_ARRAY
-            || column.type() == PhysicalType.INT96;
-    return arrays && holdsValues
-        ? values * BYTES_PER_ARRAY + header.uncompressedPageSize()
-        : values * BYTES_PER_NUMBER;
+  private static Encoding encodingOf(PageHeader header) {
+    return header.type() == PageType.DATA_PAGE
+        ? header.dataPageHeader().encoding()
+        : header.dataPageHeaderV2().encoding();
   }
 }

@@ -1,259 +1,245 @@
 package dev.dovetail.exec.format.parquet;
 
-import dev.dovetail.core.catalog.ColumnStatistics;
-import dev.dovetail.core.error.ErrorCode;
-import dev.dovetail.core.error.SqlException;
-import dev.dovetail.core.type.Interval;
-import dev.dovetail.core.type.SqlType;
-import dev.dovetail.exec.arrow.ValueChecks;
-import dev.dovetail.exec.eval.ValueCast;
-import dev.dovetail.exec.format.FileErrors;
-import dev.dovetail.exec.memory.MemoryAccount;
-import dev.dovetail.exec.scan.ZoneMap;
-import dev.dovetail.exec.vector.Boxing;
+import java.util.Arrays;
 import dev.dovetail.exec.vector.ColumnShape;
+import dev.dovetail.core.catalog.ColumnStatistics;
+import java.io.IOException;
+import java.util.stream.IntStream;
+import java.util.List;
+import dev.dovetail.exec.memory.MemoryAccount;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.vector.StringPool;
 import dev.dovetail.exec.vector.Vector;
-import dev.hardwood.internal.reader.Dictionary;
-import dev.hardwood.internal.reader.Page;
-import dev.hardwood.metadata.LogicalType;
+import dev.dovetail.exec.scan.ZoneMap;
+import dev.hardwood.metadata.ColumnChunk;
 import dev.hardwood.metadata.PhysicalType;
 import dev.hardwood.schema.ColumnSchema;
-import java.io.IOException;
-import java.math.BigInteger;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
-import java.util.UUID;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
-/** Turns the pages of one flat column in one row group into vectors, and checks their values. */
+/**
+ * Turns the pages of one leaf of the schema into vectors, a chunk at a time. Only the entries that
+ * are asked for are decoded. Text that is stored as indexes into a dictionary keeps them as codes.
+ */
 final class ParquetColumn {
-  private static final long JULIAN_DAY_OF_1970 = 2_440_588;
+  /** Operators may keep a frozen pool alive without counting it, so only a small one is frozen. */
+  private static final int MOST_FROZEN_BYTES = 64 << 10;
 
   private final ColumnSchema leaf;
   private final SqlType type;
   private final PageCursor pages;
-  private final ZoneMap zoneMap;
-  private final @Nullable Dictionary dictionary;
-
-  /** The dictionary of a text column, whose pages then decode to codes rather than to bytes. */
-  private final @Nullable StringPool words;
-
+  private final ValueConverter converter;
+  private final MemoryAccount dictionaryMemory;
   private final Vector out = new Vector();
-  private @Nullable Page page;
-  private int batchRows;
 
-  ParquetColumn(
-      ColumnSchema leaf, SqlType type, PageCursor pages, ZoneMap zoneMap, MemoryAccount memory)
-      throws IOException {
+  private ZoneMap zoneMap = ZoneMap.UNKNOWN;
+  private @Nullable Vector dictionary;
+  private int dictionarySize;
+  private @Nullable Page page;
+
+  /** The next entry that the page would give. */
+  private long position;
+
+  private long[] definitions = {};
+  private long[] repetitions = {};
+
+  ParquetColumn(ColumnSchema leaf, SqlType type, ParquetInput input, MemoryAccount memory) {
     this.leaf = leaf;
     this.type = type;
-    this.pages = pages;
+    this.pages = new PageCursor(input, leaf, memory);
+    this.converter = new ValueConverter(leaf, type);
+    this.dictionaryMemory = memory.temporary();
     out.countTextAgainst(memory);
-    this.zoneMap = zoneMap;
-    Dictionary stored = pages.readDictionary();
-    if (type.isText() && stored instanceof Dictionary.ByteArrayDictionary texts) {
-      byte[][] entries =
-          IntStream.range(0, texts.size()).mapToObj(texts::entry).toArray(byte[][]::new);
-      this.words = new StringPool(memory);
-      words.ensureRoom(
-          entries.length, Arrays.stream(entries).mapToLong(entry -> entry.length).sum());
-      for (byte[] entry : entries) {
-        addText(entry, words);
+  }
+
+  /** Moves to the start of a chunk, whose values must lie within {@code bounds}. */
+  void start(ColumnChunk chunk, ZoneMap bounds) throws IOException {
+    zoneMap = bounds;
+    page = null;
+    dictionary = null;
+    dictionaryMemory.close();
+    Page entries = pages.start(chunk).readDictionary();
+    dictionarySize = entries == null ? 0 : entries.count();
+    if (entries != null) {
+      int bytes = entries.body().remaining();
+      Vector decoded = new Vector(dictionaryMemory.newLongs(dictionarySize), null, null, null);
+      if (type.isText()) {
+        decoded.useStrings(new StringPool(dictionaryMemory));
+        decoded.strings().ensureRoom(dictionarySize, bytes);
       }
-      this.dictionary = new Dictionary.IntDictionary(IntStream.range(0, entries.length).toArray());
-    } else {
-      this.words = null;
-      this.dictionary = stored;
+      converter.read(entries, decoded, 0, dictionarySize);
+      if (type.isText() && bytes <= MOST_FROZEN_BYTES) {
+        decoded.strings().freeze();
+      }
+      dictionary = decoded;
     }
   }
 
-  /** Rows that lie after all read before, valid until the next call. */
-  Vector read(long firstRow, int count) throws IOException {
-    batchRows = count;
-    out.reset(count);
-    if (type.isText()) {
-      out.resetStrings();
+  /** The entries of a text chunk's dictionary. */
+  List<String> dictionaryTexts() {
+    return IntStream.range(0, dictionarySize)
+        .mapToObj(code -> Objects.requireNonNull(dictionary).strings().get(code))
+        .toList();
+  }
+
+  /** Entries that lie after all read before, valid until the next call. */
+  Vector read(long first, int count) throws IOException {
+    if (definitions.length < count) {
+      definitions = new long[count];
+      repetitions = new long[count];
     }
+    startBatch(count);
     for (int filled = 0; filled < count; ) {
-      long row = firstRow + filled;
-      if (page == null || row >= pages.endRow()) {
-        page = pages.decodePageOf(row, dictionary);
+      Page current = page;
+      if (current == null || first + filled >= pages.endEntry()) {
+        current = pages.readPageOf(first + filled);
+        page = current;
+        position = pages.firstEntry();
       }
-      int step = (int) Math.min(count - filled, pages.endRow() - row);
-      copy(page, (int) (row - pages.firstRow()), filled, step);
+      // Within a page that has begun, only the start of a batch can need skipping.
+      while (position < first) {
+        skip(current, (int) Math.min(count, first - position));
+        startBatch(count);
+      }
+      int step = (int) Math.min(count - filled, pages.endEntry() - position);
+      readFromPage(current, filled, step, count);
       filled += step;
     }
     if (ParquetTypes.isInteger(leaf)) {
-      finishIntegers(count);
+      checkIntegers(count);
     }
     return out;
   }
 
-  private void copy(Page source, int from, int to, int count) {
-    copyNulls(source, from, to, count);
-    long[] values = out.values();
-    switch (source) {
-      case Page.BooleanPage truths -> {
-        for (int i = 0; i < count; i++) {
-          values[to + i] = truths.get(from + i) ? 1 : 0;
-        }
-      }
-      case Page.IntPage ints -> {
-        widen(
-            ints.values(),
-            from,
-            values,
-            to,
-            count,
-            ParquetTypes.isUnsigned(leaf) ? 0xFFFF_FFFFL : -1);
-        if (words != null) {
-          lookUp(words, to, count);
-        }
-      }
-      case Page.LongPage longs -> System.arraycopy(longs.values(), from, values, to, count);
-      case Page.FloatPage floats -> {
-        for (int i = 0; i < count; i++) {
-          values[to + i] = Double.doubleToLongBits(floats.get(from + i));
-        }
-      }
-      case Page.DoublePage doubles -> {
-        for (int i = 0; i < count; i++) {
-          values[to + i] = Double.doubleToLongBits(doubles.get(from + i));
-        }
-      }
-      case Page.BinaryPage arrays -> {
-        for (int i = 0; i < count; i++) {
-          if (!out.isNull(to + i)) {
-            copyBinary(arrays.get(from + i), to + i);
-          }
-        }
-      }
-    }
+  /** The levels of the entries last read, for a leaf that lies within a list or a struct. */
+  long[] definitions() {
+    return definitions;
   }
 
-  private void copyNulls(Page source, int from, int to, int count) {
-    int[] levels = source.definitionLevels();
-    if (levels == null) {
-      return;
-    }
-    // A flat column's level is 1 for a value and 0 for NULL.
-    int allPresent = 1;
-    for (int i = 0; i < count; i++) {
-      allPresent &= levels[from + i];
-    }
-    if (allPresent == 0) {
-      boolean[] nulls = out.writableNulls(batchRows);
-      for (int i = 0; i < count; i++) {
-        nulls[to + i] = levels[from + i] == 0;
-      }
-    }
+  long[] repetitions() {
+    return repetitions;
   }
 
-  private static void widen(int[] ints, int from, long[] values, int to, int count, long mask) {
-    for (int i = 0; i < count; i++) {
-      values[to + i] = ints[from + i] & mask;
-    }
-  }
-
-  /** Codes serve as they are, unless the batch spans pages, of which some may have no codes. */
-  private void lookUp(StringPool entries, int to, int count) {
-    if (count == batchRows) {
-      out.useStrings(entries);
-      return;
-    }
-    long[] codes = out.values();
-    for (int row = to; row < to + count; row++) {
-      codes[row] = out.isNull(row) ? 0 : out.strings().add(entries, (int) codes[row]);
-    }
-  }
-
-  private int addText(byte[] bytes, StringPool pool) {
-    if (leaf.logicalType() instanceof LogicalType.UuidType) {
-      ByteBuffer halves = ByteBuffer.wrap(bytes);
-      return pool.add(new UUID(halves.getLong(), halves.getLong()).toString());
-    }
-    if (ValueChecks.findInvalidUtf8(bytes, 0, bytes.length) >= 0) {
-      throw invalid("bytes that are not UTF-8 text");
-    }
-    return pool.add(bytes, 0, bytes.length);
-  }
-
-  private void copyBinary(byte[] bytes, int row) {
+  private void startBatch(int count) {
+    out.reset(count);
     if (type.isText()) {
-      out.values()[row] = addText(bytes, out.strings());
-    } else if (type.kind() == SqlType.Kind.DECIMAL) {
-      copyDecimal(bytes, row);
-    } else {
-      Object boxed =
-          leaf.type() == PhysicalType.BYTE_ARRAY
-              ? ValueCast.convert(new String(bytes, StandardCharsets.UTF_8), SqlType.VARCHAR, type)
-              : boxed(ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN));
-      set(row, Boxing.high(boxed), Boxing.low(boxed));
+      out.resetStrings();
     }
   }
 
-  private Object boxed(ByteBuffer value) {
-    return switch (type.kind()) {
-      case TIMESTAMP ->
-          value.getLong() / 1000
-              + Math.multiplyExact(value.getInt() - JULIAN_DAY_OF_1970, Interval.MICROS_PER_DAY);
-      case INTERVAL ->
-          new Interval(
-              value.getInt(), value.getInt(), Integer.toUnsignedLong(value.getInt()) * 1000);
-      case REAL -> (double) Float.float16ToFloat(value.getShort());
-      default -> throw invalid("bytes in place of " + type);
-    };
+  private void skip(Page from, int count) throws IOException {
+    int present = readLevels(from, 0, count);
+    if (present > 0 && Page.isDictionaryEncoding(from.encoding())) {
+      from.indexes().skip(present);
+    } else if (converter.isReadInPlace(from)) {
+      converter.skipInPlace(from, present);
+    } else if (present > 0) {
+      converter.read(from, out, 0, present);
+    }
   }
 
-  /** The bytes are a signed integer of any length, the most significant first. */
-  private void copyDecimal(byte[] bytes, int row) {
-    long low = bytes[0] >> 7;
-    long high = low;
-    for (byte next : bytes) {
-      high = high << Byte.SIZE | low >>> (Long.SIZE - Byte.SIZE);
-      low = low << Byte.SIZE | (next & 0xFF);
+  /** Returns how many of the entries have a value. */
+  private int readLevels(Page from, int to, int count) throws IOException {
+    int full = leaf.maxDefinitionLevel();
+    position += count;
+    if (leaf.fieldPath().elements().size() > 1 || leaf.maxRepetitionLevel() > 0) {
+      from.repetitions().read(repetitions, to, count);
+    } else if (from.definitions().skipIfAll(full, count)) {
+      return count;
     }
-    boolean overflowed =
-        bytes.length > 2 * Long.BYTES && new BigInteger(bytes).bitLength() >= 2 * Long.SIZE;
-    if (overflowed || !ValueChecks.fitsPrecision(high, low, type.precision())) {
-      throw invalid("a value outside the range of " + type);
+    from.definitions().read(definitions, to, count);
+    int present = 0;
+    for (int i = to; i < to + count; i++) {
+      present += definitions[i] == full ? 1 : 0;
     }
-    set(row, high, low);
+    return present;
   }
 
-  private void set(int row, long high, long low) {
-    out.values()[row] = low;
-    if (out.high() != null || high != low >> 63) {
-      out.writableHigh(batchRows)[row] = high;
+  private void readFromPage(Page from, int to, int count, int batchRows) throws IOException {
+    int present = readLevels(from, to, count);
+    if (present > 0 && Page.isDictionaryEncoding(from.encoding())) {
+      from.indexes().read(out.values(), to, present);
+      lookUp(to, present);
+    } else if (present > 0) {
+      if (dictionary != null && type.isText() && out.strings() == dictionary.strings()) {
+        // The dictionary was full, and the writer went on without it.
+        out.resetStrings().addAndRecode(dictionary.strings(), out.values(), out.nulls(), 0, to);
+      }
+      converter.read(from, out, to, present);
+    }
+    if (present < count) {
+      spread(to, present, count, batchRows);
+    }
+  }
+
+  /** Replaces indexes by the dictionary's values. */
+  private void lookUp(int from, int count) throws IOException {
+    long[] slots = out.values();
+    if (dictionary == null) {
+      throw new IOException("a page refers to a dictionary that is missing");
+    }
+    if (type.isText()) {
+      if (!isWithin(slots, from, from + count, 0, dictionarySize - 1)) {
+        throw new IOException("an index lies outside its dictionary");
+      }
+      if (out.strings().size() == 0 || out.strings() == dictionary.strings()) {
+        out.useStrings(dictionary.strings());
+      } else {
+        out.strings().addAndRecode(dictionary.strings(), slots, null, from, from + count);
+      }
+      return;
+    }
+    if (dictionary.high() != null || out.high() != null) {
+      long[] high = out.writableHigh(from);
+      for (int row = from; row < from + count; row++) {
+        high[row] = dictionary.highAt((int) slots[row]);
+      }
+    }
+    long[] entries = dictionary.values();
+    for (int row = from; row < from + count; row++) {
+      slots[row] = entries[(int) slots[row]];
+    }
+  }
+
+  /** Moves the values that start at {@code from} apart, to leave a place for each NULL. */
+  private void spread(int from, int present, int count, int batchRows) {
+    boolean[] nulls = out.writableNulls(batchRows);
+    long[] values = out.values();
+    long[] high = out.high();
+    int full = leaf.maxDefinitionLevel();
+    long filler = zoneMap.isBounded() && zoneMap.hasValues() ? zoneMap.min() : 0;
+    int source = from + present;
+    for (int row = from + count - 1; row >= source; row--) {
+      boolean isNull = definitions[row] != full;
+      source -= isNull ? 0 : 1;
+      nulls[row] = isNull;
+      values[row] = isNull ? filler : values[source];
+      if (high != null) {
+        high[row] = isNull ? 0 : high[source];
+      }
     }
   }
 
   /** Kernels trust the bounds of a type and of a zone map, which nothing in a file enforces. */
-  private void finishIntegers(int count) {
-    long[] values = out.values();
+  private void checkIntegers(int count) {
     if (leaf.type() == PhysicalType.INT64 && ParquetTypes.isUnsigned(leaf)) {
       Arrays.fill(out.writableHigh(count), 0, count, 0);
-    } else if (leaf.logicalType() instanceof LogicalType.TimestampType time) {
-      for (int row = 0; row < count; row++) {
-        values[row] = ParquetTypes.micros(values[row], time.unit());
-      }
     }
     ColumnStatistics.Range limits = ColumnShape.of(type).range();
     if (zoneMap.isBounded() && !allWithin(zoneMap.min(), zoneMap.max(), count)) {
-      throw invalid("a value outside the bounds that the file's statistics give");
+      throw converter.invalid("a value outside the bounds that the file's statistics give");
     } else if (!zoneMap.isBounded()
         && limits != null
         && !allWithin(limits.min(), limits.max(), count)) {
-      throw invalid("a value outside the range of " + type);
+      throw converter.invalid("a value outside the range of " + type);
     }
   }
 
   private boolean allWithin(long min, long max, int count) {
     long[] values = out.values();
+    if ((min == Long.MIN_VALUE && max == Long.MAX_VALUE) || isWithin(values, 0, count, min, max)) {
+      return true;
+    }
     for (int row = 0; row < count; row++) {
       if ((values[row] < min || values[row] > max) && !out.isNull(row)) {
         return false;
@@ -262,9 +248,12 @@ final class ParquetColumn {
     return true;
   }
 
-  private SqlException invalid(String what) {
-    return new SqlException(
-        ErrorCode.INVALID_ARGUMENT,
-        "column \"" + FileErrors.printable(leaf.name()) + "\" holds " + what);
+  /** A test without branches. It can fail wrongly if the range is wider than a long. */
+  private static boolean isWithin(long[] values, int from, int to, long min, long max) {
+    long signs = 0;
+    for (int row = from; row < to; row++) {
+      signs |= (values[row] - min) | (max - values[row]);
+    }
+    return min <= max && signs >= 0;
   }
 }

@@ -1,5 +1,6 @@
 package dev.dovetail.exec.format.parquet;
 
+import org.jspecify.annotations.Nullable;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.type.SqlType;
@@ -16,6 +17,10 @@ import dev.hardwood.metadata.ColumnChunk;
 import dev.hardwood.metadata.FileMetaData;
 import dev.hardwood.metadata.RepetitionType;
 import dev.hardwood.metadata.RowGroup;
+import dev.hardwood.metadata.Encoding;
+import dev.hardwood.metadata.PhysicalType;
+import dev.hardwood.internal.metadata.PageHeader;
+import java.util.BitSet;
 import dev.hardwood.schema.ColumnSchema;
 import dev.hardwood.schema.FileSchema;
 import dev.hardwood.schema.SchemaNode;
@@ -38,6 +43,10 @@ final class ParquetFile implements DataFile {
   private static final int MOST_SPLITS_PER_GROUP = 1024;
   private static final int BATCH_ROWS = 4096;
   private static final long BATCH_BYTES = 1 << 20;
+private static final int MOST_DICTIONARY_BYTES = 16 << 10;
+
+/** Text that is stored as differences from its neighbour does not show its length. */
+private static final int GUESSED_TEXT_BYTES = 4096;
 
   static {
     LIBRARY_LOG.setLevel(Level.OFF);
@@ -48,6 +57,7 @@ final class ParquetFile implements DataFile {
 
   private final FileStamp stamp;
   private final FileMetaData footer;
+private final FileSchema schema;
   private final List<FileColumn> columns = new ArrayList<>();
 
   /** By column, the leaf of the schema that holds it, if SQL has a type for it. */
@@ -60,7 +70,7 @@ final class ParquetFile implements DataFile {
     try (MemoryAccount memory = pool.open("reading " + path);
         ParquetInput input = new ParquetInput(stamp, memory)) {
       this.footer = readFooter(input);
-      FileSchema schema = ParquetMetadataReader.schemaOf(footer);
+      this.schema = ParquetMetadataReader.schemaOf(footer);
       if (footer.rowGroups().stream().mapToLong(RowGroup::numRows).reduce(0, Math::addExact)
               != footer.numRows()
           || footer.rowGroups().stream()
@@ -70,9 +80,9 @@ final class ParquetFile implements DataFile {
                           && group.columns().size() != schema.getColumnCount()))) {
         throw new IOException("its counts of rows or columns disagree");
       }
-      findColumns(schema);
+      findColumns();
       for (int group = 0; group < footer.rowGroups().size(); group++) {
-        addSplits(group, schema, input, memory);
+        addSplits(group, input, memory);
       }
     }
   }
@@ -91,7 +101,7 @@ final class ParquetFile implements DataFile {
     }
   }
 
-  private void findColumns(FileSchema schema) {
+  private void findColumns() {
     List<SchemaNode> nodes = schema.getRootNode().children();
     List<String> names = FileColumn.usableNames(nodes.stream().map(SchemaNode::name).toList());
     for (SchemaNode node : nodes) {
@@ -114,15 +124,14 @@ final class ParquetFile implements DataFile {
     }
   }
 
-  /** A page is decoded whole, so a row group is divided only if its pages are small. */
-  private void addSplits(int index, FileSchema schema, ParquetInput input, MemoryAccount memory)
+  /** A page is unpacked whole, so a row group is divided only if its pages are small. */
+  private void addSplits(int index, ParquetInput input, MemoryAccount memory)
       throws IOException {
     RowGroup group = footer.rowGroups().get(index);
     long rows = group.numRows();
     boolean divide =
         rows >= 2 * SPLIT_ROWS
-            && new PageCursor(input, schema.getColumn(0), group.columns().getFirst(), memory)
-                    .rowsInFirstPage()
+            && new PageCursor(input, schema.getColumn(0), memory).start(group.columns().getFirst()).entriesInFirstPage()
                 < rows / 2;
     long step = divide ? Math.max(SPLIT_ROWS, rows / MOST_SPLITS_PER_GROUP) : rows;
     for (long from = 0; from < rows; from += step) {
@@ -161,6 +170,35 @@ final class ParquetFile implements DataFile {
     return leaf == null ? ZoneMap.UNKNOWN : ParquetTypes.zoneMap(leaf, groupOf(splits.get(split)));
   }
 
+  @Override
+  public @Nullable List<List<String>> textsBySplit(int column, MemoryAccount memory) throws IOException {
+    ColumnSchema leaf = leaves.get(column);
+    if (leaf == null) {
+      return null;
+    }
+    try (ParquetInput input = new ParquetInput(stamp, memory)) {
+      PageCursor pages = new PageCursor(input, leaf, memory);
+      ParquetColumn values = new ParquetColumn(leaf, SqlType.VARCHAR, input, memory);
+      List<List<String>> texts = new ArrayList<>();
+      for (Split split : splits) {
+        if (split.from() > 0) {
+          texts.add(texts.getLast());
+          continue;
+        }
+        ColumnChunk chunk = groupOf(split).columns().get(leaf.columnIndex());
+        PageHeader header = pages.start(chunk).peekAtDictionary();
+        if (header == null
+            || header.uncompressedPageSize() > MOST_DICTIONARY_BYTES
+            || !pages.usesOnlyDictionary()) {
+          return null;
+        }
+        values.start(chunk, ZoneMap.UNKNOWN);
+        texts.add(values.dictionaryTexts());
+      }
+      return texts;
+    }
+  }
+
   private RowGroup groupOf(Split split) {
     return footer.rowGroups().get(split.group());
   }
@@ -170,66 +208,75 @@ final class ParquetFile implements DataFile {
     return new Reader(memory);
   }
 
-  /** Opens a column when it is first asked for, and keeps it while it stays in one row group. */
+  /** Moves a column to the current row group only when it is asked for there. */
   private final class Reader implements SplitReader {
     private final ParquetInput input;
-    private final MemoryAccount groupMemory;
+    private final MemoryAccount memory;
     private final Map<Integer, ParquetColumn> open = new HashMap<>();
+    private final BitSet started = new BitSet();
     private Split split = new Split(-1, 0, 0);
+    private int batchRows;
     private long row;
     private int count;
 
     Reader(MemoryAccount memory) throws IOException {
       this.input = new ParquetInput(stamp, memory);
-      this.groupMemory = memory.temporary();
+      this.memory = memory;
     }
 
     @Override
     public void seek(int index) throws IOException {
       stamp.checkUnchanged();
       if (splits.get(index).group() != split.group()) {
-        open.clear();
-        groupMemory.close();
+        started.clear();
+        batchRows = Math.clamp(BATCH_BYTES / widestValue(groupOf(splits.get(index))), 1, BATCH_ROWS);
       }
       split = splits.get(index);
       row = split.from();
       count = 0;
     }
 
+    /** The mean size of a decoded value, in the column where that is largest. */
+    private long widestValue(RowGroup group) throws IOException {
+      long widest = 1;
+      for (ColumnSchema leaf : schema.getColumns()) {
+        ColumnChunk chunk = group.columns().get(leaf.columnIndex());
+        long stored = chunk.metaData().totalUncompressedSize();
+        widest = Math.max(widest, stored / group.numRows());
+        if (leaf.type() != PhysicalType.BYTE_ARRAY || stored <= widest) {
+          continue;
+        }
+        if (chunk.metaData().encodings().contains(Encoding.DELTA_BYTE_ARRAY)) {
+          widest = Math.max(widest, GUESSED_TEXT_BYTES);
+        }
+        PageHeader dictionary = new PageCursor(input, leaf, memory).start(chunk).peekAtDictionary();
+        if (dictionary != null) {
+          int entries = Math.max(1, dictionary.dictionaryPageHeader().numValues());
+          widest = Math.max(widest, dictionary.uncompressedPageSize() / entries);
+        }
+      }
+      return widest;
+    }
+
     @Override
     public int next() {
-      RowGroup group = groupOf(split);
-      long rowBytes = Math.max(1, group.totalByteSize() / group.numRows());
       row += count;
-      count = (int) Math.min(split.to() - row, Math.clamp(BATCH_BYTES / rowBytes, 64, BATCH_ROWS));
+      count = (int) Math.min(split.to() - row, batchRows);
       return count;
     }
 
     @Override
     public Vector column(int column) throws IOException {
-      ParquetColumn values = open.get(column);
-      if (values == null) {
-        values =
-            openColumn(
-                Objects.requireNonNull(leaves.get(column)),
-                columns.get(column).type(),
-                groupOf(split));
-        open.put(column, values);
+      ColumnSchema leaf = Objects.requireNonNull(leaves.get(column));
+      ParquetColumn values =
+          open.computeIfAbsent(
+              column, _ -> new ParquetColumn(leaf, columns.get(column).type(), input, memory));
+      if (!started.get(column)) {
+        RowGroup group = groupOf(split);
+        values.start(group.columns().get(leaf.columnIndex()), ParquetTypes.zoneMap(leaf, group));
+        started.set(column);
       }
       return values.read(row, count);
-    }
-
-    private ParquetColumn openColumn(ColumnSchema leaf, SqlType type, RowGroup group)
-        throws IOException {
-      ColumnChunk chunk = group.columns().get(leaf.columnIndex());
-      chunk.requireSameFile();
-      Codecs.load(chunk.metaData().codec());
-      return new ParquetColumn(
-          leaf,
-          type,
-          new PageCursor(input, leaf, chunk, groupMemory),
-          ParquetTypes.zoneMap(leaf, group),
-          groupMemory);
     }
 
     @Override

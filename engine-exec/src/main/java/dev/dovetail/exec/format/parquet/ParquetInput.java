@@ -4,6 +4,9 @@ import dev.dovetail.exec.format.FileErrors;
 import dev.dovetail.exec.format.FileStamp;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.hardwood.InputFile;
+import dev.hardwood.internal.compression.DecompressorFactory;
+import dev.hardwood.metadata.CompressionCodec;
+import org.xerial.snappy.Snappy;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -13,11 +16,14 @@ import java.nio.channels.FileChannel;
  * against the memory limit, and each is valid only until the next is read.
  */
 final class ParquetInput implements InputFile {
-  private final FileStamp stamp;
+  private static final DecompressorFactory CODECS = new DecompressorFactory(null);
+
+private final FileStamp stamp;
   private final FileChannel channel;
   private final MemoryAccount memory;
   private ByteBuffer buffer = ByteBuffer.allocate(0);
   private int unpackedBytes;
+private byte[] packedCopy = {};
 
   ParquetInput(FileStamp stamp, MemoryAccount memory) throws IOException {
     this.stamp = stamp;
@@ -27,7 +33,7 @@ final class ParquetInput implements InputFile {
 
   @Override
   public ByteBuffer readRange(long offset, int length) throws IOException {
-    if (offset < 0 || length <= 0 || offset > stamp.size() - length) {
+    if (offset < 0 || length < 0 || offset > stamp.size() - length) {
       throw new IOException("a page or the footer lies outside the file");
     }
     if (length > buffer.capacity()) {
@@ -46,11 +52,26 @@ final class ParquetInput implements InputFile {
     return buffer.slice(0, length);
   }
 
-  /** Counts the buffer into which Hardwood unpacks this thread's pages. */
-  void reserveToUnpack(int bytes) {
-    if (bytes > unpackedBytes) {
-      memory.reserve(bytes - unpackedBytes);
-      unpackedBytes = bytes;
+  /** Unpacks bytes that this input has read into {@code out[from, from + length)}. */
+  void unpack(CompressionCodec codec, ByteBuffer packed, byte[] out, int from, int length)
+      throws IOException {
+    Codecs.load(codec);
+    int packedLength = packed.remaining();
+    if (codec == CompressionCodec.UNCOMPRESSED) {
+      packed.get(out, from, length);
+    } else if (codec == CompressionCodec.SNAPPY) {
+      // Hardwood would copy the result twice, and let a corrupt length overrun its buffer.
+      packedCopy = memory.grow(packedCopy, packedLength);
+      packed.get(packedCopy, 0, packedLength);
+      if (Snappy.uncompressedLength(packedCopy, 0, packedLength) != length) {
+        throw new IOException("a page does not unpack to the size that it claims");
+      }
+      Snappy.uncompress(packedCopy, 0, packedLength, out, from);
+    } else {
+      // Hardwood unpacks into a buffer that it keeps for this thread.
+      memory.reserve(Math.max(0, length - unpackedBytes));
+      unpackedBytes = Math.max(unpackedBytes, length);
+      System.arraycopy(CODECS.getDecompressor(codec).decompress(packed, length), 0, out, from, length);
     }
   }
 
