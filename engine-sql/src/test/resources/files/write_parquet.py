@@ -1,4 +1,4 @@
-"""Writes large_group.parquet beside it. Run it in this folder."""
+"""Writes large_group.parquet, small_pages_*.parquet and nested.* beside it. Run it in this folder."""
 from decimal import Decimal
 
 import pyarrow as pa
@@ -17,3 +17,42 @@ table = pa.table({
 pq.write_table(
     table, "large_group.parquet", compression="zstd", use_dictionary=["word"],
     dictionary_pagesize_limit=2000, column_encoding={"id": "DELTA_BINARY_PACKED"})
+
+# Small pages, and dictionaries that fill up part of the way through a column.
+n = range(6000)
+pages = pa.table(
+    {
+        "i": pa.array(n, pa.int32()),
+        "s": [None if i % 7 == 0 else f"text {i // 10}" for i in n],
+        "m": pa.array([None if i % 5 == 0 else Decimal(i // 20 * 10**20) for i in n], pa.decimal128(30, 0)),
+        "b": [None if i % 11 == 0 else i % 3 == 0 for i in n],
+        "l": [[i % 2] * (i % 3) for i in n],
+    }
+)
+for version in ("1.0", "2.0"):
+    pq.write_table(
+        pages,
+        f"small_pages_{version[0]}.parquet",
+        compression="zstd",
+        data_page_version=version,
+        data_page_size=300,
+        dictionary_pagesize_limit=1500,
+        write_batch_size=333,
+        write_page_checksum=True,
+        use_dictionary=["s", "m"],
+        column_encoding={"i": "DELTA_BINARY_PACKED"},
+    )
+
+nested = pa.table(
+    {
+        "l": [[[1, None], [], None], None, []],
+        "s": pa.array(
+            [{"t": 'a"b', "d": Decimal("1.50")}, {"t": None, "d": None}, None],
+            pa.struct([("t", pa.string()), ("d", pa.decimal32(5, 2))]),
+        ),
+        "m": pa.array([[(1, [0.5]), (2, None)], [], None], pa.map_(pa.int32(), pa.list_(pa.float64()))),
+    }
+)
+pq.write_table(nested, "nested.parquet", store_schema=False)
+with pa.ipc.new_stream("nested.arrows", nested.schema) as out:
+    out.write_table(nested)

@@ -1,14 +1,15 @@
 package dev.dovetail.bench;
 
-import java.util.ArrayList;
-import dev.dovetail.sql.datasets.Dataset;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import java.sql.SQLException;
-import java.nio.file.StandardCopyOption;
 import dev.dovetail.core.catalog.TableSchema;
+import dev.dovetail.sql.datasets.Dataset;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+
 /** TPC-H on Parquet files that DuckDB writes once to the cache folder, and both engines read. */
 final class ParquetWorkload {
   private ParquetWorkload() {}
@@ -33,7 +34,12 @@ final class ParquetWorkload {
     tasks.add(new Task("lookup", "SELECT * FROM orders WHERE o_orderkey = 32"));
     tasks.add(new Task("count", "SELECT count(*) FROM lineitem"));
     String sums = "SELECT count(*), sum(o_totalprice), max(o_comment), min(o_orderdate) FROM ";
-    tasks.add(new Task("create", "CREATE OR REPLACE TABLE copied AS SELECT * FROM orders", "", sums + "copied"));
+    tasks.add(
+        new Task(
+            "create",
+            "CREATE OR REPLACE TABLE copied AS SELECT * FROM orders",
+            "",
+            sums + "copied"));
     tasks.add(
         new Task(
             "write",

@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 
 /** SQL types and vectors, to and from the Arrow types that other programs expect. */
 public final class ArrowConversion {
+  /** A key in the metadata of an integer field that holds decimals, for a value such as "12,2". */
+  public static final String DECIMAL_DIGITS = "dovetail.decimal";
+
   private ArrowConversion() {}
 
   public static ArrowType toArrowType(SqlType type) {
@@ -90,9 +93,16 @@ public final class ArrowConversion {
 
   /** The type of a field's values, which for a dictionary-encoded field are its dictionary's. */
   public static ArrowType valueType(Field field, @Nullable DictionaryProvider dictionaries) {
-    return field.getDictionary() == null
-        ? field.getType()
-        : ArrowValueReader.dictionaryOf(field, dictionaries).getField().getType();
+    ArrowType stored =
+        field.getDictionary() == null
+            ? field.getType()
+            : ArrowValueReader.dictionaryOf(field, dictionaries).getField().getType();
+    String digits = field.getMetadata().get(DECIMAL_DIGITS);
+    if (digits == null || !(stored instanceof ArrowType.Int integer && integer.getIsSigned())) {
+      return stored;
+    }
+    String[] parts = digits.split(",", 2);
+    return new ArrowType.Decimal(Integer.parseInt(parts[0]), Integer.parseInt(parts[1]), 128);
   }
 
   /** The SQL type of a field, which is refused by name if it has none. */

@@ -111,6 +111,8 @@ final class ArrowValueReader {
         fill(numbers::get);
         Arrays.fill(out.writableHigh(count), 0, count, 0);
       }
+      case BaseIntVector numbers when type.kind() == SqlType.Kind.DECIMAL ->
+          fill(at -> checkDigits(integer(numbers, at), type));
       case BaseIntVector numbers -> fill(at -> integer(numbers, at));
       case FloatingPointVector numbers ->
           fill(at -> Double.doubleToLongBits(numbers.getValueAsDouble(at)));
@@ -146,6 +148,13 @@ final class ArrowValueReader {
       case UInt4Vector ints -> Integer.toUnsignedLong(ints.get(at));
       default -> numbers.getValueAsLong(at);
     };
+  }
+
+  private long checkDigits(long unscaled, SqlType type) {
+    if (!ValueChecks.fitsPrecision(unscaled >> 63, unscaled, type.precision())) {
+      throw invalid("a value outside the range of " + type);
+    }
+    return unscaled;
   }
 
   private static long micros(long time, TimeUnit unit) {

@@ -2,8 +2,8 @@ package dev.dovetail.exec.file;
 
 import dev.dovetail.exec.format.AddedColumn;
 import dev.dovetail.exec.format.DataFile;
-import dev.dovetail.exec.format.FileCopy;
 import dev.dovetail.exec.format.Destination;
+import dev.dovetail.exec.format.FileCopy;
 import dev.dovetail.exec.format.FileErrors;
 import dev.dovetail.exec.format.FileFormat;
 import dev.dovetail.exec.format.FileOptions;
@@ -40,14 +40,22 @@ public final class FileImport {
     FileImport files = new FileImport(pathOrGlob, options);
     List<DataFile> opened = files.open(pool, workers);
     boolean isGlob = !files.paths.getFirst().equals(FilePaths.parse(pathOrGlob));
-    return new FileTable(pathOrGlob, files.format, opened, AddedColumn.of(opened, files.options, isGlob), pool, workers);
+    return new FileTable(
+        pathOrGlob,
+        files.format,
+        opened,
+        AddedColumn.of(opened, files.options, isGlob),
+        pool,
+        workers);
   }
 
   /** Files that need not have the same columns are opened apart. */
   private List<DataFile> open(MemoryPool pool, Workers workers) {
     FileOptions own = options.without(AddedColumn.OPTIONS);
     return options.flag("union_by_name", false)
-        ? paths.stream().flatMap(path -> format.open(List.of(path), own, pool, workers).stream()).toList()
+        ? paths.stream()
+            .flatMap(path -> format.open(List.of(path), own, pool, workers).stream())
+            .toList()
         : format.open(paths, own, pool, workers);
   }
 
@@ -67,9 +75,11 @@ public final class FileImport {
     FileImport files = new FileImport(pathOrGlob, options);
     Destination destination = new Destination(into, columns);
     if (AddedColumn.OPTIONS.stream().noneMatch(name -> files.options.flag(name, false))) {
-      return files.format.copy(files.paths, files.options.without(AddedColumn.OPTIONS), destination, workers);
+      return files.format.copy(
+          files.paths, files.options.without(AddedColumn.OPTIONS), destination, workers);
     }
     List<DataFile> opened = files.open(into.storage().pool(), workers);
-    return FileCopy.append(files.format, opened, AddedColumn.of(opened, files.options, false), destination, workers);
+    return FileCopy.append(
+        files.format, opened, AddedColumn.of(opened, files.options, false), destination, workers);
   }
 }

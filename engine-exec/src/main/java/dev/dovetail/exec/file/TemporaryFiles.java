@@ -9,6 +9,7 @@ import java.nio.file.attribute.PosixFileAttributeView;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.stream.Stream;
 
 /**
  * The files that one COPY TO writes beside its target. They are deleted when it ends, and also if
@@ -46,10 +47,22 @@ final class TemporaryFiles implements Closeable {
     return file;
   }
 
+  /** A new, empty folder, which is deleted with all that it holds. */
+  synchronized Path createFolder() throws IOException {
+    files.add(Files.createDirectory(target.resolveSibling("." + UUID.randomUUID() + ".tmp")));
+    return files.getLast();
+  }
+
   private synchronized void delete() throws IOException {
     deleted = true;
     for (Path file : files) {
-      Files.deleteIfExists(file);
+      if (Files.exists(file)) {
+        try (Stream<Path> tree = Files.walk(file)) {
+          for (Path entry : tree.toList().reversed()) {
+            Files.deleteIfExists(entry);
+          }
+        }
+      }
     }
   }
 

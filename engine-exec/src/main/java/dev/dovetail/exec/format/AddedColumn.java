@@ -1,27 +1,27 @@
 package dev.dovetail.exec.format;
 
+import dev.dovetail.core.error.SqlException;
+import dev.dovetail.core.type.SqlType;
+import dev.dovetail.exec.eval.ValueCast;
+import dev.dovetail.exec.eval.ValueText;
+import dev.dovetail.exec.scan.ZoneMap;
+import dev.dovetail.exec.vector.Boxing;
+import dev.dovetail.exec.vector.StringPool;
+import dev.dovetail.exec.vector.Vector;
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import dev.dovetail.exec.vector.Boxing;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
 import java.util.Set;
-import dev.dovetail.core.error.SqlException;
-import dev.dovetail.core.type.SqlType;
-import java.nio.charset.StandardCharsets;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import dev.dovetail.exec.vector.StringPool;
-import dev.dovetail.exec.eval.ValueCast;
-import dev.dovetail.exec.eval.ValueText;
-import dev.dovetail.exec.vector.Vector;
-import dev.dovetail.exec.scan.ZoneMap;
-import java.net.URLDecoder;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A column that a file does not store, and that has one value in all its rows: the file's name, a
@@ -29,7 +29,8 @@ import java.net.URLDecoder;
  */
 public record AddedColumn(FileColumn column, @Nullable Object value) {
   /** The options that every format takes, since they are dealt with here. */
-  public static final Set<String> OPTIONS = Set.of("filename", "hive_partitioning", "union_by_name");
+  public static final Set<String> OPTIONS =
+      Set.of("filename", "hive_partitioning", "union_by_name");
 
   /** What Hive writes in a folder's name for NULL. DuckDB may write {@code NULL}. */
   public static final String NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__";
@@ -41,10 +42,13 @@ public record AddedColumn(FileColumn column, @Nullable Object value) {
    *
    * @param isGlob whether a glob found the files, which makes their folders count without an option
    */
-  public static List<List<AddedColumn>> of(List<DataFile> files, FileOptions options, boolean isGlob) {
-    List<List<AddedColumn>> added = files.stream().<List<AddedColumn>>map(_ -> new ArrayList<>()).toList();
+  public static List<List<AddedColumn>> of(
+      List<DataFile> files, FileOptions options, boolean isGlob) {
+    List<List<AddedColumn>> added =
+        files.stream().<List<AddedColumn>>map(_ -> new ArrayList<>()).toList();
     Map<String, FileColumn> stored = new LinkedHashMap<>();
-    files.forEach(file -> file.columns().forEach(column -> stored.putIfAbsent(key(column.name()), column)));
+    files.forEach(
+        file -> file.columns().forEach(column -> stored.putIfAbsent(key(column.name()), column)));
     for (int i = 0; options.flag("union_by_name", false) && i < files.size(); i++) {
       Map<String, FileColumn> missing = new LinkedHashMap<>(stored);
       files.get(i).columns().forEach(column -> missing.remove(key(column.name())));
@@ -55,7 +59,8 @@ public record AddedColumn(FileColumn column, @Nullable Object value) {
     if (options.flag("filename", false)) {
       FileColumn column = new FileColumn("filename", SqlType.VARCHAR, null);
       if (stored.putIfAbsent(column.name(), column) != null) {
-        throw FileOptions.invalid("filename", "adds a column \"filename\", which the files have already");
+        throw FileOptions.invalid(
+            "filename", "adds a column \"filename\", which the files have already");
       }
       for (int i = 0; i < files.size(); i++) {
         added.get(i).add(new AddedColumn(column, files.get(i).path().toString()));
@@ -69,11 +74,13 @@ public record AddedColumn(FileColumn column, @Nullable Object value) {
 
   private static void addPartitions(
       List<DataFile> files, boolean required, Set<String> taken, List<List<AddedColumn>> added) {
-    List<Map<String, String>> folders = files.stream().map(file -> partitionsOf(file.path())).toList();
+    List<Map<String, String>> folders =
+        files.stream().map(file -> partitionsOf(file.path())).toList();
     for (int i = 0; i < files.size(); i++) {
       if (!folders.get(i).keySet().equals(folders.getFirst().keySet())) {
         if (required) {
-          throw FileErrors.bad(files.get(i).path(), "does not lie in the same partitions as the first file");
+          throw FileErrors.bad(
+              files.get(i).path(), "does not lie in the same partitions as the first file");
         }
         return;
       }
@@ -127,7 +134,8 @@ public record AddedColumn(FileColumn column, @Nullable Object value) {
   private static String unescape(String text) {
     return ESCAPES
         .matcher(text)
-        .replaceAll(run -> Matcher.quoteReplacement(URLDecoder.decode(run.group(), StandardCharsets.UTF_8)));
+        .replaceAll(run ->
+            Matcher.quoteReplacement(URLDecoder.decode(run.group(), StandardCharsets.UTF_8)));
   }
 
   private static String key(String name) {
@@ -138,7 +146,9 @@ public record AddedColumn(FileColumn column, @Nullable Object value) {
     if (value == null) {
       return ZoneMap.allNull(1);
     }
-    return value instanceof String ? ZoneMap.unbounded(0) : new ZoneMap(Boxing.low(value), Boxing.low(value), 0);
+    return value instanceof String
+        ? ZoneMap.unbounded(0)
+        : new ZoneMap(Boxing.low(value), Boxing.low(value), 0);
   }
 
   /** Makes {@code out} hold the value {@code count} times. */

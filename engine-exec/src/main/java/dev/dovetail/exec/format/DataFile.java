@@ -1,11 +1,11 @@
 package dev.dovetail.exec.format;
 
-import org.jspecify.annotations.Nullable;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.scan.ZoneMap;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One file as its format sees it: columns, and splits that threads can read independently. Columns
@@ -34,7 +34,8 @@ public interface DataFile {
    * For each split, a few texts that include all its values of a text column; or null if the file
    * does not tell that cheaply.
    */
-  default @Nullable List<List<String>> textsBySplit(int column, MemoryAccount memory) throws IOException {
+  default @Nullable List<List<String>> textsBySplit(int column, MemoryAccount memory)
+      throws IOException {
     return null;
   }
 

@@ -15,9 +15,14 @@ import java.util.stream.Stream;
 public final class FileCopy {
   private FileCopy() {}
 
-  public static long append(FileFormat format, List<DataFile> dataFiles, List<List<AddedColumn>> added, Destination into, Workers workers) {
-MemoryPool pool = into.table().storage().pool();
-FileSet files = new FileSet(format, dataFiles, added, into.schema(), pool);
+  public static long append(
+      FileFormat format,
+      List<DataFile> dataFiles,
+      List<List<AddedColumn>> added,
+      Destination into,
+      Workers workers) {
+    MemoryPool pool = into.table().storage().pool();
+    FileSet files = new FileSet(format, dataFiles, added, into.schema(), pool);
     files.columns().forEach(FileColumn::checkReadable);
     Splits splits = new FileSplits(files, pool);
     // Each producer ends a chunk, so small splits are given to one producer together.

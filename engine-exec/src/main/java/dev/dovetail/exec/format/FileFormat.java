@@ -1,11 +1,11 @@
 package dev.dovetail.exec.format;
 
-import java.util.Collections;
 import dev.dovetail.exec.memory.MemoryPool;
 import dev.dovetail.exec.task.Workers;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -38,7 +38,8 @@ public interface FileFormat {
   default long copy(List<Path> paths, FileOptions options, Destination into, Workers workers) {
     MemoryPool pool = into.table().storage().pool();
     List<DataFile> files = open(paths, options, pool, workers);
-    return FileCopy.append(this, files, Collections.nCopies(files.size(), List.of()), into, workers);
+    return FileCopy.append(
+        this, files, Collections.nCopies(files.size(), List.of()), into, workers);
   }
 
   default boolean canWrite(boolean gzipped) {

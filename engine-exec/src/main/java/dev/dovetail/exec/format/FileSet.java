@@ -1,22 +1,22 @@
 package dev.dovetail.exec.format;
 
-import java.util.Collections;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Map;
-import dev.dovetail.exec.memory.MemoryAccount;
-import dev.dovetail.exec.memory.MemoryPool;
-import java.util.Optional;
-import java.util.stream.Stream;
 import dev.dovetail.core.catalog.TableSchema;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.expr.Coercion;
 import dev.dovetail.core.type.SqlType;
+import dev.dovetail.exec.memory.MemoryAccount;
+import dev.dovetail.exec.memory.MemoryPool;
 import dev.dovetail.exec.scan.ZoneMap;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,12 +45,12 @@ final class FileSet {
   record Split(Member member, int index) {}
 
   /** Finding a column's dictionary costs a small read for each split. */
-private static final int MOST_SPLITS_FOR_DICTIONARY = 2048;
+  private static final int MOST_SPLITS_FOR_DICTIONARY = 2048;
 
-private final FileFormat format;
-private final MemoryPool pool;
-private final List<Member> members = new ArrayList<>();
-private final Map<Integer, Optional<TextDictionary>> dictionaries = new ConcurrentHashMap<>();
+  private final FileFormat format;
+  private final MemoryPool pool;
+  private final List<Member> members = new ArrayList<>();
+  private final Map<Integer, Optional<TextDictionary>> dictionaries = new ConcurrentHashMap<>();
   private final List<FileColumn> columns = new ArrayList<>();
   private final List<Split> splits = new ArrayList<>();
   private final long rowCount;
@@ -60,8 +60,13 @@ private final Map<Integer, Optional<TextDictionary>> dictionaries = new Concurre
    * @param added for each file, the columns that it gains
    * @param target the table that the rows are for, or null to take the columns from the files
    */
-  FileSet(FileFormat format, List<DataFile> files, List<List<AddedColumn>> added, @Nullable TableSchema target, MemoryPool pool) {
-this.pool = pool;
+  FileSet(
+      FileFormat format,
+      List<DataFile> files,
+      List<List<AddedColumn>> added,
+      @Nullable TableSchema target,
+      MemoryPool pool) {
+    this.pool = pool;
     this.format = format;
     this.rowCount = files.stream().mapToLong(DataFile::rowCount).sum();
     this.seekable = files.stream().allMatch(DataFile::isSeekable);
@@ -78,9 +83,10 @@ this.pool = pool;
         throw FileErrors.bad(file.path(), "has no columns");
       }
       List<AddedColumn> own = added.get(members.size());
-List<String> present = FileColumn.namesOf(allColumns(file, own));
-Member member = new Member(file, own, FileColumn.match(file.path(), names, present, target == null));
-members.add(member);
+      List<String> present = FileColumn.namesOf(allColumns(file, own));
+      Member member =
+          new Member(file, own, FileColumn.match(file.path(), names, present, target == null));
+      members.add(member);
       for (int i = 0; i < columns.size(); i++) {
         columns.set(i, merge(columns.get(i), member.column(i), file.path(), target != null));
       }
@@ -89,10 +95,10 @@ members.add(member);
   }
 
   private static List<FileColumn> allColumns(DataFile file, List<AddedColumn> added) {
-return Stream.concat(file.columns().stream(), added.stream().map(AddedColumn::column)).toList();
-}
+    return Stream.concat(file.columns().stream(), added.stream().map(AddedColumn::column)).toList();
+  }
 
-private static FileColumn merge(FileColumn known, FileColumn next, Path path, boolean declared) {
+  private static FileColumn merge(FileColumn known, FileColumn next, Path path, boolean declared) {
     if (known.problem() != null || next.problem() != null) {
       return known.problem() != null
           ? known
@@ -142,14 +148,17 @@ private static FileColumn merge(FileColumn known, FileColumn next, Path path, bo
   @Nullable TextDictionary dictionary(int ordinal) {
     FileColumn column = columns.get(ordinal);
     return column.type().isText() && column.problem() == null
-        ? dictionaries.computeIfAbsent(ordinal, _ -> Optional.ofNullable(findDictionary(ordinal))).orElse(null)
+        ? dictionaries
+            .computeIfAbsent(ordinal, _ -> Optional.ofNullable(findDictionary(ordinal)))
+            .orElse(null)
         : null;
   }
 
   private @Nullable TextDictionary findDictionary(int ordinal) {
     List<List<String>> texts = new ArrayList<>();
     for (Member member : members) {
-      List<List<String>> own = member.column(ordinal).type().isText() ? textsOf(member, ordinal) : null;
+      List<List<String>> own =
+          member.column(ordinal).type().isText() ? textsOf(member, ordinal) : null;
       if (own == null) {
         return null;
       }
@@ -162,13 +171,18 @@ private static FileColumn merge(FileColumn known, FileColumn next, Path path, bo
     DataFile file = member.file();
     AddedColumn added = member.addedColumn(ordinal);
     if (added != null) {
-      return Collections.nCopies(file.splitCount(), added.value() instanceof String text ? List.of(text) : List.of());
+      return Collections.nCopies(
+          file.splitCount(), added.value() instanceof String text ? List.of(text) : List.of());
     }
     if (splits.size() > MOST_SPLITS_FOR_DICTIONARY) {
       return null;
     }
     try (MemoryAccount memory = pool.open("reading " + file.path())) {
-      return FileErrors.<Optional<List<List<String>>>>reading(file.path(), format, () -> Optional.ofNullable(file.textsBySplit(member.positions()[ordinal], memory))).orElse(null);
+      return FileErrors.<Optional<List<List<String>>>>reading(
+              file.path(),
+              format,
+              () -> Optional.ofNullable(file.textsBySplit(member.positions()[ordinal], memory)))
+          .orElse(null);
     } catch (SqlException e) {
       // The query may never read what failed here. If it does, the scan reports it.
       return null;
@@ -188,7 +202,10 @@ private static FileColumn merge(FileColumn known, FileColumn next, Path path, bo
       return ZoneMap.UNKNOWN;
     }
     AddedColumn added = member.addedColumn(ordinal);
-ZoneMap own = added != null ? added.zoneMap() : member.file().zoneMap(splits.get(split).index(), member.positions()[ordinal]);
+    ZoneMap own =
+        added != null
+            ? added.zoneMap()
+            : member.file().zoneMap(splits.get(split).index(), member.positions()[ordinal]);
     // A cast may change the units in which the bounds are counted.
     return member.column(ordinal).type().equals(columns.get(ordinal).type())
         ? own

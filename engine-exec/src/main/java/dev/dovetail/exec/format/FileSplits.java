@@ -94,8 +94,8 @@ final class FileSplits implements Splits {
     private final Map<Integer, ColumnCast> casts = new HashMap<>();
     private final @Nullable ColumnData[] decoded = new ColumnData[files.columns().size()];
     private final Map<Integer, TextDictionary.Recoder> recoders = new HashMap<>();
-private final Map<Integer, Vector> constants = new HashMap<>();
-private int lastSplit;
+    private final Map<Integer, Vector> constants = new HashMap<>();
+    private int lastSplit;
     private int rowCount;
 
     OpenFile(FileSet.Member member) {
@@ -135,21 +135,26 @@ private int lastSplit;
     }
 
     private Vector recode(int ordinal, Vector values) {
-TextDictionary dictionary = files.dictionary(ordinal);
-return dictionary == null ? values : reading(() -> recoders.computeIfAbsent(ordinal, _ -> dictionary.new Recoder()).apply(values, rowCount));
-}
+      TextDictionary dictionary = files.dictionary(ordinal);
+      return dictionary == null
+          ? values
+          : reading(() ->
+              recoders
+                  .computeIfAbsent(ordinal, _ -> dictionary.new Recoder())
+                  .apply(values, rowCount));
+    }
 
-private Vector readOwn(int ordinal) {
-AddedColumn added = member.addedColumn(ordinal);
-if (added == null) {
-return reading(() -> reader.column(member.positions()[ordinal]));
-}
-Vector values = constants.computeIfAbsent(ordinal, _ -> new Vector());
-added.fill(values, rowCount);
-return values;
-}
+    private Vector readOwn(int ordinal) {
+      AddedColumn added = member.addedColumn(ordinal);
+      if (added == null) {
+        return reading(() -> reader.column(member.positions()[ordinal]));
+      }
+      Vector values = constants.computeIfAbsent(ordinal, _ -> new Vector());
+      added.fill(values, rowCount);
+      return values;
+    }
 
-private Vector decode(int ordinal) {
+    private Vector decode(int ordinal) {
       FileColumn wanted = files.columns().get(ordinal);
       FileColumn own = member.column(ordinal);
       wanted.checkReadable();

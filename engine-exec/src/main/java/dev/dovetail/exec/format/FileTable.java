@@ -33,8 +33,13 @@ public final class FileTable implements TableSource, AutoCloseable {
   private volatile @Nullable SplitCache cache;
 
   public FileTable(
-      String name, FileFormat format, List<DataFile> dataFiles, List<List<AddedColumn>> added, MemoryPool pool, Workers workers) {
- this.files = new FileSet(format, dataFiles, added, null, pool);
+      String name,
+      FileFormat format,
+      List<DataFile> dataFiles,
+      List<List<AddedColumn>> added,
+      MemoryPool pool,
+      Workers workers) {
+    this.files = new FileSet(format, dataFiles, added, null, pool);
     this.pool = pool;
     this.sample = new FileSample(files, pool, workers);
     this.schema =
@@ -106,11 +111,11 @@ public final class FileTable implements TableSource, AutoCloseable {
   public ColumnShape shape(int ordinal) {
     ColumnShape ofType = ColumnShape.of(schema.fields().get(ordinal).type());
     ColumnStatistics known = statistics(ordinal);
-TextDictionary texts = files.dictionary(ordinal);
-if (texts != null) {
-ColumnStatistics.Range codes = new ColumnStatistics.Range(0, texts.pool().size() - 1);
-return new ColumnShape(ofType.type(), known.nullCount() > 0, codes, texts.pool());
-}
+    TextDictionary texts = files.dictionary(ordinal);
+    if (texts != null) {
+      ColumnStatistics.Range codes = new ColumnStatistics.Range(0, texts.pool().size() - 1);
+      return new ColumnShape(ofType.type(), known.nullCount() > 0, codes, texts.pool());
+    }
     return new ColumnShape(
         ofType.type(),
         known.nullCount() > 0,

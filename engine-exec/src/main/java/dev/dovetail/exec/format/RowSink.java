@@ -30,9 +30,6 @@ public interface RowSink extends Closeable {
 
   void write(Batch rows) throws IOException;
 
-  /** Writes out the rows that it has collected, if any, and so frees their memory. */
-  default void flush() throws IOException {}
-
   /** Looks at the finished file before it replaces the target. Null if it is good as it is. */
   default @Nullable Revision review(Path written, long rows) {
     return null;

@@ -1,17 +1,18 @@
 package dev.dovetail.exec.format;
 
-import java.util.IntSummaryStatistics;
+import dev.dovetail.exec.memory.MemoryAccount;
+import dev.dovetail.exec.scan.ZoneMap;
+import dev.dovetail.exec.vector.StringPool;
+import dev.dovetail.exec.vector.Vector;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Map;
-import dev.dovetail.exec.memory.MemoryAccount;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
-import dev.dovetail.exec.vector.StringPool;
-import dev.dovetail.exec.vector.Vector;
-import dev.dovetail.exec.scan.ZoneMap;
+import org.jspecify.annotations.Nullable;
+
 /**
  * All values of a text column that has few, in one sorted dictionary for all splits of all files.
  * Conditions and grouping then work on codes, as they do in a stored table, and the range of a

@@ -27,6 +27,8 @@ final class Options {
       options.put(
           name,
           switch (name) {
+            case "partition_by" ->
+                in.sees("(") ? list(in, "(", ")", Options::columnName) : columnName(in);
             case "names" -> list(in, "[", "]", Options::columnName);
             case "types" ->
                 in.sees("{")

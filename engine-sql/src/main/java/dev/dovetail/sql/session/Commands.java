@@ -8,6 +8,7 @@ import dev.dovetail.core.expr.Column;
 import dev.dovetail.core.expr.Literal;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.file.FileExport;
+import dev.dovetail.exec.file.PartitionedExport;
 import dev.dovetail.sql.bind.BoundStatement;
 import dev.dovetail.sql.bind.BoundStatement.CallProcedure;
 import dev.dovetail.sql.bind.BoundStatement.CopyFrom;
@@ -125,8 +126,18 @@ final class Commands {
   }
 
   private long copyTo(CopyTo copy) {
-    FileExport export = new FileExport(copy.path(), copy.options());
     List<SqlType> types = copy.query().columns().stream().map(Column::type).toList();
+    if (copy.options().containsKey(PartitionedExport.OPTION)) {
+      return new PartitionedExport(
+              copy.path(),
+              copy.options(),
+              copy.query().names(),
+              types,
+              scope.engine().storage(),
+              scope.workers())
+          .write(scope.plan(copy.query(), false)::next);
+    }
+    FileExport export = new FileExport(copy.path(), copy.options());
     RunningQuery query = scope.plan(copy.query(), false);
     return export.write(
         copy.query().names(), types, query::next, scope.engine().storage(), scope.workers());

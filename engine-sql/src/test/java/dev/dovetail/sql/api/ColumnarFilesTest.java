@@ -10,6 +10,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -54,6 +55,88 @@ class ColumnarFilesTest extends FileFixture {
         "COPY (SELECT {'b': 1} AS a, MAP {2: 3} AS m, 4 AS \"a.b\", 5 AS key, 6 AS b) TO '@f.parquet'");
     assertThat(rows("SELECT \"a.b\", key, b FROM '@f.parquet' WHERE b = 6 AND key = 5"))
         .containsExactly("4|5|6");
+  }
+
+  @Test
+  void listsMapsAndStructsArriveAsJson() throws IOException {
+    for (String name : List.of("nested.parquet", "nested.arrows")) {
+      unpack(name);
+      assertThat(rows("SELECT * FROM '@" + name + "'"))
+          .containsExactly(
+              "[[1,null],[],null]|{\"t\":\"a\\\"b\",\"d\":1.50}|{\"1\":[0.5],\"2\":null}",
+              "NULL|{\"t\":null,\"d\":null}|{}",
+              "[]|NULL|NULL");
+    }
+  }
+
+  @Test
+  void arrowMayHaveNarrowDecimalsAndDeltaDictionaries() throws IOException {
+    unpack("dec64.arrow");
+    unpack("delta_dict.arrow");
+    assertThat(rows("SELECT * FROM '@dec64.arrow'")).containsExactly("0|1.25", "1|NULL", "2|-3.50");
+    assertThat(rows("SELECT * FROM '@delta_dict.arrow'")).containsExactly("a", "b", "c", "a");
+  }
+
+  @Test
+  void batchesMaySpanPagesAndStartWithinThem() throws IOException {
+    for (String name : List.of("small_pages_1.parquet", "small_pages_2.parquet")) {
+      unpack(name);
+      for (int first : List.of(0, 5000)) {
+        assertThat(rows("SELECT s, m, b, l FROM '@%s' WHERE i >= %d".formatted(name, first)))
+            .isEqualTo(
+                IntStream.range(first, 6000)
+                    .mapToObj(i ->
+                        String.join(
+                            "|",
+                            i % 7 == 0 ? "NULL" : "text " + i / 10,
+                            i % 5 == 0 ? "NULL" : i < 20 ? "0" : i / 20 + "0".repeat(20),
+                            i % 11 == 0 ? "NULL" : "" + (i % 3 == 0),
+                            Collections.nCopies(i % 3, i % 2).toString().replace(" ", "")))
+                    .toList());
+      }
+    }
+  }
+
+  @Test
+  void everyEncodingSkipsToTheRowsThatAreWanted() throws SQLException {
+    String source =
+        """
+        SELECT i, if(i % 9 = 0, NULL, i * 7919) AS n, if(i % 5 = 0, NULL, 'é' || i) AS s, i / 3 AS d, i % 3 = 0 AS b,
+          if(i % 7 = 0, NULL, 'k' || i // 4000) AS k, (i % 1000)::INT AS few FROM range(30000) r(i)\
+        """;
+    String wanted = " WHERE i % 9001 = 9000";
+    writeWithDuckDb("COPY (SELECT * FROM (" + source + ")" + wanted + ") TO '@wanted.parquet'");
+    for (String version : List.of("V1", "V2")) {
+      writeWithDuckDb(
+          "COPY ("
+              + source
+              + ") TO '@f.parquet' (ROW_GROUP_SIZE 20000, PARQUET_VERSION "
+              + version
+              + ")");
+      assertThat(rows("SELECT * FROM '@f.parquet'" + wanted))
+          .hasSize(3)
+          .isEqualTo(rows("SELECT * FROM '@wanted.parquet'"));
+      assertThat(
+              rows(
+                  "SELECT k, count(*) FROM '@f.parquet' WHERE k > 'k5' OR k IS NULL GROUP BY k ORDER BY k"))
+          .containsExactly("k6|3429", "k7|1714", "NULL|4286");
+    }
+  }
+
+  @Test
+  void longValuesComeInSmallBatches() throws SQLException {
+    writeWithDuckDb(
+        "COPY (SELECT repeat('x', 16000) || i % 3 AS s FROM range(6000) r(i)) TO '@f.parquet'");
+    assertThat(rows("SET memory_limit = '20MB'; SELECT sum(length(s || 'y')) FROM '@f.parquet'"))
+        .containsExactly("96012000");
+  }
+
+  @Test
+  void anEncryptedFileIsNotCalledCorrupt() throws IOException {
+    write("f.parquet", "PARE" + "\1".repeat(20) + "\4\0\0\0PARE");
+    assertThat(error("SELECT * FROM '@f.parquet'"))
+        .contains("is encrypted")
+        .doesNotContain("corrupt");
   }
 
   @Test

@@ -137,7 +137,7 @@ class FileRoundTripTest extends FileFixture {
             "4000000000|18446744073709551615|00000000-0000-0000-0000-0000000000ab|1 mon 2 days|2026-01-02T03:04:05.678");
     assertThat(rows("SELECT count(*) FROM '@n.parquet' a LEFT JOIN '@n.parquet' b ON a.u = b.u"))
         .containsExactly("1");
-    assertThat(error("SELECT * FROM '@n.parquet'")).contains("column \"list\"", "nested");
+
     assertThat(error("SELECT clock FROM '@n.parquet'")).contains("column \"clock\"", "TIME");
     assertThat(error("SELECT blob FROM '@n.parquet'")).contains("column \"blob\"", "not UTF-8");
   }

@@ -1,6 +1,7 @@
 package dev.dovetail.exec.format.arrow;
 
 import com.github.luben.zstd.ZstdInputStream;
+import dev.dovetail.exec.format.FileErrors;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -84,9 +85,13 @@ record ArrowDecompression(ScopedAllocator allocator) implements CompressionCodec
     }
 
     private InputStream unpack(InputStream packed) throws IOException {
-      return type == CodecType.ZSTD
-          ? new ZstdInputStream(packed)
-          : new FramedLZ4CompressorInputStream(packed);
+      try {
+        return type == CodecType.ZSTD
+            ? new ZstdInputStream(packed)
+            : new FramedLZ4CompressorInputStream(packed);
+      } catch (LinkageError e) {
+        throw FileErrors.codecCannotLoad(type.name(), e);
+      }
     }
   }
 }

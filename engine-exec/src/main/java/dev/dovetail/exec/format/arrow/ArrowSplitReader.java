@@ -13,19 +13,23 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.VariableWidthFieldVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
-import org.apache.arrow.vector.ipc.ArrowFileReader;
-import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.arrow.vector.ipc.ArrowStreamReader;
+import org.apache.arrow.vector.ipc.ReadChannel;
+import org.apache.arrow.vector.ipc.message.MessageSerializer;
 import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
 import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.Schema;
 
 /**
  * Holds one record batch at a time. Someone else wrote it, so its values are copied and checked.
  */
 final class ArrowSplitReader implements SplitReader {
   private static final int STEP_ROWS = 4096;
+  private static final long STEP_BYTES = 1 << 20;
 
   private final MemoryAccount memory;
   private final FileStamp stamp;
@@ -33,7 +37,8 @@ final class ArrowSplitReader implements SplitReader {
   private final List<Integer> splitStarts;
   private final FileChannel channel;
   private final ScopedAllocator allocator;
-  private final ArrowReader reader;
+  private final Messages reader;
+  private final NestedValues nested;
   private final Map<Integer, Vector> vectors = new HashMap<>();
 
   private int loadedBatch = -1;
@@ -45,6 +50,7 @@ final class ArrowSplitReader implements SplitReader {
    */
   private int batchRows;
 
+  private int stepRows;
   private int from;
   private int count;
 
@@ -57,26 +63,26 @@ final class ArrowSplitReader implements SplitReader {
     this.channel = FileChannel.open(stamp.path());
     this.memory = memory;
     this.allocator = new ScopedAllocator(memory, 2 * stamp.size() + (1 << 20));
-    ArrowDecompression codecs = new ArrowDecompression(allocator);
-    this.reader =
-        index.isStream()
-            ? new ArrowStreamReader(channel, allocator, codecs)
-            : new ArrowFileReader(channel, allocator, codecs);
+    this.reader = new Messages();
+    this.nested = new NestedValues(reader);
   }
 
   List<FileColumn> columns() throws IOException {
     List<Field> fields = reader.getVectorSchemaRoot().getSchema().getFields();
-    List<String> names =
-        FileColumn.usableNames(
-            fields.stream().map(field -> Objects.requireNonNullElse(field.getName(), "")).toList());
+    List<String> names = FileColumn.usableNames(fields.stream().map(Field::getName).toList());
     List<FileColumn> columns = new ArrayList<>();
     for (int i = 0; i < fields.size(); i++) {
-      ArrowType arrowType = ArrowConversion.valueType(fields.get(i), reader);
-      SqlType type = ArrowConversion.findSqlType(arrowType);
-      columns.add(
-          type == null
-              ? FileColumn.unsupported(stamp.path(), names.get(i), arrowType.toString())
-              : new FileColumn(names.get(i), type, null));
+      Field field = fields.get(i);
+      ArrowType lacking = nested.findUnsupported(field);
+      if (lacking != null) {
+        columns.add(FileColumn.unsupported(stamp.path(), names.get(i), lacking.toString()));
+      } else {
+        SqlType type =
+            NestedValues.isNested(field)
+                ? SqlType.VARCHAR
+                : ArrowConversion.toSqlType(field, reader);
+        columns.add(new FileColumn(names.get(i), type, null));
+      }
     }
     return List.copyOf(columns);
   }
@@ -105,31 +111,47 @@ final class ArrowSplitReader implements SplitReader {
       load(nextBatch++);
       from = 0;
     }
-    count = Math.min(STEP_ROWS, batchRows - from);
+    count = Math.min(stepRows, batchRows - from);
     return count;
   }
 
   private void load(int batch) throws IOException {
-    // The first call reads the schema, and so must come before any seek.
+
     VectorSchemaRoot root = reader.getVectorSchemaRoot();
     BatchIndex.Entry entry = index.batches().get(batch);
+    if (loadedBatch < 0) {
+      reader.loadDictionaries();
+    }
     channel.position(entry.offset());
-    boolean loaded =
-        reader instanceof ArrowFileReader file && batch != loadedBatch + 1
-            ? file.loadRecordBatch(file.getRecordBlocks().get(batch))
-            : reader.loadNextBatch();
+    boolean loaded = reader.loadNextBatch();
     loadedBatch = batch;
     batchRows = root.getRowCount();
     if (!loaded || batchRows != entry.rows() || batchRows > Byte.SIZE * allocator.largestBuffer()) {
       throw new IOException("a batch has more rows than the file could hold");
     }
+    long widest = root.getFieldVectors().stream().mapToLong(this::meanTextBytes).max().orElse(0);
+    stepRows = Math.clamp(STEP_BYTES / Math.max(1, widest), 1, STEP_ROWS);
+  }
+
+  /** A dictionary's text is copied for each row that refers to it, so its entries count. */
+  private long meanTextBytes(FieldVector column) {
+    DictionaryEncoding encoding = column.getField().getDictionary();
+    FieldVector values = encoding == null ? column : reader.lookup(encoding.getId()).getVector();
+    return values instanceof VariableWidthFieldVector text
+        ? text.getBufferSize() / Math.max(1, text.getValueCount())
+        : 0;
   }
 
   @Override
   public Vector column(int column) throws IOException {
     Vector out = vectors.computeIfAbsent(column, _ -> new Vector());
     out.countTextAgainst(memory);
-    ArrowConversion.read(reader.getVectorSchemaRoot().getVector(column), reader, from, count, out);
+    FieldVector source = reader.getVectorSchemaRoot().getVector(column);
+    if (NestedValues.isNested(source.getField())) {
+      nested.read(source, from, count, out);
+    } else {
+      ArrowConversion.read(source, reader, from, count, out);
+    }
     return out;
   }
 
@@ -138,6 +160,29 @@ final class ArrowSplitReader implements SplitReader {
     try (allocator;
         channel) {
       reader.close();
+    }
+  }
+
+  /** Reads the messages at the channel's position. A file holds the same ones as a stream. */
+  private final class Messages extends ArrowStreamReader {
+    Messages() {
+      super(
+          channel,
+          ArrowSplitReader.this.allocator,
+          new ArrowDecompression(ArrowSplitReader.this.allocator));
+    }
+
+    @Override
+    protected Schema readSchema() {
+      return index.schema();
+    }
+
+    void loadDictionaries() throws IOException {
+      for (long offset : index.dictionaries()) {
+        loadDictionary(
+            MessageSerializer.deserializeDictionaryBatch(
+                new ReadChannel(channel.position(offset)), allocator));
+      }
     }
   }
 }

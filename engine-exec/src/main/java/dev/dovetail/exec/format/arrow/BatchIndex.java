@@ -1,8 +1,6 @@
 package dev.dovetail.exec.format.arrow;
 
 import dev.dovetail.core.error.Cancellation;
-import dev.dovetail.core.error.ErrorCode;
-import dev.dovetail.core.error.SqlException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -11,17 +9,20 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.arrow.flatbuf.Block;
-import org.apache.arrow.flatbuf.Endianness;
 import org.apache.arrow.flatbuf.Footer;
 import org.apache.arrow.flatbuf.MessageHeader;
 import org.apache.arrow.flatbuf.RecordBatch;
-import org.apache.arrow.flatbuf.Schema;
 import org.apache.arrow.vector.ipc.ReadChannel;
 import org.apache.arrow.vector.ipc.message.MessageMetadataResult;
 import org.apache.arrow.vector.ipc.message.MessageSerializer;
+import org.apache.arrow.vector.types.pojo.Schema;
 
-/** Where the record batches of an Arrow file or stream lie, found without reading their values. */
-record BatchIndex(boolean isStream, List<BatchIndex.Entry> batches) {
+/**
+ * Where the record batches of an Arrow file or stream lie, found without reading their values.
+ *
+ * @param dictionaries in a file, the offsets of its dictionaries and of the deltas that extend them
+ */
+record BatchIndex(Schema schema, List<Long> dictionaries, List<BatchIndex.Entry> batches) {
   /** A file ends in the length of its footer, and then {@code ARROW1}. */
   private static final int TRAILER_BYTES = Integer.BYTES + 6;
 
@@ -36,18 +37,20 @@ record BatchIndex(boolean isStream, List<BatchIndex.Entry> batches) {
   static BatchIndex of(Path path, Cancellation cancellation) throws IOException {
     try (FileChannel channel = FileChannel.open(path)) {
       boolean isStream = read(channel, 0, 1).get() != 'A';
-      return new BatchIndex(
-          isStream,
-          isStream ? ofStream(path, channel, cancellation) : ofFile(path, channel, cancellation));
+      return isStream ? ofStream(path, channel, cancellation) : ofFile(path, channel, cancellation);
     }
   }
 
-  private static List<Entry> ofFile(Path path, FileChannel channel, Cancellation cancellation)
+  private static BatchIndex ofFile(Path path, FileChannel channel, Cancellation cancellation)
       throws IOException {
     long end = channel.size() - TRAILER_BYTES;
     int length = read(channel, end, Integer.BYTES).getInt();
     Footer footer = Footer.getRootAsFooter(read(channel, end - length, length));
-    checkByteOrder(path, footer.schema());
+    Schema schema = StoredSchema.convert(path, footer.schema());
+    List<Long> dictionaries = new ArrayList<>();
+    for (int i = 0; i < footer.dictionariesLength(); i++) {
+      dictionaries.add(footer.dictionaries(i).offset());
+    }
     List<Entry> batches = new ArrayList<>();
     for (int i = 0; i < footer.recordBatchesLength(); i++) {
       cancellation.check();
@@ -56,13 +59,14 @@ record BatchIndex(boolean isStream, List<BatchIndex.Entry> batches) {
           MessageSerializer.readMessage(new ReadChannel(channel.position(block.offset())));
       batches.add(new Entry(block.offset(), rowsOf(message), false));
     }
-    return batches;
+    return new BatchIndex(schema, dictionaries, batches);
   }
 
-  private static List<Entry> ofStream(Path path, FileChannel channel, Cancellation cancellation)
+  private static BatchIndex ofStream(Path path, FileChannel channel, Cancellation cancellation)
       throws IOException {
     List<Entry> batches = new ArrayList<>();
     ReadChannel in = new ReadChannel(channel);
+    Schema schema = null;
     long start = 0;
     boolean hasDictionaries = false;
     for (MessageMetadataResult message; (message = MessageSerializer.readMessage(in)) != null; ) {
@@ -77,25 +81,19 @@ record BatchIndex(boolean isStream, List<BatchIndex.Entry> batches) {
         continue;
       }
       if (start == 0 && message.headerType() == MessageHeader.Schema) {
-        checkByteOrder(path, (Schema) message.getMessage().header(new Schema()));
+        org.apache.arrow.flatbuf.Schema stored = new org.apache.arrow.flatbuf.Schema();
+        message.getMessage().header(stored);
+        schema = StoredSchema.convert(path, stored);
       } else {
         batches.add(new Entry(start, rowsOf(message), hasDictionaries));
       }
       start = channel.position();
       hasDictionaries = false;
     }
-    return batches;
-  }
-
-  /** The library ignores the byte order, and would read every number with its bytes reversed. */
-  private static void checkByteOrder(Path path, Schema schema) {
-    if (schema.endianness() != Endianness.Little) {
-      throw new SqlException(
-          ErrorCode.UNSUPPORTED,
-          "file '"
-              + path
-              + "' is big-endian Arrow, which is not supported; write it again as little-endian Arrow, or as Parquet");
+    if (schema == null) {
+      throw new IOException("its schema is missing");
     }
+    return new BatchIndex(schema, List.of(), batches);
   }
 
   private static int rowsOf(MessageMetadataResult message) throws IOException {

@@ -1,8 +1,5 @@
 package dev.dovetail.exec.format.parquet;
 
-import java.nio.ByteBuffer;
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 import dev.hardwood.internal.encoding.ByteStreamSplitDecoder;
 import dev.hardwood.internal.encoding.DeltaBinaryPackedDecoder;
 import dev.hardwood.internal.encoding.DeltaByteArrayDecoder;
@@ -14,6 +11,9 @@ import dev.hardwood.internal.metadata.PageHeader;
 import dev.hardwood.metadata.Encoding;
 import dev.hardwood.metadata.PhysicalType;
 import dev.hardwood.schema.ColumnSchema;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An unpacked page: three streams that are decoded a batch at a time. Each entry has a repetition
@@ -32,7 +32,12 @@ final class Page {
   private @Nullable ValueDecoder values;
 
   private Page(
-      ColumnSchema column, int count, Encoding encoding, ByteBuffer repetitionBytes, ByteBuffer definitionBytes, ByteBuffer body) {
+      ColumnSchema column,
+      int count,
+      Encoding encoding,
+      ByteBuffer repetitionBytes,
+      ByteBuffer definitionBytes,
+      ByteBuffer body) {
     this.column = column;
     this.count = count;
     this.encoding = encoding;

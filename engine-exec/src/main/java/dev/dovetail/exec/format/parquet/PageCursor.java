@@ -1,10 +1,6 @@
 package dev.dovetail.exec.format.parquet;
 
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.io.IOException;
 import dev.dovetail.exec.memory.MemoryAccount;
-import org.jspecify.annotations.Nullable;
 import dev.hardwood.internal.metadata.DataPageHeaderV2;
 import dev.hardwood.internal.metadata.PageHeader;
 import dev.hardwood.internal.thrift.PageHeaderReader;
@@ -16,7 +12,11 @@ import dev.hardwood.metadata.CompressionCodec;
 import dev.hardwood.metadata.Encoding;
 import dev.hardwood.metadata.PageType;
 import dev.hardwood.schema.ColumnSchema;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.zip.CRC32;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Moves forward through the pages of one column chunk, and unpacks those that are asked for. It

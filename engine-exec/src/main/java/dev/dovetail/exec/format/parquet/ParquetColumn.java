@@ -1,21 +1,21 @@
 package dev.dovetail.exec.format.parquet;
 
-import java.util.Arrays;
-import dev.dovetail.exec.vector.ColumnShape;
 import dev.dovetail.core.catalog.ColumnStatistics;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.dovetail.exec.memory.MemoryAccount;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import dev.dovetail.core.type.SqlType;
+import dev.dovetail.exec.memory.MemoryAccount;
+import dev.dovetail.exec.scan.ZoneMap;
+import dev.dovetail.exec.vector.ColumnShape;
 import dev.dovetail.exec.vector.StringPool;
 import dev.dovetail.exec.vector.Vector;
-import dev.dovetail.exec.scan.ZoneMap;
 import dev.hardwood.metadata.ColumnChunk;
 import dev.hardwood.metadata.PhysicalType;
 import dev.hardwood.schema.ColumnSchema;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns the pages of one leaf of the schema into vectors, a chunk at a time. Only the entries that

@@ -1,6 +1,5 @@
 package dev.dovetail.exec.format.parquet;
 
-import org.jspecify.annotations.Nullable;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.type.SqlType;
@@ -12,27 +11,27 @@ import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.memory.MemoryPool;
 import dev.dovetail.exec.scan.ZoneMap;
 import dev.dovetail.exec.vector.Vector;
+import dev.hardwood.internal.metadata.PageHeader;
 import dev.hardwood.internal.reader.ParquetMetadataReader;
 import dev.hardwood.metadata.ColumnChunk;
+import dev.hardwood.metadata.Encoding;
 import dev.hardwood.metadata.FileMetaData;
+import dev.hardwood.metadata.PhysicalType;
 import dev.hardwood.metadata.RepetitionType;
 import dev.hardwood.metadata.RowGroup;
-import dev.hardwood.metadata.Encoding;
-import dev.hardwood.metadata.PhysicalType;
-import dev.hardwood.internal.metadata.PageHeader;
-import java.util.BitSet;
 import dev.hardwood.schema.ColumnSchema;
 import dev.hardwood.schema.FileSchema;
 import dev.hardwood.schema.SchemaNode;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
 
 /** A Parquet file as its footer describes it. A split is a row group, or a part of a large one. */
 final class ParquetFile implements DataFile {
@@ -43,10 +42,10 @@ final class ParquetFile implements DataFile {
   private static final int MOST_SPLITS_PER_GROUP = 1024;
   private static final int BATCH_ROWS = 4096;
   private static final long BATCH_BYTES = 1 << 20;
-private static final int MOST_DICTIONARY_BYTES = 16 << 10;
+  private static final int MOST_DICTIONARY_BYTES = 16 << 10;
 
-/** Text that is stored as differences from its neighbour does not show its length. */
-private static final int GUESSED_TEXT_BYTES = 4096;
+  /** Text that is stored as differences from its neighbour does not show its length. */
+  private static final int GUESSED_TEXT_BYTES = 4096;
 
   static {
     LIBRARY_LOG.setLevel(Level.OFF);
@@ -57,10 +56,10 @@ private static final int GUESSED_TEXT_BYTES = 4096;
 
   private final FileStamp stamp;
   private final FileMetaData footer;
-private final FileSchema schema;
+  private final FileSchema schema;
   private final List<FileColumn> columns = new ArrayList<>();
 
-  /** By column, the leaf of the schema that holds it, if SQL has a type for it. */
+  /** By column, the leaf of the schema that holds it, if it is flat and SQL has a type for it. */
   private final Map<Integer, ColumnSchema> leaves = new HashMap<>();
 
   private final List<Split> splits = new ArrayList<>();
@@ -108,7 +107,11 @@ private final FileSchema schema;
       String name = names.get(columns.size());
       if (!(node instanceof SchemaNode.PrimitiveNode primitive)
           || primitive.repetitionType() == RepetitionType.REPEATED) {
-        columns.add(FileColumn.unsupported(path(), name, "of a nested list, map or struct"));
+        String lacking = NestedColumn.findUnsupported(node, schema);
+        columns.add(
+            lacking == null
+                ? new FileColumn(name, SqlType.VARCHAR, null)
+                : FileColumn.unsupported(path(), name, lacking));
         continue;
       }
       ColumnSchema leaf = schema.getColumn(primitive.columnIndex());
@@ -125,13 +128,14 @@ private final FileSchema schema;
   }
 
   /** A page is unpacked whole, so a row group is divided only if its pages are small. */
-  private void addSplits(int index, ParquetInput input, MemoryAccount memory)
-      throws IOException {
+  private void addSplits(int index, ParquetInput input, MemoryAccount memory) throws IOException {
     RowGroup group = footer.rowGroups().get(index);
     long rows = group.numRows();
     boolean divide =
         rows >= 2 * SPLIT_ROWS
-            && new PageCursor(input, schema.getColumn(0), memory).start(group.columns().getFirst()).entriesInFirstPage()
+            && new PageCursor(input, schema.getColumn(0), memory)
+                    .start(group.columns().getFirst())
+                    .entriesInFirstPage()
                 < rows / 2;
     long step = divide ? Math.max(SPLIT_ROWS, rows / MOST_SPLITS_PER_GROUP) : rows;
     for (long from = 0; from < rows; from += step) {
@@ -171,7 +175,8 @@ private final FileSchema schema;
   }
 
   @Override
-  public @Nullable List<List<String>> textsBySplit(int column, MemoryAccount memory) throws IOException {
+  public @Nullable List<List<String>> textsBySplit(int column, MemoryAccount memory)
+      throws IOException {
     ColumnSchema leaf = leaves.get(column);
     if (leaf == null) {
       return null;
@@ -213,6 +218,7 @@ private final FileSchema schema;
     private final ParquetInput input;
     private final MemoryAccount memory;
     private final Map<Integer, ParquetColumn> open = new HashMap<>();
+    private final Map<Integer, NestedColumn> openNested = new HashMap<>();
     private final BitSet started = new BitSet();
     private Split split = new Split(-1, 0, 0);
     private int batchRows;
@@ -229,7 +235,8 @@ private final FileSchema schema;
       stamp.checkUnchanged();
       if (splits.get(index).group() != split.group()) {
         started.clear();
-        batchRows = Math.clamp(BATCH_BYTES / widestValue(groupOf(splits.get(index))), 1, BATCH_ROWS);
+        batchRows =
+            Math.clamp(BATCH_BYTES / widestValue(groupOf(splits.get(index))), 1, BATCH_ROWS);
       }
       split = splits.get(index);
       row = split.from();
@@ -267,13 +274,27 @@ private final FileSchema schema;
 
     @Override
     public Vector column(int column) throws IOException {
-      ColumnSchema leaf = Objects.requireNonNull(leaves.get(column));
+      ColumnSchema leaf = leaves.get(column);
+      if (leaf == null) {
+        return nestedColumn(column);
+      }
       ParquetColumn values =
           open.computeIfAbsent(
               column, _ -> new ParquetColumn(leaf, columns.get(column).type(), input, memory));
       if (!started.get(column)) {
         RowGroup group = groupOf(split);
         values.start(group.columns().get(leaf.columnIndex()), ParquetTypes.zoneMap(leaf, group));
+        started.set(column);
+      }
+      return values.read(row, count);
+    }
+
+    private Vector nestedColumn(int column) throws IOException {
+      SchemaNode node = schema.getRootNode().children().get(column);
+      NestedColumn values =
+          openNested.computeIfAbsent(column, _ -> new NestedColumn(node, schema, input, memory));
+      if (!started.get(column)) {
+        values.start(groupOf(split));
         started.set(column);
       }
       return values.read(row, count);

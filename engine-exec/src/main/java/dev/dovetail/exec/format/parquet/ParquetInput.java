@@ -6,10 +6,10 @@ import dev.dovetail.exec.memory.MemoryAccount;
 import dev.hardwood.InputFile;
 import dev.hardwood.internal.compression.DecompressorFactory;
 import dev.hardwood.metadata.CompressionCodec;
-import org.xerial.snappy.Snappy;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import org.xerial.snappy.Snappy;
 
 /**
  * An open file, for one thread. Ranges are copied to one buffer rather than mapped, so they count
@@ -18,12 +18,12 @@ import java.nio.channels.FileChannel;
 final class ParquetInput implements InputFile {
   private static final DecompressorFactory CODECS = new DecompressorFactory(null);
 
-private final FileStamp stamp;
+  private final FileStamp stamp;
   private final FileChannel channel;
   private final MemoryAccount memory;
   private ByteBuffer buffer = ByteBuffer.allocate(0);
   private int unpackedBytes;
-private byte[] packedCopy = {};
+  private byte[] packedCopy = {};
 
   ParquetInput(FileStamp stamp, MemoryAccount memory) throws IOException {
     this.stamp = stamp;
@@ -71,7 +71,8 @@ private byte[] packedCopy = {};
       // Hardwood unpacks into a buffer that it keeps for this thread.
       memory.reserve(Math.max(0, length - unpackedBytes));
       unpackedBytes = Math.max(unpackedBytes, length);
-      System.arraycopy(CODECS.getDecompressor(codec).decompress(packed, length), 0, out, from, length);
+      System.arraycopy(
+          CODECS.getDecompressor(codec).decompress(packed, length), 0, out, from, length);
     }
   }
 

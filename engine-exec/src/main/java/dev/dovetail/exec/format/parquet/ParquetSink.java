@@ -43,6 +43,7 @@ import java.util.stream.IntStream;
 final class ParquetSink implements RowSink {
   private static final byte[] MAGIC = "PAR1".getBytes(StandardCharsets.US_ASCII);
   private static final int GROUP_ROWS = 1 << 17;
+  private static final int STEP_ROWS = 2048;
   private static final long MOST_GROUP_BYTES = 64 << 20;
 
   /** Beside the collected rows, there are the encoder's copy of them and its output. */
@@ -86,7 +87,8 @@ final class ParquetSink implements RowSink {
   @Override
   public void write(Batch batch) throws IOException {
     for (int from = 0; from < batch.rowCount(); ) {
-      int count = Math.min(batch.rowCount() - from, groupRows - rows.rowCount());
+      int count =
+          Math.min(Math.min(STEP_ROWS, batch.rowCount() - from), groupRows - rows.rowCount());
       rows.append(batch, from, count);
       for (int column = 0; column < bytes.length; column++) {
         bytes[column] += sizeOf(batch.column(column), from, count);
@@ -106,8 +108,7 @@ final class ParquetSink implements RowSink {
     return size;
   }
 
-  @Override
-  public void flush() throws IOException {
+  private void flush() throws IOException {
     Rows group = rows.finish();
     // A group that fails to be written is not tried again when the sink is closed.
     rows = new RowsBuilder(setup.types(), memory);

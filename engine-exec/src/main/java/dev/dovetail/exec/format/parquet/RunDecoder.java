@@ -1,11 +1,12 @@
 package dev.dovetail.exec.format.parquet;
 
-import java.util.Arrays;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.io.IOException;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+
 /**
  * Decodes Parquet's hybrid of run-length encoding and bit packing, in which levels and dictionary
  * indexes are stored. Each run is one value that repeats, or values of {@code width} bits each.

@@ -1,27 +1,27 @@
 package dev.dovetail.exec.format.parquet;
 
-import java.util.UUID;
-import java.math.BigInteger;
-import dev.dovetail.exec.vector.Boxing;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import dev.dovetail.core.error.ErrorCode;
-import dev.dovetail.exec.format.FileErrors;
-import java.io.IOException;
-import dev.dovetail.core.type.Interval;
-import java.util.Objects;
 import dev.dovetail.core.error.SqlException;
+import dev.dovetail.core.type.Interval;
 import dev.dovetail.core.type.SqlType;
-import java.nio.charset.StandardCharsets;
-import dev.dovetail.exec.vector.StringPool;
-import dev.dovetail.exec.eval.ValueCast;
 import dev.dovetail.exec.arrow.ValueChecks;
+import dev.dovetail.exec.eval.ValueCast;
+import dev.dovetail.exec.format.FileErrors;
+import dev.dovetail.exec.vector.Boxing;
+import dev.dovetail.exec.vector.StringPool;
 import dev.dovetail.exec.vector.Vector;
 import dev.hardwood.internal.encoding.ValueDecoder;
 import dev.hardwood.metadata.Encoding;
 import dev.hardwood.metadata.LogicalType;
 import dev.hardwood.metadata.PhysicalType;
 import dev.hardwood.schema.ColumnSchema;
+import java.io.IOException;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.util.Objects;
+import java.util.UUID;
 
 /** Turns the values that a page stores into the slots of a vector, and checks them. */
 final class ValueConverter {
@@ -47,7 +47,8 @@ final class ValueConverter {
       page.body().asLongBuffer().get(out.values(), to, count);
       skipInPlace(page, count);
     }
-    if (leaf.logicalType() instanceof LogicalType.TimestampType time && ParquetTypes.isInteger(leaf)) {
+    if (leaf.logicalType() instanceof LogicalType.TimestampType time
+        && ParquetTypes.isInteger(leaf)) {
       long[] values = out.values();
       for (int row = to; row < to + count; row++) {
         values[row] = ParquetTypes.micros(values[row], time.unit());
@@ -58,7 +59,8 @@ final class ValueConverter {
   /** Fast path: plain text and 8-byte integers are copied from the page with no array between. */
   boolean isReadInPlace(Page page) {
     return page.encoding() == Encoding.PLAIN
-        && (leaf.type() == PhysicalType.INT64 || (leaf.type() == PhysicalType.BYTE_ARRAY && type.isText()));
+        && (leaf.type() == PhysicalType.INT64
+            || (leaf.type() == PhysicalType.BYTE_ARRAY && type.isText()));
   }
 
   void skipInPlace(Page page, int count) {
