@@ -91,7 +91,7 @@ public final class FileExport {
       Path draft = temporaries.create();
       Written written =
           writeTo(Files.newOutputStream(draft, StandardOpenOption.WRITE), setup, batches);
-      RowSink.Revision revision = written.sink().review(draft, written.rows());
+      RowSink.Revision revision = written.sink().review();
       Path finished = draft;
       if (revision != null) {
         finished = temporaries.create();

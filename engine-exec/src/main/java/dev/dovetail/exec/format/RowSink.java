@@ -30,8 +30,8 @@ public interface RowSink extends Closeable {
 
   void write(Batch rows) throws IOException;
 
-  /** Looks at the finished file before it replaces the target. Null if it is good as it is. */
-  default @Nullable Revision review(Path written, long rows) {
+  /** Once closed: a change to make before the file replaces the target, or null if it is good. */
+  default @Nullable Revision review() {
     return null;
   }
 }

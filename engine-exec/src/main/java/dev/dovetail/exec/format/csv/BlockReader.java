@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class BlockReader implements AutoCloseable {
   private static final int READ_BYTES = 1 << 17;
-  private static final int FULL_BLOCK_BYTES = 24 << 20;
+  static final int FULL_BLOCK_BYTES = 24 << 20;
   private static final int SPLIT_BYTES = 1 << 19;
   private static final int MAX_RECORD_BYTES = 128 << 20;
 

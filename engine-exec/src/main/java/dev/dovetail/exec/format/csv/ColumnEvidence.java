@@ -133,6 +133,10 @@ final class ColumnEvidence {
     return evidence.isTextOrCodes();
   }
 
+  boolean mayBeTyped() {
+    return values > 0 && !isTextOrCodes();
+  }
+
   boolean isTextOrCodes() {
     return codes > 0 || isText();
   }
@@ -177,7 +181,7 @@ final class ColumnEvidence {
   }
 
   void add(String cell) {
-    byte[] bytes = Vocabulary.strip(cell).getBytes(StandardCharsets.UTF_8);
+    byte[] bytes = CellText.strip(cell).getBytes(StandardCharsets.UTF_8);
     if (bytes.length > 0) {
       add(bytes, 0, bytes.length);
     }

@@ -183,13 +183,13 @@ final class ColumnParser {
     if (grid.dialect().header() == null && grid.line(row) == grid.dialect().skipLines() + 1) {
       return "; if this line is a header, add the option HEADER";
     }
-    if (Vocabulary.isTotal(grid.row(row).firstFilled())) {
+    if (CellText.isTotal(grid.row(row).firstFilled())) {
       return TOTALS_HINT;
     }
     if (isPointInTime() && SerialDates.isRecent(grid.bytes(), grid.start(cell), grid.end(cell))) {
       return "; if it counts days as a spreadsheet does, add the option SERIAL_DATES";
     }
-    if (Vocabulary.meansMissing(grid.text(cell))) {
+    if (CellText.meansMissing(grid.text(cell))) {
       return "; if it stands for NULL, add the option NULL " + FileErrors.quote(grid.text(cell));
     }
     return type.isNumeric()
@@ -285,7 +285,7 @@ final class ColumnParser {
           grid.line(row),
           column.name(),
           "the value is missing, but the column is NOT NULL"
-              + (Vocabulary.isTotal(grid.row(row).firstFilled()) ? TOTALS_HINT : ""));
+              + (CellText.isTotal(grid.row(row).firstFilled()) ? TOTALS_HINT : ""));
     }
     out.values()[row] = 0;
     out.writableNulls(grid.rowCount())[row] = true;

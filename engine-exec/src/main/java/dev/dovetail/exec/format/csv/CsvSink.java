@@ -10,7 +10,6 @@ import dev.dovetail.exec.vector.Boxing;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -31,6 +30,7 @@ final class CsvSink implements RowSink {
   private final boolean escapeFormulas;
   private final Syntax syntax;
   private final RecordWriter writer;
+  private final MarkCheck check;
 
   /** What a reader would make of each column's text so far, had it no quotes to go by. */
   private final List<ColumnEvidence> evidence;
@@ -55,7 +55,8 @@ final class CsvSink implements RowSink {
           "delimiter", "and QUOTE must differ, and NULL can hold neither of them nor a line break");
     }
     this.syntax = new Syntax((byte) delimiter, (byte) quote, (byte) quote, Syntax.NONE);
-    this.writer = new RecordWriter(out, names.size(), delimiter, quote);
+    this.check = new MarkCheck(setup, syntax, nullText);
+    this.writer = new RecordWriter(check.watching(out), names.size(), delimiter, quote);
     if (hasHeader(options, extension)) {
       List<String> written = names.stream().map(this::withFormulaEscaped).toList();
       int mark = marked ? ExactMark.position(written, syntax) : -1;
@@ -81,16 +82,17 @@ final class CsvSink implements RowSink {
     for (int row = 0; row < rows.rowCount(); row++) {
       for (int i = 0; i < types.size(); i++) {
         Object value = Boxing.get(rows.column(i), row, types.get(i));
-        if (value == null) {
-          writer.set(i, nullText, false);
-        } else if (types.get(i).isText()) {
-          setText(i, withFormulaEscaped(ValueText.format(value, types.get(i))));
+        String text = value == null ? nullText : ValueText.format(value, types.get(i));
+        if (value != null && types.get(i).isText()) {
+          text = withFormulaEscaped(text);
+          setText(i, text);
         } else {
-          String text = ValueText.format(value, types.get(i));
-          writer.set(i, text, text.equals(nullText));
+          writer.set(i, text, value != null && text.equals(nullText));
         }
+        check.add(i, value, text);
       }
       writer.endRecord();
+      check.endRow();
     }
   }
 
@@ -114,11 +116,12 @@ final class CsvSink implements RowSink {
             || ExactMark.needsQuotes(text, syntax));
   }
 
-  /** Gives the header the {@link ExactMark}, if the file would be misread without it. */
+  /** Gives the header the {@link ExactMark}, if the file might be misread without it. */
   @Override
-  public @Nullable Revision review(Path written, long rows) {
+  public @Nullable Revision review() {
+    boolean passesForValues = evidence.stream().anyMatch(ColumnEvidence::mayBeTyped);
     if (!hasHeader(setup.options(), FileFormat.extension(setup.path()))
-        || ReadBack.isFaithful(written, setup, rows)) {
+        || !(passesForValues || check.needsMark())) {
       return null;
     }
     return (from, to) -> {

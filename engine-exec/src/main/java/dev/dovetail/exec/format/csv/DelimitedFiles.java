@@ -93,23 +93,6 @@ final class DelimitedFiles {
       @Nullable TableSchema target,
       MemoryPool pool,
       Workers workers) {
-    this(
-        paths,
-        options,
-        target,
-        i -> target == null || !target.fields().get(i).type().isText(),
-        pool,
-        workers);
-  }
-
-  /** Only the columns that are {@code weighed} have their values looked at in the first pass. */
-  DelimitedFiles(
-      List<Path> paths,
-      FileOptions options,
-      @Nullable TableSchema target,
-      IntPredicate weighed,
-      MemoryPool pool,
-      Workers workers) {
     options.allowOnly(OPTIONS, "reading delimited text");
     this.options = options;
     this.pool = pool;
@@ -134,7 +117,11 @@ final class DelimitedFiles {
       throw FileErrors.bad(paths.getFirst(), "is empty, so its columns are unknown");
     }
     Map<Integer, TableSchema.Field> declared = ColumnOptions.declared(names, options, target);
-    IntPredicate toWeigh = i -> weighed.test(i) && (!allText || declared.containsKey(i));
+    IntPredicate toWeigh =
+        i ->
+            target == null
+                ? !allText || declared.containsKey(i)
+                : !target.fields().get(i).type().isText();
     this.evidence = newEvidence(names.size());
     if (needsFirstPass) {
       gatherEvidence(toWeigh, declared);
@@ -272,23 +259,9 @@ final class DelimitedFiles {
     }
   }
 
-  /** The layout of the first file. */
-  Dialect dialect() {
-    return files.getFirst();
-  }
-
-  /** Known if the types were inferred. */
-  long rowCount() {
-    return findings.stream().mapToLong(TextBlocks.Findings::rowCount).sum();
-  }
-
-  List<FileColumn> columns() {
-    return decisions.stream().map(TypeInference.Decision::column).toList();
-  }
-
   /** The files as a query reads them. Their types must have been inferred. */
   List<DataFile> dataFiles() {
-    long rows = rowCount();
+    long rows = findings.stream().mapToLong(TextBlocks.Findings::rowCount).sum();
     // The values of a text column are counted only until it proves to be text,
     // and those of a declared one may not be counted at all.
     IntPredicate mayHaveNulls =
@@ -310,7 +283,7 @@ final class DelimitedFiles {
 
   /** Appends all rows to the table whose types were given, and returns their number. */
   long copy(Destination into) {
-    columns().forEach(FileColumn::checkReadable);
+    decisions.forEach(decision -> decision.column().checkReadable());
     TableSchema schema = into.schema();
     try (TextBlocks blocks = new TextBlocks(files, options, pool, workers)) {
       long rows =

@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
  * leaves the number whole.
  */
 final class DelimiterChoice {
-  static final String CANDIDATES = ",\t;|";
 
   private static final Comparator<Split> BY_MERIT =
       Comparator.comparingInt(Split::longestRun)

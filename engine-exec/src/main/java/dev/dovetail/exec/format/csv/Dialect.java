@@ -46,7 +46,7 @@ record Dialect(
 
   /** Under an odd delimiter, such as a space, other values may need quotes too. */
   boolean quotesMeanText() {
-    return exact && DelimiterChoice.CANDIDATES.indexOf(syntax.delimiter()) >= 0;
+    return exact && Syntax.USUAL_DELIMITERS.indexOf(syntax.delimiter()) >= 0;
   }
 
   Dialect endingAt(long line) {

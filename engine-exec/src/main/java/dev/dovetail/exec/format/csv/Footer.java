@@ -20,8 +20,8 @@ import java.util.stream.IntStream;
  * rows are known from a pass that is made anyway, and only a suspect costs another.
  */
 final class Footer {
-  /** How many of a file's last rows are looked at. */
-  static final int ROWS = 5;
+  /** How far the rounding of the cells may take their sum from the total, at most. */
+  static final double MAX_ROUNDING = 0.005;
 
   private static final int MAX_SKIPPED_ROWS = 100_000;
 
@@ -87,7 +87,7 @@ final class Footer {
       return;
     }
     List<TextRow> rows = last.stream().filter(row -> !isEmpty(row)).toList();
-    int notes = (int) rows.reversed().stream().takeWhile(this::isNote).count();
+    int notes = (int) rows.reversed().stream().takeWhile(Footer::isNote).count();
     // Rows such as an average may follow the totals, and a subtotal may precede them.
     for (int i = 0; i < rows.size(); i++) {
       boolean isLast = i == rows.size() - 1 - notes;
@@ -105,17 +105,29 @@ final class Footer {
   }
 
   /** As is {@code Source: own figures}, alone in its row. */
-  private boolean isNote(TextRow row) {
-    return dialect.width() > 1
+  static boolean isNote(TextRow row) {
+    return row.width() > 1
         && row.filled() == 1
         && row.cell(0).matches("(?is)(\\*|(sources?|notes?) ?:|(generated|exported|printed):? ).+");
   }
 
+  static boolean isLabelledAsTotals(TextRow row) {
+    return Vocabulary.startsAsTotal(row.firstFilled()) && countNumbers(row) > 0;
+  }
+
+  /** As has a row of sums with no label in its first cell. */
+  static boolean hasOnlyNumbers(TextRow row) {
+    return row.cell(0).isEmpty() && row.filled() > 0 && countNumbers(row) == row.filled();
+  }
+
+  private static long countNumbers(TextRow row) {
+    return row.filledColumns().filter(i -> isNumber(row.cell(i))).count();
+  }
+
   private boolean isTotals(TextRow row, boolean isLast) {
-    boolean labelled = Vocabulary.startsAsTotal(row.firstFilled());
-    long numbers = row.filledColumns().filter(i -> isNumber(row.cell(i))).count();
-    boolean bare = isLast && row.cell(0).isEmpty() && numbers == row.filled();
-    if (numbers == 0 || !(labelled || bare)) {
+    boolean labelled = isLabelledAsTotals(row);
+    long numbers = countNumbers(row);
+    if (!labelled && !(isLast && hasOnlyNumbers(row))) {
       return false;
     }
     List<ColumnSum> above = sumsAbove(row);
@@ -139,7 +151,7 @@ final class Footer {
             .filter(i -> (isLast || above.get(i).numbers > 1) && above.get(i).addsUpTo(row.cell(i)))
             .mapToObj(above::get)
             .toList();
-    return (isLast && standsOut && Vocabulary.isTotal(row.firstFilled()))
+    return (isLast && standsOut && CellText.isTotal(row.firstFilled()))
         || matched.stream().anyMatch(sum -> matched.size() == numbers || !sum.mayBeRanks());
   }
 
@@ -183,9 +195,6 @@ final class Footer {
   /** The sum of a column under each decimal mark, since that may not be settled yet. */
   private static final class ColumnSum {
     private static final byte[] MARKS = {'.', ','};
-
-    /** How far the rounding of the cells may take their sum from the total, at most. */
-    private static final double MAX_ROUNDING = 0.005;
 
     private final NumberSpelling number = new NumberSpelling();
     private final double[] sums = new double[MARKS.length];

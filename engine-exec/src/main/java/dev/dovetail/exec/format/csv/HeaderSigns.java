@@ -61,10 +61,10 @@ record HeaderSigns(TextRow row, List<TextRow> below) {
   }
 
   private static boolean resemblesColumn(String cell, TableSchema table) {
-    String letters = String.join("", Vocabulary.words(cell));
+    String letters = String.join("", CellText.words(cell));
     return letters.length() > 1
         && table.fields().stream()
-            .anyMatch(field -> String.join("", Vocabulary.words(field.name())).equals(letters));
+            .anyMatch(field -> String.join("", CellText.words(field.name())).equals(letters));
   }
 
   private boolean lacksTrait(int column) {
@@ -197,7 +197,7 @@ record HeaderSigns(TextRow row, List<TextRow> below) {
         && row.filledColumns()
             .allMatch(i ->
                 Vocabulary.isUnit(row.cell(i))
-                    || Vocabulary.meansMissing(row.cell(i))
+                    || CellText.meansMissing(row.cell(i))
                     || TextRow.isTypedColumn(below, i));
   }
 }

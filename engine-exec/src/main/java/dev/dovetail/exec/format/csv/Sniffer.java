@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * both ways, the statement fails and names the option to set.
  */
 final class Sniffer {
-  private static final int SAMPLE_LINES = 400;
+  static final int SAMPLE_LINES = 400;
   private static final Pattern SEPARATOR_LINE = Pattern.compile("(?i)\"?sep=([\t -~])\"?[\r\n]");
 
   private final Path file;
@@ -76,6 +76,11 @@ final class Sniffer {
     }
   }
 
+  /** The layout that a query would find in a file that starts with these lines. */
+  static Dialect sniff(Path file, FileOptions options, TextBlock sample) {
+    return new Sniffer(file, options, null, sample).decide().dialect();
+  }
+
   private Result decide() {
     Split split = chooseDelimiter();
     boolean marked = declared == null && ExactMark.isOn(split, nullText);
@@ -126,7 +131,7 @@ final class Sniffer {
       return split(Objects.requireNonNullElse(chosen, declared));
     }
     List<Character> present =
-        DelimiterChoice.CANDIDATES
+        Syntax.USUAL_DELIMITERS
             .chars()
             .filter(c ->
                 c != Syntax.commentOf(options)

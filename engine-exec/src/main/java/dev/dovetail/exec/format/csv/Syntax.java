@@ -18,6 +18,8 @@ record Syntax(byte delimiter, byte quote, byte escape, byte comment) {
   /** As a quote it never matches, since line breaks are looked for first. */
   static final byte NONE = '\n';
 
+  static final String USUAL_DELIMITERS = ",\t;|";
+
   private static final VarHandle LONGS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   private static final long ONES = 0x0101_0101_0101_0101L;

@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The blocks below the headers of several files, in order, with one file open at a time. */
 final class TextBlocks implements Iterator<TextBlocks.Task>, AutoCloseable {
+  /** How many of a file's last rows are kept, to be checked for totals and notes. */
+  static final int LAST_ROWS = 5;
+
   private final List<Dialect> files;
   private final FileOptions options;
   private final MemoryAccount memory;
@@ -59,7 +62,7 @@ final class TextBlocks implements Iterator<TextBlocks.Task>, AutoCloseable {
           Stream.concat(lastRows.stream(), lastOfBlock.stream())
               .sorted(Comparator.comparingLong(TextRow::line))
               .toList();
-      lastRows = all.subList(Math.max(0, all.size() - Footer.ROWS), all.size());
+      lastRows = all.subList(Math.max(0, all.size() - LAST_ROWS), all.size());
       rowCount += rows;
     }
 
@@ -108,7 +111,7 @@ final class TextBlocks implements Iterator<TextBlocks.Task>, AutoCloseable {
         rows += grid.rowCount();
         action.accept(grid);
       }
-      file.findings().add(rows, grid.lastRows(Footer.ROWS));
+      file.findings().add(rows, grid.lastRows(LAST_ROWS));
       file.reader().recycle(block);
       file.release();
     }

@@ -19,7 +19,7 @@ record TextRow(long line, List<String> cells, BitSet quoted, boolean afterGap) {
 
   /** Without the spaces around it, and empty past the row's end. */
   String cell(int index) {
-    return index < width() ? Vocabulary.strip(cells.get(index)) : "";
+    return index < width() ? CellText.strip(cells.get(index)) : "";
   }
 
   IntStream filledColumns() {
@@ -57,7 +57,7 @@ record TextRow(long line, List<String> cells, BitSet quoted, boolean afterGap) {
   IntStream textOverValues(List<TextRow> below) {
     return filledColumns()
         .filter(i ->
-            !Vocabulary.meansMissing(cell(i))
+            !CellText.meansMissing(cell(i))
                 && !ColumnEvidence.looksTyped(cell(i))
                 && isTypedColumn(below, i));
   }
@@ -72,7 +72,7 @@ record TextRow(long line, List<String> cells, BitSet quoted, boolean afterGap) {
     return rows.stream()
         .limit(ROWS_COMPARED)
         .map(row -> row.cell(column))
-        .filter(value -> !value.isEmpty() && !Vocabulary.meansMissing(value))
+        .filter(value -> !value.isEmpty() && !CellText.meansMissing(value))
         .toList();
   }
 

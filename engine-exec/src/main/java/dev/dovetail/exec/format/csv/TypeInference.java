@@ -90,7 +90,7 @@ final class TypeInference {
         declared != null
             ? declared
             : typeOf(evidence, mark > 0 ? evidence.withComma : evidence.withPoint);
-    boolean mayBeSerial = declared == null && type.isNumeric() && Vocabulary.namesDates(name);
+    boolean mayBeSerial = declared == null && type.isNumeric() && CellText.namesDates(name);
     if (mayBeSerial && Boolean.TRUE.equals(serialDates)) {
       type = type.isInteger() ? SqlType.DATE : SqlType.TIMESTAMP;
     }
