@@ -1,7 +1,7 @@
 /**
- * Reads and writes delimited text. It infers a file's layout, spelling and types, and fails with
- * the name of an option where the evidence points both ways. Depends on what formats share. Start
- * at {@link CsvFormat}, then {@link DelimitedFiles}.
+ * Reads and writes delimited text, and decides which passes over a file a statement needs. Depends
+ * on {@code csv.layout}, {@code csv.parse} and FastCSV. Start at {@link CsvFormat}, then {@link
+ * DelimitedFiles}.
  */
 @NullMarked
 package dev.dovetail.exec.format.csv;

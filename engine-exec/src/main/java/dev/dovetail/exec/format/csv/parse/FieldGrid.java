@@ -1,9 +1,9 @@
-package dev.dovetail.exec.format.csv;
+package dev.dovetail.exec.format.csv.parse;
 
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.exec.format.FileErrors;
-import dev.dovetail.exec.format.csv.Dialect.EmptyRows;
+import dev.dovetail.exec.format.csv.parse.Dialect.EmptyRows;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * The fields of a few hundred rows, as ranges of a block's bytes. They are found row by row and
  * then converted column by column, while the bytes are still in the cache.
  */
-final class FieldGrid {
+public final class FieldGrid {
   private static final int MAX_CELLS = 8192;
 
   private final Dialect dialect;
@@ -36,7 +36,7 @@ final class FieldGrid {
   /** A malformed row, which is reported after the values above it have been checked. */
   private @Nullable SqlException malformed;
 
-  FieldGrid(Dialect dialect, TextBlock block) {
+  public FieldGrid(Dialect dialect, TextBlock block) {
     this.dialect = dialect;
     this.scanner = new RecordScanner(dialect.file(), dialect.syntax(), block);
     this.bytes = block.bytes();
@@ -47,7 +47,7 @@ final class FieldGrid {
   }
 
   /** Moves to the block's next rows, or returns false if there are none. */
-  boolean next() {
+  public boolean next() {
     lastRowCount = rowCount;
     rowCount = 0;
     try {
@@ -147,13 +147,13 @@ final class FieldGrid {
   }
 
   /** Up to so many of the block's last rows, once {@link #next} has returned false. */
-  List<TextRow> lastRows(int count) {
+  public List<TextRow> lastRows(int count) {
     return IntStream.range(Math.max(0, lastRowCount - count), lastRowCount)
         .mapToObj(this::row)
         .toList();
   }
 
-  TextRow row(int row) {
+  public TextRow row(int row) {
     BitSet quoted = new BitSet();
     IntStream.range(0, width).filter(field -> isQuoted(cell(row, field))).forEach(quoted::set);
     List<String> cells =
@@ -161,36 +161,36 @@ final class FieldGrid {
     return new TextRow(line(row), cells, quoted, false);
   }
 
-  Dialect dialect() {
+  public Dialect dialect() {
     return dialect;
   }
 
-  byte[] bytes() {
+  public byte[] bytes() {
     return bytes;
   }
 
-  int rowCount() {
+  public int rowCount() {
     return rowCount;
   }
 
-  long line(int row) {
+  public long line(int row) {
     return lines[row];
   }
 
   /** The number by which the other methods know a field. */
-  int cell(int row, int field) {
+  public int cell(int row, int field) {
     return 2 * (row * width + field);
   }
 
-  int start(int cell) {
+  public int start(int cell) {
     return bounds[cell] ^ bounds[cell] >> 31;
   }
 
-  int end(int cell) {
+  public int end(int cell) {
     return bounds[cell + 1];
   }
 
-  boolean isQuoted(int cell) {
+  public boolean isQuoted(int cell) {
     return bounds[cell] < 0;
   }
 
@@ -224,12 +224,12 @@ final class FieldGrid {
   }
 
   /** Trims a field that is not text, and says whether a value is left. */
-  boolean trimToValue(int cell) {
+  public boolean trimToValue(int cell) {
     trim(cell);
     return start(cell) < end(cell) && !isNullText(cell);
   }
 
-  String text(int cell) {
+  public String text(int cell) {
     return new String(bytes, start(cell), end(cell) - start(cell), StandardCharsets.UTF_8);
   }
 }

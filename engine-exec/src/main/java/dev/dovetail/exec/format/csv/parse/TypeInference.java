@@ -1,4 +1,4 @@
-package dev.dovetail.exec.format.csv;
+package dev.dovetail.exec.format.csv.parse;
 
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * follow either convention follows the file's other columns, then what its delimiter implies. If
  * that leaves a value with two meanings, the column is an error to read.
  */
-final class TypeInference {
+public final class TypeInference {
   /** More decimals than these are the digits of a measurement rather than of an amount. */
   private static final int MAX_DECIMAL_SCALE = 6;
 
@@ -27,7 +27,7 @@ final class TypeInference {
   private static final int MAX_DOUBLE_SIGNIFICANT_DIGITS = 17;
 
   /** A column, and how to read it. */
-  record Decision(FileColumn column, Spelling spelling) {}
+  public record Decision(FileColumn column, Spelling spelling) {}
 
   private final byte delimiter;
   private final @Nullable Character chosenMark;
@@ -39,7 +39,7 @@ final class TypeInference {
 
   private final int fileOrder;
 
-  TypeInference(List<ColumnEvidence> all, byte delimiter, FileOptions options) {
+  public TypeInference(List<ColumnEvidence> all, byte delimiter, FileOptions options) {
     this.delimiter = delimiter;
     this.chosenMark = options.character("decimal_separator");
     this.chosenOrder = options.dateOrder();
@@ -73,7 +73,7 @@ final class TypeInference {
   /**
    * @param declared the type that the column must have, or null to infer it
    */
-  Decision decide(String name, ColumnEvidence evidence, @Nullable SqlType declared) {
+  public Decision decide(String name, ColumnEvidence evidence, @Nullable SqlType declared) {
     int mark =
         chosenMark != null
             ? (chosenMark == ',' ? 1 : -1)

@@ -1,6 +1,7 @@
-package dev.dovetail.exec.format.csv;
+package dev.dovetail.exec.format.csv.layout;
 
 import dev.dovetail.core.catalog.TableSchema;
+import dev.dovetail.exec.format.csv.parse.TextRow;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -1,6 +1,10 @@
-package dev.dovetail.exec.format.csv;
+package dev.dovetail.exec.format.csv.layout;
 
 import dev.dovetail.core.error.SqlException;
+import dev.dovetail.exec.format.csv.parse.RecordScanner;
+import dev.dovetail.exec.format.csv.parse.Syntax;
+import dev.dovetail.exec.format.csv.parse.TextBlock;
+import dev.dovetail.exec.format.csv.parse.TextRow;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;

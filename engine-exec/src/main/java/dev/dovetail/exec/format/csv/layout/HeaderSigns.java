@@ -1,8 +1,10 @@
-package dev.dovetail.exec.format.csv;
+package dev.dovetail.exec.format.csv.layout;
 
 import dev.dovetail.core.catalog.TableSchema;
 import dev.dovetail.core.type.DateParser;
 import dev.dovetail.exec.format.FileColumn;
+import dev.dovetail.exec.format.csv.parse.CellText;
+import dev.dovetail.exec.format.csv.parse.TextRow;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;

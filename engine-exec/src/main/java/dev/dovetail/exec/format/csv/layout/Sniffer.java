@@ -1,4 +1,4 @@
-package dev.dovetail.exec.format.csv;
+package dev.dovetail.exec.format.csv.layout;
 
 import dev.dovetail.core.catalog.TableSchema;
 import dev.dovetail.core.error.ErrorCode;
@@ -6,7 +6,14 @@ import dev.dovetail.core.error.SqlException;
 import dev.dovetail.exec.format.FileErrors;
 import dev.dovetail.exec.format.FileFormat;
 import dev.dovetail.exec.format.FileOptions;
-import dev.dovetail.exec.format.csv.Dialect.EmptyRows;
+import dev.dovetail.exec.format.csv.parse.BlockReader;
+import dev.dovetail.exec.format.csv.parse.ColumnEvidence;
+import dev.dovetail.exec.format.csv.parse.Dialect;
+import dev.dovetail.exec.format.csv.parse.Dialect.EmptyRows;
+import dev.dovetail.exec.format.csv.parse.Rejects;
+import dev.dovetail.exec.format.csv.parse.Syntax;
+import dev.dovetail.exec.format.csv.parse.TextBlock;
+import dev.dovetail.exec.format.csv.parse.TextRow;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.memory.MemoryPool;
 import java.nio.charset.StandardCharsets;
@@ -22,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * DelimiterChoice}, {@link TitleFinder} and {@link HeaderSigns} weigh the evidence. Where it points
  * both ways, the statement fails and names the option to set.
  */
-final class Sniffer {
+public final class Sniffer {
   static final int SAMPLE_LINES = 400;
   private static final Pattern SEPARATOR_LINE = Pattern.compile("(?i)\"?sep=([\t -~])\"?[\r\n]");
 
@@ -42,7 +49,7 @@ final class Sniffer {
   private final @Nullable Character declared;
 
   /** What was found: the layout, and the first lines for a look at how values are spelled. */
-  record Result(Dialect dialect, List<List<String>> firstRows) {}
+  public record Result(Dialect dialect, List<List<String>> firstRows) {}
 
   private Sniffer(Path file, FileOptions options, @Nullable TableSchema target, TextBlock sample) {
     this.file = file;
@@ -59,7 +66,7 @@ final class Sniffer {
   }
 
   /** Null if the file has no lines. */
-  static @Nullable Result sniff(
+  public static @Nullable Result sniff(
       Path file, FileOptions options, @Nullable TableSchema target, MemoryPool pool) {
     Syntax lines = Syntax.lines(Syntax.commentOf(options));
     try (MemoryAccount memory = pool.open("reading " + file);
@@ -77,7 +84,7 @@ final class Sniffer {
   }
 
   /** The layout that a query would find in a file that starts with these lines. */
-  static Dialect sniff(Path file, FileOptions options, TextBlock sample) {
+  public static Dialect sniff(Path file, FileOptions options, TextBlock sample) {
     return new Sniffer(file, options, null, sample).decide().dialect();
   }
 

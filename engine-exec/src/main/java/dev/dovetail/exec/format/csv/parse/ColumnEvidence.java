@@ -1,4 +1,4 @@
-package dev.dovetail.exec.format.csv;
+package dev.dovetail.exec.format.csv.parse;
 
 import dev.dovetail.core.type.DateOrder;
 import dev.dovetail.core.type.DateParser;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * count is all of them. Where two conventions both fit but disagree, as on 1,234 or 03/04/2026, it
  * keeps the first such value, for the message if nothing else in the file decides.
  */
-final class ColumnEvidence {
+public final class ColumnEvidence {
   private static final Set<String> SPECIAL_NUMBERS =
       Set.of("nan", "inf", "+inf", "-inf", "infinity", "+infinity", "-infinity");
 
@@ -100,7 +100,7 @@ final class ColumnEvidence {
 
   final Numbers withPoint = new Numbers();
   final Numbers withComma = new Numbers();
-  long values;
+  public long values;
   long booleans;
   long codes;
   long specialNumbers;
@@ -115,34 +115,34 @@ final class ColumnEvidence {
   private final NumberSpelling number = new NumberSpelling();
   private final @Nullable DateOrder chosenOrder;
 
-  ColumnEvidence(@Nullable DateOrder chosenOrder) {
+  public ColumnEvidence(@Nullable DateOrder chosenOrder) {
     this.chosenOrder = chosenOrder;
   }
 
   /** Whether a cell holds a number, a date or a truth value, and so is unlikely to be a name. */
-  static boolean looksTyped(String cell) {
+  public static boolean looksTyped(String cell) {
     ColumnEvidence evidence = new ColumnEvidence(null);
     evidence.add(cell);
     return evidence.values > 0 && !evidence.isText() && evidence.specialNumbers == 0;
   }
 
   /** Whether this one value makes its column text. */
-  static boolean provesText(String cell) {
+  public static boolean provesText(String cell) {
     ColumnEvidence evidence = new ColumnEvidence(null);
     evidence.add(cell);
     return evidence.isTextOrCodes();
   }
 
-  boolean mayBeTyped() {
+  public boolean mayBeTyped() {
     return values > 0 && !isTextOrCodes();
   }
 
-  boolean isTextOrCodes() {
+  public boolean isTextOrCodes() {
     return codes > 0 || isText();
   }
 
   /** Whether some value rules out every other type. */
-  boolean isText() {
+  public boolean isText() {
     return values
         > Math.max(
             Math.max(booleans, Math.max(dayFirst, monthFirst)),
@@ -152,7 +152,7 @@ final class ColumnEvidence {
   /**
    * Weighs one field of the grid's rows; with {@code untilText}, only until it proves to be text.
    */
-  void addAll(FieldGrid grid, int field, int fileOrder, boolean untilText) {
+  public void addAll(FieldGrid grid, int field, int fileOrder, boolean untilText) {
     for (int row = 0; row < grid.rowCount() && !(untilText && isText()); row++) {
       int cell = grid.cell(row, field);
       if (untilText && grid.isQuoted(cell) && grid.dialect().quotesMeanText()) {
@@ -180,7 +180,7 @@ final class ColumnEvidence {
     }
   }
 
-  void add(String cell) {
+  public void add(String cell) {
     byte[] bytes = CellText.strip(cell).getBytes(StandardCharsets.UTF_8);
     if (bytes.length > 0) {
       add(bytes, 0, bytes.length);
@@ -279,7 +279,7 @@ final class ColumnEvidence {
     return dmy != null && mdy != null && !dmy.equals(mdy);
   }
 
-  void merge(ColumnEvidence other) {
+  public void merge(ColumnEvidence other) {
     withPoint.merge(other.withPoint);
     withComma.merge(other.withComma);
     values += other.values;

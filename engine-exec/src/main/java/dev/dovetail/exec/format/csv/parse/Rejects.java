@@ -1,4 +1,4 @@
-package dev.dovetail.exec.format.csv;
+package dev.dovetail.exec.format.csv.parse;
 
 import dev.dovetail.core.error.SqlException;
 import it.unimi.dsi.fastutil.longs.Long2LongMap;
@@ -8,13 +8,13 @@ import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
  * The rows of one file that IGNORE_ERRORS drops, as a bit for each line. Every pass leaves out the
  * same rows, whichever columns it reads. Thread-safe.
  */
-final class Rejects {
+public final class Rejects {
   private final Long2LongMap words = new Long2LongOpenHashMap();
   private long count;
   private long firstLine = Long.MAX_VALUE;
   private String firstReason = "";
 
-  synchronized void add(long line, SqlException reason) {
+  public synchronized void add(long line, SqlException reason) {
     long word = wordOf(line);
     count += (word & 1L << line) == 0 ? 1 : 0;
     words.put(line / Long.SIZE, word | 1L << line);
@@ -29,11 +29,11 @@ final class Rejects {
     return words.get(line / Long.SIZE);
   }
 
-  synchronized long count() {
+  public synchronized long count() {
     return count;
   }
 
-  synchronized String firstReason() {
+  public synchronized String firstReason() {
     return firstReason;
   }
 }

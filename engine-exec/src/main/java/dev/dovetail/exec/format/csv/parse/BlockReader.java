@@ -1,4 +1,4 @@
-package dev.dovetail.exec.format.csv;
+package dev.dovetail.exec.format.csv.parse;
 
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.exec.format.FileErrors;
@@ -25,9 +25,9 @@ import org.jspecify.annotations.Nullable;
  * load, because whether a line break ends a record depends on every quote before it. It therefore
  * looks at nothing but quotes and line breaks.
  */
-final class BlockReader implements AutoCloseable {
+public final class BlockReader implements AutoCloseable {
   private static final int READ_BYTES = 1 << 17;
-  static final int FULL_BLOCK_BYTES = 24 << 20;
+  public static final int FULL_BLOCK_BYTES = 24 << 20;
   private static final int SPLIT_BYTES = 1 << 19;
   private static final int MAX_RECORD_BYTES = 128 << 20;
 
@@ -55,11 +55,12 @@ final class BlockReader implements AutoCloseable {
   /** The lines that the last record found spans. */
   private int recordLines;
 
-  BlockReader(Path file, Syntax syntax, FileOptions options, MemoryAccount memory) {
+  public BlockReader(Path file, Syntax syntax, FileOptions options, MemoryAccount memory) {
     this(file, syntax, options, memory, FULL_BLOCK_BYTES);
   }
 
-  BlockReader(Path file, Syntax syntax, FileOptions options, MemoryAccount memory, int blockBytes) {
+  public BlockReader(
+      Path file, Syntax syntax, FileOptions options, MemoryAccount memory, int blockBytes) {
     this.blockBytes = blockBytes;
     this.file = file;
     this.syntax = syntax;
@@ -75,7 +76,7 @@ final class BlockReader implements AutoCloseable {
   }
 
   /** The largest block of which each thread can hold one, with the buffers' room to grow. */
-  static int blockBytes(MemoryPool pool, Workers workers) {
+  public static int blockBytes(MemoryPool pool, Workers workers) {
     return Math.clamp(
         (pool.limit() - pool.used()) / (4L * (workers.threads() + 2)),
         READ_BYTES,
@@ -94,12 +95,12 @@ final class BlockReader implements AutoCloseable {
   }
 
   /** Each block must go through this before it is scanned. */
-  TextDecoder decoder() {
+  public TextDecoder decoder() {
     return decoder;
   }
 
   /** Drops lines above the table, in which quotes mean nothing. */
-  void skipLines(long count) {
+  public void skipLines(long count) {
     Syntax lines = Syntax.lines(Syntax.NONE);
     for (TextBlock skipped;
         line <= count
@@ -110,12 +111,12 @@ final class BlockReader implements AutoCloseable {
   }
 
   /** Up to so many records, or null after the last. */
-  @Nullable TextBlock next(int maxRecords) {
+  public @Nullable TextBlock next(int maxRecords) {
     return next(maxRecords, syntax);
   }
 
   /** Lets a block's array be used again. Any thread may call it. */
-  void recycle(TextBlock block) {
+  public void recycle(TextBlock block) {
     spareBuffers.add(block.bytes());
   }
 

@@ -1,4 +1,4 @@
-package dev.dovetail.exec.format.csv;
+package dev.dovetail.exec.format.csv.parse;
 
 import java.util.Arrays;
 import java.util.List;
@@ -6,10 +6,10 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 
 /** What the text of one cell or name says, for types and for the hints of error messages. */
-final class CellText {
+public final class CellText {
   private static final Pattern WORD_BREAK = Pattern.compile("[\\s_.#-]+|(?<=\\p{Ll})(?=\\p{Lu})");
 
-  static final Pattern TOTAL =
+  public static final Pattern TOTAL =
       anyCase(
           "((grand|sub)[ -]?)?(totals?|totale|totaal|sum|summe|summa|suma|somme|overall|all"
               + "|(ins)?gesamt\\p{L}*|итого|всего|合计|合計|总计)( ?[:(].*)?");
@@ -22,12 +22,12 @@ final class CellText {
 
   private CellText() {}
 
-  static Pattern anyCase(String regex) {
+  public static Pattern anyCase(String regex) {
     return Pattern.compile(regex, Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE);
   }
 
   /** Drops white space at both ends, and the no-break spaces of text copied from a web page. */
-  static String strip(String cell) {
+  public static String strip(String cell) {
     int start = 0;
     int end = cell.length();
     while (start < end && isSpace(cell.charAt(start))) {
@@ -44,22 +44,22 @@ final class CellText {
   }
 
   /** The words of {@code First name}, {@code first_name} or {@code firstName}, in lower case. */
-  static List<String> words(String name) {
+  public static List<String> words(String name) {
     return Arrays.stream(WORD_BREAK.split(name))
         .filter(word -> !word.isEmpty())
         .map(word -> word.toLowerCase(Locale.ROOT))
         .toList();
   }
 
-  static boolean isTotal(String cell) {
+  public static boolean isTotal(String cell) {
     return TOTAL.matcher(cell).matches();
   }
 
-  static boolean meansMissing(String cell) {
+  public static boolean meansMissing(String cell) {
     return MISSING.matcher(cell).matches();
   }
 
-  static boolean namesDates(String name) {
+  public static boolean namesDates(String name) {
     return DATE_NAME.matcher(String.join(" ", words(name))).matches();
   }
 }

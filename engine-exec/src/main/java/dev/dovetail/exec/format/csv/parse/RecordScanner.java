@@ -1,4 +1,4 @@
-package dev.dovetail.exec.format.csv;
+package dev.dovetail.exec.format.csv.parse;
 
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * Finds the fields of a block's records, one record at a time. Quoted fields are unescaped where
  * they lie, so every field is a range of the block's bytes and nothing is allocated.
  */
-final class RecordScanner {
+public final class RecordScanner {
   /** The most columns that a file may have. */
   static final int MAX_FIELDS = 100_000;
 
@@ -29,7 +29,7 @@ final class RecordScanner {
   /** A start and an end for each field. The start of a quoted field is complemented. */
   private int[] bounds = new int[64];
 
-  RecordScanner(Path file, Syntax syntax, TextBlock block) {
+  public RecordScanner(Path file, Syntax syntax, TextBlock block) {
     this.file = file;
     this.syntax = syntax;
     this.bytes = block.bytes();
@@ -38,7 +38,7 @@ final class RecordScanner {
   }
 
   /** Moves to the next record, or returns false if there is none. Fails if it is malformed. */
-  boolean next() {
+  public boolean next() {
     boolean found = nextEvenIfMalformed();
     if (fault != null) {
       throw fault;
@@ -51,7 +51,7 @@ final class RecordScanner {
     return fault;
   }
 
-  boolean nextEvenIfMalformed() {
+  public boolean nextEvenIfMalformed() {
     fault = null;
     for (; position < length && syntax.startsComment(bytes, position); nextLine++) {
       int end = Syntax.findBreakOr(Syntax.NONE, bytes, position);
@@ -86,12 +86,12 @@ final class RecordScanner {
   }
 
   /** The line on which the record starts. */
-  long line() {
+  public long line() {
     return line;
   }
 
   /** Whether the record ends in CR or CRLF. */
-  boolean endsInCr() {
+  public boolean endsInCr() {
     return bytes[position - 1] == '\r' || (position > 1 && bytes[position - 2] == '\r');
   }
 
@@ -99,7 +99,7 @@ final class RecordScanner {
     return position >= length;
   }
 
-  int fieldCount() {
+  public int fieldCount() {
     return fieldCount;
   }
 
@@ -108,17 +108,17 @@ final class RecordScanner {
     System.arraycopy(bounds, 0, target, at, 2 * fields);
   }
 
-  boolean isQuoted(int field) {
+  public boolean isQuoted(int field) {
     return bounds[2 * field] < 0;
   }
 
-  String text(int field) {
+  public String text(int field) {
     int start = isQuoted(field) ? ~bounds[2 * field] : bounds[2 * field];
     return new String(bytes, start, bounds[2 * field + 1] - start, StandardCharsets.UTF_8);
   }
 
   /** Whether the fields from this one on are unquoted, and hold spaces at most. */
-  boolean isBlankFrom(int first) {
+  public boolean isBlankFrom(int first) {
     for (int field = first; field < fieldCount; field++) {
       if (isQuoted(field)) {
         return false;

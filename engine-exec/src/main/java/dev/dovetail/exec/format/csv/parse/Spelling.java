@@ -1,4 +1,4 @@
-package dev.dovetail.exec.format.csv;
+package dev.dovetail.exec.format.csv.parse;
 
 import dev.dovetail.core.type.DateOrder;
 import dev.dovetail.exec.format.FileErrors;

@@ -1,8 +1,11 @@
-package dev.dovetail.exec.format.csv;
+package dev.dovetail.exec.format.csv.layout;
 
 import dev.dovetail.core.catalog.TableSchema;
 import dev.dovetail.exec.format.FileErrors;
 import dev.dovetail.exec.format.FileFormat;
+import dev.dovetail.exec.format.csv.parse.ColumnEvidence;
+import dev.dovetail.exec.format.csv.parse.Syntax;
+import dev.dovetail.exec.format.csv.parse.TextRow;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;

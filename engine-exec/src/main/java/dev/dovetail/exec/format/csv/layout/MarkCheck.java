@@ -1,9 +1,17 @@
-package dev.dovetail.exec.format.csv;
+package dev.dovetail.exec.format.csv.layout;
 
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.format.FileOptions;
 import dev.dovetail.exec.format.RowSink;
+import dev.dovetail.exec.format.csv.parse.BlockReader;
+import dev.dovetail.exec.format.csv.parse.CellText;
+import dev.dovetail.exec.format.csv.parse.Dialect;
+import dev.dovetail.exec.format.csv.parse.SerialDates;
+import dev.dovetail.exec.format.csv.parse.Syntax;
+import dev.dovetail.exec.format.csv.parse.TextBlock;
+import dev.dovetail.exec.format.csv.parse.TextBlocks;
+import dev.dovetail.exec.format.csv.parse.TextRow;
 import java.io.ByteArrayOutputStream;
 import java.io.FilterOutputStream;
 import java.io.IOException;
@@ -24,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * so that the file needs the {@link ExactMark}. It keeps the file's first lines, its last rows and
  * a few facts about each column. A needless mark does no harm, so in doubt it asks for one.
  */
-final class MarkCheck {
+public final class MarkCheck {
   /** A reader takes this for a thousand and more, if the delimiter is a semicolon. */
   private static final Pattern LIKE_THOUSANDS = Pattern.compile("-?[1-9]\\d{0,2}\\.\\d{3}");
 
@@ -45,7 +53,7 @@ final class MarkCheck {
   private boolean rowHasValue;
   private boolean doubtful;
 
-  MarkCheck(RowSink.Setup setup, Syntax syntax, String nullText) {
+  public MarkCheck(RowSink.Setup setup, Syntax syntax, String nullText) {
     this.setup = setup;
     this.types = setup.types();
     this.syntax = syntax;
@@ -59,7 +67,7 @@ final class MarkCheck {
   }
 
   /** A stream that passes its bytes on, and keeps those that the {@link Sniffer} will look at. */
-  OutputStream watching(OutputStream file) {
+  public OutputStream watching(OutputStream file) {
     return new FilterOutputStream(file) {
       @Override
       public void write(byte[] bytes, int from, int length) throws IOException {
@@ -77,7 +85,7 @@ final class MarkCheck {
   }
 
   /** Notes a value of the current row, and the text that is written for it. */
-  void add(int column, @Nullable Object value, String text) {
+  public void add(int column, @Nullable Object value, String text) {
     row[column] = text;
     rowHasValue |= value != null;
     if (value instanceof Number number) {
@@ -91,7 +99,7 @@ final class MarkCheck {
     }
   }
 
-  void endRow() {
+  public void endRow() {
     doubtful |= !rowHasValue && nullText.isBlank();
     rowHasValue = false;
     tail.addLast(row);
@@ -99,7 +107,7 @@ final class MarkCheck {
   }
 
   /** Call it once the stream is closed. */
-  boolean needsMark() {
+  public boolean needsMark() {
     List<TextRow> last =
         tail.stream().map(cells -> new TextRow(0, List.of(cells), new BitSet(), false)).toList();
     return doubtful

@@ -1,5 +1,6 @@
-package dev.dovetail.exec.format.csv;
+package dev.dovetail.exec.format.csv.layout;
 
+import dev.dovetail.exec.format.csv.parse.CellText;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;

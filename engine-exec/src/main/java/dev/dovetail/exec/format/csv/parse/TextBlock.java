@@ -1,4 +1,4 @@
-package dev.dovetail.exec.format.csv;
+package dev.dovetail.exec.format.csv.parse;
 
 import java.util.Arrays;
 import java.util.stream.IntStream;
@@ -7,8 +7,8 @@ import java.util.stream.IntStream;
  * Whole records of a file. The last ends in a line break, after which {@link #PADDING} more bytes
  * can be read.
  */
-record TextBlock(byte[] bytes, int length, long firstLine) {
-  static final int PADDING = 16;
+public record TextBlock(byte[] bytes, int length, long firstLine) {
+  public static final int PADDING = 16;
 
   long lineAt(int position) {
     return firstLine
@@ -16,7 +16,7 @@ record TextBlock(byte[] bytes, int length, long firstLine) {
   }
 
   /** Scanning changes the bytes, so a block that is to be scanned again is copied first. */
-  TextBlock copy() {
+  public TextBlock copy() {
     return new TextBlock(Arrays.copyOf(bytes, length + PADDING), length, firstLine);
   }
 }

@@ -1,4 +1,4 @@
-package dev.dovetail.exec.format.csv;
+package dev.dovetail.exec.format.csv.parse;
 
 import dev.dovetail.exec.format.FileOptions;
 import dev.dovetail.exec.format.text.TextSplit;
@@ -17,9 +17,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The blocks below the headers of several files, in order, with one file open at a time. */
-final class TextBlocks implements Iterator<TextBlocks.Task>, AutoCloseable {
+public final class TextBlocks implements Iterator<TextBlocks.Task>, AutoCloseable {
   /** How many of a file's last rows are kept, to be checked for totals and notes. */
-  static final int LAST_ROWS = 5;
+  public static final int LAST_ROWS = 5;
 
   private final List<Dialect> files;
   private final FileOptions options;
@@ -45,7 +45,7 @@ final class TextBlocks implements Iterator<TextBlocks.Task>, AutoCloseable {
   }
 
   /** What a pass has learned of one file. Read it once all blocks are parsed. */
-  static final class Findings {
+  public static final class Findings {
     private final TextDecoder decoder;
     private final boolean seekable;
     private final List<TextSplit> splits = new ArrayList<>();
@@ -78,17 +78,17 @@ final class TextBlocks implements Iterator<TextBlocks.Task>, AutoCloseable {
       return splits;
     }
 
-    synchronized List<TextRow> lastRows() {
+    public synchronized List<TextRow> lastRows() {
       return lastRows;
     }
 
-    synchronized long rowCount() {
+    public synchronized long rowCount() {
       return rowCount;
     }
   }
 
   /** One block, for any thread to parse. */
-  static final class Task {
+  public static final class Task {
     private final OpenFile file;
     private final int fileIndex;
     private final TextBlock block;
@@ -99,12 +99,12 @@ final class TextBlocks implements Iterator<TextBlocks.Task>, AutoCloseable {
       this.block = block;
     }
 
-    int fileIndex() {
+    public int fileIndex() {
       return fileIndex;
     }
 
     /** Shows the block's rows to {@code action}, a few hundred at a time. Call it once. */
-    void forEachGrid(Consumer<FieldGrid> action) {
+    public void forEachGrid(Consumer<FieldGrid> action) {
       FieldGrid grid = new FieldGrid(file.dialect(), file.reader().decoder().decode(block));
       long rows = 0;
       while (grid.next()) {
@@ -117,7 +117,7 @@ final class TextBlocks implements Iterator<TextBlocks.Task>, AutoCloseable {
     }
   }
 
-  TextBlocks(List<Dialect> files, FileOptions options, MemoryPool pool, Workers workers) {
+  public TextBlocks(List<Dialect> files, FileOptions options, MemoryPool pool, Workers workers) {
     this.blockBytes = BlockReader.blockBytes(pool, workers);
     this.files = files;
     this.options = options;
@@ -152,7 +152,7 @@ final class TextBlocks implements Iterator<TextBlocks.Task>, AutoCloseable {
     return task;
   }
 
-  Findings findings(int file) {
+  public Findings findings(int file) {
     return findings.get(file);
   }
 

@@ -1,4 +1,4 @@
-package dev.dovetail.exec.format.csv;
+package dev.dovetail.exec.format.csv.parse;
 
 import dev.dovetail.exec.format.FileOptions;
 import java.lang.invoke.MethodHandles;
@@ -14,18 +14,18 @@ import java.util.Objects;
  * @param escape what precedes a quote inside quotes: usually another quote
  * @param comment what starts a line that is no record, or {@link #NONE}
  */
-record Syntax(byte delimiter, byte quote, byte escape, byte comment) {
+public record Syntax(byte delimiter, byte quote, byte escape, byte comment) {
   /** As a quote it never matches, since line breaks are looked for first. */
-  static final byte NONE = '\n';
+  public static final byte NONE = '\n';
 
-  static final String USUAL_DELIMITERS = ",\t;|";
+  public static final String USUAL_DELIMITERS = ",\t;|";
 
   private static final VarHandle LONGS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   private static final long ONES = 0x0101_0101_0101_0101L;
   private static final long HIGH_BITS = 0x8080_8080_8080_8080L;
 
-  static char usualDelimiter(String extension) {
+  public static char usualDelimiter(String extension) {
     return switch (extension) {
       case "tsv", "tab" -> '\t';
       case "tbl", "psv" -> '|';
@@ -33,7 +33,7 @@ record Syntax(byte delimiter, byte quote, byte escape, byte comment) {
     };
   }
 
-  static Syntax of(char delimiter, FileOptions options) {
+  public static Syntax of(char delimiter, FileOptions options) {
     char quote =
         "".equals(options.text("quote"))
             ? (char) NONE
@@ -53,12 +53,12 @@ record Syntax(byte delimiter, byte quote, byte escape, byte comment) {
     return new Syntax((byte) delimiter, (byte) quote, (byte) escape, comment);
   }
 
-  static byte commentOf(FileOptions options) {
+  public static byte commentOf(FileOptions options) {
     return (byte) Objects.requireNonNullElse(options.character("comment"), (char) NONE).charValue();
   }
 
   /** Makes each line a record, whatever quotes it has. */
-  static Syntax lines(byte comment) {
+  public static Syntax lines(byte comment) {
     return new Syntax((byte) ',', NONE, NONE, comment);
   }
 

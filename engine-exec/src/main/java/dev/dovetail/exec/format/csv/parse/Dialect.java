@@ -1,4 +1,4 @@
-package dev.dovetail.exec.format.csv;
+package dev.dovetail.exec.format.csv.parse;
 
 import dev.dovetail.exec.format.FileColumn;
 import java.nio.file.Path;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param exact whether every row is data and only text is quoted: see {@code ExactMark}
  * @param rejects the bad rows found so far, or null if a bad row is an error
  */
-record Dialect(
+public record Dialect(
     Path file,
     Syntax syntax,
     long skipLines,
@@ -34,13 +34,13 @@ record Dialect(
     boolean exact,
     @Nullable Rejects rejects) {
   /** What becomes of a row of nothing but delimiters. One that is kept is all NULL. */
-  enum EmptyRows {
+  public enum EmptyRows {
     DROP,
     KEEP,
     ASK
   }
 
-  List<String> names() {
+  public List<String> names() {
     return FileColumn.usableNames(header != null ? header : Collections.nCopies(width, ""));
   }
 
@@ -49,7 +49,7 @@ record Dialect(
     return exact && Syntax.USUAL_DELIMITERS.indexOf(syntax.delimiter()) >= 0;
   }
 
-  Dialect endingAt(long line) {
+  public Dialect endingAt(long line) {
     return new Dialect(
         file,
         syntax,

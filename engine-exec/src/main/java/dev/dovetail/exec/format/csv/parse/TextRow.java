@@ -1,4 +1,4 @@
-package dev.dovetail.exec.format.csv;
+package dev.dovetail.exec.format.csv.parse;
 
 import dev.dovetail.exec.format.FileErrors;
 import java.util.BitSet;
@@ -10,41 +10,41 @@ import java.util.stream.IntStream;
  *
  * @param afterGap whether an empty row is right above it
  */
-record TextRow(long line, List<String> cells, BitSet quoted, boolean afterGap) {
+public record TextRow(long line, List<String> cells, BitSet quoted, boolean afterGap) {
   private static final int ROWS_COMPARED = 20;
 
-  int width() {
+  public int width() {
     return cells.size();
   }
 
   /** Without the spaces around it, and empty past the row's end. */
-  String cell(int index) {
+  public String cell(int index) {
     return index < width() ? CellText.strip(cells.get(index)) : "";
   }
 
-  IntStream filledColumns() {
+  public IntStream filledColumns() {
     return IntStream.range(0, width()).filter(i -> !cell(i).isEmpty());
   }
 
-  int filled() {
+  public int filled() {
     return (int) filledColumns().count();
   }
 
-  String firstFilled() {
+  public String firstFilled() {
     return filledColumns().mapToObj(this::cell).findFirst().orElse("");
   }
 
   /** The columns in which it has a number, a date or a truth value. */
-  IntStream typedColumns() {
+  public IntStream typedColumns() {
     return filledColumns().filter(i -> ColumnEvidence.looksTyped(cell(i)));
   }
 
-  boolean hasTypedCell() {
+  public boolean hasTypedCell() {
     return typedColumns().findAny().isPresent();
   }
 
   /** Whether a space follows each of its delimiters. */
-  boolean isPadded() {
+  public boolean isPadded() {
     List<String> bare =
         IntStream.range(1, width())
             .filter(i -> !quoted.get(i) && !cells.get(i).isEmpty())
@@ -54,7 +54,7 @@ record TextRow(long line, List<String> cells, BitSet quoted, boolean afterGap) {
   }
 
   /** The columns in which it has text, and the rows below have only numbers, dates or such. */
-  IntStream textOverValues(List<TextRow> below) {
+  public IntStream textOverValues(List<TextRow> below) {
     return filledColumns()
         .filter(i ->
             !CellText.meansMissing(cell(i))
@@ -62,13 +62,13 @@ record TextRow(long line, List<String> cells, BitSet quoted, boolean afterGap) {
                 && isTypedColumn(below, i));
   }
 
-  static boolean isTypedColumn(List<TextRow> rows, int column) {
+  public static boolean isTypedColumn(List<TextRow> rows, int column) {
     List<String> values = valuesOf(rows, column);
     return !values.isEmpty() && values.stream().allMatch(ColumnEvidence::looksTyped);
   }
 
   /** What the first of these rows hold in a column, apart from blanks and the likes of n/a. */
-  static List<String> valuesOf(List<TextRow> rows, int column) {
+  public static List<String> valuesOf(List<TextRow> rows, int column) {
     return rows.stream()
         .limit(ROWS_COMPARED)
         .map(row -> row.cell(column))
@@ -77,7 +77,7 @@ record TextRow(long line, List<String> cells, BitSet quoted, boolean afterGap) {
   }
 
   /** Its filled cells, for a message. */
-  String quote() {
+  public String quote() {
     return FileErrors.quote(String.join(", ", filledColumns().mapToObj(this::cell).toList()));
   }
 }

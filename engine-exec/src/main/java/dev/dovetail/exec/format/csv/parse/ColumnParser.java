@@ -1,4 +1,4 @@
-package dev.dovetail.exec.format.csv;
+package dev.dovetail.exec.format.csv.parse;
 
 import dev.dovetail.core.catalog.ColumnStatistics;
 import dev.dovetail.core.catalog.TableSchema;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * Converts one field of a grid's rows to a vector, on one thread. Plainly written numbers and dates
  * are read straight from the bytes. Any other spelling goes the general way, through a string.
  */
-final class ColumnParser {
+public final class ColumnParser {
   private static final long NOT_PLAIN = Long.MIN_VALUE;
 
   /** A double holds every integer of so many digits, so one division rounds correctly. */
@@ -41,7 +41,7 @@ final class ColumnParser {
   private final NumberSpelling number = new NumberSpelling();
   private final Vector out = new Vector();
 
-  ColumnParser(TableSchema.Field column, Spelling spelling, int field) {
+  public ColumnParser(TableSchema.Field column, Spelling spelling, int field) {
     this.column = column;
     this.type = column.type();
     this.spelling = spelling;
@@ -52,12 +52,12 @@ final class ColumnParser {
   }
 
   /** The result of the last {@link #parse}. */
-  Vector vector() {
+  public Vector vector() {
     return out;
   }
 
   /** Parses all rows. One with a bad value is an error, or under IGNORE_ERRORS is noted as such. */
-  static void parseAll(List<ColumnParser> parsers, FieldGrid grid) {
+  public static void parseAll(List<ColumnParser> parsers, FieldGrid grid) {
     try {
       parsers.forEach(parser -> parser.parse(grid, 0, grid.rowCount()));
     } catch (SqlException e) {
@@ -85,7 +85,7 @@ final class ColumnParser {
   }
 
   /** Parses the rows from {@code from} up to {@code to}, each into the slot of its own number. */
-  void parse(FieldGrid grid, int from, int to) {
+  public void parse(FieldGrid grid, int from, int to) {
     long[] values = out.reset(grid.rowCount());
     if (type.isText()) {
       parseText(grid, from, to, values);

@@ -1,5 +1,8 @@
-package dev.dovetail.exec.format.csv;
+package dev.dovetail.exec.format.csv.layout;
 
+import dev.dovetail.exec.format.csv.parse.ColumnEvidence;
+import dev.dovetail.exec.format.csv.parse.Syntax;
+import dev.dovetail.exec.format.csv.parse.TextRow;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -17,7 +20,7 @@ public final class ExactMark {
   private ExactMark() {}
 
   /** Whether text must be quoted to keep its ends, or from being split at a usual delimiter. */
-  static boolean needsQuotes(String text, Syntax syntax) {
+  public static boolean needsQuotes(String text, Syntax syntax) {
     if (text.isEmpty()) {
       return false;
     }
@@ -36,7 +39,7 @@ public final class ExactMark {
   }
 
   /** The name that carries the mark, or -1 if all need their quotes, which then is the mark. */
-  static int position(List<String> names, Syntax syntax) {
+  public static int position(List<String> names, Syntax syntax) {
     int[] free = freeNames(names, syntax).toArray();
     return IntStream.of(free)
         .filter(i -> PLAIN_NAME.matcher(names.get(i)).matches())

@@ -1,9 +1,18 @@
-package dev.dovetail.exec.format.csv;
+package dev.dovetail.exec.format.csv.layout;
 
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.exec.format.FileErrors;
 import dev.dovetail.exec.format.FileOptions;
+import dev.dovetail.exec.format.csv.parse.BlockReader;
+import dev.dovetail.exec.format.csv.parse.CellText;
+import dev.dovetail.exec.format.csv.parse.Dialect;
+import dev.dovetail.exec.format.csv.parse.FieldGrid;
+import dev.dovetail.exec.format.csv.parse.NumberSpelling;
+import dev.dovetail.exec.format.csv.parse.RecordScanner;
+import dev.dovetail.exec.format.csv.parse.TextBlock;
+import dev.dovetail.exec.format.csv.parse.TextBlocks;
+import dev.dovetail.exec.format.csv.parse.TextRow;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.memory.MemoryPool;
 import dev.dovetail.exec.storage.Chunk;
@@ -19,7 +28,7 @@ import java.util.stream.IntStream;
  * sum; but it may be just what the user is after, so it is reported rather than dropped. The last
  * rows are known from a pass that is made anyway, and only a suspect costs another.
  */
-final class Footer {
+public final class Footer {
   /** How far the rounding of the cells may take their sum from the total, at most. */
   static final double MAX_ROUNDING = 0.005;
 
@@ -30,7 +39,7 @@ final class Footer {
   private final MemoryPool pool;
   private final Workers workers;
 
-  Footer(Dialect dialect, FileOptions options, MemoryPool pool, Workers workers) {
+  public Footer(Dialect dialect, FileOptions options, MemoryPool pool, Workers workers) {
     this.dialect = dialect;
     this.options = options;
     this.pool = pool;
@@ -38,7 +47,7 @@ final class Footer {
   }
 
   /** The dialect without the rows that SKIP_FOOTER drops. Empty rows are not counted. */
-  Dialect dropped() {
+  public Dialect dropped() {
     Integer count = options.count("skip_footer");
     if (count == null || count == 0) {
       return dialect;
@@ -73,7 +82,7 @@ final class Footer {
   }
 
   /** Fails if the file's last rows may not be data, and no option says what they are. */
-  void check(List<TextRow> last) {
+  public void check(List<TextRow> last) {
     if (dialect.exact() || dialect.header() == null) {
       return;
     }

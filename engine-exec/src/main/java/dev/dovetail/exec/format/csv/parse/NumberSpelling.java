@@ -1,4 +1,4 @@
-package dev.dovetail.exec.format.csv;
+package dev.dovetail.exec.format.csv.parse;
 
 import dev.dovetail.core.type.SqlType;
 import java.nio.charset.StandardCharsets;
@@ -12,7 +12,7 @@ import java.util.stream.Stream;
  * 1'234}, {@code (7.25)} or {@code 1e-3}. Thousands marks count only between groups of three
  * digits. One instance is reused for many values, and describes the last.
  */
-final class NumberSpelling {
+public final class NumberSpelling {
   /** The result for bytes that are not a number in the plain form. */
   static final long NOT_PLAIN = Long.MIN_VALUE;
 
@@ -42,7 +42,7 @@ final class NumberSpelling {
   private byte thousandsMark;
 
   /** Whether the bytes are a number when {@code decimalMark} starts the fraction. */
-  boolean scan(byte[] source, int from, int to, byte decimalMark) {
+  public boolean scan(byte[] source, int from, int to, byte decimalMark) {
     bytes = source;
     at = from;
     end = to;
@@ -134,7 +134,7 @@ final class NumberSpelling {
     return found;
   }
 
-  String plainText() {
+  public String plainText() {
     return plain.toString();
   }
 
@@ -142,7 +142,7 @@ final class NumberSpelling {
     return integerDigits;
   }
 
-  int scale() {
+  public int scale() {
     return scale;
   }
 

@@ -1,4 +1,4 @@
-package dev.dovetail.exec.format.csv;
+package dev.dovetail.exec.format.csv.parse;
 
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -6,7 +6,7 @@ import java.time.LocalDateTime;
 import org.jspecify.annotations.Nullable;
 
 /** Dates as a spreadsheet keeps them, and saves them if a cell has lost its format: 46085.5. */
-final class SerialDates {
+public final class SerialDates {
   private static final LocalDateTime DAY_ZERO = LocalDateTime.of(1899, 12, 30, 0, 0);
   private static final BigDecimal SECONDS_PER_DAY = BigDecimal.valueOf(86_400);
 
@@ -26,7 +26,7 @@ final class SerialDates {
   }
 
   /** Whether a number lies from 30,000 to 59,999, which as dates are 1982 to 2064. */
-  static boolean isRecent(byte[] bytes, int from, int to) {
+  public static boolean isRecent(byte[] bytes, int from, int to) {
     if (to - from < 5 || bytes[from] < '3' || bytes[from] > '5') {
       return false;
     }

@@ -1,4 +1,4 @@
-package dev.dovetail.exec.format.csv;
+package dev.dovetail.exec.format.csv.parse;
 
 import dev.dovetail.core.catalog.TableSchema;
 import dev.dovetail.exec.format.DataFile;
@@ -20,7 +20,7 @@ import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** A delimited file after the first pass, which has found its splits and its columns' types. */
-final class CsvFile implements DataFile {
+public final class CsvFile implements DataFile {
   private final Dialect dialect;
   private final TextBlocks.Findings findings;
   private final List<TypeInference.Decision> decisions;
@@ -33,7 +33,7 @@ final class CsvFile implements DataFile {
   /**
    * @param fields the field that holds each column
    */
-  CsvFile(
+  public CsvFile(
       Dialect dialect,
       TextBlocks.Findings findings,
       List<TypeInference.Decision> decisions,

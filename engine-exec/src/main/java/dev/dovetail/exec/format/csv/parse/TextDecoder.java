@@ -1,4 +1,4 @@
-package dev.dovetail.exec.format.csv;
+package dev.dovetail.exec.format.csv.parse;
 
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.exec.arrow.ValueChecks;
@@ -27,7 +27,7 @@ public final class TextDecoder {
     this.declared = declared;
   }
 
-  TextBlock decode(TextBlock block) {
+  public TextBlock decode(TextBlock block) {
     byte[] bytes = block.bytes();
     if (Utf8.isAscii(bytes, 0, block.length())) {
       return block;
