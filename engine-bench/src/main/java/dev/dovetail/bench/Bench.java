@@ -110,11 +110,13 @@ public final class Bench implements Callable<Integer> {
     }
   }
 
-  @Command(description = "TPC-H on Parquet files, then lookups, loading and writing.")
+  @Command(description = "TPC-H on Parquet files, lookups, loading and writing; CSV and JSON.")
   int files() throws IOException, SQLException {
     try (Testbed testbed = new Testbed(options)) {
       List<Contender> contenders = testbed.bothEngines(null);
-      return testbed.race("Parquet files", ParquetWorkload.create(options, contenders), contenders);
+      List<Task> tasks = new ArrayList<>(ParquetWorkload.create(options, contenders));
+      tasks.addAll(TextFileWorkload.create(options, contenders.getLast()));
+      return testbed.race("Files", tasks, contenders);
     }
   }
 

@@ -3,6 +3,9 @@ package dev.dovetail.sql.api;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -78,6 +81,23 @@ class CsvOptionsTest extends FileFixture {
       statement.execute("SELECT 1");
       assertThat((Object) statement.getWarnings()).isNull();
     }
+  }
+
+  @Test
+  void aRememberedFirstPassHoldsOnlyForTheSameFileAndOptions()
+      throws IOException, InterruptedException {
+    Path file = Files.writeString(folder.resolve("f.csv"), "n\n" + "10\n".repeat(400_000));
+    // A file is remembered only once it has been left alone for two seconds.
+    Thread.sleep(2100);
+    for (int run = 0; run < 2; run++) {
+      assertThat(rows("SELECT count(*), sum(n) FROM '@f.csv'")).containsExactly("400000|4000000");
+      assertThat(columns("SELECT n FROM read_csv('@f.csv', types = [DOUBLE])"))
+          .isEqualTo("n DOUBLE");
+    }
+    assertThat(error("SELECT n FROM read_csv('@f.csv', typo = 1)")).contains("no option");
+    FileTime modified = Files.getLastModifiedTime(file);
+    Files.setLastModifiedTime(Files.writeString(file, "n\n" + "x\n".repeat(600_000)), modified);
+    assertThat(rows("SELECT count(*), max(n) FROM '@f.csv'")).containsExactly("600000|x");
   }
 
   @Test

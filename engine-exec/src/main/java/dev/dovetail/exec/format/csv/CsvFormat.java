@@ -5,15 +5,19 @@ import dev.dovetail.exec.format.Destination;
 import dev.dovetail.exec.format.FileFormat;
 import dev.dovetail.exec.format.FileOptions;
 import dev.dovetail.exec.format.RowSink;
+import dev.dovetail.exec.format.text.FirstPassCache;
 import dev.dovetail.exec.memory.MemoryPool;
 import dev.dovetail.exec.task.Workers;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** Delimited text, also gzipped. */
 public final class CsvFormat implements FileFormat {
+  private final FirstPassCache cache = new FirstPassCache();
+
   @Override
   public String name() {
     return "CSV";
@@ -27,7 +31,13 @@ public final class CsvFormat implements FileFormat {
   @Override
   public List<DataFile> open(
       List<Path> paths, FileOptions options, MemoryPool pool, Workers workers) {
-    return new DelimitedFiles(paths, options, null, pool, workers).dataFiles();
+    DelimitedFiles.checkOptions(options);
+    Supplier<List<DataFile>> pass =
+        () -> new DelimitedFiles(paths, options, null, pool, workers).dataFiles();
+    // The pass is also what reports dropped rows.
+    return options.flag("ignore_errors", false)
+        ? pass.get()
+        : cache.get(paths, DelimitedFiles.OPTIONS.stream().map(options::text).toList(), pass);
   }
 
   /** The table's types are known, so the files need no first pass to infer them. */

@@ -26,6 +26,7 @@ import dev.dovetail.exec.vector.Rows;
 import dev.dovetail.exec.vector.Vector;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -57,7 +58,7 @@ import org.jspecify.annotations.Nullable;
  * local spelling.
  */
 final class DelimitedFiles {
-  private static final Set<String> OPTIONS =
+  static final Set<String> OPTIONS =
       Set.of(
           "delimiter",
           "header",
@@ -102,7 +103,7 @@ final class DelimitedFiles {
       @Nullable TableSchema target,
       MemoryPool pool,
       Workers workers) {
-    options.allowOnly(OPTIONS, "reading delimited text");
+    checkOptions(options);
     this.options = options;
     this.pool = pool;
     this.workers = workers;
@@ -146,6 +147,10 @@ final class DelimitedFiles {
       }
       reportRejects();
     }
+  }
+
+  static void checkOptions(FileOptions options) {
+    options.allowOnly(OPTIONS, "reading delimited text");
   }
 
   private void decide(List<String> names, Map<Integer, TableSchema.Field> declared) {
@@ -273,11 +278,14 @@ final class DelimitedFiles {
     long rows = findings.stream().mapToLong(TextBlocks.Findings::rowCount).sum();
     // The values of a text column are counted only until it proves to be text,
     // and those of a declared one may not be counted at all.
-    IntPredicate mayHaveNulls =
-        column ->
-            options.text("types") != null
-                || decisions.get(column).column().type().isText()
-                || evidence.get(column).values < rows;
+    BitSet mayHaveNulls = new BitSet();
+    for (int i = 0; i < decisions.size(); i++) {
+      mayHaveNulls.set(
+          i,
+          options.text("types") != null
+              || decisions.get(i).column().type().isText()
+              || evidence.get(i).values < rows);
+    }
     return IntStream.range(0, files.size())
         .<DataFile>mapToObj(i ->
             new CsvFile(
@@ -285,7 +293,7 @@ final class DelimitedFiles {
                 findings.get(i),
                 decisions,
                 fieldsOfFile.get(i),
-                mayHaveNulls,
+                mayHaveNulls::get,
                 options.encoding()))
         .toList();
   }

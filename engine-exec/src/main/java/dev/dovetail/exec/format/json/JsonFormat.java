@@ -6,12 +6,14 @@ import dev.dovetail.exec.format.Destination;
 import dev.dovetail.exec.format.FileFormat;
 import dev.dovetail.exec.format.FileOptions;
 import dev.dovetail.exec.format.RowSink;
+import dev.dovetail.exec.format.text.FirstPassCache;
 import dev.dovetail.exec.memory.MemoryPool;
 import dev.dovetail.exec.task.Workers;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 public final class JsonFormat implements FileFormat {
+  private final FirstPassCache cache = new FirstPassCache();
   private final @Nullable TableSchema target;
 
   public JsonFormat() {
@@ -50,7 +53,10 @@ public final class JsonFormat implements FileFormat {
   public List<DataFile> open(
       List<Path> paths, FileOptions options, MemoryPool pool, Workers workers) {
     options.allowOnly(Set.of("encoding"), "reading JSON");
-    return new JsonSchema(paths, options.encoding(), pool, workers).dataFiles(target);
+    return cache.get(
+        paths,
+        Optional.ofNullable(options.encoding()),
+        () -> new JsonSchema(paths, options.encoding(), pool, workers).dataFiles(target));
   }
 
   /** Values are cast from their text, so that no inferred type rounds them on the way. */
