@@ -1,6 +1,7 @@
 package dev.dovetail.core.catalog;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One immutable version of a table. A plan is valid for the versions that it was made from. */
 public interface Table {
@@ -10,6 +11,14 @@ public interface Table {
   long rowCount();
 
   ColumnStatistics statistics(int ordinal);
+
+  /**
+   * The least and the greatest value of a column, or null if they are not known. Unlike the bounds
+   * in its statistics, both occur in the column.
+   */
+  default ColumnStatistics.@Nullable Range extremes(int ordinal) {
+    return null;
+  }
 
   /**
    * The estimated distinct values of one column, or combinations of several. It may cost more than

@@ -12,11 +12,13 @@ import dev.dovetail.core.plan.PlanVerifier;
 import dev.dovetail.core.plan.Query;
 import dev.dovetail.core.plan.properties.PlanProperties;
 import dev.dovetail.core.rewrite.RewriteContext;
+import dev.dovetail.core.rewrite.aggregate.AnswerFromStatistics;
 import dev.dovetail.core.rewrite.aggregate.FetchLate;
 import dev.dovetail.core.rewrite.aggregate.MergeAggregateCalls;
 import dev.dovetail.core.rewrite.aggregate.PushAggregates;
 import dev.dovetail.core.rewrite.aggregate.ReduceGroupingKeys;
 import dev.dovetail.core.rewrite.aggregate.RemoveKeyedGrouping;
+import dev.dovetail.core.rewrite.aggregate.ShareSums;
 import dev.dovetail.core.rewrite.expression.FactorDisjunctions;
 import dev.dovetail.core.rewrite.expression.FoldConstants;
 import dev.dovetail.core.rewrite.expression.RemoveNullChecks;
@@ -98,6 +100,7 @@ public final class Optimizer {
           PRUNE_COLUMNS,
           PULL_UP_PROJECTIONS,
           PUSH_FILTERS,
+          optional("answer_from_statistics", AnswerFromStatistics::apply),
           optional("propagate_equalities", PropagateEqualities::apply),
           optional("reduce_grouping_keys", ReduceGroupingKeys::apply),
           new Pass(
@@ -110,6 +113,7 @@ public final class Optimizer {
           PULL_UP_PROJECTIONS,
           optional("push_limits", PushLimits::apply),
           optional("fetch_late", FetchLate::apply),
+          optional("share_sums", ShareSums::apply),
           PRUNE_COLUMNS,
           optional("order_conditions", OrderConditions::apply));
 

@@ -36,6 +36,7 @@ final class SumTable {
   private final ArgumentReader[] readers;
   private final MemoryAccount memory;
   private final int stride;
+  private final boolean fastPaths;
   private final @Nullable Stripes stripes;
   private int groupCount;
   private long[] totals = {};
@@ -55,6 +56,7 @@ final class SumTable {
             .toArray(ArgumentReader[]::new);
     this.memory = memory;
     this.stride = slots.size();
+    this.fastPaths = fastPaths;
     this.stripes = fastPaths && stride > 0 ? new Stripes(stride) : null;
     this.terms = new long[stride][];
     this.scratch = new long[stride][0];
@@ -105,6 +107,8 @@ final class SumTable {
       } else if (isUnchecked(slot)) {
         totals[slot] += SumKernels.sum(terms[slot], count);
 
+      } else if (fastPaths) {
+        addByHalves(terms[slot], count, slot);
       } else {
         addChecked(terms[slot], zeros, count, slot);
       }
@@ -209,6 +213,22 @@ final class SumTable {
     }
   }
 
+  /** Adds up the upper and the lower 32 bits apart, as neither sum can overflow within a batch. */
+  private void addByHalves(long[] values, int count, int at) {
+    long lower = 0;
+    long upper = 0;
+    for (int i = 0; i < count; i++) {
+      lower += values[i] & 0xFFFF_FFFFL;
+      upper += values[i] >> 32;
+    }
+    addChecked(at, lower);
+    addChecked(at, upper << 32);
+    long beyond = (upper >> 32) - (upper << 32 >> 63);
+    if (beyond != 0) {
+      carry(at, beyond);
+    }
+  }
+
   private void addChecked(long[] values, int[] groupOfRow, int count, int slot) {
     for (int i = 0; i < count; i++) {
       addChecked(groupOfRow[i] * stride + slot, values[i]);
@@ -224,15 +244,21 @@ final class SumTable {
   }
 
   /** Synchronized because threads that merge at the same time may race to allocate. */
-  private synchronized void carry(int at, long amount) {
+  private synchronized long[] allocateCarries() {
     if (carries == null) {
       carries = memory.newLongs(totals.length);
     }
-    if (ExactSums.overflows(carries[at], amount)) {
+    return carries;
+  }
+
+  private void carry(int at, long amount) {
+    long[] known = carries;
+    long[] all = known != null ? known : allocateCarries();
+    if (ExactSums.overflows(all[at], amount)) {
       throw ExactSums.outOfRange(
           SqlType.decimal(
               SqlType.MAX_PRECISION, slots[at % stride].argument().value().type().scale()));
     }
-    carries[at] += amount;
+    all[at] += amount;
   }
 }

@@ -4,12 +4,14 @@ import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.type.SqlType;
+import dev.dovetail.exec.kernel.ByteSearch;
 import dev.dovetail.exec.kernel.Int128;
 import dev.dovetail.exec.vector.Boxing;
 import dev.dovetail.exec.vector.StringPool;
 import dev.dovetail.exec.vector.Vector;
 import java.time.DateTimeException;
 import java.time.LocalDate;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -36,9 +38,16 @@ public final class RowKernel implements Kernel {
     private Vector[] arguments = {};
     private int index;
 
+    /** Each argument's latest text in this batch, and its code, so a constant is decoded once. */
+    private final @Nullable String[] texts;
+
+    private final long[] textCodes;
+
     private Row(List<CompiledExpr> compiled, EvalContext context) {
       this.context = context;
       this.compiled = compiled;
+      this.texts = new String[compiled.size()];
+      this.textCodes = new long[compiled.size()];
     }
 
     /** For a function that may be slow for one value. */
@@ -73,7 +82,22 @@ public final class RowKernel implements Kernel {
     }
 
     public String text(int argument) {
-      return arguments[argument].strings().get((int) slot(argument));
+      String text = texts[argument];
+      if (text == null || textCodes[argument] != slot(argument)) {
+        text = arguments[argument].strings().get((int) slot(argument));
+        texts[argument] = text;
+        textCodes[argument] = slot(argument);
+      }
+      return text;
+    }
+
+    /** Whether a text holds these UTF-8 bytes, which is found without decoding it. */
+    public boolean contains(int argument, byte[] needle) {
+      StringPool pool = arguments[argument].strings();
+      int code = (int) slot(argument);
+      return ByteSearch.indexOf(
+              pool.bytes(code), pool.start(code), pool.end(code), needle, cancellation())
+          >= 0;
     }
 
     public Object value(int argument) {
@@ -109,6 +133,7 @@ public final class RowKernel implements Kernel {
       out.resetStrings();
     }
     row.arguments = arguments;
+    Arrays.fill(row.texts, null);
     Cancellation cancellation = row.cancellation();
     try {
       for (int i = 0; i < count; i++) {

@@ -81,10 +81,7 @@ final class DateFunctions {
         .returns(arguments -> withUnit(arguments, TIMESTAMP))
         .mayOverflow()
         .cost(30)
-        .compiled(site -> {
-          DatePart unit = partOf(site);
-          return byRows(site.arguments(), TIMESTAMP, row -> unit.truncate(time(row, 1)));
-        });
+        .compiled(DateFunctions::truncate);
     library
         .function("date_diff", "datediff")
         .takes(VARCHAR, TIMESTAMP, TIMESTAMP)
@@ -123,24 +120,28 @@ final class DateFunctions {
         .function("dayname")
         .takes(TIMESTAMP)
         .returns(VARCHAR)
-        .rows(row -> TimeFormat.format(time(row, 0), "%A"));
+        .cost(30)
+        .compiled(site -> formatted(site, "%A"));
     library
         .function("monthname")
         .takes(TIMESTAMP)
         .returns(VARCHAR)
-        .rows(row -> TimeFormat.format(time(row, 0), "%B"));
+        .cost(30)
+        .compiled(site -> formatted(site, "%B"));
     library
         .function("strftime")
         .takes(TIMESTAMP, VARCHAR)
         .returns(VARCHAR)
         .mayFail()
-        .rows(row -> TimeFormat.format(time(row, 0), row.text(1)));
+        .cost(30)
+        .kernels(_ -> new TimeFormat(0, 1));
     library
         .function("strftime")
         .takes(VARCHAR, TIMESTAMP)
         .returns(VARCHAR)
         .mayFail()
-        .rows(row -> TimeFormat.format(time(row, 1), row.text(0)));
+        .cost(30)
+        .kernels(_ -> new TimeFormat(1, 0));
     defineConversions(library);
   }
 
@@ -217,9 +218,51 @@ final class DateFunctions {
     return DatePart.named((String) Objects.requireNonNull(site.argument(0).constantValue()));
   }
 
+  private static CompiledExpr formatted(VectorFunction.Site site, String format) {
+    List<CompiledExpr> arguments = List.of(site.argument(0), CompiledExpr.of(Literal.text(format)));
+    return CompiledExpr.strict(VARCHAR, null, false, arguments, _ -> new TimeFormat(0, 1));
+  }
+
+  /** A unit of fixed length needs no calendar, if no time is so early that it could overflow. */
+  private static CompiledExpr truncate(VectorFunction.Site site) {
+    DatePart unit = partOf(site);
+    long length = unit.fixedMicros();
+    Range times = site.argument(1).range();
+    if (!site.fastPaths()
+        || length == 0
+        || times == null
+        || times.min() < Long.MIN_VALUE + length) {
+      return byRows(site.arguments(), TIMESTAMP, row -> unit.truncate(time(row, 1)));
+    }
+    Range starts = new Range(times.min() - Math.floorMod(times.min(), length), times.max());
+    return site.argument(1)
+        .map(
+            TIMESTAMP,
+            starts,
+            (micros, count, out) -> {
+              for (int i = 0; i < count; i++) {
+                out[i] = micros[i] - Math.floorMod(micros[i], length);
+              }
+            });
+  }
+
   private static CompiledExpr extract(DatePart part, CompiledExpr source, boolean fastPaths) {
     if (source.type().equals(INTERVAL)) {
       return byRows(List.of(source), part.type(), row -> part.of((Interval) row.value(0)));
+    }
+    if (fastPaths
+        && source.type().equals(TIMESTAMP)
+        && (part == DatePart.HOUR || part == DatePart.MINUTE)) {
+      long length = part.fixedMicros();
+      long cycle = (part == DatePart.HOUR ? DatePart.DAY : DatePart.HOUR).fixedMicros();
+      return source.map(
+          BIGINT,
+          rangeOf(part),
+          (micros, count, out) -> {
+            for (int i = 0; i < count; i++) {
+              out[i] = Math.floorMod(micros[i], cycle) / length;
+            }
+          });
     }
     CompiledExpr fromDays =
         fastPaths ? extractFromDays(part, Casts.compile(source, DATE, false, true)) : null;

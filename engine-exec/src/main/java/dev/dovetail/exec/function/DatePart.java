@@ -108,6 +108,19 @@ enum DatePart {
     };
   }
 
+  /** The length of a day or a shorter unit; 0 for any other part. */
+  long fixedMicros() {
+    return switch (this) {
+      case DAY -> Interval.MICROS_PER_DAY;
+      case HOUR -> MICROS_PER_HOUR;
+      case MINUTE -> MICROS_PER_MINUTE;
+      case SECOND -> MICROS_PER_SECOND;
+      case MILLISECOND -> 1000;
+      case MICROSECOND -> 1;
+      default -> 0;
+    };
+  }
+
   /** The start of the unit in which the time lies. */
   LocalDateTime truncate(LocalDateTime time) {
     LocalDateTime day = time.truncatedTo(ChronoUnit.DAYS);

@@ -15,13 +15,17 @@ import java.util.regex.PatternSyntaxException;
 final class GuardedRegex implements CharSequence {
   private static final long FREE_STEPS = 10_000_000;
   private static final long STEPS_PER_CHARACTER = 100;
-  private static final long STEPS_BETWEEN_CHECKS = 1 << 20;
+  private static final int STEPS_BETWEEN_CHECKS = 1 << 20;
 
   private String source = "";
   private String flags = "";
   private Matcher matcher = Pattern.compile("").matcher("");
   private String text = "";
+
+  /** The budget is drawn in instalments, so that a step costs one decrement and one test. */
   private long stepsLeft;
+
+  private int stepsBeforeCheck;
   private final Cancellation cancellation;
 
   GuardedRegex(Cancellation cancellation) {
@@ -42,7 +46,8 @@ final class GuardedRegex implements CharSequence {
       flags = flagLetters;
     }
     text = input;
-    stepsLeft = FREE_STEPS + STEPS_PER_CHARACTER * input.length();
+    stepsBeforeCheck = STEPS_BETWEEN_CHECKS;
+    stepsLeft = FREE_STEPS + STEPS_PER_CHARACTER * input.length() - stepsBeforeCheck;
     return matcher.reset(this);
   }
 
@@ -96,11 +101,18 @@ final class GuardedRegex implements CharSequence {
   }
 
   private void step() {
-    if (--stepsLeft < 0) {
+    if (--stepsBeforeCheck < 0) {
+      drawSteps();
+    }
+  }
+
+  private void drawSteps() {
+    if (stepsLeft == 0) {
       throw tooComplex();
     }
-    if (stepsLeft % STEPS_BETWEEN_CHECKS == 0) {
-      cancellation.check();
-    }
+    cancellation.check();
+    int drawn = (int) Math.min(stepsLeft, STEPS_BETWEEN_CHECKS);
+    stepsLeft -= drawn;
+    stepsBeforeCheck += drawn;
   }
 }

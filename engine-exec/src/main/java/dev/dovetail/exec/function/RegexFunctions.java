@@ -8,6 +8,8 @@ import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.exec.eval.CompiledExpr;
 import dev.dovetail.exec.eval.RowKernel;
+import dev.dovetail.exec.eval.VectorFunction;
+import java.nio.charset.StandardCharsets;
 import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.regex.Matcher;
@@ -73,6 +75,7 @@ final class RegexFunctions {
                     site.arguments(),
                     context -> {
                       GuardedRegex regex = new GuardedRegex(context.cancellation());
+                      byte[] required = requiredText(site, flagsArgument);
                       return new RowKernel(
                           context,
                           site.arguments(),
@@ -83,7 +86,7 @@ final class RegexFunctions {
                                   regex.matcher(
                                       row.text(1),
                                       row.size() > flagsArgument ? row.text(flagsArgument) : "",
-                                      row.text(0)),
+                                      row.contains(0, required) ? row.text(0) : ""),
                                   row);
                             } catch (StackOverflowError e) {
                               throw GuardedRegex.tooComplex();
@@ -91,6 +94,22 @@ final class RegexFunctions {
                           });
                     })
                 .nullable());
+  }
+
+  /**
+   * What every match of a constant pattern contains. For a text without it, the matcher is given
+   * the empty string, in which it fails at once.
+   */
+  private static byte[] requiredText(VectorFunction.Site site, int flagsArgument) {
+    boolean heedsCase =
+        site.arguments().size() <= flagsArgument
+            || (site.argument(flagsArgument).constantValue() instanceof String flags
+                && !flags.contains("i"));
+    return site.fastPaths()
+            && heedsCase
+            && site.argument(1).constantValue() instanceof String pattern
+        ? RequiredText.of(pattern).getBytes(StandardCharsets.UTF_8)
+        : new byte[0];
   }
 
   private static String extract(Matcher matcher, RowKernel.Row row) {

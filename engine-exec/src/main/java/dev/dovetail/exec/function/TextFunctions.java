@@ -109,6 +109,11 @@ final class TextFunctions {
         .cost(BYTE_LOOP)
         .kernels(context -> TextKernels.search(false, context));
     library
+        .function("replace")
+        .takes(VARCHAR, VARCHAR, VARCHAR)
+        .cost(2 * BYTE_LOOP)
+        .kernels(TextKernels::replace);
+    library
         .function("starts_with")
         .takes(VARCHAR, VARCHAR)
         .returns(BOOLEAN)
@@ -163,7 +168,7 @@ final class TextFunctions {
   }
 
   private static void defineOnStrings(Library library) {
-    library.function("replace").takes(VARCHAR, VARCHAR, VARCHAR).rows(TextFunctions::replace);
+
     library.function("translate").takes(VARCHAR, VARCHAR, VARCHAR).rows(TextFunctions::translate);
     library
         .function("reverse")
@@ -226,21 +231,6 @@ final class TextFunctions {
         .filter(i -> !row.isNull(i))
         .mapToObj(row::text)
         .collect(Collectors.joining(separator));
-  }
-
-  private static String replace(RowKernel.Row row) {
-    String text = row.text(0);
-    String target = row.text(1);
-    String replacement = row.text(2);
-    if (target.isEmpty()) {
-      return text;
-    }
-    double size = text.length();
-    for (int at = text.indexOf(target); at >= 0; at = text.indexOf(target, at + target.length())) {
-      size += replacement.length() - target.length();
-    }
-    row.checkValueSize(size);
-    return text.replace(target, replacement);
   }
 
   private static String translate(RowKernel.Row row) {

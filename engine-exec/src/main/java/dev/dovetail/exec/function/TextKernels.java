@@ -213,9 +213,7 @@ final class TextKernels {
       }
       if (arguments[1].values()[i] != needleCode) {
         needleCode = (int) arguments[1].values()[i];
-        needle =
-            Arrays.copyOfRange(
-                needles.bytes(needleCode), needles.start(needleCode), needles.end(needleCode));
+        needle = copyOf(needles, needleCode);
       }
       int code = (int) arguments[0].values()[i];
       int found =
@@ -223,6 +221,62 @@ final class TextKernels {
               pool.bytes(code), pool.start(code), pool.end(code), needle, cancellation);
       out.values()[i] =
           found < 0 ? 0 : position ? Utf8.length(pool.bytes(code), pool.start(code), found) + 1 : 1;
+    }
+  }
+
+  private static byte[] copyOf(StringPool pool, int code) {
+    return Arrays.copyOfRange(pool.bytes(code), pool.start(code), pool.end(code));
+  }
+
+  /** The first argument, with the third wherever it has the second. */
+  static Kernel replace(EvalContext context) {
+    return (arguments, count, out) -> replace(arguments, count, out, context.cancellation());
+  }
+
+  private static void replace(
+      Vector[] arguments, int count, Vector out, Cancellation cancellation) {
+    StringPool source = arguments[0].strings();
+    StringPool replacements = arguments[2].strings();
+    StringPool target = out.resetStrings();
+    byte[] needle = {};
+    int needleCode = -1;
+    for (int i = 0; i < count; i++) {
+      if (out.isNull(i)) {
+        continue;
+      }
+      if (arguments[1].values()[i] != needleCode) {
+        needleCode = (int) arguments[1].values()[i];
+        needle = copyOf(arguments[1].strings(), needleCode);
+      }
+      int code = (int) arguments[0].values()[i];
+      int replacement = (int) arguments[2].values()[i];
+      int added = replacements.length(replacement);
+      byte[] bytes = source.bytes(code);
+      int from = source.start(code);
+      int to = source.end(code);
+      // The hits are counted first, so that a result too large is refused before it is built.
+      int first =
+          needle.length == 0 ? -1 : ByteSearch.indexOf(bytes, from, to, needle, cancellation);
+      int hits = 0;
+      for (int at = first; at >= 0; hits++) {
+        at = ByteSearch.indexOf(bytes, at + needle.length, to, needle, cancellation);
+      }
+      long length = to - from + (long) hits * (added - needle.length);
+      RowKernel.checkTextSize((double) (target.byteCount() + length));
+      target.ensureRoom(1, length);
+      byte[] page = target.lastPage();
+      int end = target.byteCount();
+      for (int hit = 0; hit < hits; hit++) {
+        int at = hit == 0 ? first : ByteSearch.indexOf(bytes, from, to, needle, cancellation);
+        System.arraycopy(bytes, from, page, end, at - from);
+        end += at - from;
+        System.arraycopy(
+            replacements.bytes(replacement), replacements.start(replacement), page, end, added);
+        end += added;
+        from = at + needle.length;
+      }
+      System.arraycopy(bytes, from, page, end, to - from);
+      out.values()[i] = target.commit((int) length);
     }
   }
 

@@ -1,76 +1,161 @@
 package dev.dovetail.exec.function;
 
-import static dev.dovetail.exec.eval.ValueText.padded;
-
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
-import java.time.LocalDateTime;
+import dev.dovetail.core.type.Interval;
+import dev.dovetail.exec.eval.Kernel;
+import dev.dovetail.exec.eval.RowKernel;
+import dev.dovetail.exec.kernel.Utf8;
+import dev.dovetail.exec.vector.StringPool;
+import dev.dovetail.exec.vector.Vector;
+import java.nio.charset.StandardCharsets;
+import java.time.LocalDate;
 import java.time.temporal.IsoFields;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 
-/** Writes a time by a strftime format, in English. */
-final class TimeFormat {
-  private TimeFormat() {}
+/** The kernel of strftime: writes timestamps by a format, in English, straight into UTF-8 bytes. */
+final class TimeFormat implements Kernel {
+  private static final long MICROS_PER_SECOND = 1_000_000;
 
-  static String format(LocalDateTime time, String format) {
-    StringBuilder text = new StringBuilder();
-    int position = 0;
-    while (position < format.length()) {
-      if (format.charAt(position) != '%') {
-        text.append(format.charAt(position++));
+  /** No field is longer. */
+  private static final int FIELD_BYTES = 16;
+
+  private final int timeArgument;
+  private final int formatArgument;
+
+  /** The time being written. Its date is worked out again only when its day changes. */
+  private LocalDate date = LocalDate.EPOCH;
+
+  private long day;
+  private int secondOfDay;
+  private int microOfSecond;
+
+  /** The page being written, and the position in it. */
+  private byte[] page = {};
+
+  private int end;
+
+  TimeFormat(int timeArgument, int formatArgument) {
+    this.timeArgument = timeArgument;
+    this.formatArgument = formatArgument;
+  }
+
+  @Override
+  public void apply(Vector[] arguments, int count, Vector out) {
+    StringPool target = out.resetStrings();
+    StringPool formats = arguments[formatArgument].strings();
+    for (int i = 0; i < count; i++) {
+      if (!out.isNull(i)) {
+        setTime(arguments[timeArgument].values()[i]);
+        int code = (int) arguments[formatArgument].values()[i];
+        out.values()[i] =
+            write(formats.bytes(code), formats.start(code), formats.end(code), target);
+      }
+    }
+  }
+
+  private void setTime(long micros) {
+    long newDay = Math.floorDiv(micros, Interval.MICROS_PER_DAY);
+    if (newDay != day) {
+      day = newDay;
+      date = LocalDate.ofEpochDay(day);
+    }
+    long microOfDay = Math.floorMod(micros, Interval.MICROS_PER_DAY);
+    secondOfDay = (int) (microOfDay / MICROS_PER_SECOND);
+    microOfSecond = (int) (microOfDay % MICROS_PER_SECOND);
+  }
+
+  /** Adds the formatted time to the pool, and returns its code. */
+  private int write(byte[] format, int from, int to, StringPool target) {
+    long mostBytes = (long) FIELD_BYTES * (to - from) / 2 + 1;
+    RowKernel.checkTextSize((double) target.byteCount() + mostBytes);
+    target.ensureRoom(1, mostBytes);
+    page = target.lastPage();
+    end = target.byteCount();
+    int position = from;
+    while (position < to) {
+      if (format[position] != '%') {
+        page[end++] = format[position++];
         continue;
       }
-      boolean unpadded = format.startsWith("%-", position);
+      boolean unpadded = position + 1 < to && format[position + 1] == '-';
       int letter = position + (unpadded ? 2 : 1);
-      String field =
-          letter < format.length() ? field(time, format.charAt(letter), unpadded ? 0 : 1) : null;
-      if (field == null) {
+      if (letter >= to || !field(format[letter], unpadded ? 0 : 1)) {
+        int length = Utf8.forward(format, letter, to, 1) - position;
         throw new SqlException(
             ErrorCode.INVALID_ARGUMENT,
             "strftime does not know "
-                + format.substring(position, Math.min(letter + 1, format.length())));
+                + new String(format, position, length, StandardCharsets.UTF_8));
       }
-      text.append(field);
       position = letter + 1;
     }
-    return text.toString();
+    return target.commit(end - target.byteCount());
   }
 
-  /** Numbers take {@code padding} times their usual width. */
-  private static @Nullable String field(LocalDateTime time, char letter, int padding) {
-    return switch (letter) {
-      case 'Y' ->
-          time.getYear() < 0
-              ? Integer.toString(time.getYear())
-              : padded(time.getYear(), 4 * padding);
-      case 'y' -> padded(Math.floorMod(time.getYear(), 100), 2 * padding);
-      case 'G' -> Integer.toString(time.get(IsoFields.WEEK_BASED_YEAR));
-      case 'm' -> padded(time.getMonthValue(), 2 * padding);
-      case 'd' -> padded(time.getDayOfMonth(), 2 * padding);
-      case 'j' -> padded(time.getDayOfYear(), 3 * padding);
-      case 'V' -> padded(time.get(IsoFields.WEEK_OF_WEEK_BASED_YEAR), 2 * padding);
-      case 'u' -> Integer.toString(time.getDayOfWeek().getValue());
-      case 'w' -> Integer.toString(time.getDayOfWeek().getValue() % 7);
-      case 'H' -> padded(time.getHour(), 2 * padding);
-      case 'I' -> padded((time.getHour() + 11) % 12 + 1, 2 * padding);
-      case 'M' -> padded(time.getMinute(), 2 * padding);
-      case 'S' -> padded(time.getSecond(), 2 * padding);
-      case 'g' -> padded(time.getNano() / 1_000_000, 3);
-      case 'f' -> padded(time.getNano() / 1_000, 6);
-      case 'p' -> time.getHour() < 12 ? "AM" : "PM";
-      case 'A' -> capitalized(time.getDayOfWeek().name());
-      case 'a' -> capitalized(time.getDayOfWeek().name().substring(0, 3));
-      case 'B' -> capitalized(time.getMonth().name());
-      case 'b' -> capitalized(time.getMonth().name().substring(0, 3));
-      case 'F' -> format(time, "%Y-%m-%d");
-      case 'T' -> format(time, "%H:%M:%S");
-      case '%' -> "%";
-      default -> null;
-    };
+  /** Returns false for an unknown letter. Numbers take {@code padding} times their usual width. */
+  private boolean field(int letter, int padding) {
+    int hour = secondOfDay / 3600;
+    switch (letter) {
+      case 'Y' -> number(date.getYear(), date.getYear() < 0 ? 0 : 4 * padding);
+      case 'y' -> number(Math.floorMod(date.getYear(), 100), 2 * padding);
+      case 'G' -> number(date.get(IsoFields.WEEK_BASED_YEAR), 0);
+      case 'm' -> number(date.getMonthValue(), 2 * padding);
+      case 'd' -> number(date.getDayOfMonth(), 2 * padding);
+      case 'j' -> number(date.getDayOfYear(), 3 * padding);
+      case 'V' -> number(date.get(IsoFields.WEEK_OF_WEEK_BASED_YEAR), 2 * padding);
+      case 'u' -> number(date.getDayOfWeek().getValue(), 0);
+      case 'w' -> number(date.getDayOfWeek().getValue() % 7, 0);
+      case 'H' -> number(hour, 2 * padding);
+      case 'I' -> number((hour + 11) % 12 + 1, 2 * padding);
+      case 'M' -> number(secondOfDay / 60 % 60, 2 * padding);
+      case 'S' -> number(secondOfDay % 60, 2 * padding);
+      case 'g' -> number(microOfSecond / 1000, 3);
+      case 'f' -> number(microOfSecond, 6);
+      case 'p' -> {
+        page[end++] = (byte) (hour < 12 ? 'A' : 'P');
+        page[end++] = 'M';
+      }
+      case 'A', 'a' -> name(date.getDayOfWeek().name(), letter == 'a');
+      case 'B', 'b' -> name(date.getMonth().name(), letter == 'b');
+      case 'F' -> fields("Ymd", '-');
+      case 'T' -> fields("HMS", ':');
+      case '%' -> page[end++] = '%';
+      default -> {
+        return false;
+      }
+    }
+    return true;
   }
 
-  private static String capitalized(String upperCase) {
-    return upperCase.charAt(0) + upperCase.substring(1).toLowerCase(Locale.ROOT);
+  private void fields(String letters, char separator) {
+    for (int i = 0; i < letters.length(); i++) {
+      if (i > 0) {
+        page[end++] = (byte) separator;
+      }
+      field(letters.charAt(i), 1);
+    }
+  }
+
+  private void number(int value, int width) {
+    if (value < 0) {
+      page[end++] = '-';
+    }
+    int rest = Math.abs(value);
+    int digits = 1;
+    for (int limit = 10; limit <= rest; limit *= 10) {
+      digits++;
+    }
+    int start = end;
+    end += Math.max(digits, width);
+    for (int at = end - 1; at >= start; at--) {
+      page[at] = (byte) ('0' + rest % 10);
+      rest /= 10;
+    }
+  }
+
+  private void name(String upperCase, boolean abbreviated) {
+    page[end++] = (byte) upperCase.charAt(0);
+    for (int i = 1; i < (abbreviated ? 3 : upperCase.length()); i++) {
+      page[end++] = (byte) Character.toLowerCase(upperCase.charAt(i));
+    }
   }
 }

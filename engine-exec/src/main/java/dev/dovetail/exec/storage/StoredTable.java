@@ -131,6 +131,14 @@ public final class StoredTable implements TableSource, AutoCloseable {
     return known != null ? known : profile(ordinal, callingThread());
   }
 
+  @Override
+  public ColumnStatistics.@Nullable Range extremes(int ordinal) {
+    ColumnShape shape = shape(ordinal);
+    boolean hasValues =
+        chunks.stream().anyMatch(chunk -> chunk.column(ordinal).nullCount() < chunk.rowCount());
+    return hasValues && !shape.type().isText() ? shape.range() : null;
+  }
+
   void computeStatistics(Workers workers) {
     workers.forEach(shapes.size(), ordinal -> profile(ordinal, workers));
   }
