@@ -16,8 +16,10 @@ final class NarrowComparisons {
   /** Keeps the rows from {@code low} to {@code high}, which both lie within the column's width. */
   static void between(NarrowColumn column, long low, long high, int from, int count, long[] mask) {
     int width = column.width();
-    int words = width == Long.BYTES ? 0 : count / Long.SIZE;
-    if (words > 0 && RowMasks.SIMD.isOpenFor(count)) {
+    int words = count / Long.SIZE;
+    if (words > 0 && width == Long.BYTES) {
+      longsBetween(column.data(), low, high, from, words, mask);
+    } else if (words > 0 && RowMasks.SIMD.isOpenFor(count)) {
       SimdMasks.between(column.data(), width, low, high, from, words, mask);
     } else if (words > 0) {
       betweenByWords(column.data(), width, low, high, from, words, mask);
@@ -25,6 +27,20 @@ final class NarrowComparisons {
     for (int i = words * Long.SIZE; i < count; i++) {
       long value = valueAt(column, from + i);
       mask[i >>> 6] &= ~((value < low | value > high ? 1L : 0L) << i);
+    }
+  }
+
+  private static void longsBetween(MemorySegment data, long low, long high, int from, int words, long[] mask) {
+    long address = NarrowIntegers.addressOf(data, Long.BYTES, from, words * Long.SIZE);
+    for (int word = 0; word < words; word++) {
+      if (mask[word] != 0) {
+        long result = 0;
+        for (int i = 0; i < Long.SIZE; i++) {
+          long value = MemoryUtil.getLong(address + 8L * (word * Long.SIZE + i));
+          result |= (Long.compareUnsigned(value - low, high - low) <= 0 ? 1L : 0L) << i;
+        }
+        mask[word] &= result;
+      }
     }
   }
 
