@@ -30,7 +30,8 @@ final class NarrowComparisons {
     }
   }
 
-  private static void longsBetween(MemorySegment data, long low, long high, int from, int words, long[] mask) {
+  private static void longsBetween(
+      MemorySegment data, long low, long high, int from, int words, long[] mask) {
     long address = NarrowIntegers.addressOf(data, Long.BYTES, from, words * Long.SIZE);
     for (int word = 0; word < words; word++) {
       if (mask[word] != 0) {

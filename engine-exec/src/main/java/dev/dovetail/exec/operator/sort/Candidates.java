@@ -72,7 +72,8 @@ final class Candidates {
     if (count == 0) {
       return;
     }
-    boolean crowded = (count - SLACK) / 2 >= limit && context.settings().fastPaths();
+    boolean crowded =
+        threshold != null && (count - SLACK) / 2 >= limit && context.settings().fastPaths();
     if (crowded) {
       winners = firstOf(winners);
       count = winners.rowCount();
