@@ -83,6 +83,9 @@ public final class FunctionRegistry implements FunctionResolver {
   /** A program's own function hides an aggregate, so that a new aggregate breaks no program. */
   @Override
   public Map<String, AggregateFunction> aggregates() {
+    if (registered.isEmpty()) {
+      return AggregateRegistry.byName();
+    }
     Map<String, AggregateFunction> visible = new LinkedHashMap<>(AggregateRegistry.byName());
     visible.keySet().removeAll(registered.keySet());
     return visible;

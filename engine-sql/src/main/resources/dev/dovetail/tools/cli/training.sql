@@ -44,3 +44,8 @@ WHERE EXISTS (SELECT 1 FROM large WHERE shop = d) OR d NOT IN (SELECT rating FRO
 EXPLAIN SELECT word, count(*) FROM sales JOIN digits ON shop = d GROUP BY word;
 EXPLAIN ANALYZE SELECT word, count(*) FROM sales JOIN digits ON shop < d GROUP BY word;
 DROP TABLE copied;
+
+COPY (SELECT * FROM sales LIMIT 100) TO '__TMP__/sales.jsonl';
+SELECT * FROM '__TMP__/sales.jsonl' LIMIT 3;
+COPY (SELECT * FROM sales LIMIT 3000) TO '__TMP__/sales.parquet';
+SELECT city, sum(amount), max(note), min(sold) FROM '__TMP__/sales.parquet' WHERE id > 10 GROUP BY city;
