@@ -22,7 +22,12 @@ final class TextFileWorkload {
             "SELECT l_returnflag, l_linestatus, count(*), sum(l_quantity), max(l_extendedprice) FROM "
                 + csv
                 + " GROUP BY 1, 2 ORDER BY 1, 2"),
-        new Task("csv_limit", "SELECT l_orderkey, l_shipdate, l_comment FROM " + csv + " LIMIT 5"),
+        // Other options keep this task's first run from reusing the first pass of the one above.
+        new Task(
+            "csv_limit",
+            "SELECT l_orderkey, l_shipdate, l_comment FROM read_csv("
+                + csv
+                + ", header = true) LIMIT 5"),
         new Task(
             "json_group",
             "SELECT o_orderpriority, count(*), sum(o_custkey), max(o_totalprice) FROM "
