@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class FileSample {
   private static final int RUNS = 8;
   private static final int ROWS = 8192;
+  private static final int LARGE_SPLIT_ROWS = 1 << 16;
   private static final long MOST_BYTES_PER_COLUMN = 8 << 20;
 
   private final FileSet files;
@@ -146,7 +147,7 @@ final class FileSample {
   private Rows draw(Splits splits, int ordinal) {
     MemoryAccount memory = new MemoryPool(MOST_BYTES_PER_COLUMN).open("a sample");
     List<SqlType> type = List.of(typeOf(ordinal));
-    int runCount = Math.min(RUNS, splits.count());
+    int runCount = runCount();
     List<RowsBuilder> runs =
         Stream.generate(() -> new RowsBuilder(type, memory)).limit(runCount).toList();
     workers.forEach(
@@ -167,6 +168,15 @@ final class FileSample {
     RowsBuilder all = new RowsBuilder(type, memory);
     runs.forEach(run -> all.append(run.view()));
     return all.finish();
+  }
+
+  /**
+   * A run may cost as much as its whole split, so only a small share of large splits is visited.
+   */
+  private int runCount() {
+    int splits = files.splits().size();
+    boolean large = files.rowCount() > (long) splits * LARGE_SPLIT_ROWS;
+    return Math.min(splits, large ? Math.clamp(splits / 32 * 2, 2, RUNS) : RUNS);
   }
 
   private SqlType typeOf(int ordinal) {

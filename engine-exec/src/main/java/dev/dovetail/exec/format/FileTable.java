@@ -23,6 +23,8 @@ import org.jspecify.annotations.Nullable;
  * the format, and estimates from a {@link FileSample}. It lasts for one statement.
  */
 public final class FileTable implements TableSource, AutoCloseable {
+  private static final int ROWS_SAMPLED_CHEAPLY = 1 << 17;
+
   private final FileSet files;
   private final TableSchema schema;
   private final MemoryPool pool;
@@ -129,7 +131,12 @@ public final class FileTable implements TableSource, AutoCloseable {
         ordinals.stream()
             .mapToDouble(ordinal -> statistics(ordinal).distinctCount())
             .reduce(1, (a, b) -> a * b);
-    return Math.min(atMost, sample.distinctCount(ordinals));
+    // Many rows in a small range, as in a foreign key, probably fill it.
+    if (ordinals.size() == 1 && rowCount() > ROWS_SAMPLED_CHEAPLY && atMost <= rowCount() / 4.0) {
+      return atMost;
+    }
+    TextDictionary texts = ordinals.size() == 1 ? files.dictionary(ordinals.getFirst()) : null;
+    return Math.min(atMost, texts != null ? texts.pool().size() : sample.distinctCount(ordinals));
   }
 
   @Override

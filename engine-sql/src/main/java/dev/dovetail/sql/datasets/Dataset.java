@@ -88,7 +88,7 @@ public enum Dataset {
     return this == TPCH ? new TpchGenerator() : new TpcdsGenerator();
   }
 
-  private void checkScale(double scale, MemoryPool pool) {
+  void checkRange(double scale) {
     if (scale != 0 && !(scale >= smallestScale && scale <= 100_000)) {
       throw new SqlException(
           ErrorCode.INVALID_ARGUMENT,
@@ -98,6 +98,10 @@ public enum Dataset {
                   BigDecimal.valueOf(smallestScale).stripTrailingZeros().toPlainString(),
                   scale));
     }
+  }
+
+  private void checkScale(double scale, MemoryPool pool) {
+    checkRange(scale);
     long needed = (long) (scale * bytesPerScale);
     long free = Math.max(0, pool.limit() - pool.used());
     if (needed > free) {

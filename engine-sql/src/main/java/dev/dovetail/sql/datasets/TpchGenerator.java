@@ -5,6 +5,7 @@ import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.storage.StoredTable;
+import dev.dovetail.exec.vector.Batch;
 import io.trino.tpch.Customer;
 import io.trino.tpch.CustomerGenerator;
 import io.trino.tpch.Distributions;
@@ -27,6 +28,7 @@ import io.trino.tpch.TpchEntity;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** TPC-H from Trino's port of dbgen, whose rows equal the original's. */
@@ -127,22 +129,32 @@ final class TpchGenerator implements TableGenerator {
     TextPool text = textPool();
     for (Source table : TABLES) {
       TableSchema schema = table.schema();
-      int parts = table.parts(scale);
       out.add(
           generation.build(
               schema,
-              parts,
-              (part, batches) -> {
-                RowWriter rows = new RowWriter(schema, batches);
-                for (TpchEntity entity : entities(table, scale, part + 1, parts, text)) {
-                  write(entity, rows);
-                }
-                rows.flush();
-              }));
+              table.parts(scale),
+              (part, batches) -> generatePart(schema, scale, part, text, batches)));
     }
   }
 
-  private static synchronized TextPool textPool() {
+  static int partsOf(TableSchema schema, double scale) {
+    return TABLES.stream()
+        .filter(table -> table.name().equals(schema.name()))
+        .findFirst()
+        .orElseThrow()
+        .parts(scale);
+  }
+
+  static void generatePart(
+      TableSchema schema, double scale, int part, TextPool text, Consumer<Batch> out) {
+    RowWriter rows = new RowWriter(schema, out);
+    for (TpchEntity entity : entities(schema, scale, part + 1, partsOf(schema, scale), text)) {
+      write(entity, rows);
+    }
+    rows.flush();
+  }
+
+  static synchronized TextPool textPool() {
     TextPool pool = lastTextPool.get();
     if (pool == null) {
       pool = new TextPool(TEXT_POOL_BYTES, Distributions.getDefaultDistributions());
@@ -152,7 +164,7 @@ final class TpchGenerator implements TableGenerator {
   }
 
   private static Iterable<? extends TpchEntity> entities(
-      Source table, double scale, int part, int parts, TextPool pool) {
+      TableSchema table, double scale, int part, int parts, TextPool pool) {
     java.util.function.Supplier<TextPool> text = () -> pool;
     Distributions words = Distributions.getDefaultDistributions();
     return switch (table.name()) {

@@ -42,7 +42,7 @@ public final class OperatorTree {
         count(counters.rowsOut.sum()),
         Timings.describe(counters.nanos.sum()),
         operator.peakMemoryBytes() == 0 ? "" : MemoryPool.describe(operator.peakMemoryBytes()),
-        lead + (operator.name() + " " + detail).strip());
+        lead + (operator.name() + " " + detail).strip() + skipped(counters.chunksSkipped.sum()));
     for (FilterProfile filter : operator.filters()) {
       addLine(
           "",
@@ -68,6 +68,12 @@ public final class OperatorTree {
         add(children.get(i), indent + (last ? "└ " : "├ "), indent + (last ? "  " : "│ "));
       }
     }
+  }
+
+  private static String skipped(long chunks) {
+    return chunks == 0
+        ? ""
+        : " (" + count(chunks) + (chunks == 1 ? " chunk" : " chunks") + " skipped)";
   }
 
   private void addLine(

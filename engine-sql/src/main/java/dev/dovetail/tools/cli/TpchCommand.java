@@ -1,11 +1,15 @@
 package dev.dovetail.tools.cli;
 
+import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.core.type.SqlType;
+import dev.dovetail.exec.task.Workers;
 import dev.dovetail.exec.vector.Rows;
+import dev.dovetail.sql.datasets.TpchFiles;
 import dev.dovetail.sql.datasets.TpchQueries;
 import dev.dovetail.sql.explain.Timings;
 import dev.dovetail.sql.session.Outcome;
 import java.math.BigDecimal;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -39,6 +43,15 @@ final class TpchCommand implements Callable<Integer> {
       description = "Run all the queries this often, and show the best time too.")
   private int runs = 1;
 
+  @Option(
+      names = "--write",
+      paramLabel = "DIR",
+      description = "Write the tables as Parquet files, and run nothing.")
+  private @Nullable Path write;
+
+  @Option(names = "--data", paramLabel = "DIR", description = "Run the queries on such files.")
+  private @Nullable Path data;
+
   @Parameters(paramLabel = "N", description = "Run only these queries, and print their rows.")
   private List<Integer> numbers = new ArrayList<>();
 
@@ -60,8 +73,24 @@ final class TpchCommand implements Callable<Integer> {
         numbers.isEmpty() ? IntStream.rangeClosed(1, QUERIES).boxed().toList() : numbers;
     List<String> texts = chosen.stream().map(TpchCommand::queryText).toList();
     CommonOptions options = parent.options();
-    options.tpchScale = scale != null ? scale : Objects.requireNonNullElse(options.tpchScale, 1.0);
+    if (data != null && (write != null || scale != null || options.tpchScale != null)) {
+      throw new UsageException(
+          "--data takes the files as they are, without a scale factor or --write");
+    }
+    double factor = scale != null ? scale : Objects.requireNonNullElse(options.tpchScale, 1.0);
+    options.tpchScale = write == null && data == null ? factor : null;
     try (Workbench workbench = parent.open()) {
+      if (write != null) {
+        if (!(factor > 0) || !numbers.isEmpty()) {
+          throw new UsageException("--write takes a scale factor above 0, and no queries");
+        }
+        Workers workers = new Workers(workbench.session().settings().threads(), new Cancellation());
+        TpchFiles.write(write, factor, workbench.storage(), workers);
+        return 0;
+      }
+      if (data != null) {
+        TpchFiles.views(data).forEach(workbench.session()::execute);
+      }
       long[] rows = new long[chosen.size()];
       long[] first = new long[chosen.size()];
       long[] best = new long[chosen.size()];

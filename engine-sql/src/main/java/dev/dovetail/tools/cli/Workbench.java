@@ -3,6 +3,7 @@ package dev.dovetail.tools.cli;
 import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.exec.memory.MemoryPool;
+import dev.dovetail.exec.storage.Storage;
 import dev.dovetail.sql.explain.Timings;
 import dev.dovetail.sql.parse.ScriptSplitter;
 import dev.dovetail.sql.parse.StatementText;
@@ -46,6 +47,10 @@ final class Workbench implements AutoCloseable {
 
   SqlSession session() {
     return session;
+  }
+
+  Storage storage() {
+    return engine.storage();
   }
 
   Console console() {

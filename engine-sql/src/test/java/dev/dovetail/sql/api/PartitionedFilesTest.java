@@ -43,8 +43,8 @@ class PartitionedFilesTest extends FileFixture {
         .forEach((condition, sum) -> {
           String query = "SELECT sum(i) FROM '@hive/**/*.parquet' WHERE " + condition;
           assertThat(rows(query)).containsExactly("" + sum);
-          assertThat(String.join(" ", rows("EXPLAIN (ANALYZE, FORMAT JSON) " + query)))
-              .containsPattern("\"chunks_skipped\": ?2");
+          assertThat(String.join(" ", rows("EXPLAIN ANALYZE " + query)))
+              .contains("(2 chunks skipped)");
         });
     assertThat(columns("SELECT * FROM '@hive/year=2020/side=north/data_0.parquet'"))
         .isEqualTo("i BIGINT");

@@ -142,6 +142,15 @@ class CommandLineTest {
   }
 
   @Test
+  void tpchWritesParquetAndRunsOnIt(@TempDir Path folder) {
+    String files = folder.resolve("it's here").toString();
+    assertThat(run("tpch", "--sf=0.01", "--write", files).err()).isEmpty();
+    assertThat(run("tpch", "--data", files, "--format=csv", "1", "6", "12", "16").out())
+        .contains("1193053.2253")
+        .isEqualTo(run("tpch", "--sf=0.01", "--format=csv", "1", "6", "12", "16").out());
+  }
+
+  @Test
   void aClosedPipeEndsQuietlyButAFullDiskDoesNot() {
     assertThat(runWithFailingOutput("Broken pipe")).isEqualTo(new Run(0, "", ""));
     assertThat(runWithFailingOutput("No space left on device"))

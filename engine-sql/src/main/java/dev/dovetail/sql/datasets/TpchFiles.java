@@ -1,0 +1,80 @@
+package dev.dovetail.sql.datasets;
+
+import dev.dovetail.core.catalog.TableSchema;
+import dev.dovetail.core.type.SqlType;
+import dev.dovetail.exec.file.FileExport;
+import dev.dovetail.exec.format.FileErrors;
+import dev.dovetail.exec.memory.MemoryAccount;
+import dev.dovetail.exec.storage.Storage;
+import dev.dovetail.exec.task.Workers;
+import dev.dovetail.exec.vector.Batch;
+import dev.dovetail.exec.vector.Rows;
+import dev.dovetail.exec.vector.RowsBuilder;
+import io.trino.tpch.TextPool;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** TPC-H as a folder with a Parquet file for each table. */
+public final class TpchFiles {
+  private static final int MOST_PARTS_AT_ONCE = 8;
+
+  private TpchFiles() {}
+
+  /** Generates the files. Only a few parts of a table are in memory at a time. */
+  public static void write(Path folder, double scale, Storage storage, Workers workers) {
+    Dataset.TPCH.checkRange(scale);
+    try {
+      Files.createDirectories(folder);
+    } catch (IOException e) {
+      throw FileErrors.io("write", folder, e);
+    }
+    TextPool text = TpchGenerator.textPool();
+    for (TableSchema table : Dataset.TPCH.schemas()) {
+      List<String> names = table.fields().stream().map(TableSchema.Field::name).toList();
+      List<SqlType> types = table.fields().stream().map(TableSchema.Field::type).toList();
+      int parts = TpchGenerator.partsOf(table, scale);
+      int step = Math.min(workers.threads(), MOST_PARTS_AT_ONCE);
+      Queue<Rows> ready = new ArrayDeque<>();
+      AtomicInteger made = new AtomicInteger();
+      Supplier<@Nullable Batch> batches =
+          () -> {
+            if (ready.isEmpty() && made.get() < parts) {
+              int first = made.getAndAdd(step);
+              Rows[] rows = new Rows[Math.min(step, parts - first)];
+              workers.forEach(
+                  rows.length,
+                  i -> {
+                    RowsBuilder part = new RowsBuilder(types, MemoryAccount.unlimited());
+                    TpchGenerator.generatePart(table, scale, first + i, text, part::append);
+                    rows[i] = part.finish();
+                  });
+              ready.addAll(List.of(rows));
+            }
+            return ready.poll();
+          };
+      new FileExport(fileOf(table, folder), Map.of())
+          .write(names, types, batches, storage, workers);
+    }
+  }
+
+  /** Statements that give each file its table's name. */
+  public static List<String> views(Path folder) {
+    return Dataset.TPCH.schemas().stream()
+        .map(table ->
+            "CREATE VIEW %s AS SELECT * FROM '%s'"
+                .formatted(table.name(), fileOf(table, folder).replace("'", "''")))
+        .toList();
+  }
+
+  private static String fileOf(TableSchema table, Path folder) {
+    return folder.resolve(table.name() + ".parquet").toString();
+  }
+}
