@@ -87,7 +87,7 @@ public final class Catalog implements AutoCloseable {
     }
   }
 
-  private static String key(String name) {
+  static String key(String name) {
     return name.toLowerCase(Locale.ROOT);
   }
 }

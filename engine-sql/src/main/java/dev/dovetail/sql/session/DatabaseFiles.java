@@ -18,6 +18,7 @@ import dev.dovetail.sql.parse.ast.ExprNode;
 import dev.dovetail.sql.parse.ast.Identifier;
 import dev.dovetail.sql.parse.ast.StatementNode;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -71,7 +72,7 @@ final class DatabaseFiles {
     TableWrites writes = new TableWrites(scope);
     List<StoredTable> tables = new ArrayList<>();
     List<View> views = new ArrayList<>();
-    Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    Set<String> names = new TreeSet<>(Comparator.comparing(Catalog::key));
     Iterator<StatementText> script =
         ScriptSplitter.split(folder.readScript(), scope.cancellation()).iterator();
     try {

@@ -60,6 +60,17 @@ class ExportTest extends FileFixture {
   }
 
   @Test
+  void namesThatTheCatalogTellsApartAreImported() {
+    values(
+        """
+        CREATE TABLE "kır" AS SELECT 1 AS x; CREATE TABLE kir AS SELECT 2 AS y;
+        EXPORT DATABASE '@db'; DROP TABLE "kır", kir; IMPORT DATABASE '@db'
+        """);
+    assertThat(rows("SELECT * FROM \"kır\"")).containsExactly("1");
+    assertThat(rows("SELECT * FROM kir")).containsExactly("2");
+  }
+
+  @Test
   void anExportThatDoesNotFinishLeavesTheEarlierOne() throws IOException {
     values("CREATE TABLE t AS SELECT 1 AS x; EXPORT DATABASE '@db'; DROP TABLE t");
     ExportFolder export = new ExportFolder(folder.resolve("db").toString());
