@@ -5,6 +5,8 @@ import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPac
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaAccess;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import java.util.List;
@@ -99,6 +101,34 @@ class ArchitectureTest {
           .haveSimpleName("StoredTable")
           .check(PRODUCT);
     }
+  }
+
+  /** Otherwise a statement or a format could open a file that file_access forbids. */
+  @Test
+  void onlyUserPathTurnsAStatementsTextIntoAPath() {
+    DescribedPredicate<JavaAccess<?>> makesAPath =
+        DescribedPredicate.describe(
+            "makes a path from text",
+            access ->
+                access
+                    .getTarget()
+                    .getFullName()
+                    .matches(
+                        "java.nio.file.(Path.of|Paths.get|FileSystem.getPath)\\(.*|java.io.(RandomAccess)?File(InputStream|OutputStream|Reader|Writer)?.<init>\\(java.lang.String.*"
+                            + "|dev.dovetail.exec.file.UserPath.trusted\\(.*"));
+    noClasses()
+        .that()
+        .resideInAnyPackage(
+            "..exec.file..",
+            "..exec.format..",
+            "..exec.function..",
+            "..sql.bind..",
+            "..sql.session..")
+        .and()
+        .haveNameNotMatching(".*\\.(UserPath|Glob|OpenStreams|PartitionedExport\\$Partition)")
+        .should()
+        .accessTargetWhere(makesAPath)
+        .check(PRODUCT);
   }
 
   @Test

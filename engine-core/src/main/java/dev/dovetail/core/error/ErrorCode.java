@@ -25,7 +25,9 @@ public enum ErrorCode {
   OUT_OF_MEMORY("53200"),
   CANCELLED("57014"),
   CLOSED("08003"),
-  INTERNAL("XX000");
+  INTERNAL("XX000"),
+  ACCESS_DENIED("42501"),
+  READ_ONLY("25006");
 
   private final String sqlState;
 

@@ -48,6 +48,11 @@ public final class Settings {
   private static final Setting<Boolean> FAST_PATHS =
       new Setting<>("fast_paths", "true", Settings::truth);
 
+  private static final Setting<String> ALLOWED_FOLDERS =
+      new Setting<>("allowed_folders", "", text -> text);
+  private static final Setting<Boolean> FILE_ACCESS =
+      new Setting<>("file_access", "true", Settings::truth);
+
   private static final List<Setting<?>> ALL =
       List.of(
           JOIN_ORDER,
@@ -56,6 +61,8 @@ public final class Settings {
           BLOOM_FALSE_POSITIVE_RATE,
           THREADS,
           MEMORY_LIMIT,
+          ALLOWED_FOLDERS,
+          FILE_ACCESS,
           BATCH_SIZE,
           DISABLED_REWRITES,
           FAST_PATHS);
@@ -105,6 +112,11 @@ public final class Settings {
     return Collections.unmodifiableMap(texts);
   }
 
+  /** A setting's value as it was written. */
+  public String text(String name) {
+    return Objects.requireNonNull(texts.get(name));
+  }
+
   public JoinOrder joinOrder() {
     return get(JOIN_ORDER);
   }
@@ -128,6 +140,18 @@ public final class Settings {
   /** In bytes. */
   public long memoryLimit() {
     return get(MEMORY_LIMIT);
+  }
+
+  public boolean fileAccess() {
+    return get(FILE_ACCESS);
+  }
+
+  /** The folders that stay open while {@link #fileAccess} is off. */
+  public List<String> allowedFolders() {
+    return Arrays.stream(text(ALLOWED_FOLDERS.name()).split(","))
+        .map(String::strip)
+        .filter(name -> !name.isEmpty())
+        .toList();
   }
 
   public int batchSize() {

@@ -31,15 +31,17 @@ public final class ExportFolder {
   private static final Pattern FIRST_LINE = Pattern.compile(HEADER + "(\\d{1,9})\\R");
   private static final Pattern SUBFOLDER = Pattern.compile("tables-\\p{XDigit}{16}");
 
+  private final UserPath location;
   private final Path folder;
 
-  public ExportFolder(String path) {
-    this.folder = FilePaths.parse(path);
+  public ExportFolder(UserPath location) {
+    this.location = location;
+    this.folder = location.forReading();
   }
 
   /** The script, once its first line has shown a format that this version knows. */
   public String readScript() {
-    Path file = folder.resolve(SCRIPT);
+    Path file = location.resolve(SCRIPT).forReading();
     String script;
     try {
       script = Files.readString(file);
@@ -61,19 +63,20 @@ public final class ExportFolder {
   }
 
   /** A file that the script names. It must lie inside the folder. */
-  public Path resolve(String name) {
+  public UserPath resolve(String name) {
     if (!name.matches("[\\w-]+/[\\w-]+\\.parquet")) {
       throw FileErrors.bad(
           folder.resolve(SCRIPT),
           "names " + FileErrors.quote(name) + ", which is no file of an export");
     }
-    return folder.resolve(name);
+    return location.resolve(name);
   }
 
   /**
    * Replaces the export. {@code contents} fills the subfolder of a name, and returns the script.
    */
   public void replace(UnaryOperator<String> contents) {
+    Path lockFile = location.resolve(".lock").forWriting();
     if (Files.exists(folder) && !Files.isDirectory(folder)) {
       throw new SqlException(
           ErrorCode.IO, "cannot export to '" + folder + "': it is a file, not a folder");
@@ -82,15 +85,15 @@ public final class ExportFolder {
     if (Files.exists(folder.resolve(SCRIPT))) {
       readScript();
     }
-    try (FileChannel lock =
-        FileChannel.open(
-            Files.createDirectories(folder).resolve(".lock"),
-            StandardOpenOption.CREATE,
-            StandardOpenOption.WRITE)) {
-      if (lock.tryLock() == null) {
-        throw busy();
+    try {
+      Files.createDirectories(folder);
+      try (FileChannel lock =
+          FileChannel.open(lockFile, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+        if (lock.tryLock() == null) {
+          throw busy();
+        }
+        replaceLocked(contents);
       }
-      replaceLocked(contents);
     } catch (OverlappingFileLockException e) {
       throw busy();
     } catch (IOException e) {

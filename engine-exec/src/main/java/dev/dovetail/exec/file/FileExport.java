@@ -45,11 +45,11 @@ public final class FileExport {
   private record Written(RowSink sink, long rows) {}
 
   /** Checks the options, before any work is spent on rows. */
-  public FileExport(String path, Map<String, String> options) {
-    this.path = FilePaths.parse(path);
+  public FileExport(UserPath target, Map<String, String> options) {
+    this.path = target.forWriting();
     this.options = new FileOptions(options);
     this.format = FileFormats.toWrite(this.path, this.options);
-    this.gzip = path.toLowerCase(Locale.ROOT).endsWith(".gz");
+    this.gzip = target.text().toLowerCase(Locale.ROOT).endsWith(".gz");
     if (!format.canWrite(gzip)) {
       String prefix = gzip ? "gzip of " : "";
       String writable =

@@ -1,5 +1,6 @@
 package dev.dovetail.exec.file;
 
+import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.exec.format.AddedColumn;
 import dev.dovetail.exec.format.DataFile;
 import dev.dovetail.exec.format.Destination;
@@ -20,11 +21,12 @@ public final class FileImport {
   private final FileOptions options;
   private final FileFormat format;
 
-  private FileImport(String pathOrGlob, FileOptions options) {
+  private FileImport(UserPath pathOrGlob, FileOptions options, Cancellation cancellation) {
     this.options = options;
-    this.paths = FilePaths.expand(pathOrGlob);
+    this.paths = pathOrGlob.expand(cancellation);
     this.format = FileFormats.toRead(paths.getFirst(), options);
     for (Path path : paths.subList(1, paths.size())) {
+      cancellation.check();
       if (!FileFormats.toRead(path, options).equals(format)) {
         throw FileErrors.bad(
             path, "is not in the format " + format.name() + ", as the first file is");
@@ -36,12 +38,12 @@ public final class FileImport {
    * The files as a table, which the caller must close. Finding the columns of text reads all of it.
    */
   public static FileTable open(
-      String pathOrGlob, FileOptions options, MemoryPool pool, Workers workers) {
-    FileImport files = new FileImport(pathOrGlob, options);
+      UserPath pathOrGlob, FileOptions options, MemoryPool pool, Workers workers) {
+    FileImport files = new FileImport(pathOrGlob, options, workers.cancellation());
     List<DataFile> opened = files.open(pool, workers);
-    boolean isGlob = !files.paths.getFirst().equals(FilePaths.parse(pathOrGlob));
+    boolean isGlob = !files.paths.getFirst().equals(pathOrGlob.forReading());
     return new FileTable(
-        pathOrGlob,
+        pathOrGlob.text(),
         files.format,
         opened,
         AddedColumn.of(opened, files.options, isGlob),
@@ -61,18 +63,18 @@ public final class FileImport {
 
   /** Returns the number of rows. After a failure, the builder is good only for closing. */
   public static long copy(
-      String pathOrGlob, FileOptions options, TableBuilder into, Workers workers) {
+      UserPath pathOrGlob, FileOptions options, TableBuilder into, Workers workers) {
     return copy(pathOrGlob, options, into, Destination.allOf(into).ordinals(), workers);
   }
 
   /** Fills the columns of these ordinals, and leaves the others NULL. */
   public static long copy(
-      String pathOrGlob,
+      UserPath pathOrGlob,
       FileOptions options,
       TableBuilder into,
       List<Integer> columns,
       Workers workers) {
-    FileImport files = new FileImport(pathOrGlob, options);
+    FileImport files = new FileImport(pathOrGlob, options, workers.cancellation());
     Destination destination = new Destination(into, columns);
     if (AddedColumn.OPTIONS.stream().noneMatch(name -> files.options.flag(name, false))) {
       return files.format.copy(

@@ -1,5 +1,6 @@
 package dev.dovetail.exec.file;
 
+import dev.dovetail.core.error.Cancellation;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.FileVisitOption;
@@ -25,9 +26,13 @@ final class Glob extends SimpleFileVisitor<Path> {
   private final Path base;
   private final PathMatcher matcher;
   private final boolean hasLeadingDot;
+  private final FileAccess access;
+  private final Cancellation cancellation;
   private final List<Path> found = new ArrayList<>();
 
-  private Glob(Path base, String glob) {
+  private Glob(Path base, String glob, FileAccess access, Cancellation cancellation) {
+    this.access = access;
+    this.cancellation = cancellation;
     this.base = base;
     // As in a shell, **/ also matches no folder at all.
     this.matcher = base.getFileSystem().getPathMatcher("glob:" + glob.replace("**/", "{**/,}"));
@@ -35,8 +40,9 @@ final class Glob extends SimpleFileVisitor<Path> {
   }
 
   /** The matching files below {@code base}, in the order of their names. */
-  static List<Path> find(Path base, String glob) throws IOException {
-    Glob search = new Glob(base, glob);
+  static List<Path> find(Path base, String glob, FileAccess access, Cancellation cancellation)
+      throws IOException {
+    Glob search = new Glob(base, glob, access, cancellation);
     int depth = glob.contains("**") ? Integer.MAX_VALUE : glob.split("/", -1).length;
     Files.walkFileTree(base, Set.of(FileVisitOption.FOLLOW_LINKS), depth, search);
     return search.found.stream().sorted().toList();
@@ -44,13 +50,19 @@ final class Glob extends SimpleFileVisitor<Path> {
 
   @Override
   public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes) {
-    return isPassedOver(folder) ? FileVisitResult.SKIP_SUBTREE : FileVisitResult.CONTINUE;
+    cancellation.check();
+    if (isPassedOver(folder)) {
+      return FileVisitResult.SKIP_SUBTREE;
+    }
+    access.check(folder);
+    return FileVisitResult.CONTINUE;
   }
 
   @Override
   public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
+    cancellation.check();
     if (attributes.isRegularFile() && !isPassedOver(file) && matches(base.relativize(file))) {
-      found.add(file);
+      found.add(access.check(file));
     }
     return FileVisitResult.CONTINUE;
   }

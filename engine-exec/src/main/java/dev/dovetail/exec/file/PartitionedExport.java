@@ -57,14 +57,16 @@ public final class PartitionedExport {
 
   /** Checks the options, before any work is spent on rows. */
   public PartitionedExport(
-      String path,
+      UserPath target,
       Map<String, String> options,
       List<String> names,
       List<SqlType> types,
       Storage storage,
       Workers workers) {
     FileOptions all = new FileOptions(options);
-    this.path = FilePaths.parse(path);
+    this.path = target.forWriting();
+    // The tree is first written beside the target, so that place must be allowed too.
+    target.resolve("..").forWriting();
     this.fileOptions = new HashMap<>(options);
     fileOptions.remove(OPTION);
     FileFormat format = FileFormats.toWrite(this.path, all);
@@ -210,7 +212,7 @@ public final class PartitionedExport {
       if (waiting.rowCount() > 0) {
         Path file = Files.createDirectories(folder).resolve("data_" + files++ + "." + extension);
         Queue<Batch> once = new ArrayDeque<>(List.of(waiting.finish()));
-        new FileExport(file.toString(), fileOptions)
+        new FileExport(UserPath.trusted(file), fileOptions)
             .write(
                 stored.stream().map(names::get).toList(),
                 storedTypes,

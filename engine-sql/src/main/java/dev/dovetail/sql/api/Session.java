@@ -36,6 +36,11 @@ public final class Session implements AutoCloseable {
     return new Result(session.execute(sql, values, new Cancellation()));
   }
 
+  /** While on, statements that would change the database or write a file fail. */
+  public void setReadOnly(boolean readOnly) {
+    session.setReadOnly(readOnly);
+  }
+
   /**
    * Makes this session's running statements and open results fail soon. Later ones run as usual.
    */

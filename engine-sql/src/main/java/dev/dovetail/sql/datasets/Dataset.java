@@ -51,7 +51,8 @@ public enum Dataset {
     return load(scale, cacheFolder(), storage, workers, progress);
   }
 
-  List<StoredTable> load(
+  /** The same with another cache folder, or with none. */
+  public List<StoredTable> load(
       double scale, @Nullable Path cacheRoot, Storage storage, Workers workers, Progress progress) {
     checkScale(scale, storage.pool());
     TableGenerator generator = generator();

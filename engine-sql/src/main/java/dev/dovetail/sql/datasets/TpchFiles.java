@@ -3,6 +3,7 @@ package dev.dovetail.sql.datasets;
 import dev.dovetail.core.catalog.TableSchema;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.file.FileExport;
+import dev.dovetail.exec.file.UserPath;
 import dev.dovetail.exec.format.FileErrors;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.storage.Storage;
@@ -60,7 +61,7 @@ public final class TpchFiles {
             }
             return ready.poll();
           };
-      new FileExport(fileOf(table, folder), Map.of())
+      new FileExport(UserPath.trusted(fileOf(table, folder)), Map.of())
           .write(names, types, batches, storage, workers);
     }
   }

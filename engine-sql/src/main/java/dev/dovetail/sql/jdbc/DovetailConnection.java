@@ -155,8 +155,15 @@ final class DovetailConnection extends AbstractConnection {
   }
 
   @Override
-  public boolean isReadOnly() {
-    return false;
+  public boolean isReadOnly() throws SQLException {
+    checkOpen();
+    return session.isReadOnly();
+  }
+
+  @Override
+  public void setReadOnly(boolean readOnly) throws SQLException {
+    checkOpen();
+    session.setReadOnly(readOnly);
   }
 
   @Override
@@ -205,9 +212,6 @@ final class DovetailConnection extends AbstractConnection {
   }
 
   // Hints, which a driver is free to ignore.
-
-  @Override
-  public void setReadOnly(boolean readOnly) {}
 
   @Override
   public void setTransactionIsolation(int level) {}

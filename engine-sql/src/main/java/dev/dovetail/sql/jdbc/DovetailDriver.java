@@ -52,7 +52,7 @@ public final class DovetailDriver implements Driver {
             database.isEmpty() ? Engine.open() : Engine.open(database.substring(NAMED.length())));
     try {
       SqlSession session = engine.connect();
-      settings(parts.length > 1 ? parts[1] : "", properties).forEach(session::set);
+      session.setAll(settings(parts.length > 1 ? parts[1] : "", properties));
       return new DovetailConnection(url, session);
     } catch (SqlException e) {
       engine.close();

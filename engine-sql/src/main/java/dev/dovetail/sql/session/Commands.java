@@ -129,7 +129,7 @@ final class Commands {
     List<SqlType> types = copy.query().columns().stream().map(Column::type).toList();
     if (copy.options().containsKey(PartitionedExport.OPTION)) {
       return new PartitionedExport(
-              copy.path(),
+              scope.path(copy.path()),
               copy.options(),
               copy.query().names(),
               types,
@@ -137,7 +137,7 @@ final class Commands {
               scope.workers())
           .write(scope.plan(copy.query(), false)::next);
     }
-    FileExport export = new FileExport(copy.path(), copy.options());
+    FileExport export = new FileExport(scope.path(copy.path()), copy.options());
     RunningQuery query = scope.plan(copy.query(), false);
     return export.write(
         copy.query().names(), types, query::next, scope.engine().storage(), scope.workers());

@@ -6,6 +6,7 @@ import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.expr.Literal;
 import dev.dovetail.exec.file.ExportFolder;
 import dev.dovetail.exec.file.FileImport;
+import dev.dovetail.exec.file.UserPath;
 import dev.dovetail.exec.format.FileOptions;
 import dev.dovetail.exec.storage.StoredTable;
 import dev.dovetail.exec.storage.TableBuilder;
@@ -32,7 +33,7 @@ final class DatabaseFiles {
 
   DatabaseFiles(StatementScope scope, String path) {
     this.scope = scope;
-    this.folder = new ExportFolder(path);
+    this.folder = new ExportFolder(scope.path(path));
   }
 
   /** Writes the statement's snapshot, and returns its number of rows. */
@@ -50,7 +51,7 @@ final class DatabaseFiles {
                 + ".parquet";
         Prepared copy = Prepared.of("COPY " + Syntax.quote(name) + " TO ?");
         new Commands(scope)
-            .run(scope.bind(copy, List.of(Literal.text(folder.resolve(file).toString()))));
+            .run(scope.bind(copy, List.of(Literal.text(folder.resolve(file).text()))));
         script.append(
             "\n%s\nCOPY %s FROM '%s';\n"
                 .formatted(Definitions.of(table.schema()), Syntax.quote(name), file));
@@ -112,8 +113,8 @@ final class DatabaseFiles {
         && copy.path() instanceof ExprNode.Constant path)) {
       throw foreign(text);
     }
-    String file = folder.resolve(String.valueOf(path.value().value())).toString();
-    scope.engine().tell(listener -> listener.fileRead(file));
+    UserPath file = folder.resolve(String.valueOf(path.value().value()));
+    scope.engine().tell(listener -> listener.fileRead(file.text()));
     try (TableBuilder builder = scope.engine().storage().newTable(schema, scope.workers())) {
       FileImport.copy(file, new FileOptions(Map.of("format", "parquet")), builder, scope.workers());
       return builder.finish();

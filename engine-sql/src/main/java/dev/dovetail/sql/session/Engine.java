@@ -23,6 +23,7 @@ public final class Engine implements AutoCloseable {
   private static final Map<String, Engine> NAMED = new HashMap<>();
 
   private final MemoryBudget budget = new MemoryBudget();
+  private final Safeguards safeguards = new Safeguards(budget);
   private final Storage storage = new Storage(budget.pool());
   private final FunctionRegistry functions = new FunctionRegistry();
   private final Semaphore writer = new Semaphore(1, true);
@@ -89,6 +90,10 @@ public final class Engine implements AutoCloseable {
 
   void tell(Consumer<EngineListener> event) {
     listeners.forEach(event);
+  }
+
+  Safeguards safeguards() {
+    return safeguards;
   }
 
   MemoryBudget budget() {

@@ -6,7 +6,6 @@ import dev.dovetail.core.settings.Settings;
 import dev.dovetail.exec.memory.MemoryPool;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryType;
-import java.util.Objects;
 
 /**
  * Turns {@code memory_limit} into the pool's limit. Tables lie outside the Java heap and operators'
@@ -14,34 +13,28 @@ import java.util.Objects;
  * OutOfMemoryError, which may strike any thread of the program, instead of a failed statement.
  */
 final class MemoryBudget {
-  static final String SETTING = "memory_limit";
   private static final long HEAP_ALLOWANCE = heapAllowance();
 
   private final MemoryPool pool = new MemoryPool(Settings.DEFAULT.memoryLimit());
-  private volatile Settings chosen = Settings.DEFAULT;
+  private volatile long chosen = pool.limit();
 
   MemoryPool pool() {
     return pool;
   }
 
-  /** The limit as it was set. It belongs to the database, while other settings are a session's. */
-  String text() {
-    return Objects.requireNonNull(chosen.asText().get(SETTING));
-  }
-
-  void choose(Settings settings) {
-    chosen = settings;
+  void choose(long bytes) {
+    chosen = bytes;
   }
 
   /** Called before each statement, with the bytes that tables then hold outside the heap. */
   void apply(long offHeapBytes) {
-    pool.setLimit(Math.min(chosen.memoryLimit(), offHeapBytes + HEAP_ALLOWANCE));
+    pool.setLimit(Math.min(chosen, offHeapBytes + HEAP_ALLOWANCE));
   }
 
   /** The error, with a hint if raising the setting would not help. */
   SqlException withHint(SqlException error) {
     if (error.code() != ErrorCode.OUT_OF_MEMORY
-        || pool.limit() >= chosen.memoryLimit()
+        || pool.limit() >= chosen
         || error.getMessage().contains("-Xmx")) {
       return error;
     }

@@ -11,13 +11,16 @@ import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.Query;
 import dev.dovetail.core.plan.Scan;
 import dev.dovetail.core.settings.Settings;
+import dev.dovetail.exec.file.FileAccess;
 import dev.dovetail.exec.storage.Progress;
 import dev.dovetail.exec.vector.Batch;
 import dev.dovetail.sql.bind.BoundStatement;
 import dev.dovetail.sql.parse.ScriptSplitter;
 import dev.dovetail.sql.parse.StatementText;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
@@ -38,6 +41,7 @@ public final class SqlSession implements AutoCloseable {
   private volatile Settings settings = Settings.DEFAULT;
   private volatile Progress progress = (task, done, total) -> {};
   private final AtomicLong writes = new AtomicLong();
+  private volatile boolean readOnly;
   private volatile boolean closed;
 
   SqlSession(Engine engine) {
@@ -52,10 +56,10 @@ public final class SqlSession implements AutoCloseable {
     return settings;
   }
 
-  /** Every setting's value as text, with the database's {@code memory_limit}. */
+  /** Every setting's value as text, the database's among them. */
   public Map<String, String> settingsAsText() {
     Map<String, String> texts = new LinkedHashMap<>(settings.asText());
-    texts.put(MemoryBudget.SETTING, engine.budget().text());
+    texts.putAll(engine.safeguards().asText());
     return texts;
   }
 
@@ -70,10 +74,31 @@ public final class SqlSession implements AutoCloseable {
                 .formatted(rewrite, String.join(", ", Optimizer.optionalPasses())));
       }
     }
-    if (name.equalsIgnoreCase(MemoryBudget.SETTING)) {
-      engine.budget().choose(changed);
-    }
+    engine.safeguards().set(name, changed);
     settings = changed;
+  }
+
+  /** Sets several, so that {@code file_access} does not lock out others that come with it. */
+  public void setAll(Map<String, String> values) {
+    values.entrySet().stream()
+        .sorted(
+            Comparator.comparing(
+                entry -> Safeguards.NAMES.indexOf(entry.getKey().toLowerCase(Locale.ROOT))))
+        .forEach(entry -> set(entry.getKey(), entry.getValue()));
+  }
+
+  /** A read-only session changes neither the database nor any file. No statement can undo this. */
+  public void setReadOnly(boolean on) {
+    readOnly = on;
+  }
+
+  public boolean isReadOnly() {
+    return readOnly;
+  }
+
+  FileAccess fileAccess() {
+    FileAccess access = engine.safeguards().files();
+    return readOnly ? access.readOnly() : access;
   }
 
   /** Names who is told how long-running loads advance. It is called from any thread. */

@@ -6,6 +6,7 @@ import dev.dovetail.core.plan.Query;
 import dev.dovetail.core.plan.Scan;
 import dev.dovetail.core.rewrite.projection.PruneColumns;
 import dev.dovetail.exec.file.FileImport;
+import dev.dovetail.exec.file.UserPath;
 import dev.dovetail.exec.format.FileOptions;
 import dev.dovetail.exec.format.FileTable;
 import dev.dovetail.exec.storage.Storage;
@@ -16,17 +17,24 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** The files that one statement names in FROM. Each is opened once, however often it is named. */
 final class StatementFiles implements AutoCloseable {
   private final Storage storage;
   private final Workers workers;
+  private final Function<String, UserPath> paths;
   private final Consumer<String> warnings;
   private final Map<Reference, FileTable> opened = new HashMap<>();
 
   private record Reference(String path, Map<String, String> options) {}
 
-  StatementFiles(Storage storage, Workers workers, Consumer<String> warnings) {
+  StatementFiles(
+      Storage storage,
+      Workers workers,
+      Function<String, UserPath> paths,
+      Consumer<String> warnings) {
+    this.paths = paths;
     this.warnings = warnings;
     this.storage = storage;
     this.workers = workers;
@@ -35,7 +43,9 @@ final class StatementFiles implements AutoCloseable {
   Table open(String path, Map<String, String> options) {
     return opened.computeIfAbsent(
         new Reference(path, options),
-        _ -> FileImport.open(path, new FileOptions(options, warnings), storage.pool(), workers));
+        _ ->
+            FileImport.open(
+                paths.apply(path), new FileOptions(options, warnings), storage.pool(), workers));
   }
 
   /**

@@ -11,6 +11,7 @@ import dev.dovetail.core.plan.Query;
 import dev.dovetail.core.settings.Settings;
 import dev.dovetail.exec.eval.EvalContext;
 import dev.dovetail.exec.eval.ExecutorConstants;
+import dev.dovetail.exec.file.UserPath;
 import dev.dovetail.exec.profile.OperatorProfile;
 import dev.dovetail.exec.schedule.Execution;
 import dev.dovetail.exec.schedule.SampleFilters;
@@ -62,7 +63,10 @@ final class StatementScope {
     this.planning = new EvalContext(cancellation, engine.memory().open("the statement"));
     this.files =
         new StatementFiles(
-            engine.storage(), new Workers(settings.threads(), cancellation), this::warn);
+            engine.storage(),
+            new Workers(settings.threads(), cancellation),
+            this::path,
+            this::warn);
   }
 
   void warn(String message) {
@@ -87,6 +91,11 @@ final class StatementScope {
 
   Workers workers() {
     return new Workers(settings.threads(), cancellation);
+  }
+
+  /** A path that the statement names, with the access that its session has. */
+  UserPath path(String text) {
+    return new UserPath(text, session.fileAccess());
   }
 
   StatementCatalog catalog() {
@@ -138,11 +147,15 @@ final class StatementScope {
   }
 
   /**
-   * Waits until this is the only statement that writes.
+   * Waits until this is the only statement that writes. Every change to the database begins here.
    *
    * @return false if another wrote since this one took its snapshot, so that it must be bound again
    */
   boolean lockForWriting() {
+    if (session.isReadOnly()) {
+      throw new SqlException(
+          ErrorCode.READ_ONLY, "the session is read-only, so it cannot change the database");
+    }
     engine.lockForWriting(cancellation);
     writing = true;
     if (catalog == null || engine.isCurrent(catalog.snapshot())) {

@@ -18,6 +18,7 @@ import dev.dovetail.sql.bind.BindCatalog;
 import dev.dovetail.sql.bind.BoundStatement;
 import dev.dovetail.sql.bind.BoundStatement.IfExists;
 import dev.dovetail.sql.datasets.Dataset;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -112,7 +113,7 @@ final class TableWrites {
     try (TableBuilder builder = storage.append(stored(copy.table()), scope.workers())) {
       long rows =
           FileImport.copy(
-              copy.path(),
+              scope.path(copy.path()),
               new FileOptions(copy.options(), scope::warn),
               builder,
               copy.columns(),
@@ -136,7 +137,10 @@ final class TableWrites {
 
   long load(Dataset dataset, double scale) {
     dataset.schemas().forEach(schema -> checkFree(schema.name()));
-    return publish(dataset.load(scale, storage, scope.workers(), scope.session().progress()));
+    // Untrusted SQL could fill the disk with one dataset for each scale factor.
+    Path cache = scope.session().fileAccess().isRestricted() ? null : Dataset.cacheFolder();
+    return publish(
+        dataset.load(scale, cache, storage, scope.workers(), scope.session().progress()));
   }
 
   private long append(Query query, TableBuilder builder) {

@@ -1,9 +1,10 @@
 package dev.dovetail.tools.cli;
 
+import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
-import dev.dovetail.exec.file.FilePaths;
 import dev.dovetail.exec.file.OpenStreams;
+import dev.dovetail.exec.file.UserPath;
 import dev.dovetail.sql.session.EngineListener;
 import dev.dovetail.tools.report.HtmlReport;
 import java.io.IOException;
@@ -70,7 +71,8 @@ final class HtmlOption implements EngineListener {
 
   void write(HtmlReport report, Console console) {
     Path target = Objects.requireNonNull(file);
-    filesRead.forEach(path -> FilePaths.expand(path).forEach(this::refuseToOverwrite));
+    filesRead.forEach(
+        path -> UserPath.trusted(path).expand(new Cancellation()).forEach(this::refuseToOverwrite));
     byte[] page = report.html().getBytes(StandardCharsets.UTF_8);
     console.flush();
     try (OutputStream out =

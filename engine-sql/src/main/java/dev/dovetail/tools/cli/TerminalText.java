@@ -1,5 +1,6 @@
 package dev.dovetail.tools.cli;
 
+import dev.dovetail.exec.format.json.Json;
 import java.util.ArrayList;
 import java.util.List;
 import org.jline.utils.WCWidth;
@@ -19,7 +20,7 @@ final class TerminalText {
 
   /** Spells out control characters, which could move the cursor or reorder what is shown. */
   static String escape(String text) {
-    if (text.chars().noneMatch(TerminalText::isControl)) {
+    if (text.chars().noneMatch(Json::isControl)) {
       return text;
     }
     StringBuilder safe = new StringBuilder();
@@ -29,15 +30,11 @@ final class TerminalText {
         case '\r' -> safe.append("\\r");
         case '\t' -> safe.append("\\t");
         default ->
-            safe.append(isControl(c) ? (c < 256 ? "\\x%02x" : "\\u%04x").formatted((int) c) : c);
+            safe.append(
+                Json.isControl(c) ? (c < 256 ? "\\x%02x" : "\\u%04x").formatted((int) c) : c);
       }
     }
     return safe.toString();
-  }
-
-  private static boolean isControl(int c) {
-    boolean overridesDirection = (c >= 0x202A && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
-    return Character.isISOControl(c) || overridesDirection;
   }
 
   static int width(String text) {

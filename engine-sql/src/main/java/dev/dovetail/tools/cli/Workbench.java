@@ -13,8 +13,10 @@ import dev.dovetail.sql.session.Prepared;
 import dev.dovetail.sql.session.RowCursor;
 import dev.dovetail.sql.session.SqlSession;
 import java.math.BigDecimal;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A database, a session and a console: what every subcommand works with. */
@@ -35,7 +37,7 @@ final class Workbench implements AutoCloseable {
   static Workbench open(Console console, CommonOptions options) {
     Workbench workbench = new Workbench(console, options);
     try {
-      options.settings.forEach(workbench::set);
+      workbench.set(options.settings);
       workbench.load("TPC-H", "dbgen", options.tpchScale);
       workbench.load("TPC-DS", "dsdgen", options.tpcdsScale);
       return workbench;
@@ -69,9 +71,11 @@ final class Workbench implements AutoCloseable {
     return progress;
   }
 
-  private void set(String name, String value) {
+  private void set(Map<String, String> settings) {
+    Map<String, String> unquoted = new LinkedHashMap<>(settings);
+    unquoted.replaceAll((_, value) -> value.replaceAll("^'(.*)'$", "$1"));
     try {
-      session.set(name, value.replaceAll("^'(.*)'$", "$1"));
+      session.setAll(unquoted);
     } catch (SqlException e) {
       throw new UsageException(e.getMessage());
     }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.dovetail.exec.file.ExportFolder;
+import dev.dovetail.exec.file.UserPath;
 import dev.dovetail.sql.script.TestFiles;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -73,7 +74,7 @@ class ExportTest extends FileFixture {
   @Test
   void anExportThatDoesNotFinishLeavesTheEarlierOne() throws IOException {
     values("CREATE TABLE t AS SELECT 1 AS x; EXPORT DATABASE '@db'; DROP TABLE t");
-    ExportFolder export = new ExportFolder(folder.resolve("db").toString());
+    ExportFolder export = new ExportFolder(UserPath.trusted(folder.resolve("db")));
     assertThatThrownBy(() ->
             export.replace(subfolder -> {
               values("COPY (SELECT 2 AS x) TO '@db/" + subfolder + "/t.parquet'");

@@ -65,6 +65,30 @@ class CommandLineTest {
   }
 
   @Test
+  void noFormatPrintsADirectionOverrideOnATerminal() {
+    for (OutputFormat format : OutputFormat.values()) {
+      String sql = "SELECT 'a\u202eb\u2066' AS \"n\u202e\"";
+      assertThat(run("", 80, "--format", format.name(), "-c", sql).out())
+          .contains("u202eb", "u2066")
+          .doesNotContain("\u202e", "\u2066");
+    }
+  }
+
+  @Test
+  void aLessonObeysFileAccess(@TempDir Path folder) throws java.io.IOException {
+    Path target = folder.resolve("out.csv");
+    Path lesson =
+        Files.writeString(
+            folder.resolve("lesson.md"),
+            "# Title\n\n```setup\nCOPY (SELECT 1) TO '" + target + "'\n```\n");
+    assertThat(run("--set", "file_access=false", "learn", lesson.toString()).err())
+        .contains("file_access is off");
+    assertThat(target).doesNotExist();
+    assertThat(run("learn", lesson.toString()).status()).isZero();
+    assertThat(target).exists();
+  }
+
+  @Test
   void aTableFitsTheTerminal() {
     String out =
         run("", 40, "-c", "SELECT repeat('語', 50) AS a, 1234567890123 AS b, repeat('y', 50) AS c")

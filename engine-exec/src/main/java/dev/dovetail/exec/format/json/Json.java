@@ -45,6 +45,12 @@ public final class Json {
     return text.toString();
   }
 
+  /** Whether a character could move a terminal's cursor, or reorder what it shows. */
+  public static boolean isControl(int c) {
+    boolean overridesDirection = (c >= 0x202A && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
+    return Character.isISOControl(c) || overridesDirection;
+  }
+
   /** A map, in order, of alternating names and values. */
   public static Map<String, Object> object(Object... namesAndValues) {
     Map<String, Object> object = new LinkedHashMap<>();
@@ -102,7 +108,7 @@ public final class Json {
 
     @Override
     public @Nullable SerializableString getEscapeSequence(int c) {
-      return Character.isISOControl(c) ? new SerializedString("\\u%04x".formatted(c)) : null;
+      return isControl(c) ? new SerializedString("\\u%04x".formatted(c)) : null;
     }
   }
 }

@@ -13,6 +13,7 @@ import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.file.FileExport;
 import dev.dovetail.exec.file.FileImport;
+import dev.dovetail.exec.file.UserPath;
 import dev.dovetail.exec.format.FileOptions;
 import dev.dovetail.exec.format.FileTable;
 import dev.dovetail.exec.memory.MemoryPool;
@@ -106,7 +107,7 @@ class TextReaderFuzzTest {
 
   private List<List<Object>> copy(Path file, TableSchema schema, Map<String, String> options) {
     try (TableBuilder builder = storage.newTable(schema, workers(3))) {
-      FileImport.copy(file.toString(), new FileOptions(options), builder, workers(3));
+      FileImport.copy(UserPath.trusted(file), new FileOptions(options), builder, workers(3));
       try (StoredTable table = builder.finish()) {
         return rowsOf(table);
       }
@@ -142,7 +143,7 @@ class TextReaderFuzzTest {
     List<List<Object>> rows = TestTables.randomRows(3000, 5);
     Path file = folder.resolve("f.csv");
     Iterator<Rows> batches = List.of(TestTables.batch(schema, rows)).iterator();
-    new FileExport(file.toString(), Map.of())
+    new FileExport(UserPath.trusted(file), Map.of())
         .write(
             schema.fields().stream().map(TableSchema.Field::name).toList(),
             schema.fields().stream().map(TableSchema.Field::type).toList(),
@@ -209,7 +210,7 @@ class TextReaderFuzzTest {
       Files.write(file, bytes);
       Map<String, String> chosen = options.get(random.nextInt(options.size()));
       try (FileTable table =
-          FileImport.open(file.toString(), new FileOptions(chosen), pool, workers(1))) {
+          FileImport.open(UserPath.trusted(file), new FileOptions(chosen), pool, workers(1))) {
         Splits splits = table.splits(1);
         for (int split = 0; split < splits.count(); split++) {
           splits.read(

@@ -1,5 +1,6 @@
 package dev.dovetail.exec.file;
 
+import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.exec.format.FileErrors;
@@ -12,11 +13,34 @@ import java.util.List;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.IntStream;
 
-/** Turns the text of a path or glob into files. */
-public final class FilePaths {
-  private FilePaths() {}
+/**
+ * A path or glob as a user wrote it. This is the only way from such text to a file, and it checks
+ * {@code access} on the way, so no statement or format has to.
+ */
+public record UserPath(String text, FileAccess access) {
+  /** A path that comes from the program or its command line, and not from SQL. */
+  public static UserPath trusted(Object path) {
+    return new UserPath(path.toString(), FileAccess.ANY);
+  }
 
-  static Path parse(String text) {
+  /** A file or folder within this folder. */
+  UserPath resolve(String name) {
+    return new UserPath(parse(text).resolve(name).toString(), access);
+  }
+
+  Path forReading() {
+    return access.check(parse(text));
+  }
+
+  Path forWriting() {
+    if (!access.mayWrite()) {
+      throw new SqlException(
+          ErrorCode.READ_ONLY, "the session is read-only, so it cannot write files");
+    }
+    return forReading();
+  }
+
+  private static Path parse(String text) {
     if (text.matches("(?s)[a-zA-Z][a-zA-Z0-9]+://.*")) {
       throw new SqlException(
           ErrorCode.UNSUPPORTED, "only local files are supported, not " + FileErrors.quote(text));
@@ -33,35 +57,31 @@ public final class FilePaths {
   /**
    * At least one file, in the order of their names. A file's own name is never taken for a glob.
    */
-  public static List<Path> expand(String pathOrGlob) {
+  public List<Path> expand(Cancellation cancellation) {
     int wildcard =
-        IntStream.range(0, pathOrGlob.length())
-            .filter(i -> "*?[{".indexOf(pathOrGlob.charAt(i)) >= 0)
+        IntStream.range(0, text.length())
+            .filter(i -> "*?[{".indexOf(text.charAt(i)) >= 0)
             .findFirst()
             .orElse(-1);
-    if (wildcard < 0 || new File(pathOrGlob).exists()) {
-      return List.of(checkRegular(parse(pathOrGlob)));
+    if (wildcard < 0 || new File(text).exists()) {
+      return List.of(checkRegular(forReading()));
     }
     int split =
-        Math.max(
-                pathOrGlob.lastIndexOf('/', wildcard),
-                pathOrGlob.lastIndexOf(File.separatorChar, wildcard))
+        Math.max(text.lastIndexOf('/', wildcard), text.lastIndexOf(File.separatorChar, wildcard))
             + 1;
-    Path base = parse(pathOrGlob.substring(0, split));
-    String glob = pathOrGlob.substring(split);
+    Path base = access.check(parse(text.substring(0, split)));
+    String glob = text.substring(split);
     try {
-      List<Path> files = Glob.find(base, glob);
+      List<Path> files = Glob.find(base, glob, access, cancellation);
       if (files.isEmpty()) {
-        throw new SqlException(ErrorCode.IO, "no file matches '" + pathOrGlob + "'");
+        throw new SqlException(ErrorCode.IO, "no file matches '" + text + "'");
       }
       return files;
     } catch (IOException e) {
-      throw FileErrors.io("read", pathOrGlob, e);
+      throw FileErrors.io("read", text, e);
     } catch (PatternSyntaxException e) {
       throw new SqlException(
-          ErrorCode.IO,
-          "'" + pathOrGlob + "' is neither a file nor a glob: " + e.getDescription(),
-          e);
+          ErrorCode.IO, "'" + text + "' is neither a file nor a glob: " + e.getDescription(), e);
     }
   }
 
