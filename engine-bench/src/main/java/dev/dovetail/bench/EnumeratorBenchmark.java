@@ -8,6 +8,7 @@ import dev.dovetail.core.expr.Comparison;
 import dev.dovetail.core.expr.Expr;
 import dev.dovetail.core.expr.IdAllocator;
 import dev.dovetail.core.expr.Literal;
+import dev.dovetail.core.joinorder.Guidance;
 import dev.dovetail.core.joinorder.JoinReorderer;
 import dev.dovetail.core.joinorder.JoinSearch;
 import dev.dovetail.core.joinorder.JoinTree;
@@ -110,7 +111,7 @@ public class EnumeratorBenchmark {
     JoinReorderer reorderer =
         new JoinReorderer(
             Settings.DEFAULT.with("join_order", "written"),
-            new PlanProperties(),
+            Guidance.NONE,
             new CardinalityEstimator(FilterSampler.NONE, new PlanProperties()),
             never);
     reorderer.reorder(plan);

@@ -46,6 +46,7 @@ public final class CardinalityEstimator {
   private final PlanProperties properties;
   private final Samples samples;
   private final KeyMatch keyMatch;
+  private final Overrides overrides = new Overrides();
   private final ColumnEstimator columns = new ColumnEstimator(this);
   private final Map<Plan, Double> rows = new IdentityHashMap<>();
   private final Map<Join, Double> matchedShares = new IdentityHashMap<>();
@@ -63,6 +64,22 @@ public final class CardinalityEstimator {
 
   public double rows(Plan plan) {
     return Math.max(1, expectedRows(plan));
+  }
+
+  public Overrides overrides() {
+    return overrides;
+  }
+
+  /**
+   * Replaces a node's estimate, for the rest of the statement. Give inputs before their parents.
+   */
+  public void assume(Plan plan, double assumedRows) {
+    if (Overrides.keepsRowCount(plan)) {
+      assume(plan.inputs().getLast(), assumedRows);
+    } else {
+      overrides.scale(plan, Math.max(1, assumedRows) / expectedRows(plan));
+    }
+    rows.remove(plan);
   }
 
   /** The number of different values of a column, NULL aside. */
@@ -158,7 +175,9 @@ public final class CardinalityEstimator {
   private double expectedRows(Plan plan) {
     Double known = rows.get(plan);
     if (known == null) {
-      known = Math.clamp(estimateRows(plan), plan instanceof Join ? 1 / MOST_ROWS : 1, MOST_ROWS);
+      double least = plan instanceof Join ? 1 / MOST_ROWS : 1;
+      double estimate = Math.clamp(estimateRows(plan), least, MOST_ROWS);
+      known = Math.clamp(estimate * overrides.factorOf(plan), least, MOST_ROWS);
       rows.put(plan, known);
     }
     return known;

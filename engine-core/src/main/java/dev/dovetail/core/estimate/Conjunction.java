@@ -9,6 +9,7 @@ import dev.dovetail.core.expr.Or;
 import dev.dovetail.core.plan.Plan;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -53,7 +54,14 @@ public final class Conjunction {
 
   private final Map<Expr, Integer> operands = new HashMap<>();
   private final double[] logOfOthers;
-  private final List<Key> keys = new ArrayList<>();
+
+  /** The parts of all keys in order, and the place there of each condition that is one, or -1. */
+  private final Equality[] parts;
+
+  private final int[] partOfCondition;
+  private final Key[] keyOfPart;
+  private final BitSet appliedParts = new BitSet();
+
   private final int[] classesInInputs;
   private final int[] classes;
 
@@ -66,6 +74,7 @@ public final class Conjunction {
       Function<Column, ColumnEstimate> columns,
       KeyMatch match) {
     logOfOthers = new double[conditions.size()];
+    List<Key> keys = new ArrayList<>();
     Map<Plan, Integer> relations = new IdentityHashMap<>();
     Map<List<Integer>, Key> keysByRelations = new HashMap<>();
     for (int i = 0; i < conditions.size(); i++) {
@@ -94,6 +103,23 @@ public final class Conjunction {
         Comparator.<Key>comparingInt(key -> -key.parts.size())
             .thenComparingDouble(key -> -key.logSelectivity));
 
+    int count = 0;
+    for (Key key : keys) {
+      count += key.parts.size();
+    }
+    parts = new Equality[count];
+    keyOfPart = new Key[count];
+    partOfCondition = new int[conditions.size()];
+    Arrays.fill(partOfCondition, -1);
+    int place = 0;
+    for (Key key : keys) {
+      for (Equality part : key.parts) {
+        parts[place] = part;
+        keyOfPart[place] = key;
+        partOfCondition[part.condition()] = place++;
+      }
+    }
+
     for (Comparison equality : known) {
       number(equality.left());
       number(equality.right());
@@ -117,21 +143,25 @@ public final class Conjunction {
         : null;
   }
 
-  /** The natural logarithm of the share of rows that pass the conditions marked as applied. */
-  public double logSelectivity(boolean[] applied) {
+  /**
+   * The natural logarithm of the share of rows that pass the first {@code count} listed conditions.
+   */
+  public double logSelectivity(int[] applied, int count) {
     double total = 0;
-    for (int i = 0; i < logOfOthers.length; i++) {
-      total += applied[i] ? logOfOthers[i] : 0;
+    appliedParts.clear();
+    for (int i = 0; i < count; i++) {
+      total += logOfOthers[applied[i]];
+      if (partOfCondition[applied[i]] >= 0) {
+        appliedParts.set(partOfCondition[applied[i]]);
+      }
     }
     System.arraycopy(classesInInputs, 0, classes, 0, classes.length);
-    for (int k = 0; k < keys.size(); k++) {
-      Key key = keys.get(k);
+    for (int at = appliedParts.nextSetBit(0); at >= 0; ) {
+      Key key = keyOfPart[at];
       double ifIndependent = 0;
-      for (int p = 0; p < key.parts.size(); p++) {
-        Equality part = key.parts.get(p);
-        if (applied[part.condition()] && unite(part.left(), part.right())) {
-          ifIndependent += part.logSelectivity();
-        }
+      for (; at >= 0 && keyOfPart[at] == key; at = appliedParts.nextSetBit(at + 1)) {
+        Equality part = parts[at];
+        ifIndependent += unite(part.left(), part.right()) ? part.logSelectivity() : 0;
       }
       total += Math.max(ifIndependent, key.logSelectivity);
     }
@@ -140,9 +170,9 @@ public final class Conjunction {
 
   /** The share of rows that pass all the conditions. */
   double selectivity() {
-    boolean[] all = new boolean[logOfOthers.length];
-    Arrays.fill(all, true);
-    return Math.exp(logSelectivity(all));
+    int[] all = new int[logOfOthers.length];
+    Arrays.setAll(all, condition -> condition);
+    return Math.exp(logSelectivity(all, all.length));
   }
 
   /**

@@ -1,21 +1,12 @@
 package dev.dovetail.core.joinorder;
 
 import dev.dovetail.core.estimate.CardinalityEstimator;
-import dev.dovetail.core.estimate.Conjunction;
-import dev.dovetail.core.expr.Expr;
-import dev.dovetail.core.plan.Join;
 import dev.dovetail.core.plan.JoinKind;
-import dev.dovetail.core.plan.Plan;
-import java.util.ArrayList;
+import dev.dovetail.core.settings.Settings;
 import java.util.Arrays;
-import java.util.List;
 
 /**
- * The rows of any set of relations, and the cost of any join of two sets.
- *
- * <p>A set's rows are a product with a factor for each relation and each edge within it, so they do
- * not depend on the plan that makes the set. The cheapest plan for a set is then made of the
- * cheapest plans for its halves, and dynamic programming is exact.
+ * The cost of any join of two sets of relations.
  *
  * <p>A join costs the rows that it outputs, plus twice its smaller input. The executor builds a
  * hash table of that input whatever the kind of join, and a built row costs about three times as
@@ -23,75 +14,56 @@ import java.util.List;
  * filters drop most rows without a partner at the scan.
  */
 final class CostModel {
-  private static final double BUILD_SURCHARGE = 2;
-  private static final double MOST_LOG_ROWS = Math.log(CardinalityEstimator.MOST_ROWS);
-
   private final JoinGraph graph;
-  private final double[] logRows;
-  private final Conjunction conditions;
-  private final RelationSet[] requiredByCondition;
-  private final boolean[] applied;
-  private final List<Factor> nonInnerFactors = new ArrayList<>();
+  private final Cardinalities cardinalities;
+  private final double buildWeight;
+  private final double probeWeight;
+  private final double outputWeight;
 
-  /** A join that is not inner, as the ratio of its rows to its inputs' cross product. */
-  private record Factor(RelationSet required, double log) {}
-
-  CostModel(JoinGraph graph, CardinalityEstimator estimator) {
+  CostModel(JoinGraph graph, CardinalityEstimator estimator, Settings settings) {
     this.graph = graph;
-    List<Plan> relations = graph.written().relations();
-    logRows = new double[relations.size()];
-    Arrays.setAll(logRows, i -> Math.log(estimator.rows(relations.get(i))));
+    cardinalities = new Cardinalities(graph, estimator);
+    buildWeight = settings.costBuild();
+    probeWeight = settings.costProbe();
+    outputWeight = settings.costOutput();
+  }
 
-    List<Expr> innerConditions = new ArrayList<>();
-    List<RelationSet> required = new ArrayList<>();
-    for (Edge edge : graph.edges()) {
-      if (edge.isInner() && !edge.conditions().isEmpty()) {
-        innerConditions.add(edge.conditions().getFirst());
-        required.add(edge.required());
-      }
-    }
-    conditions = estimator.conjunction(relations, innerConditions);
-    requiredByCondition = required.toArray(RelationSet[]::new);
-    applied = new boolean[requiredByCondition.length];
-
-    for (Edge edge : graph.edges()) {
-      if (!edge.isInner()) {
-        double left = Math.exp(boundedLogRows(edge.left()));
-        double right = Math.exp(boundedLogRows(edge.right()));
-        double joined = estimator.joinRows((Join) edge.operator().node(), left, right);
-        double ratio = Math.max(joined / left / right, Double.MIN_NORMAL);
-        nonInnerFactors.add(new Factor(edge.required(), Math.log(ratio)));
-      }
-    }
+  Cardinalities cardinalities() {
+    return cardinalities;
   }
 
   /** What one join adds to the cost of its inputs. */
-  static double joinCost(double leftRows, double rightRows, double outputRows) {
-    return outputRows + BUILD_SURCHARGE * Math.min(leftRows, rightRows);
+  double joinCost(double probeRows, double buildRows, double outputRows) {
+    return outputWeight * outputRows + buildWeight * buildRows + probeWeight * probeRows;
   }
 
-  /** At least one. Allocates nothing. */
-  double rows(RelationSet set) {
-    return Math.max(1, Math.exp(boundedLogRows(set)));
-  }
-
-  /** Before any condition of the graph is applied. */
-  double relationRows(int relation) {
-    return Math.exp(logRows[relation]);
+  /** A join builds on its smaller input, but in a left-deep plan always on a single relation. */
+  boolean buildsFirst(
+      double firstRows, int firstRelations, double secondRows, int secondRelations) {
+    return graph.isLeftDeep() && firstRelations != secondRelations
+        ? firstRelations == 1
+        : firstRows < secondRows;
   }
 
   JoinTree leaf(int relation) {
     RelationSet set = RelationSet.of(relation);
-    return new JoinTree.Leaf(set, rows(set));
+    return new JoinTree.Leaf(set, cardinalities.of(set));
   }
 
   /** The join of two trees, given in either order. */
   JoinTree.Branch join(JoinTree a, JoinTree b) {
-    Edge operator = graph.nonInnerJoinOf(a.relations(), b.relations());
-    boolean inOrder =
-        operator == null ? a.rows() >= b.rows() : operator.left().isWithin(a.relations());
-    JoinKind kind = operator == null ? JoinKind.INNER : operator.operator().kind();
-    return inOrder ? join(kind, a, b) : join(kind, b, a);
+    return buildsFirst(a, b) ? joinBuildingSecond(b, a) : joinBuildingSecond(a, b);
+  }
+
+  JoinTree.Branch joinBuildingSecond(JoinTree probe, JoinTree build) {
+    Edge operator = graph.nonInnerJoinOf(probe.relations(), build.relations());
+    if (operator == null) {
+      return join(JoinKind.INNER, probe, build, false);
+    }
+    JoinKind kind = operator.operator().kind();
+    return operator.left().isWithin(probe.relations())
+        ? join(kind, probe, build, false)
+        : join(kind, build, probe, true);
   }
 
   /** The order that the query has. */
@@ -100,35 +72,25 @@ final class CostModel {
     Arrays.setAll(startingAt, this::leaf);
     for (JoinOperator operator : graph.written().operators()) {
       if (!operator.isFilter()) {
-        int left = operator.left().first();
-        startingAt[left] =
-            join(operator.kind(), startingAt[left], startingAt[operator.right().first()]);
+        JoinTree left = startingAt[operator.left().first()];
+        JoinTree right = startingAt[operator.right().first()];
+        startingAt[operator.left().first()] =
+            join(operator.kind(), left, right, buildsFirst(left, right));
       }
     }
     return startingAt[0];
   }
 
-  private JoinTree.Branch join(JoinKind kind, JoinTree left, JoinTree right) {
-    RelationSet relations = left.relations().union(right.relations());
-    double rows = rows(relations);
-    double cost = left.cost() + right.cost() + joinCost(left.rows(), right.rows(), rows);
-    return new JoinTree.Branch(kind, left, right, relations, rows, cost);
+  private boolean buildsFirst(JoinTree a, JoinTree b) {
+    return buildsFirst(a.rows(), a.relations().size(), b.rows(), b.relations().size());
   }
 
-  /** In logarithms, since the cross product of 64 tables is too large for a double. */
-  private double boundedLogRows(RelationSet set) {
-    double log = 0;
-    for (int relation = set.first(); relation >= 0; relation = set.next(relation + 1)) {
-      log += logRows[relation];
-    }
-    for (int i = 0; i < applied.length; i++) {
-      applied[i] = requiredByCondition[i].isWithin(set);
-    }
-    log += conditions.logSelectivity(applied);
-    for (int i = 0; i < nonInnerFactors.size(); i++) {
-      Factor factor = nonInnerFactors.get(i);
-      log += factor.required().isWithin(set) ? factor.log() : 0;
-    }
-    return Math.clamp(log, -MOST_LOG_ROWS, MOST_LOG_ROWS);
+  private JoinTree.Branch join(JoinKind kind, JoinTree left, JoinTree right, boolean buildsLeft) {
+    RelationSet relations = left.relations().union(right.relations());
+    double rows = cardinalities.of(relations);
+    double own =
+        joinCost((buildsLeft ? right : left).rows(), (buildsLeft ? left : right).rows(), rows);
+    return new JoinTree.Branch(
+        kind, left, right, buildsLeft, relations, rows, left.cost() + right.cost() + own);
   }
 }

@@ -30,8 +30,7 @@ record Greedy(List<JoinTree.Branch> steps, long joinsCosted) {
       JoinTree.Branch join = search.takeCheapest();
       if (join == null) {
         // The written order is always legal, so no dead end can leave a query without a plan.
-        steps.clear();
-        collectJoins(model.writtenOrder(), steps);
+        steps = model.writtenOrder().joins();
         break;
       }
       steps.add(join);
@@ -42,14 +41,6 @@ record Greedy(List<JoinTree.Branch> steps, long joinsCosted) {
 
   JoinTree best() {
     return steps.getLast();
-  }
-
-  private static void collectJoins(JoinTree tree, List<JoinTree.Branch> into) {
-    if (tree instanceof JoinTree.Branch join) {
-      collectJoins(join.left(), into);
-      collectJoins(join.right(), into);
-      into.add(join);
-    }
   }
 
   private static final class Search {
@@ -64,6 +55,7 @@ record Greedy(List<JoinTree.Branch> steps, long joinsCosted) {
         new PriorityQueue<>(
             Comparator.comparingDouble(Candidate::cost).thenComparingLong(Candidate::number));
     private long joinsCosted;
+    private boolean started;
 
     Search(JoinGraph graph, CostModel model, Cancellation cancellation) {
       this.graph = graph;
@@ -76,7 +68,7 @@ record Greedy(List<JoinTree.Branch> steps, long joinsCosted) {
         cancellation.check();
         if (graph.mayJoin(other.relations(), tree.relations())) {
           JoinTree.Branch join = model.join(other, tree);
-          double cost = CostModel.joinCost(other.rows(), tree.rows(), join.rows());
+          double cost = model.joinCost(join.probe().rows(), join.build().rows(), join.rows());
           candidates.add(new Candidate(join, cost, joinsCosted++));
         }
       }
@@ -87,7 +79,10 @@ record Greedy(List<JoinTree.Branch> steps, long joinsCosted) {
     JoinTree.@Nullable Branch takeCheapest() {
       while (!candidates.isEmpty()) {
         JoinTree.Branch join = candidates.remove().join();
-        if (isUnjoined(join.left()) && isUnjoined(join.right())) {
+        // A left-deep plan has one tree that grows. A second could never be joined to it.
+        boolean startsSecondTree = graph.isLeftDeep() && started && join.relations().size() == 2;
+        if (isUnjoined(join.left()) && isUnjoined(join.right()) && !startsSecondTree) {
+          started = true;
           trees.remove(join.left().relations().first());
           trees.remove(join.right().relations().first());
           return join;

@@ -5,7 +5,9 @@ import dev.dovetail.core.expr.Expr;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +28,11 @@ final class JoinGraph {
   private final List<List<Edge>> edgesAt = new ArrayList<>();
 
   private boolean plain = true;
+
+  /** The sets that hints require the plan to make. */
+  private final List<RelationSet> prescribed = new ArrayList<>();
+
+  private boolean leftDeep;
 
   JoinGraph(WrittenTree written, Cancellation cancellation) {
     this.written = written;
@@ -75,7 +82,41 @@ final class JoinGraph {
 
   /** Whether all joins are inner and all edges simple, so that any adjacent sets may be joined. */
   boolean isPlain() {
-    return plain;
+    return plain && !isRestricted();
+  }
+
+  /** Whether a hint or a setting rules out some legal joins. */
+  boolean isRestricted() {
+    return leftDeep || !prescribed.isEmpty();
+  }
+
+  /** From now on, only plans that make this set may be found. */
+  void prescribe(RelationSet set) {
+    prescribed.add(set);
+  }
+
+  /** Sets whether each join must have a single relation as one of its inputs. */
+  void allowOnlyLeftDeep(boolean only) {
+    leftDeep = only;
+  }
+
+  boolean isLeftDeep() {
+    return leftDeep;
+  }
+
+  /** Whether a search may join two sets: that is legal, and no hint or setting rules it out. */
+  boolean mayJoin(RelationSet a, RelationSet b) {
+    for (int i = 0; i < prescribed.size(); i++) {
+      RelationSet set = prescribed.get(i);
+      boolean staysInside = a.isWithin(set) && b.isWithin(set);
+      if (!staysInside
+          && (set.overlaps(a) || set.overlaps(b))
+          && !set.isWithin(a)
+          && !set.isWithin(b)) {
+        return false;
+      }
+    }
+    return !(leftDeep && a.size() > 1 && b.size() > 1) && isLegal(a, b);
   }
 
   /**
@@ -83,7 +124,7 @@ final class JoinGraph {
    * a join that is not inner can neither be put off nor share its place with another, at most one
    * may fall due, and it must fit too. Allocates nothing.
    */
-  boolean mayJoin(RelationSet a, RelationSet b) {
+  boolean isLegal(RelationSet a, RelationSet b) {
     if (!(a.size() <= b.size() ? anyEdgeFits(a, b) : anyEdgeFits(b, a))) {
       return false;
     }
@@ -108,6 +149,46 @@ final class JoinGraph {
       }
     }
     return null;
+  }
+
+  /** The conflict that keeps two sets apart; null if they are merely unconnected. */
+  @Nullable Conflict conflictAt(RelationSet a, RelationSet b) {
+    for (Edge edge : edges) {
+      RelationSet named = edge.named();
+      if (named.isWithin(a, b) && named.overlaps(a) && named.overlaps(b)) {
+        Optional<Conflict> broken =
+            Stream.concat(edge.widenedBy().stream(), edge.rules().stream())
+                .filter(conflict -> conflict.forbids(a, b))
+                .findFirst();
+        if (broken.isPresent()) {
+          return broken.get();
+        }
+      }
+    }
+    return null;
+  }
+
+  /**
+   * Tries to make the join of two unconnected sets legal, and returns whether it now is. The cross
+   * product is a condition that always holds, of an inner join that was written between the two.
+   */
+  boolean addCrossProduct(RelationSet a, RelationSet b) {
+    List<JoinOperator> operators = written.operators();
+    RelationSet anchors = RelationSet.of(a.first()).union(RelationSet.of(b.first()));
+    for (int i = 0; i < operators.size(); i++) {
+      JoinOperator operator = operators.get(i);
+      if (operator.isInner()
+          && anchors.overlaps(operator.left())
+          && anchors.overlaps(operator.right())) {
+        add(
+            Edge.of(
+                operator,
+                List.of(),
+                anchors,
+                ConflictDetector.conflictsOf(operator, operators.subList(0, i))));
+      }
+    }
+    return isLegal(a, b);
   }
 
   private boolean anyEdgeFits(RelationSet a, RelationSet b) {

@@ -2,8 +2,12 @@ package dev.dovetail.core.joinorder;
 
 import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.core.plan.JoinKind;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Random;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,12 +19,15 @@ public final class JoinSearch {
   /** {@link #table} is empty for more relations than this. */
   public static final int MOST_TABULATED = 12;
 
+  private static final int DRAWS_PER_ORDER = 20;
+
   /** The ways of choosing. */
   public enum Algorithm {
     DPSUB("DPsub"),
     DPHYP("DPhyp"),
     GREEDY("greedy"),
-    WRITTEN("written");
+    WRITTEN("written"),
+    HINTED("hinted");
 
     private final String title;
 
@@ -146,6 +153,29 @@ public final class JoinSearch {
     return wording().of(order);
   }
 
+  /** The hint that prescribes an order and its build sides, such as {@code Leading(((a b) c))}. */
+  public String hintFor(JoinTree order) {
+    return HintedOrder.hintFor(order, relationNames()).text();
+  }
+
+  /**
+   * Up to {@code count} different legal orders, drawn by chance; all of them if there are few. To
+   * run one, put its {@link #hintFor hint} in a hint comment. A query with several searches takes a
+   * hint for each, in their order.
+   */
+  public List<JoinTree> sampleOrders(int count, long seed) {
+    Random random = new Random(seed);
+    Map<Set<RelationSet>, JoinTree> found = new LinkedHashMap<>();
+    for (int draw = 0; draw < DRAWS_PER_ORDER * count && found.size() < count; draw++) {
+      JoinTree order = RandomOrders.of(tree.relations(), graph, model, random);
+      if (order != null) {
+        found.putIfAbsent(
+            Set.copyOf(order.joins().stream().map(JoinTree::relations).toList()), order);
+      }
+    }
+    return List.copyOf(found.values());
+  }
+
   public List<Link> links() {
     return graph.edges().stream()
         .map(edge ->
@@ -185,6 +215,7 @@ public final class JoinSearch {
               .bestOrWritten();
       case GREEDY -> Greedy.search(graph, model, cancellation).best();
       case WRITTEN -> model.writtenOrder();
+      case HINTED -> tree;
     };
   }
 
@@ -196,6 +227,6 @@ public final class JoinSearch {
   }
 
   private Wording wording() {
-    return new Wording(graph.written().relations());
+    return graph.written().wording();
   }
 }

@@ -10,6 +10,7 @@ import dev.dovetail.core.plan.Plan;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 
 /**
@@ -18,30 +19,43 @@ import java.util.function.Predicate;
 final class PlanBuilder {
   private final JoinGraph graph;
   private final CostModel model;
+  private final BiConsumer<JoinTree, Plan> listener;
   private int edgesPlaced;
 
-  private PlanBuilder(JoinGraph graph, CostModel model) {
+  private PlanBuilder(JoinGraph graph, CostModel model, BiConsumer<JoinTree, Plan> listener) {
     this.graph = graph;
     this.model = model;
+    this.listener = listener;
   }
 
   static Plan build(JoinGraph graph, CostModel model, JoinTree tree) {
-    PlanBuilder builder = new PlanBuilder(graph, model);
+    return build(graph, model, tree, (_, _) -> {});
+  }
+
+  /**
+   * @param listener is given each subtree with its plan, inputs first
+   */
+  static Plan build(
+      JoinGraph graph, CostModel model, JoinTree tree, BiConsumer<JoinTree, Plan> listener) {
+    PlanBuilder builder = new PlanBuilder(graph, model, listener);
     Plan plan = builder.planOf(tree);
-    if (builder.edgesPlaced != graph.edges().size()) {
+    if (tree.relations().size() == graph.size() && builder.edgesPlaced != graph.edges().size()) {
       throw new AssertionError("a join or condition was lost or repeated in " + tree);
     }
     return plan;
   }
 
   private Plan planOf(JoinTree tree) {
-    return switch (tree) {
-      case JoinTree.Leaf leaf -> {
-        List<Edge> due = place(edge -> edge.required().isWithin(leaf.relations()));
-        yield Filter.of(graph.written().relations().get(leaf.relation()), conditionsOf(due));
-      }
-      case JoinTree.Branch join -> planOf(join);
-    };
+    Plan plan =
+        switch (tree) {
+          case JoinTree.Leaf leaf -> {
+            List<Edge> due = place(edge -> edge.required().isWithin(leaf.relations()));
+            yield Filter.of(graph.written().relations().get(leaf.relation()), conditionsOf(due));
+          }
+          case JoinTree.Branch join -> planOf(join);
+        };
+    listener.accept(tree, plan);
+    return plan;
   }
 
   private Plan planOf(JoinTree.Branch join) {
@@ -87,7 +101,8 @@ final class PlanBuilder {
         && !edge.conditions().isEmpty()
         && edge.conditions().getFirst() instanceof Comparison(var operator, Column _, Column _)
         && operator == Comparison.Operator.EQUAL) {
-      return model.relationRows(named.first()) * model.relationRows(named.next(named.first() + 1));
+      Cardinalities rows = model.cardinalities();
+      return rows.ofRelation(named.first()) * rows.ofRelation(named.next(named.first() + 1));
     }
     return 0;
   }

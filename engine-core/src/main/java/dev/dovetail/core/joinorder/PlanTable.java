@@ -80,8 +80,13 @@ final class PlanTable {
     }
     int left = slot(a);
     int right = slot(b);
+    boolean buildsA =
+        model.buildsFirst(rows[left], Long.bitCount(a), rows[right], Long.bitCount(b));
     double cost =
-        costs[left] + costs[right] + CostModel.joinCost(rows[left], rows[right], rows[both]);
+        costs[left]
+            + costs[right]
+            + model.joinCost(
+                rows[buildsA ? right : left], rows[buildsA ? left : right], rows[both]);
     if (cost < costs[both]) {
       costs[both] = cost;
       halves[both] = a;
@@ -98,7 +103,9 @@ final class PlanTable {
   JoinTree bestOrWritten() {
     JoinTree found = best();
     JoinTree written = model.writtenOrder();
-    return found == null || written.cost() < found.cost() ? written : found;
+    return found == null || (!graph.isRestricted() && written.cost() < found.cost())
+        ? written
+        : found;
   }
 
   JoinTree treeOf(long set) {
@@ -115,7 +122,7 @@ final class PlanTable {
     }
     int slot = slot(set);
     sets[slot] = set;
-    rows[slot] = model.rows(scratch.reuseFor(set));
+    rows[slot] = model.cardinalities().of(scratch.reuseFor(set));
     costs[slot] = Double.POSITIVE_INFINITY;
     size++;
     return slot;

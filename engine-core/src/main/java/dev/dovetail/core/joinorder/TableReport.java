@@ -6,9 +6,6 @@ import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Runs {@link DpSub} again, and goes through its splits to say what became of each. */
 final class TableReport {
@@ -50,7 +47,7 @@ final class TableReport {
         legal++;
         continue;
       }
-      Conflict conflict = conflictAt(a, b);
+      Conflict conflict = graph.conflictAt(a, b);
       if (conflict != null) {
         refused.add(
             new JoinSearch.RefusedSplit(a, b, reasons.computeIfAbsent(conflict, wording::of)));
@@ -58,22 +55,5 @@ final class TableReport {
     }
     JoinTree winner = table.hasPlan(set) ? table.treeOf(set) : null;
     return new JoinSearch.Subset(RelationSet.ofMask(set), winner, legal, refused);
-  }
-
-  /** Null if the sets are merely unconnected. */
-  private @Nullable Conflict conflictAt(RelationSet a, RelationSet b) {
-    for (Edge edge : graph.edges()) {
-      RelationSet named = edge.named();
-      if (named.isWithin(a, b) && named.overlaps(a) && named.overlaps(b)) {
-        Optional<Conflict> broken =
-            Stream.concat(edge.widenedBy().stream(), edge.rules().stream())
-                .filter(conflict -> conflict.forbids(a, b))
-                .findFirst();
-        if (broken.isPresent()) {
-          return broken.get();
-        }
-      }
-    }
-    return null;
   }
 }

@@ -10,6 +10,7 @@ import dev.dovetail.core.plan.Join;
 import dev.dovetail.core.plan.JoinKind;
 import dev.dovetail.core.plan.Limit;
 import dev.dovetail.core.plan.Plan;
+import dev.dovetail.core.plan.PlanWalk;
 import dev.dovetail.core.plan.Project;
 import dev.dovetail.core.plan.Scan;
 import dev.dovetail.core.plan.SharedScan;
@@ -24,7 +25,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Puts a join graph's relations, joins and conflicts into words. */
 final class Wording {
@@ -32,9 +35,11 @@ final class Wording {
       new ExprPrinter(column ->
           column.qualifier().isEmpty() ? column.name() : column.qualifier() + "." + column.name());
 
+  private final List<Plan> relations;
   private final List<String> names = new ArrayList<>();
 
   Wording(List<Plan> relations) {
+    this.relations = relations;
     Map<String, Integer> uses = new HashMap<>();
     for (Plan relation : relations) {
       String name = nameOf(relation);
@@ -45,6 +50,49 @@ final class Wording {
 
   List<String> names() {
     return Collections.unmodifiableList(names);
+  }
+
+  /**
+   * The relation that has this name, or else the only one that holds a table of this name; -1 if
+   * there is none. Case matters only if two names differ in nothing else.
+   */
+  int relationNamed(String name) {
+    if (names.contains(name)) {
+      return names.indexOf(name);
+    }
+    int named = only(i -> names.get(i).equalsIgnoreCase(name));
+    return named >= 0
+        ? named
+        : only(i -> PlanWalk.contains(relations.get(i), node -> isCalled(node, name)));
+  }
+
+  private int only(IntPredicate test) {
+    int[] found = IntStream.range(0, names.size()).filter(test).toArray();
+    return found.length == 1 ? found[0] : -1;
+  }
+
+  private static boolean isCalled(Plan node, String name) {
+    return node.inputs().isEmpty() && nameOf(node).equalsIgnoreCase(name);
+  }
+
+  /** Why the graph does not let two sets be joined. */
+  String whyNot(JoinGraph graph, RelationSet a, RelationSet b) {
+    String start = "joining %s with %s could change the result. ".formatted(of(a), of(b));
+    Conflict conflict = graph.conflictAt(a, b);
+    if (conflict != null) {
+      return start + of(conflict).describe();
+    }
+    for (Edge edge : graph.edges()) {
+      if (!edge.isInner()
+          && !edge.required().isWithin(a)
+          && !edge.required().isWithin(b)
+          && (edge.required().overlaps(a) || edge.required().overlaps(b))) {
+        return start
+            + "The %s needs %s in one input and %s in the other."
+                .formatted(of(edge.operator()), of(edge.left()), of(edge.right()));
+      }
+    }
+    return start + "No condition connects them.";
   }
 
   String of(RelationSet set) {

@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The joins that can be reordered together, as the query has them. The tree's leaves are its
@@ -31,8 +32,10 @@ final class WrittenTree {
   private final PlanProperties properties;
   private final UnaryOperator<Plan> prepareRelation;
   private final List<Plan> relations = new ArrayList<>();
+  private final List<Plan> unprepared = new ArrayList<>();
   private final List<JoinOperator> operators = new ArrayList<>();
   private final Map<Column, Integer> owners = new HashMap<>();
+  private @Nullable Wording wording;
 
   /**
    * @param innerOnly makes every other kind of join a barrier
@@ -76,6 +79,14 @@ final class WrittenTree {
 
   List<Plan> relations() {
     return relations;
+  }
+
+  /** Names the relations as they were written, so that no name depends on an order within. */
+  Wording wording() {
+    if (wording == null) {
+      wording = new Wording(unprepared);
+    }
+    return wording;
   }
 
   /** Each operator comes after all those beneath it. */
@@ -160,6 +171,7 @@ final class WrittenTree {
   private RelationSet add(Plan plan) {
     if (!isMovable(plan, innerOnly, properties)) {
       int relation = relations.size();
+      unprepared.add(plan);
       relations.add(prepareRelation.apply(plan));
       plan.output().forEach(column -> owners.put(column, relation));
       return RelationSet.of(relation);

@@ -5,6 +5,7 @@ import dev.dovetail.core.estimate.CardinalityEstimator;
 import dev.dovetail.core.estimate.FilterSampler;
 import dev.dovetail.core.expr.ConstantEvaluator;
 import dev.dovetail.core.expr.IdAllocator;
+import dev.dovetail.core.joinorder.Guidance;
 import dev.dovetail.core.joinorder.JoinReorderer;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.PlanPrinter;
@@ -129,6 +130,7 @@ public final class Optimizer {
       Settings settings,
       ConstantEvaluator constants,
       FilterSampler sampler,
+      Guidance guidance,
       IdAllocator ids,
       Cancellation cancellation) {
     this.settings = settings;
@@ -136,7 +138,7 @@ public final class Optimizer {
     this.ids = ids;
     this.cancellation = cancellation;
     estimator = new CardinalityEstimator(sampler, properties);
-    reorderer = new JoinReorderer(settings, properties, estimator, cancellation);
+    reorderer = new JoinReorderer(settings, guidance, estimator, cancellation);
   }
 
   /** The names that {@code disabled_rewrites} accepts, in the order in which they first run. */

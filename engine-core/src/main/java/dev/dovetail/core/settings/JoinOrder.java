@@ -6,6 +6,8 @@ public enum JoinOrder {
   AUTO,
   /** DPsub up to its limit, then greedy. */
   DPSUB,
+  /** DPhyp up to 64 relations and about a second of searching, then greedy. */
+  DPHYP,
   GREEDY,
   /** As the query has it. */
   WRITTEN

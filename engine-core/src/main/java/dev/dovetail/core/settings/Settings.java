@@ -30,6 +30,16 @@ public final class Settings {
       new Setting<>("join_order", "auto", text -> choice(text, JoinOrder.values()));
   private static final Setting<Boolean> CONFLICT_DETECTOR =
       new Setting<>("conflict_detector", "true", Settings::truth);
+  private static final Setting<Boolean> LEFT_DEEP_ONLY =
+      new Setting<>("left_deep_only", "false", Settings::truth);
+  private static final Setting<Boolean> TRUE_CARDINALITIES =
+      new Setting<>("true_cardinalities", "false", Settings::truth);
+  private static final Setting<Double> COST_BUILD =
+      new Setting<>("cost_build", "2", Settings::weight);
+  private static final Setting<Double> COST_PROBE =
+      new Setting<>("cost_probe", "0", Settings::weight);
+  private static final Setting<Double> COST_OUTPUT =
+      new Setting<>("cost_output", "1", Settings::weight);
   private static final Setting<JoinFilters> JOIN_FILTERS =
       new Setting<>("join_filters", "auto", text -> choice(text, JoinFilters.values()));
   private static final Setting<Double> BLOOM_FALSE_POSITIVE_RATE =
@@ -65,7 +75,12 @@ public final class Settings {
           FILE_ACCESS,
           BATCH_SIZE,
           DISABLED_REWRITES,
-          FAST_PATHS);
+          FAST_PATHS,
+          LEFT_DEEP_ONLY,
+          TRUE_CARDINALITIES,
+          COST_BUILD,
+          COST_PROBE,
+          COST_OUTPUT);
 
   public static final Settings DEFAULT = defaults();
 
@@ -123,6 +138,31 @@ public final class Settings {
 
   public boolean conflictDetector() {
     return get(CONFLICT_DETECTOR);
+  }
+
+  /** Whether every join must build its hash table on a single relation. */
+  public boolean leftDeepOnly() {
+    return get(LEFT_DEEP_ONLY);
+  }
+
+  /** Whether the join search counts the rows of each set of relations, in place of estimating. */
+  public boolean trueCardinalities() {
+    return get(TRUE_CARDINALITIES);
+  }
+
+  /** The cost of putting one row in a hash table. */
+  public double costBuild() {
+    return get(COST_BUILD);
+  }
+
+  /** The cost of looking one row up in a hash table. */
+  public double costProbe() {
+    return get(COST_PROBE);
+  }
+
+  /** The cost of one row that a join outputs. */
+  public double costOutput() {
+    return get(COST_OUTPUT);
   }
 
   public JoinFilters joinFilters() {
@@ -219,6 +259,13 @@ public final class Settings {
       throw new IllegalArgumentException("a number from 0.0001 to 0.5");
     }
     return rate;
+  }
+
+  private static double weight(String text) {
+    if (!text.matches("\\d{1,6}(\\.\\d*)?|\\.\\d+")) {
+      throw new IllegalArgumentException("a number from 0 to 999999");
+    }
+    return Double.parseDouble(text);
   }
 
   private static Set<String> names(String text) {

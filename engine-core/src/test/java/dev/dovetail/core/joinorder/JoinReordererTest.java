@@ -181,7 +181,7 @@ class JoinReordererTest {
     JoinReorderer reorderer =
         new JoinReorderer(
             settings,
-            new PlanProperties(),
+            Guidance.NONE,
             new CardinalityEstimator(FilterSampler.NONE, new PlanProperties()),
             cancellation);
     reordered = reorderer.reorder(plan);

@@ -5,6 +5,7 @@ import dev.dovetail.core.estimate.CardinalityEstimator;
 import dev.dovetail.core.estimate.FilterSampler;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.properties.PlanProperties;
+import dev.dovetail.core.settings.Settings;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -26,7 +27,10 @@ final class SearchSpace {
             new WrittenTree(plan, innerOnly, new PlanProperties(), relation -> relation),
             new Cancellation());
     model =
-        new CostModel(graph, new CardinalityEstimator(FilterSampler.NONE, new PlanProperties()));
+        new CostModel(
+            graph,
+            new CardinalityEstimator(FilterSampler.NONE, new PlanProperties()),
+            Settings.DEFAULT);
   }
 
   /** A join and its mirror image count as one. */

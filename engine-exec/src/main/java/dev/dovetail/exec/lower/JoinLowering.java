@@ -167,7 +167,10 @@ final class JoinLowering {
           && wildcardKeys == 0
           && test.isEmpty()
           && (!searches || join.kind().outputsRight())
-          && estimator.rows(join.left()) < estimator.rows(join.right());
+          && estimator
+              .overrides()
+              .buildsLeft(join)
+              .orElse(estimator.rows(join.left()) < estimator.rows(join.right()));
     }
 
     private boolean isLimited(boolean buildsLeft) {

@@ -1,11 +1,14 @@
 package dev.dovetail.sql.parse;
 
 import dev.dovetail.sql.parse.Lexeme.Kind;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
 /** Cuts SQL text into tokens, dropping white space and comments. It never throws. */
 final class Lexer {
+  static final String HINT_OPENING = "/*+";
+
   private static final List<String> LONG_SYMBOLS =
       List.of(
           "<=", ">=", "<>", "!=", "==", "||", "::", ":=", "=>", "//", "<<", ">>", "!~", "->",
@@ -13,6 +16,7 @@ final class Lexer {
 
   private final String script;
   private final int end;
+  private final List<StatementText> hintComments = new ArrayList<>();
   private int at;
 
   Lexer(StatementText source) {
@@ -36,11 +40,19 @@ final class Lexer {
         if (!skipBlockComment()) {
           return new Lexeme(Kind.UNTERMINATED, "this comment is never closed", "", start, end);
         }
+        if (charAt(start + 2) == '+') {
+          hintComments.add(new StatementText(script, start + HINT_OPENING.length(), at - 2));
+        }
       } else {
         return token(first);
       }
     }
     return new Lexeme(Kind.END, "", "", end, end);
+  }
+
+  /** The insides of the hint comments that have been passed so far. */
+  List<StatementText> hintComments() {
+    return hintComments;
   }
 
   private Lexeme token(char first) {

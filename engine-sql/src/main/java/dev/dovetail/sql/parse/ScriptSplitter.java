@@ -18,6 +18,7 @@ public final class ScriptSplitter {
     Lexer lexer = new Lexer(StatementText.of(script));
     int start = -1;
     int end = -1;
+    int earlierHints = 0;
     while (true) {
       cancellation.check();
       Lexeme token = lexer.next();
@@ -25,10 +26,19 @@ public final class ScriptSplitter {
       if (!last && !token.is(";")) {
         start = start < 0 ? token.start() : start;
         end = token.end();
-      } else if (start >= 0) {
-        statements.add(new StatementText(script, start, end));
-        start = -1;
+        continue;
       }
+      List<StatementText> hints = lexer.hintComments();
+      if (start >= 0 && hints.size() > earlierHints) {
+        // A hint is part of its statement, even before the first token or after the last.
+        start = Math.min(start, hints.get(earlierHints).start() - Lexer.HINT_OPENING.length());
+        end = Math.max(end, hints.getLast().end() + "*/".length());
+      }
+      if (start >= 0) {
+        statements.add(new StatementText(script, start, end));
+      }
+      start = -1;
+      earlierHints = hints.size();
       if (last) {
         return statements;
       }

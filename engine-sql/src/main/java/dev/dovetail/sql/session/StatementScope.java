@@ -3,12 +3,20 @@ package dev.dovetail.sql.session;
 import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
+import dev.dovetail.core.expr.Column;
 import dev.dovetail.core.expr.IdAllocator;
 import dev.dovetail.core.expr.Literal;
+import dev.dovetail.core.joinorder.Guidance;
+import dev.dovetail.core.joinorder.Hint;
 import dev.dovetail.core.optimizer.OptimizedQuery;
 import dev.dovetail.core.optimizer.Optimizer;
+import dev.dovetail.core.plan.Aggregate;
+import dev.dovetail.core.plan.AggregateCall;
+import dev.dovetail.core.plan.AggregateFunction;
+import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.Query;
 import dev.dovetail.core.settings.Settings;
+import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.eval.EvalContext;
 import dev.dovetail.exec.eval.ExecutorConstants;
 import dev.dovetail.exec.file.UserPath;
@@ -19,8 +27,10 @@ import dev.dovetail.exec.task.Workers;
 import dev.dovetail.sql.bind.Binder;
 import dev.dovetail.sql.bind.BoundStatement;
 import dev.dovetail.sql.explain.Timings;
+import dev.dovetail.sql.parse.HintParser;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +54,7 @@ final class StatementScope {
   private @Nullable StatementCatalog catalog;
   private volatile @Nullable Execution execution;
   private IdAllocator ids = new IdAllocator();
+  private List<Hint> hints = List.of();
   private boolean writing;
   private boolean closed;
   private long parseNanos;
@@ -70,7 +81,9 @@ final class StatementScope {
   }
 
   void warn(String message) {
-    warnings.add(message);
+    if (!warnings.contains(message)) {
+      warnings.add(message);
+    }
   }
 
   List<String> warnings() {
@@ -130,6 +143,7 @@ final class StatementScope {
               .formatted(statement.parameterCount(), parameters.size()));
     }
     long start = System.nanoTime();
+    hints = HintParser.parse(statement.parsed().source(), this::warn);
     ids = new IdAllocator();
     BoundStatement bound =
         new Binder(
@@ -178,15 +192,7 @@ final class StatementScope {
     Query query = files.withReadableColumns(bound);
     long start = System.nanoTime();
     OptimizedQuery optimized =
-        new Optimizer(
-                settings,
-                new ExecutorConstants(planning),
-                new SampleFilters(planning),
-                ids,
-                cancellation)
-            .optimize(query);
-    planning.scratch().close();
-    files.prepareFor(optimized.query().plan());
+        optimize(query, settings, new Guidance(hints, this::countRows, this::warn));
     long optimizedAt = System.nanoTime();
     Execution prepared =
         Execution.prepare(
@@ -200,6 +206,53 @@ final class StatementScope {
     Timings timings =
         new Timings(parseNanos, bindNanos, optimizedAt - start, System.nanoTime() - optimizedAt, 0);
     return new RunningQuery(this, optimized, prepared, timings);
+  }
+
+  private OptimizedQuery optimize(Query query, Settings chosen, Guidance guidance) {
+    OptimizedQuery optimized =
+        new Optimizer(
+                chosen,
+                new ExecutorConstants(planning),
+                new SampleFilters(planning),
+                guidance,
+                ids,
+                cancellation)
+            .optimize(query);
+    planning.scratch().close();
+    files.prepareFor(optimized.query().plan());
+    return optimized;
+  }
+
+  /** Runs a part of the statement for {@code true_cardinalities}. NaN if that part fails. */
+  private double countRows(Plan plan) {
+    Column count = ids.newColumn("count", SqlType.BIGINT);
+    Plan counting =
+        new Aggregate(
+            plan,
+            List.of(),
+            List.of(new AggregateCall(count, AggregateFunction.COUNT_ROWS, List.of())));
+    Settings usual =
+        settings
+            .reset("true_cardinalities")
+            .reset("join_order")
+            .reset("left_deep_only")
+            .reset("join_filters");
+    OptimizedQuery optimized =
+        optimize(new Query(counting, List.of(count), List.of("count")), usual, Guidance.NONE);
+    try (Execution run =
+        Execution.prepare(
+            optimized.query(),
+            optimized.estimator(),
+            usual,
+            engine.memory(),
+            cancellation,
+            false)) {
+      return (double) Objects.requireNonNull(run.next()).column(0).values()[0];
+    } catch (SqlException e) {
+      // The whole query may never meet the row that fails.
+      cancellation.check();
+      return Double.NaN;
+    }
   }
 
   /** Any thread may ask. */
