@@ -13,20 +13,14 @@ import dev.dovetail.exec.scan.TableSource;
 import dev.dovetail.exec.task.Workers;
 import dev.dovetail.exec.vector.Batch;
 import dev.dovetail.exec.vector.ColumnShape;
-import dev.dovetail.exec.vector.Rows;
-import dev.dovetail.exec.vector.RowsBuilder;
-import dev.dovetail.exec.vector.Vector;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.SplittableRandom;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReferenceArray;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,8 +35,6 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 public final class StoredTable implements TableSource, AutoCloseable {
-  private static final int SAMPLE_ROWS = 2048;
-  private static final long SAMPLE_SEED = 1;
 
   private final TableSchema schema;
   private final List<Chunk> chunks;
@@ -54,7 +46,7 @@ public final class StoredTable implements TableSource, AutoCloseable {
   private final AtomicInteger references = new AtomicInteger(1);
   private final AtomicReferenceArray<@Nullable ColumnStatistics> statistics;
   private final Map<Set<Integer>, Double> distinctCounts = new ConcurrentHashMap<>();
-  private @Nullable Rows sample;
+  private @Nullable TableSample sample;
 
   /** The cache file in which some or all of the chunks lie. */
   private final @Nullable MappedFile file;
@@ -183,46 +175,12 @@ public final class StoredTable implements TableSource, AutoCloseable {
         });
   }
 
-  /**
-   * About 2,048 rows, or all of a smaller table, the same each time. One is drawn from each equal
-   * stretch of the table, so that every row is equally likely and clustered values are met.
-   */
-  public synchronized Rows sample() {
-    if (sample == null) {
-      try (StoredTable held = retain()) {
-        sample = held.drawSample((int) Math.min(rowCount, SAMPLE_ROWS));
-      }
-    }
-    return sample;
-  }
-
   @Override
-  public Batch sample(List<Integer> ordinals) {
-    Rows all = sample();
-    return new Rows(ordinals.stream().map(all::column).toList(), all.rowCount());
-  }
-
-  private Rows drawSample(int size) {
-    SplittableRandom random = new SplittableRandom(SAMPLE_SEED);
-    long[] picks = new long[size];
-    Arrays.setAll(picks, i -> random.nextLong(i * rowCount / size, (i + 1) * rowCount / size));
-    RowsBuilder drawn = new RowsBuilder(ColumnShape.typesOf(shapes), memory);
-    List<Vector> vectors = Stream.generate(Vector::new).limit(shapes.size()).toList();
-    int[] rows = new int[size];
-    int next = 0;
-    long first = 0;
-    for (Chunk chunk : chunks) {
-      int count = 0;
-      while (next < size && picks[next] < first + chunk.rowCount()) {
-        rows[count++] = (int) (picks[next++] - first);
-      }
-      for (int i = 0; i < vectors.size(); i++) {
-        chunk.column(i).gather(rows, count, vectors.get(i));
-      }
-      drawn.append(new Rows(vectors, count));
-      first += chunk.rowCount();
+  public synchronized Batch sample(List<Integer> ordinals) {
+    try (StoredTable held = retain()) {
+      sample = sample != null ? sample : new TableSample(held, memory);
+      return sample.rows(ordinals);
     }
-    return drawn.finish();
   }
 
   private ColumnShape findShape(int ordinal, @Nullable Dictionary dictionary) {

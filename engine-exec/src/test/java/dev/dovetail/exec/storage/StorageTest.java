@@ -15,6 +15,7 @@ import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.memory.MemoryPool;
+import dev.dovetail.exec.vector.Batch;
 import dev.dovetail.exec.vector.Boxing;
 import dev.dovetail.exec.vector.ColumnShape;
 import dev.dovetail.exec.vector.Vector;
@@ -78,9 +79,10 @@ class StorageTest {
           assertThat(Boxing.get(out, i, type)).isEqualTo(rows.get(picks[i]).get(ordinal));
         }
       }
-      assertThat(new HashSet<>(rows).containsAll(rowsOf(table.sample(), schema))).isTrue();
-      assertThat(table.sample().rowCount()).isEqualTo(2048);
-      assertThat(table.sample().column(8).strings()).isSameAs(table.shape(8).dictionary());
+      Batch sample = table.sample(IntStream.range(0, schema.fields().size()).boxed().toList());
+      assertThat(new HashSet<>(rows).containsAll(rowsOf(sample, schema))).isTrue();
+      assertThat(sample.rowCount()).isEqualTo(2048);
+      assertThat(sample.column(8).strings()).isSameAs(table.shape(8).dictionary());
       TableFile.write(table, "seed 1", folder, storage, workers(2));
       try (StoredTable mapped = TableFile.map(schema, "seed 1", folder, storage, workers(2))) {
         assertThat(rowsOf(mapped).equals(rows)).isTrue();
@@ -279,7 +281,7 @@ class StorageTest {
   void aClosedTableRefusesToReadItsMemory() {
     StoredTable table = table(schema(List.of(), SqlType.INTEGER), List.of(row(1L)));
     table.close();
-    assertThatThrownBy(table::sample).hasMessageContaining("no longer open");
+    assertThatThrownBy(() -> table.sample(List.of(0))).hasMessageContaining("no longer open");
     assertThatThrownBy(() -> table.statistics(0)).hasMessageContaining("no longer open");
   }
 }
