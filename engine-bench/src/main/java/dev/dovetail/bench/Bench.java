@@ -102,6 +102,16 @@ public final class Bench implements Callable<Integer> {
     }
   }
 
+  @Command(
+      description =
+          "Range, OR and ASOF joins and single-row changes, on 3 million rows times the scale.")
+  int shapes() throws IOException, SQLException {
+    try (Testbed testbed = new Testbed(options)) {
+      List<Task> tasks = ShapeWorkload.create(testbed.session(), (int) (3_000_000 * options.scale));
+      return testbed.race("Everyday shapes", tasks, testbed.bothEngines(null));
+    }
+  }
+
   @Command(description = "COPY of TPC-H's .tbl files.")
   int copy() throws IOException, SQLException {
     List<Task> tasks = CopyWorkload.create(options.scale);

@@ -3,14 +3,36 @@ package dev.dovetail.core.catalog;
 import dev.dovetail.core.type.SqlType;
 import java.util.List;
 
-/** A table's name, its columns, and the ordinals of its primary key (empty if it has none). */
-public record TableSchema(String name, List<Field> fields, List<Integer> primaryKey) {
+/** A table's name, columns and constraints. */
+public record TableSchema(String name, List<Field> fields, List<Constraint> constraints) {
   /** A declared column. */
-  public record Field(String name, SqlType type, boolean notNull) {}
+  public record Field(String name, SqlType type, boolean notNull, ColumnDefault byDefault) {
+    public Field(String name, SqlType type, boolean notNull) {
+      this(name, type, notNull, ColumnDefault.NONE);
+    }
+  }
 
   public TableSchema {
     fields = List.copyOf(fields);
-    primaryKey = List.copyOf(primaryKey);
+    constraints = List.copyOf(constraints);
+  }
+
+  /** The ordinals of the primary key's columns; empty if there is none. */
+  public List<Integer> primaryKey() {
+    for (Constraint constraint : constraints) {
+      if (constraint instanceof Constraint.Key key && key.kind() == Constraint.Key.Kind.PRIMARY) {
+        return key.columns();
+      }
+    }
+    return List.of();
+  }
+
+  public <C extends Constraint> List<C> constraints(Class<C> kind) {
+    return constraints.stream().filter(kind::isInstance).map(kind::cast).toList();
+  }
+
+  public List<String> namesOf(List<Integer> ordinals) {
+    return ordinals.stream().map(ordinal -> fields.get(ordinal).name()).toList();
   }
 
   /** The ordinal of the named column, ignoring case, or -1. */

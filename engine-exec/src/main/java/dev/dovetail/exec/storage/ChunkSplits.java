@@ -1,22 +1,31 @@
 package dev.dovetail.exec.storage;
 
+import dev.dovetail.exec.scan.ColumnData;
 import dev.dovetail.exec.scan.Morsel;
 import dev.dovetail.exec.scan.Splits;
 import dev.dovetail.exec.scan.ZoneMap;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.function.Predicate;
 
-/** A stored table's chunks, cut into splits of one morsel each. */
+/**
+ * A stored table's chunks, cut into splits of one morsel each. The column after the last holds the
+ * {@link AddressedRows addresses}.
+ */
 final class ChunkSplits implements Splits {
   private final List<Chunk> chunkOfSplit = new ArrayList<>();
   private final List<Morsel> morsels = new ArrayList<>();
 
   ChunkSplits(List<Chunk> chunks, int morselRows) {
-    for (Chunk chunk : chunks) {
+    for (int index = 0; index < chunks.size(); index++) {
+      Chunk chunk = chunks.get(index);
+      ColumnData addresses = new AddressedRows.Addresses(index);
+      IntFunction<ColumnData> columns =
+          ordinal -> ordinal < chunk.columnCount() ? chunk.column(ordinal) : addresses;
       for (int from = 0; from < chunk.rowCount(); from += morselRows) {
         chunkOfSplit.add(chunk);
-        morsels.add(new Morsel(chunk::column, from, Math.min(morselRows, chunk.rowCount() - from)));
+        morsels.add(new Morsel(columns, from, Math.min(morselRows, chunk.rowCount() - from)));
       }
     }
   }
@@ -28,6 +37,9 @@ final class ChunkSplits implements Splits {
 
   @Override
   public ZoneMap zoneMap(int split, int ordinal) {
+    if (ordinal == chunkOfSplit.get(split).columnCount()) {
+      return ZoneMap.unbounded(0);
+    }
     ColumnChunk column = chunkOfSplit.get(split).column(ordinal);
     return column.nullCount() == chunkOfSplit.get(split).rowCount()
         ? ZoneMap.allNull(column.nullCount())

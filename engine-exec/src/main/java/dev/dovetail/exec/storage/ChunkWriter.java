@@ -3,6 +3,7 @@ package dev.dovetail.exec.storage;
 import dev.dovetail.exec.vector.Batch;
 import dev.dovetail.exec.vector.Rows;
 import dev.dovetail.exec.vector.Vector;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -50,6 +51,89 @@ final class ChunkWriter {
       }
       append(new Rows(decoded, count), out);
     }
+  }
+
+  /** Adds to {@code out} what is left of a chunk without the changed rows. */
+  void delete(Chunk chunk, RowChanges.OfChunk changes, List<Chunk> out) {
+    int[] changeOfRow = changeOfRow(chunk, changes);
+    int[] kept = new int[STEP_ROWS];
+    for (int from = 0; from < chunk.rowCount(); from += STEP_ROWS) {
+      int count = 0;
+      for (int row = from; row < Math.min(chunk.rowCount(), from + STEP_ROWS); row++) {
+        kept[count] = row;
+        count += changeOfRow[row] < 0 ? 1 : 0;
+      }
+      for (int i = 0; i < columns.size(); i++) {
+        chunk.column(i).gather(kept, count, decoded.get(i));
+      }
+      append(new Rows(decoded, count), out);
+    }
+    flush(out);
+  }
+
+  /** Adds the changed chunk to {@code out}. It shares the columns that keep their values. */
+  void update(Chunk chunk, RowChanges.OfChunk changes, List<Chunk> out) {
+    for (int i = 0; i < columns.size(); i++) {
+      Vector values = changes.valuesOf(i);
+      if (values != null
+          && values.hasStrings()
+          && textBytes(chunk.column(i), values, changes.count()) > MAX_TEXT_BYTES) {
+        updateRowByRow(chunk, changes, out);
+        return;
+      }
+    }
+    out.add(
+        Chunk.of(
+            columns.size(),
+            chunk.rowCount(),
+            i -> {
+              Vector values = changes.valuesOf(i);
+              if (values == null) {
+                return chunk.column(i).retain();
+              }
+              for (int from = 0; from < chunk.rowCount(); from += STEP_ROWS) {
+                int count = Math.min(STEP_ROWS, chunk.rowCount() - from);
+                chunk.column(i).read(from, count, decoded.get(i));
+                columns.get(i).append(decoded.get(i), 0, count);
+              }
+              columns.get(i).overwrite(changes.rows(), changes.count(), values);
+              return columns.get(i).seal(encoder);
+            }));
+  }
+
+  private static long textBytes(ColumnChunk old, Vector values, int count) {
+    long bytes = old.byteSize();
+    for (int row = 0; row < count; row++) {
+      bytes += values.isNull(row) ? 0 : values.strings().length((int) values.values()[row]);
+    }
+    return bytes;
+  }
+
+  /** The general path, which can also split a chunk whose text has grown too long. */
+  void updateRowByRow(Chunk chunk, RowChanges.OfChunk changes, List<Chunk> out) {
+    int[] changeOfRow = changeOfRow(chunk, changes);
+    for (int row = 0; row < chunk.rowCount(); row++) {
+      for (int i = 0; i < columns.size(); i++) {
+        Vector values = changeOfRow[row] < 0 ? null : changes.valuesOf(i);
+        if (values == null) {
+          chunk.column(i).read(row, 1, decoded.get(i));
+        } else {
+          decoded.get(i).slice(values, changeOfRow[row], 1);
+        }
+      }
+      append(new Rows(decoded, 1), out);
+    }
+    flush(out);
+  }
+
+  /** For each row, its place among the changes, or -1. */
+  private static int[] changeOfRow(Chunk chunk, RowChanges.OfChunk changes) {
+    int[] places = new int[chunk.rowCount()];
+    Arrays.fill(places, -1);
+    for (int i = 0; i < changes.count(); i++) {
+      places[changes.rows()[i]] = i;
+    }
+    return places;
   }
 
   /** Replaces the chunks from {@code first} on by as few as hold their rows. */

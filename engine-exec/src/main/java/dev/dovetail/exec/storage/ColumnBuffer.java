@@ -50,6 +50,21 @@ final class ColumnBuffer {
     size += count;
   }
 
+  /** Overwrites the given rows, among those collected, with the first rows of {@code source}. */
+  void overwrite(int[] rows, int count, Vector source) {
+    int end = size;
+    append(source, 0, count);
+    for (int i = 0; i < count; i++) {
+      values[rows[i]] = values[end + i];
+      nulls[rows[i]] = nulls[end + i];
+      if (hasUpperHalves()) {
+        high[rows[i]] = high[end + i];
+      }
+    }
+    Arrays.fill(nulls, end, size, false);
+    size = end;
+  }
+
   /** Encodes the rows collected, and starts again. */
   ColumnChunk seal(ArrowEncoder encoder) {
     StringPool pool = text == null ? null : text.pool();

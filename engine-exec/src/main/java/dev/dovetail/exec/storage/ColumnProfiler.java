@@ -35,14 +35,17 @@ final class ColumnProfiler {
     this.shape = table.shape(ordinal);
   }
 
-  ColumnStatistics profile(MemoryPool pool, Workers workers) {
+  ColumnStatistics profile(@Nullable EarlierStatistics earlier, MemoryPool pool, Workers workers) {
     long rows = table.rowCount();
     long nullCount =
         table.chunks().stream().mapToLong(chunk -> chunk.column(ordinal).nullCount()).sum();
     ColumnStatistics.Range range =
         nullCount == rows || shape.type().isText() ? null : shape.range();
-    sorted = nullCount == 0 && countAscendingRuns();
-    long exact = nullCount == rows ? 0 : sorted ? runs : countExactly(range);
+    if (earlier != null) {
+      return carryOver(earlier, nullCount, range);
+    }
+    sorted = nullCount == 0 && countAscendingRuns(0);
+    long exact = nullCount == rows ? 0 : sorted ? runs : countExactly();
     if (exact >= 0) {
       return new ColumnStatistics(nullCount, exact, range, exact == rows, sorted);
     }
@@ -55,15 +58,44 @@ final class ColumnProfiler {
         nullCount, unique ? rows : Math.clamp(estimate, 1, rows - nullCount), range, unique, false);
   }
 
-  /** Counts the runs of equal values, and gives up with false at the first descent. */
-  private boolean countAscendingRuns() {
+  /**
+   * Reads only the rows that have not been checked, and only if the column was sorted. A column
+   * that was unique is known to have stayed so if it is the primary key, or if those rows strictly
+   * ascend.
+   */
+  private ColumnStatistics carryOver(
+      EarlierStatistics earlier, long nullCount, ColumnStatistics.@Nullable Range range) {
+    ColumnStatistics old = earlier.statistics();
+    long rows = table.rowCount();
+    long first = Math.max(0, earlier.checkedRows() - 1);
+    sorted = old.sorted() && nullCount == 0 && countAscendingRuns(first);
+    boolean unique =
+        table.schema().primaryKey().equals(List.of(ordinal))
+            || (old.unique()
+                && (earlier.checkedRows() == rows || (sorted && runs == rows - first)));
+    double counted = shape.dictionary() == null ? old.distinctCount() : shape.dictionary().size();
+    double distinct =
+        unique ? (double) rows : Math.min(Math.max(1, counted), (double) (rows - nullCount));
+    return new ColumnStatistics(nullCount, distinct, range, unique, sorted);
+  }
+
+  /**
+   * Counts the runs of equal values from a row on, and gives up with false at the first descent.
+   */
+  private boolean countAscendingRuns(long firstRow) {
+    long skipped = firstRow;
     Vector previous = new Vector();
     for (Chunk chunk : table.chunks()) {
       ColumnChunk column = chunk.column(ordinal);
-      column.read(0, chunk.rowCount(), vector);
+      int from = (int) Math.min(skipped, chunk.rowCount());
+      skipped -= from;
+      if (from == chunk.rowCount()) {
+        continue;
+      }
+      column.read(from, chunk.rowCount() - from, vector);
       int order = runs == 0 ? -1 : compare(previous, 0, vector, 0, shape.type());
       runs += order < 0 ? 1 : 0;
-      if (order > 0 || !ascends(chunk.rowCount())) {
+      if (order > 0 || !ascends(chunk.rowCount() - from)) {
         return false;
       }
       column.read(chunk.rowCount() - 1, 1, previous);
@@ -92,10 +124,9 @@ final class ColumnProfiler {
   }
 
   /** The number of distinct values if it is cheap to know, or else -1. */
-  private long countExactly(ColumnStatistics.@Nullable Range range) {
-    if (shape.dictionary() != null) {
-      return shape.dictionary().size();
-    }
+  private long countExactly() {
+    // For text this is the range of codes. The dictionary may hold values that no row has any more.
+    ColumnStatistics.Range range = shape.range();
     long affordable = Math.min(MAX_BITMAP_BITS, 64 * table.rowCount() + 65_536);
     if (range == null || Long.compareUnsigned(range.max() - range.min(), affordable) > 0) {
       return -1;

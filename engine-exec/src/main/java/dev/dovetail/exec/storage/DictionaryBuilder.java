@@ -83,8 +83,11 @@ final class DictionaryBuilder {
       return null;
     }
     int[] order = IntStream.range(0, found.size()).toArray();
+    if (found.size() == inherited.size()) {
+      return dictionary.setStrings(inherited);
+    }
     if (inherited.size() > 0) {
-      dictionary.setStrings(found.size() == inherited.size() ? inherited : copy(found, order));
+      dictionary.setStrings(copy(found, order));
       for (Chunk chunk : chunks) {
         chunk.replace(ordinal, encoder.withDictionary(chunk.column(ordinal), dictionary));
       }

@@ -5,18 +5,25 @@ import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.vector.Boxing;
 import dev.dovetail.exec.vector.Vector;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
+import it.unimi.dsi.fastutil.longs.LongList;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Looks for two rows that agree on some columns without NULLs, exactly: hashes only pick the pairs
- * to compare. It hashes the new rows and scans the old ones against them, skipping old chunks whose
- * range rules a match out, so an insert with a fresh key reads next to nothing.
+ * Looks for two rows that agree on a key, exactly: hashes only pick the pairs to compare. It hashes
+ * the new rows and scans the old ones against them, skipping old chunks whose range or {@link
+ * KeyFingerprints} rule a match out, so a small insert reads next to nothing.
  */
 final class DuplicateFinder {
   /** A slot holds the top of the hash, then the row's address plus one; 0 is free. */
   private static final long ADDRESS_MASK = (1L << 40) - 1;
+
+  /** With more new keys than this, some fingerprint would match by chance in many chunks. */
+  private static final int FEW_KEYS = 2048;
 
   private final TableSchema schema;
   private final List<Chunk> chunks;
@@ -30,33 +37,69 @@ final class DuplicateFinder {
     this.ordinals = ordinals;
   }
 
-  /** A repeated key as text, or null. The first {@code distinctRows} are known to differ. */
-  @Nullable String find(long distinctRows, MemoryAccount memory, Cancellation cancellation) {
-    int firstNew = 0;
-    for (long rows = 0; firstNew < chunks.size(); firstNew++) {
-      rows += chunks.get(firstNew).rowCount();
-      if (rows > distinctRows) {
-        break;
+  /** A repeated key as text, or null. The rows that are not new are known to differ. */
+  @Nullable String find(NewRows newRows, MemoryAccount memory, Cancellation cancellation) {
+    long[] slots = memory.newLongs(newRows.count() * 3 / 2 + 16);
+    ValueHashes hasher = new ValueHashes(schema, ordinals);
+    LongList newHashes = new LongArrayList();
+    List<Chunk> changed = new ArrayList<>();
+    for (int index = 0; index < chunks.size(); index++) {
+      BitSet rows = newRows.ofChunk(index);
+      if (rows.isEmpty()) {
+        continue;
+      }
+      cancellation.check();
+      changed.add(chunks.get(index));
+      long[] hashes = hasher.of(chunks.get(index));
+      BitSet nulls = rowsWithNull(chunks.get(index));
+      for (int row = rows.nextSetBit(0); row >= 0; row = rows.nextSetBit(row + 1)) {
+        if (nulls.get(row)) {
+          continue;
+        }
+        if (isPresent(slots, hashes[row], AddressedRows.addressOf(index, row), true)) {
+          return describe(AddressedRows.addressOf(index, row));
+        }
+        if (newHashes.size() <= FEW_KEYS) {
+          newHashes.add(hashes[row]);
+        }
       }
     }
-    List<Chunk> fresh = chunks.subList(firstNew, chunks.size());
-    long[] slots = memory.newLongs(fresh.stream().mapToLong(Chunk::rowCount).sum() * 3 / 2 + 16);
-    ValueHashes hasher = new ValueHashes(schema, ordinals);
-    for (int index = chunks.size() - 1; index >= 0; index--) {
+    for (int index = 0; index < chunks.size() && !newHashes.isEmpty(); index++) {
       cancellation.check();
       Chunk chunk = chunks.get(index);
-      if (index < firstNew && fresh.stream().noneMatch(other -> mayShareKey(chunk, other))) {
+      BitSet skipped = newRows.ofChunk(index);
+      boolean mayClash =
+          skipped.isEmpty()
+              ? changed.stream().anyMatch(other -> mayShareKey(chunk, other))
+                  && (newHashes.size() > FEW_KEYS
+                      || newHashes
+                          .longStream()
+                          .anyMatch(chunk.fingerprints(ordinals, hasher)::mayContain))
+              : skipped.cardinality() < chunk.rowCount();
+      if (!mayClash) {
         continue;
       }
       long[] hashes = hasher.of(chunk);
+      BitSet nulls = rowsWithNull(chunk);
       for (int row = 0; row < chunk.rowCount(); row++) {
-        long address = (long) index * Chunk.MAX_ROWS + row;
-        if (isPresent(slots, hashes[row], address, index >= firstNew)) {
+        long address = AddressedRows.addressOf(index, row);
+        if (!skipped.get(row) && !nulls.get(row) && isPresent(slots, hashes[row], address, false)) {
           return describe(address);
         }
       }
     }
     return null;
+  }
+
+  private BitSet rowsWithNull(Chunk chunk) {
+    BitSet nulls = new BitSet(0);
+    for (int ordinal : ordinals) {
+      if (chunk.column(ordinal).nullCount() > 0) {
+        chunk.column(ordinal).read(0, chunk.rowCount(), left);
+        IntStream.range(0, chunk.rowCount()).filter(left::isNull).forEach(nulls::set);
+      }
+    }
+    return nulls;
   }
 
   private boolean mayShareKey(Chunk a, Chunk b) {
@@ -88,9 +131,9 @@ final class DuplicateFinder {
 
   private Vector read(long address, int ordinal, Vector out) {
     chunks
-        .get((int) (address / Chunk.MAX_ROWS))
+        .get(AddressedRows.chunkOf(address))
         .column(ordinal)
-        .read((int) (address % Chunk.MAX_ROWS), 1, out);
+        .read(AddressedRows.rowOf(address), 1, out);
     return out;
   }
 

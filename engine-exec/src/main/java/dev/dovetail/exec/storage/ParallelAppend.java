@@ -25,7 +25,7 @@ import java.util.function.Supplier;
  */
 public final class ParallelAppend {
   /** A quarter of a morsel. Smaller chunks are merged, which encodes their rows a second time. */
-  private static final int SMALL_CHUNK_ROWS = 4096;
+  static final int SMALL_CHUNK_ROWS = 4096;
 
   private final List<Chunk> table;
   private final ChunkWriter tableWriter;

@@ -57,12 +57,17 @@ public final class Storage implements AutoCloseable {
   }
 
   public TableBuilder newTable(TableSchema schema, Workers workers) {
-    return new TableBuilder(this, schema, null, workers);
+    return new TableBuilder(this, schema, null, false, workers);
   }
 
   /** Starts the next version of a table, which shares the chunks that it leaves alone. */
   public TableBuilder append(StoredTable table, Workers workers) {
-    return new TableBuilder(this, table.schema(), table, workers);
+    return new TableBuilder(this, table.schema(), table, false, workers);
+  }
+
+  /** Starts the next version of a table, for {@link TableBuilder#apply}. */
+  public TableBuilder change(StoredTable table, Workers workers) {
+    return new TableBuilder(this, table.schema(), table, true, workers);
   }
 
   /** Fails if a table, or any other user of the allocator, is still open. */

@@ -1,6 +1,7 @@
 package dev.dovetail.exec.storage;
 
 import dev.dovetail.core.catalog.ColumnStatistics;
+import dev.dovetail.core.catalog.Constraint;
 import dev.dovetail.core.catalog.TableSchema;
 import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.core.error.ErrorCode;
@@ -13,7 +14,9 @@ import dev.dovetail.exec.scan.TableSource;
 import dev.dovetail.exec.task.Workers;
 import dev.dovetail.exec.vector.Batch;
 import dev.dovetail.exec.vector.ColumnShape;
+import dev.dovetail.exec.vector.StringPool;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -21,6 +24,7 @@ import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,6 +51,7 @@ public final class StoredTable implements TableSource, AutoCloseable {
   private final AtomicReferenceArray<@Nullable ColumnStatistics> statistics;
   private final Map<Set<Integer>, Double> distinctCounts = new ConcurrentHashMap<>();
   private @Nullable TableSample sample;
+  private final Map<Integer, EarlierStatistics> inherited = new ConcurrentHashMap<>();
 
   /** The cache file in which some or all of the chunks lie. */
   private final @Nullable MappedFile file;
@@ -69,7 +74,7 @@ public final class StoredTable implements TableSource, AutoCloseable {
     }
     this.dictionaryBytes = dictionaries.values().stream().mapToLong(Dictionary::byteSize).sum();
     this.memory = pool.open("table " + schema.name());
-    memory.reserve(dictionaryBytes);
+    memory.reserve(dictionaryBytes + chunks.stream().mapToLong(Chunk::fingerprintBytes).sum());
   }
 
   @Override
@@ -140,13 +145,91 @@ public final class StoredTable implements TableSource, AutoCloseable {
     return new Workers(1, new Cancellation()).alone();
   }
 
+  /** What is known of each column, for the next version to start from. */
+  Map<Integer, EarlierStatistics> knownStatistics() {
+    Map<Integer, EarlierStatistics> known = new HashMap<>(inherited);
+    for (int ordinal = 0; ordinal < shapes.size(); ordinal++) {
+      ColumnStatistics own = statistics.get(ordinal);
+      EarlierStatistics earlier = known.get(ordinal);
+      if (own != null) {
+        known.put(
+            ordinal,
+            new EarlierStatistics(own, rowCount, earlier == null ? 0 : earlier.changedRows()));
+      }
+    }
+    return known;
+  }
+
+  /** Takes over those of an earlier version's statistics that its changes have not outdated. */
+  void inherit(Map<Integer, EarlierStatistics> known, StoredTable earlier) {
+    inherited.putAll(known);
+    inherited.values().removeIf(each -> !each.suits(rowCount));
+    earlier.distinctCounts.forEach((columns, count) -> {
+      if (inherited.keySet().containsAll(columns)) {
+        distinctCounts.put(columns, Math.min(count, (double) rowCount));
+      }
+    });
+  }
+
+  /**
+   * This table under another schema, sharing its memory. Fails if a row breaks NOT NULL or one of
+   * the keys that are new, or if {@code check}, which sees all rows, does.
+   *
+   * @param sources for each column of the schema, its ordinal in this table
+   */
+  public StoredTable redefine(
+      TableSchema next, List<Integer> sources, Consumer<Batch> check, Workers workers) {
+    List<Chunk> shared =
+        chunks.stream()
+            .map(chunk ->
+                Chunk.of(
+                    sources.size(), chunk.rowCount(), i -> chunk.column(sources.get(i)).retain()))
+            .toList();
+    try (MemoryAccount scratch = pool.open("checking table " + next.name())) {
+      ConstraintCheck.notNull(next, shared);
+      NewRows all = NewRows.all(shared);
+      all.forEach(check);
+      List<List<Integer>> known =
+          schema.constraints(Constraint.Key.class).stream().map(Constraint.Key::columns).toList();
+      for (Constraint.Key key : next.constraints(Constraint.Key.class)) {
+        if (!known.contains(key.columns().stream().map(sources::get).toList())) {
+          ConstraintCheck.unique(next, key, all, scratch, workers);
+        }
+      }
+      return withColumns(next, sources, shared);
+    } catch (RuntimeException | Error e) {
+      shared.forEach(Chunk::release);
+      throw e;
+    }
+  }
+
+  private StoredTable withColumns(TableSchema next, List<Integer> sources, List<Chunk> shared) {
+    Map<Integer, Dictionary> dictionaries = new HashMap<>();
+    for (int i = 0; i < sources.size(); i++) {
+      StringPool entries = shape(sources.get(i)).dictionary();
+      if (entries != null) {
+        dictionaries.put(i, new Dictionary().setStrings(entries));
+      }
+    }
+    StoredTable table = new StoredTable(next, shared, dictionaries, file, pool);
+    for (int i = 0; i < sources.size(); i++) {
+      table.statistics.set(i, statistics.get(sources.get(i)));
+      EarlierStatistics earlier = inherited.get(sources.get(i));
+      if (earlier != null) {
+        table.inherited.put(i, earlier);
+      }
+    }
+    return table;
+  }
+
   void setStatistics(int ordinal, ColumnStatistics known) {
     statistics.set(ordinal, known);
   }
 
   private ColumnStatistics profile(int ordinal, Workers workers) {
     try (StoredTable held = retain()) {
-      ColumnStatistics found = new ColumnProfiler(held, ordinal).profile(pool, workers);
+      ColumnStatistics found =
+          new ColumnProfiler(held, ordinal).profile(inherited.get(ordinal), pool, workers);
       setStatistics(ordinal, found);
       return found;
     }

@@ -1,20 +1,24 @@
 package dev.dovetail.exec.storage;
 
+import dev.dovetail.core.catalog.Constraint;
 import dev.dovetail.core.catalog.TableSchema;
-import dev.dovetail.core.error.ErrorCode;
-import dev.dovetail.core.error.SqlException;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.task.Workers;
 import dev.dovetail.exec.vector.Batch;
 import dev.dovetail.exec.vector.StringPool;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TableBuilder implements AutoCloseable {
   /** Rewriting so few rows costs less than having one more chunk to scan. */
-  private static final int FEW_ROWS = 512;
+  static final int FEW_ROWS = 512;
 
   private final Storage storage;
   private final TableSchema schema;
@@ -37,13 +41,29 @@ public final class TableBuilder implements AutoCloseable {
   private final Deque<ChunkWriter> idleWriters = new ArrayDeque<>();
   private @Nullable ParallelAppend parallelAppend;
 
-  /** Rows of the earlier version, whose constraints have been checked. */
-  private final long inheritedRows;
+  /** The leading rows that come from the earlier version. */
+  private long inheritedRows;
+
+  private long changedRows;
+
+  /** The columns that were assigned, and the rows, counted from the table's start. */
+  private List<Integer> updatedColumns = List.of();
+
+  private long[] updatedRows = {};
+
+  private final @Nullable StoredTable earlier;
+  private final Map<Integer, EarlierStatistics> statistics;
 
   private final @Nullable MappedFile inheritedFile;
 
   TableBuilder(
-      Storage storage, TableSchema schema, @Nullable StoredTable earlier, Workers workers) {
+      Storage storage,
+      TableSchema schema,
+      @Nullable StoredTable earlier,
+      boolean keepsAddresses,
+      Workers workers) {
+    this.earlier = earlier;
+    this.statistics = earlier == null ? new HashMap<>() : earlier.knownStatistics();
     this.storage = storage;
     this.schema = schema;
     this.workers = workers;
@@ -51,7 +71,7 @@ public final class TableBuilder implements AutoCloseable {
     this.encoder = new ArrowEncoder(storage.allocator());
     this.inheritedRows = earlier == null ? 0 : earlier.rowCount();
     // A tiny table is encoded afresh, so that its first rows do not settle its encodings for good.
-    StoredTable shared = inheritedRows > FEW_ROWS ? earlier : null;
+    StoredTable shared = inheritedRows > (keepsAddresses ? 0 : FEW_ROWS) ? earlier : null;
     this.inheritedFile = shared == null ? null : shared.file();
     try {
       for (int i = 0; i < schema.fields().size(); i++) {
@@ -116,12 +136,92 @@ public final class TableBuilder implements AutoCloseable {
     return parallelAppend;
   }
 
-  /** The table, which the caller must close. Fails if a row breaks NOT NULL or the primary key. */
+  /** An empty list of changes to the given columns, or of rows to delete if there are none. */
+  public RowChanges newChanges(List<Integer> assigned) {
+    return new RowChanges(schema, assigned, memory);
+  }
+
+  /**
+   * Rewrites the chunks that have changes, on all threads. Call it once. Rows may be appended
+   * beside updates, but not beside deletions.
+   */
+  public void apply(RowChanges changes, boolean fastPaths) {
+    List<Integer> touched =
+        IntStream.range(0, chunks.size()).filter(i -> changes.ofChunk(i) != null).boxed().toList();
+    List<List<Chunk>> rewritten =
+        Stream.<List<Chunk>>generate(ArrayList::new).limit(touched.size()).toList();
+    boolean deletes = changes.assigned().isEmpty();
+    if (!deletes) {
+      updatedColumns = changes.assigned();
+      updatedRows = changes.positionsIn(chunks);
+    }
+    try {
+      workers.forEach(
+          touched.size(),
+          _ -> {
+            ChunkWriter own = newWriter();
+            return i -> {
+              Chunk chunk = chunks.get(touched.get(i));
+              RowChanges.OfChunk ofChunk = Objects.requireNonNull(changes.ofChunk(touched.get(i)));
+              if (deletes) {
+                own.delete(chunk, ofChunk, rewritten.get(i));
+              } else if (fastPaths) {
+                own.update(chunk, ofChunk, rewritten.get(i));
+              } else {
+                own.updateRowByRow(chunk, ofChunk, rewritten.get(i));
+              }
+            };
+          },
+          () -> false);
+    } finally {
+      // After a failure too, the builder takes over the new chunks, so that closing frees them.
+      for (int i = touched.size() - 1; i >= 0; i--) {
+        int index = touched.get(i);
+        chunks.remove(index).release();
+        chunks.addAll(index, rewritten.get(i));
+      }
+    }
+    changedRows = changes.rowCount();
+
+    if (deletes) {
+      inheritedRows -= changedRows;
+      mergeSmallNeighbours();
+      statistics.replaceAll((_, known) -> known.afterDelete(changedRows));
+    }
+    for (int ordinal : changes.assigned()) {
+      statistics.computeIfPresent(ordinal, (_, known) -> known.afterUpdate(changedRows));
+    }
+  }
+
+  /** Keeps deletions from leaving a table of tiny chunks, which is slow to scan. */
+  private void mergeSmallNeighbours() {
+    for (int first = 0; first < chunks.size(); first++) {
+      int end = first;
+      int rows = 0;
+      while (end < chunks.size()
+          && chunks.get(end).rowCount() < ParallelAppend.SMALL_CHUNK_ROWS
+          && rows + chunks.get(end).rowCount() <= Chunk.MAX_ROWS) {
+        rows += chunks.get(end++).rowCount();
+      }
+      if (end - first > 1) {
+        writer.merge(chunks.subList(first, end), 0);
+      }
+    }
+  }
+
+  /** The table, which the caller must close. Fails if a row breaks NOT NULL or a key. */
   public StoredTable finish() {
+    return finish(_ -> {});
+  }
+
+  /** The same, after {@code check} has seen all inserted and updated rows without failing. */
+  public StoredTable finish(Consumer<Batch> check) {
     writer.flush(chunks);
-    mergeSmallTail();
     long rows = chunks.stream().mapToLong(Chunk::rowCount).sum();
-    Workers helpers = workers.forRows(rows - inheritedRows);
+    if (rows > inheritedRows) {
+      mergeSmallTail();
+    }
+    Workers helpers = workers.forRows(rows - inheritedRows + changedRows);
     Map<Integer, Dictionary> finished = new HashMap<>();
     dictionaries.forEach((ordinal, builder) -> {
       Dictionary dictionary = builder.finish(chunks, ordinal, encoder, helpers);
@@ -129,12 +229,23 @@ public final class TableBuilder implements AutoCloseable {
         finished.put(ordinal, dictionary);
       }
     });
-    checkConstraints(rows, helpers);
+    ConstraintCheck.notNull(schema, chunks);
+    NewRows newRows = new NewRows(chunks, updatedRows, inheritedRows);
+    newRows.forEach(check);
+    for (Constraint.Key key : schema.constraints(Constraint.Key.class)) {
+      if (rows > inheritedRows || !Collections.disjoint(updatedColumns, key.columns())) {
+        ConstraintCheck.unique(schema, key, newRows, memory, helpers);
+      }
+    }
     memory.close();
     StoredTable table = new StoredTable(schema, chunks, finished, inheritedFile, storage.pool());
     chunks.clear();
-    // After a small insert, statistics wait until a query asks for them.
-    if (rows - inheritedRows > Math.max(FEW_ROWS, inheritedRows / 8)) {
+    if (earlier != null) {
+      statistics.replaceAll((_, known) -> known.afterInsert(rows - inheritedRows));
+      table.inherit(statistics, earlier);
+    }
+    // After a small change, statistics wait until a query asks for them.
+    if (rows - inheritedRows + changedRows > Math.max(FEW_ROWS, inheritedRows / 8)) {
       try {
         table.computeStatistics(helpers);
       } catch (RuntimeException | Error e) {
@@ -160,36 +271,6 @@ public final class TableBuilder implements AutoCloseable {
     }
     if (chunks.size() - first > 1) {
       writer.merge(chunks, first);
-    }
-  }
-
-  private void checkConstraints(long rows, Workers helpers) {
-    for (int i = 0; i < schema.fields().size(); i++) {
-      int ordinal = i;
-      TableSchema.Field field = schema.fields().get(i);
-      if ((field.notNull() || schema.primaryKey().contains(i))
-          && chunks.stream().anyMatch(chunk -> chunk.column(ordinal).nullCount() > 0)) {
-        throw new SqlException(
-            ErrorCode.NOT_NULL_VIOLATION,
-            "column \"%s\" of table \"%s\" is NOT NULL, but a row has NULL there"
-                .formatted(field.name(), schema.name()));
-      }
-    }
-    if (schema.primaryKey().isEmpty()) {
-      return;
-    }
-    boolean mostlyNew = rows - inheritedRows > Math.max(FEW_ROWS, inheritedRows);
-    if (mostlyNew
-        && DistinctHashes.allDiffer(schema, chunks, schema.primaryKey(), memory, helpers)) {
-      return;
-    }
-    DuplicateFinder finder = new DuplicateFinder(schema, chunks, schema.primaryKey());
-    String key = finder.find(inheritedRows, memory, workers.cancellation());
-    if (key != null) {
-      throw new SqlException(
-          ErrorCode.UNIQUE_VIOLATION,
-          "duplicate key %s violates the PRIMARY KEY of table \"%s\""
-              .formatted(key, schema.name()));
     }
   }
 

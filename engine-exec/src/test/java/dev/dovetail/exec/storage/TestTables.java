@@ -1,5 +1,6 @@
 package dev.dovetail.exec.storage;
 
+import dev.dovetail.core.catalog.Constraint;
 import dev.dovetail.core.catalog.TableSchema;
 import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.core.type.Interval;
@@ -35,7 +36,9 @@ public final class TestTables {
         IntStream.range(0, types.length)
             .mapToObj(i -> new TableSchema.Field("c" + i, types[i], false))
             .toList(),
-        primaryKey);
+        primaryKey.isEmpty()
+            ? List.of()
+            : List.of(new Constraint.Key("t_pkey", primaryKey, Constraint.Key.Kind.PRIMARY)));
   }
 
   public static List<Object> row(Object... values) {

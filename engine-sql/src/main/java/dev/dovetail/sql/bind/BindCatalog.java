@@ -18,6 +18,9 @@ public interface BindCatalog {
   /** The named table. Within one statement, a name always gives the same version. */
   @Nullable Table table(String name);
 
+  /** A table of this catalog with one more column, by which UPDATE and DELETE name its rows. */
+  Table withRowAddresses(Table table);
+
   @Nullable View view(String name);
 
   /** The names of all tables and views, for suggestions. */

@@ -95,11 +95,12 @@ public final class Binder {
       }
       case StatementNode.Update update -> {
         Table table = table(update.table(), environment);
+        Modifications modifications = new Modifications(environment, table);
         yield new BoundStatement.Update(
             table,
+            modifications.assigned(update.assignments()),
             finish(
-                new Modifications(environment, table)
-                    .rewrite(update.alias(), update.assignments(), update.where()),
+                modifications.affectedRows(update.alias(), update.assignments(), update.where()),
                 environment));
       }
       case StatementNode.Delete delete -> {
@@ -108,7 +109,7 @@ public final class Binder {
             table,
             finish(
                 new Modifications(environment, table)
-                    .rewrite(delete.alias(), List.of(), delete.where()),
+                    .affectedRows(delete.alias(), List.of(), delete.where()),
                 environment));
       }
       case StatementNode.SetSetting set -> new BoundStatement.SetSetting(set.name(), set.value());

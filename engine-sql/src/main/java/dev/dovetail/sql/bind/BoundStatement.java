@@ -54,10 +54,10 @@ public sealed interface BoundStatement {
   /** INSERT. The rows have all of the table's columns, in its order and types. */
   record Insert(Table table, Query rows) implements BoundStatement {}
 
-  /** UPDATE. Gives every row's new values, then a BOOLEAN, never NULL: whether it was updated. */
-  record Update(Table table, Query rows) implements BoundStatement {}
+  /** The query gives each affected row's values for the assigned columns, and then its address. */
+  record Update(Table table, List<Integer> assigned, Query rows) implements BoundStatement {}
 
-  /** DELETE. Gives every row, then a BOOLEAN, never NULL: whether it is to be deleted. */
+  /** The query gives the address of each row to delete. */
   record Delete(Table table, Query rows) implements BoundStatement {}
 
   /** SET, with the name in lower case and the value as text; a null value is RESET. */

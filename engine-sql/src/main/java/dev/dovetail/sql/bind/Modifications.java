@@ -4,24 +4,20 @@ import dev.dovetail.core.catalog.Table;
 import dev.dovetail.core.catalog.TableSchema;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
-import dev.dovetail.core.expr.Case;
 import dev.dovetail.core.expr.Column;
 import dev.dovetail.core.expr.Expr;
-import dev.dovetail.core.expr.Is;
 import dev.dovetail.core.expr.Literal;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.Query;
-import dev.dovetail.core.type.SqlType;
 import dev.dovetail.sql.parse.ast.ExprNode;
 import dev.dovetail.sql.parse.ast.Identifier;
 import dev.dovetail.sql.parse.ast.QueryNode;
 import dev.dovetail.sql.parse.ast.StatementNode;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Binds INSERT, UPDATE and DELETE, each as a query of the rows that the table is to get. */
+/** Binds INSERT, UPDATE and DELETE, each as a query of the rows that it adds or affects. */
 final class Modifications {
   private final Environment environment;
   private final Table table;
@@ -65,7 +61,7 @@ final class Modifications {
               ? Literal.nullOf(field.type())
               : assign(rows.columns().get(index), field, at, environment));
     }
-    return project(rows.plan(), values);
+    return project(rows.plan(), values, fields.stream().map(TableSchema.Field::name).toList());
   }
 
   /** The columns listed, or else the table's first, as many as there are values. */
@@ -75,38 +71,48 @@ final class Modifications {
         : fieldsNamed(insert.columns());
   }
 
-  /** Every row's values after the assignments, and then whether the condition holds for it. */
-  Query rewrite(
-      String alias, List<StatementNode.Assignment> assignments, @Nullable ExprNode where) {
-    Query scan = environment.context().scan(table, alias);
-    Scope scope = Scope.of(scan, alias);
-    Prerequisites prerequisites = new Prerequisites(environment);
-    Column affected = environment.ids().newColumn("affected", SqlType.BOOLEAN);
-    Expr condition =
-        where == null
-            ? Literal.TRUE
-            : Conditions.bind(
-                    where, new ExpressionBinder(environment, scope, "WHERE", prerequisites))
-                .asValue();
-    prerequisites.add(new Prerequisites.Computed(affected, condition));
+  List<Integer> assigned(List<StatementNode.Assignment> assignments) {
+    return Schemas.ordinals(
+        table.schema(),
+        assignments.stream().flatMap(each -> each.columns().stream()).toList(),
+        environment);
+  }
 
+  /** The new values of each row that passes the condition, and then its address. */
+  Query affectedRows(
+      String alias, List<StatementNode.Assignment> assignments, @Nullable ExprNode where) {
+    Query scan =
+        environment.context().scan(environment.context().catalog().withRowAddresses(table), alias);
+    Scope scope =
+        Scope.of(
+            new Query(
+                scan.plan(),
+                scan.columns().subList(0, fields.size()),
+                scan.names().subList(0, fields.size())),
+            alias);
+    Plan affected =
+        where == null
+            ? scan.plan()
+            : Conditions.bind(
+                    where,
+                    new ExpressionBinder(
+                        environment, scope, "WHERE", new Prerequisites(environment)))
+                .filter(scan.plan());
+    Prerequisites prerequisites = new Prerequisites(environment);
     ExpressionBinder binder = new ExpressionBinder(environment, scope, "UPDATE", prerequisites);
-    Guard guard = new Guard(binder);
-    guard.require(affected, Is.Test.TRUE);
-    List<Expr> values = new ArrayList<>(scan.columns());
-    Iterator<TableSchema.Field> targets =
-        fieldsNamed(assignments.stream().flatMap(each -> each.columns().stream()).toList())
-            .iterator();
+    List<Integer> targets = assigned(assignments);
+    List<Expr> values = new ArrayList<>();
+    List<String> names = new ArrayList<>();
     for (StatementNode.Assignment assignment : assignments) {
-      for (Expr written : binder.branch(guard, () -> valuesOf(assignment, binder))) {
-        TableSchema.Field field = targets.next();
-        Expr value = assign(written, field, assignment.value().at(), environment);
-        int ordinal = fields.indexOf(field);
-        values.set(ordinal, new Case(List.of(new Case.When(affected, value)), values.get(ordinal)));
+      for (Expr written : valuesOf(assignment, binder)) {
+        TableSchema.Field field = fields.get(targets.get(values.size()));
+        values.add(assign(written, field, assignment.value().at(), environment));
+        names.add(field.name());
       }
     }
-    values.add(affected);
-    return project(prerequisites.attachTo(scan.plan()), values);
+    values.add(scan.columns().getLast());
+    names.add(scan.names().getLast());
+    return project(prerequisites.attachTo(affected), values, names);
   }
 
   private List<Expr> valuesOf(StatementNode.Assignment assignment, ExpressionBinder binder) {
@@ -120,13 +126,11 @@ final class Modifications {
     return values;
   }
 
-  private Query project(Plan input, List<Expr> values) {
+  private Query project(Plan input, List<Expr> values, List<String> names) {
     Projection projection = new Projection(input, environment.ids());
     List<Column> columns = new ArrayList<>();
-    List<String> names = new ArrayList<>();
     for (Expr value : values) {
-      names.add(names.size() < fields.size() ? fields.get(names.size()).name() : "affected");
-      columns.add(projection.columnOf(value, names.getLast()));
+      columns.add(projection.columnOf(value, names.get(columns.size())));
     }
     return new Query(projection.plan(), columns, names);
   }

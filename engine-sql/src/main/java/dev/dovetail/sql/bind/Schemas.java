@@ -1,5 +1,6 @@
 package dev.dovetail.sql.bind;
 
+import dev.dovetail.core.catalog.Constraint;
 import dev.dovetail.core.catalog.TableSchema;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
@@ -35,7 +36,16 @@ final class Schemas {
     return new TableSchema(
         table,
         fields,
-        ordinals(new TableSchema(table, fields, List.of()), create.primaryKey(), environment));
+        create.primaryKey().isEmpty()
+            ? List.of()
+            : List.of(
+                new Constraint.Key(
+                    table + "_pkey",
+                    ordinals(
+                        new TableSchema(table, fields, List.of()),
+                        create.primaryKey(),
+                        environment),
+                    Constraint.Key.Kind.PRIMARY)));
   }
 
   static TableSchema of(String name, Query query) {

@@ -79,9 +79,10 @@ final class Commands {
       case Insert insert ->
           Outcome.changed("INSERT", writes.insertEach(insert.table(), 1, _ -> insert.rows())[0]);
       case Update update ->
-          Outcome.changed("UPDATE", writes.rewrite(update.table(), update.rows(), false));
+          Outcome.changed(
+              "UPDATE", writes.change(update.table(), update.assigned(), update.rows()));
       case Delete delete ->
-          Outcome.changed("DELETE", writes.rewrite(delete.table(), delete.rows(), true));
+          Outcome.changed("DELETE", writes.change(delete.table(), List.of(), delete.rows()));
       case CopyFrom copy -> Outcome.changed("COPY", writes.copyFrom(copy));
       case CopyTo copy -> {
         long rows = copyTo(copy);

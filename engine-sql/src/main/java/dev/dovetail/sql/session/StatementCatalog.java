@@ -1,6 +1,7 @@
 package dev.dovetail.sql.session;
 
 import dev.dovetail.core.catalog.Table;
+import dev.dovetail.exec.storage.AddressedRows;
 import dev.dovetail.exec.storage.StoredTable;
 import dev.dovetail.sql.bind.BindCatalog;
 import java.util.Collection;
@@ -39,6 +40,11 @@ final class StatementCatalog implements BindCatalog, AutoCloseable {
       table.checkFile();
     }
     return table;
+  }
+
+  @Override
+  public Table withRowAddresses(Table table) {
+    return new AddressedRows((StoredTable) table);
   }
 
   @Override

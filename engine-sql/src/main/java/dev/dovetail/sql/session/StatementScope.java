@@ -98,6 +98,10 @@ final class StatementScope {
     return session;
   }
 
+  Settings settings() {
+    return settings;
+  }
+
   Cancellation cancellation() {
     return cancellation;
   }

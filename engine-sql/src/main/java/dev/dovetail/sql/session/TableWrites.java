@@ -8,8 +8,9 @@ import dev.dovetail.core.error.Suggestions;
 import dev.dovetail.core.plan.Query;
 import dev.dovetail.exec.file.FileImport;
 import dev.dovetail.exec.format.FileOptions;
-import dev.dovetail.exec.operator.write.RewriteSink;
+import dev.dovetail.exec.operator.write.ChangeSink;
 import dev.dovetail.exec.operator.write.TableSink;
+import dev.dovetail.exec.storage.RowChanges;
 import dev.dovetail.exec.storage.Storage;
 import dev.dovetail.exec.storage.StoredTable;
 import dev.dovetail.exec.storage.TableBuilder;
@@ -123,15 +124,16 @@ final class TableWrites {
     }
   }
 
-  /** UPDATE and DELETE: builds the table anew from rows whose last column flags those affected. */
-  long rewrite(Table table, Query flaggedRows, boolean dropFlagged) {
-    try (TableBuilder builder = storage.newTable(table.schema(), scope.workers())) {
-      RewriteSink sink = new RewriteSink(builder, dropFlagged);
-      long affected = scope.plan(flaggedRows, false).runInto(sink).affectedRows();
-      if (affected > 0) {
+  /** UPDATE of the assigned columns, or DELETE if there are none. Returns the rows affected. */
+  long change(Table table, List<Integer> assigned, Query affectedRows) {
+    try (TableBuilder builder = storage.change(stored(table), scope.workers())) {
+      RowChanges changes = builder.newChanges(assigned);
+      scope.plan(affectedRows, false).runInto(new ChangeSink(changes));
+      if (changes.rowCount() > 0) {
+        builder.apply(changes, scope.settings().fastPaths());
         publish(List.of(builder.finish()));
       }
-      return affected;
+      return changes.rowCount();
     }
   }
 
