@@ -2,6 +2,7 @@ package dev.dovetail.bench;
 
 import dev.dovetail.bench.marking.MarkingRace;
 import dev.dovetail.sql.datasets.Dataset;
+import dev.dovetail.sql.datasets.Workload;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -66,6 +67,14 @@ public final class Bench implements Callable<Integer> {
     try (Testbed testbed = new Testbed(options)) {
       testbed.generate(Dataset.TPCDS);
       return testbed.race("TPC-DS", tasks, testbed.bothEngines("tpcds"));
+    }
+  }
+
+  @Command(description = "The skew workload: many-to-many joins, correlated filters and cycles.")
+  int skew() throws IOException, SQLException {
+    try (Testbed testbed = new Testbed(options)) {
+      testbed.generate(Dataset.SKEW);
+      return testbed.race("Skew", Workloads.of(Workload.SKEW), testbed.bothEngines(null));
     }
   }
 

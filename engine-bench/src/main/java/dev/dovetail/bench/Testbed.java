@@ -49,12 +49,7 @@ final class Testbed implements AutoCloseable {
 
   void generate(Dataset dataset) {
     System.err.println("Loading " + dataset.title() + " at scale " + options.scaleText());
-    session.execute(
-        "CALL "
-            + (dataset == Dataset.TPCH ? "dbgen" : "dsdgen")
-            + "(sf = "
-            + options.scaleText()
-            + ")");
+    session.execute("CALL " + dataset.procedure() + "(sf = " + options.scaleText() + ")");
   }
 
   void shuffle() {

@@ -1,6 +1,6 @@
 package dev.dovetail.bench;
 
-import dev.dovetail.sql.datasets.TpchQueries;
+import dev.dovetail.sql.datasets.Workload;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -8,13 +8,18 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** The queries of the two TPC suites. */
+/** The queries of the two TPC suites and of the skew workload. */
 final class Workloads {
   private Workloads() {}
 
   static List<Task> tpch() {
-    return IntStream.rangeClosed(1, 22)
-        .mapToObj(number -> new Task("Q" + number, TpchQueries.text(number)))
+    return of(Workload.TPCH);
+  }
+
+  static List<Task> of(Workload workload) {
+    List<String> queries = workload.queries();
+    return IntStream.range(0, queries.size())
+        .mapToObj(i -> new Task("Q" + (i + 1), queries.get(i)))
         .toList();
   }
 

@@ -18,17 +18,23 @@ import org.jspecify.annotations.Nullable;
 
 /** A benchmark's tables, generated at any scale factor and cached for the next time. */
 public enum Dataset {
-  TPCH("TPC-H", 650_000_000, 0.0001),
-  TPCDS("TPC-DS", 650_000_000, 0.001);
+  TPCH("TPC-H", "dbgen", 650_000_000, 0.0001, 100_000),
+  TPCDS("TPC-DS", "dsdgen", 650_000_000, 0.001, 100_000),
+  SKEW("Skew", "skewgen", 60_000_000, 0.001, 500);
 
   private final String title;
+  private final String procedure;
   private final long bytesPerScale;
   private final double smallestScale;
+  private final int largestScale;
 
-  Dataset(String title, long bytesPerScale, double smallestScale) {
+  Dataset(
+      String title, String procedure, long bytesPerScale, double smallestScale, int largestScale) {
     this.title = title;
+    this.procedure = procedure;
     this.bytesPerScale = bytesPerScale;
     this.smallestScale = smallestScale;
+    this.largestScale = largestScale;
   }
 
   /** Where generated data is kept between runs; null if this system has no such folder. */
@@ -39,6 +45,11 @@ public enum Dataset {
   /** The name as people write it, such as {@code TPC-H}. */
   public String title() {
     return title;
+  }
+
+  /** The name by which CALL creates the tables. */
+  public String procedure() {
+    return procedure;
   }
 
   /** The tables that {@link #load} returns, in its order. */
@@ -86,17 +97,22 @@ public enum Dataset {
   }
 
   private TableGenerator generator() {
-    return this == TPCH ? new TpchGenerator() : new TpcdsGenerator();
+    return switch (this) {
+      case TPCH -> new TpchGenerator();
+      case TPCDS -> new TpcdsGenerator();
+      case SKEW -> new SkewGenerator();
+    };
   }
 
   void checkRange(double scale) {
-    if (scale != 0 && !(scale >= smallestScale && scale <= 100_000)) {
+    if (scale != 0 && !(scale >= smallestScale && scale <= largestScale)) {
       throw new SqlException(
           ErrorCode.INVALID_ARGUMENT,
-          "the scale factor of %s must be from %s to 100000, or 0 for empty tables, not %s"
+          "the scale factor of %s must be from %s to %d, or 0 for empty tables, not %s"
               .formatted(
                   title,
                   BigDecimal.valueOf(smallestScale).stripTrailingZeros().toPlainString(),
+                  largestScale,
                   scale));
     }
   }

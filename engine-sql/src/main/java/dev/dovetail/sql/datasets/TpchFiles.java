@@ -32,11 +32,7 @@ public final class TpchFiles {
   /** Generates the files. Only a few parts of a table are in memory at a time. */
   public static void write(Path folder, double scale, Storage storage, Workers workers) {
     Dataset.TPCH.checkRange(scale);
-    try {
-      Files.createDirectories(folder);
-    } catch (IOException e) {
-      throw FileErrors.io("write", folder, e);
-    }
+    createFolder(folder);
     TextPool text = TpchGenerator.textPool();
     for (TableSchema table : Dataset.TPCH.schemas()) {
       List<String> names = table.fields().stream().map(TableSchema.Field::name).toList();
@@ -66,6 +62,17 @@ public final class TpchFiles {
     }
   }
 
+  /**
+   * Makes the folder, and returns statements that copy any loaded dataset to it in the same layout.
+   */
+  public static List<String> copies(Dataset dataset, Path folder) {
+    createFolder(folder);
+    return dataset.schemas().stream()
+        .map(table ->
+            "COPY %s TO '%s'".formatted(table.name(), fileOf(table, folder).replace("'", "''")))
+        .toList();
+  }
+
   /** Statements that give each file its table's name. */
   public static List<String> views(Path folder) {
     return Dataset.TPCH.schemas().stream()
@@ -73,6 +80,14 @@ public final class TpchFiles {
             "CREATE VIEW %s AS SELECT * FROM '%s'"
                 .formatted(table.name(), fileOf(table, folder).replace("'", "''")))
         .toList();
+  }
+
+  private static void createFolder(Path folder) {
+    try {
+      Files.createDirectories(folder);
+    } catch (IOException e) {
+      throw FileErrors.io("write", folder, e);
+    }
   }
 
   private static String fileOf(TableSchema table, Path folder) {

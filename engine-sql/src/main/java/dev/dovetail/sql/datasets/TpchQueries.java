@@ -2,11 +2,6 @@ package dev.dovetail.sql.datasets;
 
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
-import java.util.Objects;
 
 /** The 22 TPC-H queries with their validation parameters, from the generator library. */
 public final class TpchQueries {
@@ -21,20 +16,12 @@ public final class TpchQueries {
           ErrorCode.INVALID_ARGUMENT, "TPC-H has queries 1 to " + COUNT + ", not " + number);
     }
     // The library spells two literals as only Trino does, and makes a view for query 15.
-    return resource("q" + number + ".sql")
+    return Resources.text("/io/trino/tpch/queries/q" + number + ".sql")
         .replaceAll("(?m)^--.*\\R", "")
         .replaceAll("(?i)decimal '([0-9.]+)'", "$1")
         .replaceAll("(?i)date\\(('[0-9-]+')\\)", "DATE $1")
         .replaceAll("(?s)CREATE OR REPLACE VIEW (\\w+) AS(.*?);\\s*", "WITH $1 AS ($2)\n")
         .replace(";", "")
         .strip();
-  }
-
-  private static String resource(String name) {
-    try (InputStream in = TpchQueries.class.getResourceAsStream("/io/trino/tpch/queries/" + name)) {
-      return new String(Objects.requireNonNull(in, name).readAllBytes(), StandardCharsets.UTF_8);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 }

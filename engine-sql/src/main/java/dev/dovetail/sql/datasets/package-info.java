@@ -1,6 +1,6 @@
 /**
- * Generates the TPC-H and TPC-DS tables and caches them on disk. No other package knows their
- * names. Depends on storage. Start at {@link Dataset}.
+ * Generates the tables of TPC-H, TPC-DS and the skew workload, and caches them on disk. No other
+ * package knows their names. Depends on storage. Start at {@link Dataset}.
  */
 @NullMarked
 package dev.dovetail.sql.datasets;

@@ -148,10 +148,11 @@ final class Commands {
     return switch (call.name()) {
       case "dbgen" -> Dataset.TPCH;
       case "dsdgen" -> Dataset.TPCDS;
+      case "skewgen" -> Dataset.SKEW;
       default ->
           throw new SqlException(
               ErrorCode.UNKNOWN_FUNCTION,
-              "there is no procedure \"" + call.name() + "\"; there are dbgen and dsdgen");
+              "there is no procedure \"" + call.name() + "\"; there are dbgen, dsdgen and skewgen");
     };
   }
 

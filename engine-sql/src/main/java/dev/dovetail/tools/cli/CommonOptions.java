@@ -1,7 +1,10 @@
 package dev.dovetail.tools.cli;
 
+import dev.dovetail.sql.datasets.Workload;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
@@ -21,6 +24,20 @@ final class CommonOptions {
       scope = ScopeType.INHERIT,
       description = "Load the TPC-DS tables at this scale factor.")
   @Nullable Double tpcdsScale;
+
+  @Option(
+      names = "--skew",
+      paramLabel = "SF",
+      scope = ScopeType.INHERIT,
+      description = "Load the skew workload's tables at this scale factor.")
+  @Nullable Double skewScale;
+
+  @Option(
+      names = "--workload",
+      paramLabel = "NAME",
+      scope = ScopeType.INHERIT,
+      description = "tpch or skew: load its tables, and let a number name one of its queries.")
+  @Nullable Workload workload;
 
   final Map<String, String> settings = new LinkedHashMap<>();
 
@@ -54,6 +71,46 @@ final class CommonOptions {
       description = "Change a setting, as SET does. May be repeated.")
   void addSettings(Map<String, String> given) {
     settings.putAll(given);
+  }
+
+  /** The workload whose queries a number names. */
+  Workload workload() {
+    if (workload != null) {
+      return workload;
+    }
+    return skewScale != null && tpchScale == null ? Workload.SKEW : Workload.TPCH;
+  }
+
+  /** Has the tables of {@link #workload()} loaded: at this scale, at one given before, or at 1. */
+  void loadWorkload(@Nullable Double scale) {
+    workload = workload();
+    if (scale != null && workload == Workload.SKEW) {
+      skewScale = scale;
+    } else if (scale != null) {
+      tpchScale = scale;
+    }
+  }
+
+  /** Null if the workload's tables are not to be loaded. */
+  @Nullable Double scaleOf(Workload candidate) {
+    Double given = candidate == Workload.SKEW ? skewScale : tpchScale;
+    return given == null && candidate == workload ? Double.valueOf(1) : given;
+  }
+
+  /** The workload's queries with these numbers, or all of them, by their names. */
+  Map<String, String> queries(List<Integer> numbers) {
+    List<String> all = workload().queries();
+    Map<String, String> chosen = new LinkedHashMap<>();
+    for (int number :
+        numbers.isEmpty() ? IntStream.rangeClosed(1, all.size()).boxed().toList() : numbers) {
+      if (number < 1 || number > all.size()) {
+        throw new UsageException(
+            "%s has queries 1 to %d, not %d"
+                .formatted(workload().dataset().title(), all.size(), number));
+      }
+      chosen.put("Q" + number, all.get(number - 1));
+    }
+    return chosen;
   }
 
   OutputFormat format() {

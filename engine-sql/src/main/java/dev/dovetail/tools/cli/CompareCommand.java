@@ -1,18 +1,17 @@
 package dev.dovetail.tools.cli;
 
-import dev.dovetail.sql.datasets.TpchQueries;
+import dev.dovetail.sql.datasets.TpchFiles;
 import dev.dovetail.tools.compare.ComparisonReport;
 import dev.dovetail.tools.compare.OrderComparison;
 import dev.dovetail.tools.compare.OrderRace;
 import dev.dovetail.tools.report.ComparisonPage;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -30,7 +29,7 @@ final class CompareCommand implements Callable<Integer> {
 
   @ParentCommand private @Nullable Main main;
 
-  @Parameters(paramLabel = "N", description = "TPC-H queries; all 22 by default.")
+  @Parameters(paramLabel = "N", description = "Queries of TPC-H, or of --workload; all by default.")
   private List<Integer> numbers = new ArrayList<>();
 
   @Mixin private final QueryOptions query = new QueryOptions();
@@ -47,6 +46,15 @@ final class CompareCommand implements Callable<Integer> {
       description = "Stop a run after this long; 5 by default.")
   private double timeLimit = 5;
 
+  @Option(names = "--show", description = "Print the queries, and run nothing.")
+  private boolean show;
+
+  @Option(
+      names = "--write",
+      paramLabel = "DIR",
+      description = "Write the workload's tables as Parquet files, and run nothing.")
+  private @Nullable Path write;
+
   @Mixin private final HtmlOption html = new HtmlOption();
 
   @Override
@@ -55,8 +63,18 @@ final class CompareCommand implements Callable<Integer> {
     checkOptions();
     html.check(query);
     QueryOptions.Script script = query.scriptCount() == 0 ? null : query.script("compare");
-    Map<String, String> queries = script == null ? tpchQueries() : Map.of("query", script.query());
+    Map<String, String> queries =
+        script == null ? parent.options().queries(numbers) : Map.of("query", script.query());
+    if (show) {
+      queries.values().forEach(sql -> parent.console().println(sql + ";\n"));
+      return 0;
+    }
     try (Workbench workbench = query.open(parent)) {
+      if (write != null) {
+        TpchFiles.copies(parent.options().workload().dataset(), write)
+            .forEach(workbench.session()::execute);
+        return 0;
+      }
       workbench.session().engine().listen(html);
       if (script != null) {
         script.prepare(workbench);
@@ -78,16 +96,14 @@ final class CompareCommand implements Callable<Integer> {
       throw new UsageException("--time-limit must be from 0.001 to 1000000 seconds");
     }
     if (query.scriptCount() + (numbers.isEmpty() ? 0 : 1) > 1) {
-      throw new UsageException("give only one of TPC-H numbers, -c and -f");
+      throw new UsageException("give only one of query numbers, -c and -f");
     }
-  }
-
-  private Map<String, String> tpchQueries() {
-    Map<String, String> queries = new LinkedHashMap<>();
-    List<Integer> chosen =
-        numbers.isEmpty() ? IntStream.rangeClosed(1, TpchQueries.COUNT).boxed().toList() : numbers;
-    chosen.forEach(number -> queries.put("Q" + number, TpchCommand.queryText(number)));
-    return queries;
+    if ((show || write != null) && (query.scriptCount() > 0 || html.isWanted())) {
+      throw new UsageException("--show and --write are for a workload, without -c, -f or --html");
+    }
+    if (write != null && (show || !numbers.isEmpty())) {
+      throw new UsageException("--write writes all the tables, and takes no queries or --show");
+    }
   }
 
   private List<OrderComparison> measure(Workbench workbench, Map<String, String> queries) {

@@ -29,7 +29,10 @@ import picocli.CommandLine.ParentCommand;
 final class ExplainCommand implements Callable<Integer> {
   @ParentCommand private @Nullable Main main;
 
-  @Parameters(paramLabel = "N", arity = "0..1", description = "The number of a TPC-H query.")
+  @Parameters(
+      paramLabel = "N",
+      arity = "0..1",
+      description = "The number of a query of TPC-H, or of --workload.")
   private @Nullable Integer number;
 
   @Mixin private final QueryOptions query = new QueryOptions();
@@ -61,7 +64,8 @@ final class ExplainCommand implements Callable<Integer> {
     QueryOptions.Script script =
         number == null
             ? query.script("explain")
-            : new QueryOptions.Script(List.of(), TpchCommand.queryText(number));
+            : new QueryOptions.Script(
+                List.of(), parent.options().queries(List.of(number)).values().iterator().next());
     html.check(query);
     try (Workbench workbench = query.open(parent)) {
       workbench.session().engine().listen(html);
@@ -70,7 +74,8 @@ final class ExplainCommand implements Callable<Integer> {
       String sql = script.query();
       ProfiledRun run =
           runs == null ? ProfiledRun.warm(session, sql) : ProfiledRun.repeat(session, sql, runs);
-      String title = number == null ? "Query" : "TPC-H Q" + number;
+      String title =
+          number == null ? "Query" : parent.options().workload().dataset().title() + " Q" + number;
       print(title, run, workbench);
       if (html.isWanted()) {
         html.write(HtmlReport.of(title, sql, run), workbench.console());

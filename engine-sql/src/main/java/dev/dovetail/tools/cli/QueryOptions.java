@@ -44,7 +44,7 @@ final class QueryOptions {
   @Option(
       names = "--sf",
       paramLabel = "SF",
-      description = "The TPC-H scale factor; for TPC-H's own queries, 1 by default.")
+      description = "The workload's scale factor; for its own queries, 1 by default.")
   private @Nullable Double scale;
 
   /** How many of {@code -c} and {@code -f} were given. */
@@ -67,13 +67,10 @@ final class QueryOptions {
     return new Script(statements.subList(0, statements.size() - 1), statements.getLast().text());
   }
 
-  /** Opens the database. Without a script the queries are TPC-H's, and need its tables. */
+  /** Opens the database. Without a script the queries are a workload's, and need its tables. */
   Workbench open(Main main) {
-    CommonOptions options = main.options();
-    if (scale != null) {
-      options.tpchScale = scale;
-    } else if (scriptCount() == 0 && options.tpchScale == null) {
-      options.tpchScale = 1.0;
+    if (scale != null || scriptCount() == 0) {
+      main.options().loadWorkload(scale);
     }
     return main.open();
   }

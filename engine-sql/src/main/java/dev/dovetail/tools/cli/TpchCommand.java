@@ -6,6 +6,7 @@ import dev.dovetail.exec.task.Workers;
 import dev.dovetail.exec.vector.Rows;
 import dev.dovetail.sql.datasets.TpchFiles;
 import dev.dovetail.sql.datasets.TpchQueries;
+import dev.dovetail.sql.datasets.Workload;
 import dev.dovetail.sql.explain.Timings;
 import dev.dovetail.sql.session.Outcome;
 import java.math.BigDecimal;
@@ -56,7 +57,7 @@ final class TpchCommand implements Callable<Integer> {
   private List<Integer> numbers = new ArrayList<>();
 
   /** The text of a query that the user named by its number. */
-  static String queryText(int number) {
+  private static String queryText(int number) {
     if (number < 1 || number > QUERIES) {
       throw new UsageException("TPC-H has queries 1 to " + QUERIES + ", not " + number);
     }
@@ -73,6 +74,10 @@ final class TpchCommand implements Callable<Integer> {
         numbers.isEmpty() ? IntStream.rangeClosed(1, QUERIES).boxed().toList() : numbers;
     List<String> texts = chosen.stream().map(TpchCommand::queryText).toList();
     CommonOptions options = parent.options();
+    if (options.workload() != Workload.TPCH) {
+      throw new UsageException("tpch runs only TPC-H; try 'compare --workload skew'");
+    }
+    options.workload = null;
     if (data != null && (write != null || scale != null || options.tpchScale != null)) {
       throw new UsageException(
           "--data takes the files as they are, without a scale factor or --write");

@@ -4,6 +4,8 @@ import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.exec.memory.MemoryPool;
 import dev.dovetail.exec.storage.Storage;
+import dev.dovetail.sql.datasets.Dataset;
+import dev.dovetail.sql.datasets.Workload;
 import dev.dovetail.sql.explain.Timings;
 import dev.dovetail.sql.parse.ScriptSplitter;
 import dev.dovetail.sql.parse.StatementText;
@@ -38,8 +40,9 @@ final class Workbench implements AutoCloseable {
     Workbench workbench = new Workbench(console, options);
     try {
       workbench.set(options.settings);
-      workbench.load("TPC-H", "dbgen", options.tpchScale);
-      workbench.load("TPC-DS", "dsdgen", options.tpcdsScale);
+      workbench.load(Dataset.TPCH, options.scaleOf(Workload.TPCH));
+      workbench.load(Dataset.TPCDS, options.tpcdsScale);
+      workbench.load(Dataset.SKEW, options.scaleOf(Workload.SKEW));
       return workbench;
     } catch (RuntimeException e) {
       workbench.close();
@@ -81,7 +84,7 @@ final class Workbench implements AutoCloseable {
     }
   }
 
-  private void load(String name, String procedure, @Nullable Double scale) {
+  private void load(Dataset dataset, @Nullable Double scale) {
     if (scale == null) {
       return;
     }
@@ -90,13 +93,15 @@ final class Workbench implements AutoCloseable {
     }
     long start = System.nanoTime();
     long rows =
-        execute(Prepared.of("CALL " + procedure + "(sf = " + scale + ")"), new Cancellation())
+        execute(
+                Prepared.of("CALL " + dataset.procedure() + "(sf = " + scale + ")"),
+                new Cancellation())
             .updateCount();
     console.note(
         String.format(
             Locale.ROOT,
             "%s at scale %s: %,d rows, %s, ready in %s",
-            name,
+            dataset.title(),
             BigDecimal.valueOf(scale).stripTrailingZeros().toPlainString(),
             rows,
             MemoryPool.describe(engine.memory().used()),

@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.InputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -53,13 +55,46 @@ class CompareCommandTest {
   }
 
   @Test
+  void aWorkloadNamesItsOwnQueriesAndTables() {
+    assertThat(run("compare", "1", "--workload", "skew", "--sf", "0.01", "--runs", "1")).isZero();
+    assertThat(out.toString()).contains("─ tiny");
+    assertThat(run("explain", "2", "--skew", "0.01", "--runs", "1")).isZero();
+    assertThat(out.toString()).contains("Skew Q2", "Scan licence");
+    assertThat(run("compare", "--workload", "skew", "--show", "7")).isZero();
+    assertThat(out.toString()).contains("-- Q7. Triangles").doesNotContain("-- Q8");
+    assertThat(err.toString()).doesNotContain("TPC-H", "scale 1:");
+  }
+
+  @Test
+  void aWorkloadIsWrittenAsParquet(@TempDir Path temporary) {
+    Path folder = temporary.resolve("new");
+    assertThat(run("compare", "--skew", "0.01", "--write", folder.toString())).isZero();
+    assertThat(folder.toFile().list()).hasSize(21);
+    String count = "SELECT count(*) AS n FROM '" + folder.resolve("play.parquet") + "'";
+    assertThat(run("--format", "csv", "-c", count)).isZero();
+    assertThat(out.toString()).isEqualTo("n\n20000\n");
+  }
+
+  @Test
   void differentResultsAreAFailure() {
     assertThat(run("compare", "-c", "SELECT random()")).isEqualTo(Main.FAILED);
     assertThat(err.toString()).contains("different rows");
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"23", "--runs 0", "--time-limit 0", "--time-limit NaN", "5 -c x", "-c ;"})
+  @ValueSource(
+      strings = {
+        "23",
+        "--runs 0",
+        "--time-limit 0",
+        "--time-limit NaN",
+        "5 -c x",
+        "-c ;",
+        "21 --workload skew",
+        "--workload job",
+        "--show -c x",
+        "5 --write x"
+      })
   void wrongUsage(String arguments) {
     assertThat(run(("compare " + arguments).split(" "))).isEqualTo(Main.USAGE);
     assertThat(out.toString()).isEmpty();
