@@ -110,7 +110,7 @@ class ControlsTest {
   @Test
   void rowsChangesTheEstimateAndSoThePlan() {
     assertThat(run(CHAIN).tree()).doesNotContain("(b c)");
-    Planned misled = run("/*+ Rows(b c #1) Rows(a b *9) Rows(c d *9) */" + CHAIN);
+    Planned misled = run("/*+ Rows(b c #1) Rows(a b *99) Rows(c d *99) */" + CHAIN);
     assertThat(misled.tree()).contains("(b c)");
     assertThat(misled.joins().getFirst().estimatedRows()).isCloseTo(1, within(1e-6));
     assertThat(run("/*+ Rows(a *1000) */ SELECT * FROM a JOIN b ON a.y = b.x").tree())
