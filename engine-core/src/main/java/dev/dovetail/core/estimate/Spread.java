@@ -3,8 +3,10 @@ package dev.dovetail.core.estimate;
 import dev.dovetail.core.catalog.ColumnStatistics;
 import dev.dovetail.core.expr.Literal;
 import dev.dovetail.core.type.SqlType;
+import dev.dovetail.core.type.TimeOfDay;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.ZoneOffset;
 
 /** How the values of a column lie on the number line. Dates count in days, timestamps in micros. */
@@ -61,6 +63,7 @@ sealed interface Spread {
       case Number number -> number.doubleValue();
       case LocalDate date -> (double) date.toEpochDay();
       case LocalDateTime time -> time.toEpochSecond(ZoneOffset.UTC) * 1e6;
+      case LocalTime time -> (double) TimeOfDay.toMicros(time);
       case null, default -> Double.NaN;
     };
   }

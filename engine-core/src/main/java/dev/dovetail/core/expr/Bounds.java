@@ -1,6 +1,7 @@
 package dev.dovetail.core.expr;
 
 import dev.dovetail.core.catalog.ColumnStatistics.Range;
+import dev.dovetail.core.type.Interval;
 import dev.dovetail.core.type.SqlType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -38,6 +39,7 @@ public record Bounds(BigInteger min, BigInteger max) {
       case SMALLINT -> OF_SMALLINT;
       case INTEGER, DATE -> OF_INTEGER;
       case BIGINT, TIMESTAMP -> OF_BIGINT;
+      case TIME -> of(0, Interval.MICROS_PER_DAY);
       case DECIMAL -> OF_PRECISION.get(type.precision());
       case NULL, BOOLEAN -> of(0, 1);
       case REAL, DOUBLE, VARCHAR, INTERVAL ->

@@ -63,7 +63,10 @@ public final class Coercion {
       return to.kind() != SqlType.Kind.NULL;
     }
     return (isNumberOrBoolean(from) && isNumberOrBoolean(to))
-        || (isPointInTime(from) && isPointInTime(to));
+        || (isPointInTime(from) && isPointInTime(to))
+        || (to.equals(SqlType.TIME)
+            && (from.equals(SqlType.TIMESTAMP) || from.equals(SqlType.INTERVAL)))
+        || (from.equals(SqlType.TIME) && to.equals(SqlType.INTERVAL));
   }
 
   /**

@@ -117,7 +117,8 @@ public final class FailureAnalysis {
             || from.equals(SqlType.NULL)
             || (from.isExact() && to.isFloating())
             || (from.isFloating() && to.equals(SqlType.DOUBLE))
-            || (from.equals(SqlType.TIMESTAMP) && to.equals(SqlType.DATE));
+            || (from.equals(SqlType.TIMESTAMP)
+                && (to.equals(SqlType.DATE) || to.equals(SqlType.TIME)));
     return alwaysConverts ? Risk.NONE : Risk.REAL;
   }
 

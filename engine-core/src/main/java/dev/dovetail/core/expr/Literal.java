@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A constant. The value's class follows the type: Boolean; Long for every integer; BigDecimal at
- * the type's scale; Double for REAL and DOUBLE; String; LocalDate; LocalDateTime; Interval.
+ * the type's scale; Double for REAL and DOUBLE; String; LocalDate; LocalDateTime; Interval;
+ * LocalTime.
  */
 public record Literal(SqlType type, @Nullable Object value) implements Expr {
   public static final Literal TRUE = new Literal(SqlType.BOOLEAN, true);

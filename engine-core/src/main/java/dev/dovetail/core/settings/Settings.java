@@ -62,6 +62,8 @@ public final class Settings {
       new Setting<>("allowed_folders", "", text -> text);
   private static final Setting<Boolean> FILE_ACCESS =
       new Setting<>("file_access", "true", Settings::truth);
+  private static final Setting<Boolean> INTEGER_DIVISION =
+      new Setting<>("integer_division", "true", Settings::truth);
 
   private static final List<Setting<?>> ALL =
       List.of(
@@ -80,7 +82,8 @@ public final class Settings {
           TRUE_CARDINALITIES,
           COST_BUILD,
           COST_PROBE,
-          COST_OUTPUT);
+          COST_OUTPUT,
+          INTEGER_DIVISION);
 
   public static final Settings DEFAULT = defaults();
 
@@ -201,6 +204,11 @@ public final class Settings {
   /** The names of the optimizer passes that are switched off. */
   public Set<String> disabledRewrites() {
     return get(DISABLED_REWRITES);
+  }
+
+  /** Whether {@code 7 / 2} is 3 rather than 3.5. */
+  public boolean integerDivision() {
+    return get(INTEGER_DIVISION);
   }
 
   /** False makes the executor take its general paths, with which tests compare the fast ones. */

@@ -27,6 +27,7 @@ public record SqlType(Kind kind, int precision, int scale) {
   public static final SqlType DATE = new SqlType(Kind.DATE, 0, 0);
   public static final SqlType TIMESTAMP = new SqlType(Kind.TIMESTAMP, 0, 0);
   public static final SqlType INTERVAL = new SqlType(Kind.INTERVAL, 0, 0);
+  public static final SqlType TIME = new SqlType(Kind.TIME, 0, 0);
 
   /** A type without its digits. */
   public enum Kind {
@@ -41,7 +42,8 @@ public record SqlType(Kind kind, int precision, int scale) {
     VARCHAR,
     DATE,
     TIMESTAMP,
-    INTERVAL
+    INTERVAL,
+    TIME
   }
 
   /** The type of text that is cast to NUMERIC without a precision: any BIGINT, and 18 places. */

@@ -40,6 +40,7 @@ public final class ArrowConversion {
       case VARCHAR -> ArrowType.Utf8.INSTANCE;
       case DATE -> new ArrowType.Date(DateUnit.DAY);
       case TIMESTAMP -> new ArrowType.Timestamp(TimeUnit.MICROSECOND, null);
+      case TIME -> new ArrowType.Time(TimeUnit.MICROSECOND, Long.SIZE);
       case INTERVAL -> new ArrowType.Interval(IntervalUnit.MONTH_DAY_NANO);
     };
   }
@@ -70,6 +71,7 @@ public final class ArrowConversion {
           number.getPrecision() == FloatingPointPrecision.DOUBLE ? SqlType.DOUBLE : SqlType.REAL;
       case ArrowType.Utf8 _, ArrowType.LargeUtf8 _, ArrowType.Utf8View _ -> SqlType.VARCHAR;
       case ArrowType.Date _ -> SqlType.DATE;
+      case ArrowType.Time _ -> SqlType.TIME;
       case ArrowType.Timestamp _ -> SqlType.TIMESTAMP;
       case ArrowType.Interval _, ArrowType.Duration _ -> SqlType.INTERVAL;
       default -> null;

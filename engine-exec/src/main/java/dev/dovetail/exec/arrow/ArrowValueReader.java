@@ -4,6 +4,7 @@ import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.type.Interval;
 import dev.dovetail.core.type.SqlType;
+import dev.dovetail.core.type.TimeOfDay;
 import dev.dovetail.exec.vector.Boxing;
 import dev.dovetail.exec.vector.StringPool;
 import dev.dovetail.exec.vector.Vector;
@@ -123,6 +124,8 @@ final class ArrowValueReader {
         TimeUnit unit = ((ArrowType.Timestamp) source.getField().getType()).getUnit();
         fill(at -> micros(times.get(at), unit));
       }
+      case FieldVector _ when source.getField().getType() instanceof ArrowType.Time time ->
+          fill(at -> timeOfDay(at, time));
       case DecimalVector _ -> readDecimals(type);
       default -> {
         fill(at -> 0);
@@ -155,6 +158,19 @@ final class ArrowValueReader {
       throw invalid("a value outside the range of " + type);
     }
     return unscaled;
+  }
+
+  private long timeOfDay(long at, ArrowType.Time type) {
+    ArrowBuf data = source.getDataBuffer();
+    long stored =
+        type.getBitWidth() == Long.SIZE
+            ? data.getLong(at * Long.BYTES)
+            : data.getInt(at * Integer.BYTES);
+    long micros = micros(stored, type.getUnit());
+    if (!TimeOfDay.isValid(micros)) {
+      throw invalid("a value outside the range of TIME");
+    }
+    return micros;
   }
 
   private static long micros(long time, TimeUnit unit) {

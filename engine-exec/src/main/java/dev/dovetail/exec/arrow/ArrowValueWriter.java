@@ -20,6 +20,7 @@ import org.apache.arrow.vector.IntVector;
 import org.apache.arrow.vector.IntervalMonthDayNanoVector;
 import org.apache.arrow.vector.NullVector;
 import org.apache.arrow.vector.SmallIntVector;
+import org.apache.arrow.vector.TimeMicroVector;
 import org.apache.arrow.vector.TimeStampMicroVector;
 import org.apache.arrow.vector.VarCharVector;
 
@@ -52,6 +53,7 @@ final class ArrowValueWriter {
       case Float8Vector out -> row -> out.set(row, source.doubleAt(row));
       case DateDayVector out -> row -> out.set(row, (int) values[row]);
       case TimeStampMicroVector out -> row -> out.set(row, values[row]);
+      case TimeMicroVector out -> row -> out.set(row, values[row]);
       case DecimalVector out ->
           row -> {
             out.set(row, values[row]);

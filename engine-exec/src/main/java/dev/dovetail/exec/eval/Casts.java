@@ -96,6 +96,16 @@ public final class Casts {
           (values, count, out) ->
               LongArithmetic.floorDivide(values, Interval.MICROS_PER_DAY, count, out));
     }
+    if (from.kind() == SqlType.Kind.TIMESTAMP && to.kind() == SqlType.Kind.TIME) {
+      return operand.map(
+          to,
+          ColumnShape.of(to).range(),
+          (values, count, out) -> {
+            for (int i = 0; i < count; i++) {
+              out[i] = Math.floorMod(values[i], Interval.MICROS_PER_DAY);
+            }
+          });
+    }
     return null;
   }
 

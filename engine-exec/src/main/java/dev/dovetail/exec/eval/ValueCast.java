@@ -2,13 +2,16 @@ package dev.dovetail.exec.eval;
 
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
+import dev.dovetail.core.type.Interval;
 import dev.dovetail.core.type.SqlType;
+import dev.dovetail.core.type.TimeOfDay;
 import dev.dovetail.exec.vector.Boxing;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 
 /** What a cast means, for one boxed value. The loops in {@link Casts} must agree with it. */
 public final class ValueCast {
@@ -40,7 +43,13 @@ public final class ValueCast {
       case REAL -> toReal((Number) source);
       case DATE -> source instanceof LocalDateTime time ? time.toLocalDate() : source;
       case TIMESTAMP -> source instanceof LocalDate date ? checked(date.atStartOfDay()) : source;
-      case NULL, VARCHAR, INTERVAL -> source;
+      case TIME ->
+          source instanceof Interval span
+              ? TimeOfDay.afterMidnight(span.micros())
+              : source instanceof LocalDateTime moment ? moment.toLocalTime() : source;
+      case INTERVAL ->
+          source instanceof LocalTime time ? new Interval(0, 0, TimeOfDay.toMicros(time)) : source;
+      case NULL, VARCHAR -> source;
     };
   }
 

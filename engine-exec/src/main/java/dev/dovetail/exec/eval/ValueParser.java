@@ -4,6 +4,7 @@ import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.type.DateParser;
 import dev.dovetail.core.type.SqlType;
+import dev.dovetail.core.type.TimeOfDay;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.LocalDate;
@@ -53,6 +54,7 @@ final class ValueParser {
       case REAL, DOUBLE -> floating(text, type);
       case DATE -> date(text);
       case TIMESTAMP -> timestamp(text);
+      case TIME -> TimeOfDay.parse(text);
       case INTERVAL -> IntervalParser.parse(text);
       case NULL, VARCHAR -> text;
     };

@@ -4,6 +4,7 @@ import dev.dovetail.core.type.SqlType;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import org.jspecify.annotations.Nullable;
 
 /** The one text form of a value, which is PostgreSQL's except that booleans are spelled out. */
@@ -23,7 +24,8 @@ public final class ValueText {
       case Double number -> floating(number, type);
       case LocalDate date -> day(date) + era(date);
       case LocalDateTime time ->
-          day(time.toLocalDate()) + " " + clock(time) + era(time.toLocalDate());
+          day(time.toLocalDate()) + " " + clock(time.toLocalTime()) + era(time.toLocalDate());
+      case LocalTime time -> time.equals(LocalTime.MAX) ? "24:00:00" : clock(time);
       default -> value.toString();
     };
   }
@@ -65,7 +67,7 @@ public final class ValueText {
     return date.getYear() > 0 ? "" : " BC";
   }
 
-  private static String clock(LocalDateTime time) {
+  private static String clock(LocalTime time) {
     String whole =
         padded(time.getHour(), 2)
             + ":"

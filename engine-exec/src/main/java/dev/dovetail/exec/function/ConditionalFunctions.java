@@ -127,7 +127,7 @@ final class ConditionalFunctions {
           Integer.signum(left.strings().compare((int) first, right.strings(), (int) second));
       case REAL, DOUBLE -> Long.compare(Doubles.sortable(first), Doubles.sortable(second));
       case DECIMAL -> Int128.compare(left.highAt(row), first, right.highAt(row), second);
-      case NULL, BOOLEAN, SMALLINT, INTEGER, BIGINT, DATE, TIMESTAMP, INTERVAL ->
+      case NULL, BOOLEAN, SMALLINT, INTEGER, BIGINT, DATE, TIME, TIMESTAMP, INTERVAL ->
           Long.compare(first, second);
     };
   }

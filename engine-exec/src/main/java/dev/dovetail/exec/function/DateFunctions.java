@@ -4,6 +4,7 @@ import static dev.dovetail.core.type.SqlType.BIGINT;
 import static dev.dovetail.core.type.SqlType.DATE;
 import static dev.dovetail.core.type.SqlType.DOUBLE;
 import static dev.dovetail.core.type.SqlType.INTERVAL;
+import static dev.dovetail.core.type.SqlType.TIME;
 import static dev.dovetail.core.type.SqlType.TIMESTAMP;
 import static dev.dovetail.core.type.SqlType.VARCHAR;
 
@@ -25,6 +26,7 @@ import dev.dovetail.exec.kernel.CivilDates;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.TemporalAdjusters;
 import java.util.List;
@@ -55,7 +57,7 @@ final class DateFunctions {
   private DateFunctions() {}
 
   static void define(Library library) {
-    for (SqlType type : List.of(DATE, TIMESTAMP, INTERVAL)) {
+    for (SqlType type : List.of(DATE, TIMESTAMP, INTERVAL, TIME)) {
       library
           .function("date_part", "datepart")
           .takes(VARCHAR, type)
@@ -64,15 +66,12 @@ final class DateFunctions {
           .compiled(site -> extract(partOf(site), site.argument(1), site.fastPaths()));
     }
     for (String name : PARTS_THAT_ARE_FUNCTIONS) {
-      for (SqlType type : List.of(DATE, TIMESTAMP, INTERVAL)) {
+      for (SqlType type : List.of(DATE, TIMESTAMP, INTERVAL, TIME)) {
         library
             .function(name)
             .takes(type)
-            .means(arguments ->
-                Overload.choose(
-                    name,
-                    library.overloads("date_part"),
-                    List.of(Literal.text(name), arguments.getFirst())));
+            .means(
+                arguments -> library.call("date_part", Literal.text(name), arguments.getFirst()));
       }
     }
     library
@@ -82,17 +81,19 @@ final class DateFunctions {
         .mayOverflow()
         .cost(30)
         .compiled(DateFunctions::truncate);
-    library
-        .function("date_diff", "datediff")
-        .takes(VARCHAR, TIMESTAMP, TIMESTAMP)
-        .returns(arguments -> withUnit(arguments, BIGINT))
-        .mayOverflow()
-        .cost(30)
-        .compiled(site -> {
-          DatePart unit = partOf(site);
-          return byRows(
-              site.arguments(), BIGINT, row -> unit.difference(time(row, 1), time(row, 2)));
-        });
+    for (SqlType type : List.of(TIMESTAMP, TIME)) {
+      library
+          .function("date_diff", "datediff")
+          .takes(VARCHAR, type, type)
+          .returns(arguments -> withUnit(arguments, BIGINT))
+          .mayOverflow()
+          .cost(30)
+          .compiled(site -> {
+            DatePart unit = partOf(site);
+            return byRows(
+                site.arguments(), BIGINT, row -> unit.difference(time(row, 1), time(row, 2)));
+          });
+    }
     library
         .function("make_date")
         .takes(BIGINT, BIGINT, BIGINT)
@@ -197,11 +198,14 @@ final class DateFunctions {
     if (arguments.get(1).type().equals(INTERVAL)) {
       part.of(new Interval(0, 0, 0));
     }
+    if (arguments.get(1).type().equals(TIME) && !part.isOfClock()) {
+      throw new SqlException(ErrorCode.INVALID_ARGUMENT, "a time of day has no " + part);
+    }
     return part;
   }
 
   private static SqlType withUnit(List<Expr> arguments, SqlType result) {
-    namedPart(arguments).truncate(EPOCH);
+    checkedPart(arguments).truncate(EPOCH);
     return result;
   }
 
@@ -249,6 +253,9 @@ final class DateFunctions {
   private static CompiledExpr extract(DatePart part, CompiledExpr source, boolean fastPaths) {
     if (source.type().equals(INTERVAL)) {
       return byRows(List.of(source), part.type(), row -> part.of((Interval) row.value(0)));
+    }
+    if (source.type().equals(TIME)) {
+      return byRows(List.of(source), part.type(), row -> part.of(new Interval(0, 0, row.slot(0))));
     }
     if (fastPaths
         && source.type().equals(TIMESTAMP)
@@ -358,7 +365,11 @@ final class DateFunctions {
 
   private static LocalDateTime time(RowKernel.Row row, int argument) {
     Object value = row.value(argument);
-    return value instanceof LocalDate date ? date.atStartOfDay() : (LocalDateTime) value;
+    return switch (value) {
+      case LocalDate date -> date.atStartOfDay();
+      case LocalTime _ -> EPOCH.plus(row.slot(argument), ChronoUnit.MICROS);
+      default -> (LocalDateTime) value;
+    };
   }
 
   private static CompiledExpr byRows(

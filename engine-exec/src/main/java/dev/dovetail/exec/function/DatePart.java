@@ -108,6 +108,11 @@ enum DatePart {
     };
   }
 
+  /** Whether a time of day has this part. */
+  boolean isOfClock() {
+    return compareTo(HOUR) >= 0;
+  }
+
   /** The length of a day or a shorter unit; 0 for any other part. */
   long fixedMicros() {
     return switch (this) {

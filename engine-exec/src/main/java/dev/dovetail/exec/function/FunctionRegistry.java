@@ -9,6 +9,7 @@ import dev.dovetail.core.plan.AggregateFunction;
 import dev.dovetail.core.plan.FunctionResolver;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.accumulate.AggregateRegistry;
+import dev.dovetail.exec.eval.ValueCast;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
@@ -18,26 +19,42 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** The functions of one database: the built-in ones, and those that its program registered. */
 public final class FunctionRegistry implements FunctionResolver {
-  private static final Library BUILT_IN =
-      new Library(
-          List.of(
-              Operators::define,
-              LikeFunctions::define,
-              TextFunctions::define,
-              DateFunctions::define,
-              NumberFunctions::define,
-              RoundingFunctions::define,
-              ExactFunctions::define,
-              ConditionalFunctions::define,
-              RegexFunctions::define,
-              JsonFunctions::define));
+  /** The topics of the first release, whose names a program cannot give to its own functions. */
+  private static final List<Consumer<Library>> RESERVED_TOPICS =
+      List.of(
+          Operators::define,
+          LikeFunctions::define,
+          TextFunctions::define,
+          DateFunctions::define,
+          NumberFunctions::define,
+          RoundingFunctions::define,
+          ExactFunctions::define,
+          ConditionalFunctions::define,
+          RegexFunctions::define);
 
-  private static final Set<String> TIMESTAMP_CLOCKS =
-      Set.of("now", "current_timestamp", "localtimestamp");
-  private static final Set<String> DATE_CLOCKS = Set.of("current_date", "today");
+  /** A program's own function hides one of these, so that a new function breaks no program. */
+  private static final List<Consumer<Library>> LATER_TOPICS =
+      List.of(JsonFunctions::define, BitFunctions::define, TimeFunctions::define);
+
+  private static final Library BUILT_IN =
+      new Library(Stream.concat(RESERVED_TOPICS.stream(), LATER_TOPICS.stream()).toList());
+  private static final Library RESERVED = new Library(RESERVED_TOPICS);
+
+  /** The functions that read the clock, each with its result's type. */
+  private static final Map<String, SqlType> CLOCKS =
+      Map.of(
+          "now", SqlType.TIMESTAMP,
+          "current_timestamp", SqlType.TIMESTAMP,
+          "localtimestamp", SqlType.TIMESTAMP,
+          "current_date", SqlType.DATE,
+          "today", SqlType.DATE,
+          "current_time", SqlType.TIME,
+          "localtime", SqlType.TIME);
 
   private final Map<String, Overload> registered = new ConcurrentHashMap<>();
 
@@ -48,7 +65,9 @@ public final class FunctionRegistry implements FunctionResolver {
    */
   public void register(UserFunction function) {
     String name = function.name();
-    if (names().contains(name)
+    boolean isReservedClock = CLOCKS.containsKey(name) && !CLOCKS.get(name).equals(SqlType.TIME);
+    if (isReservedClock
+        || RESERVED.names().contains(name)
         || registered.putIfAbsent(name, new ArrowFunction(function).overload()) != null) {
       throw new SqlException(ErrorCode.DUPLICATE_NAME, "function \"" + name + "\" already exists");
     }
@@ -57,8 +76,7 @@ public final class FunctionRegistry implements FunctionResolver {
   /** The name of every function, in order. Operators are left out. */
   public Set<String> names() {
     Set<String> names = new TreeSet<>(BUILT_IN.names());
-    names.addAll(TIMESTAMP_CLOCKS);
-    names.addAll(DATE_CLOCKS);
+    names.addAll(CLOCKS.keySet());
     names.addAll(registered.keySet());
     names.removeIf(name -> !Character.isLetter(name.charAt(0)));
     return names;
@@ -97,10 +115,11 @@ public final class FunctionRegistry implements FunctionResolver {
   }
 
   private Expr resolve(String name, List<Expr> arguments, long millis) {
-    if (TIMESTAMP_CLOCKS.contains(name) || DATE_CLOCKS.contains(name)) {
-      return readClock(name, arguments, millis);
-    }
     Overload own = registered.get(name);
+    SqlType clock = CLOCKS.get(name);
+    if (own == null && clock != null) {
+      return readClock(name, clock, arguments, millis);
+    }
     List<Overload> overloads = own != null ? List.of(own) : BUILT_IN.overloads(name);
     if (overloads.isEmpty()) {
       throw new SqlException(
@@ -110,14 +129,19 @@ public final class FunctionRegistry implements FunctionResolver {
     return Overload.choose(name, overloads, arguments);
   }
 
-  private static Literal readClock(String name, List<Expr> arguments, long millis) {
-    if (!arguments.isEmpty()) {
-      throw new SqlException(ErrorCode.TYPE_MISMATCH, name + " takes no arguments");
+  /** As in SQL's {@code current_timestamp(0)}, an argument gives the digits of the second. */
+  private static Expr readClock(String name, SqlType type, List<Expr> arguments, long millis) {
+    boolean takesDigits = !type.equals(SqlType.DATE) && !name.equals("now");
+    if (arguments.size() > (takesDigits ? 1 : 0)) {
+      throw new SqlException(
+          ErrorCode.TYPE_MISMATCH,
+          name + (takesDigits ? " takes at most one argument" : " takes no arguments"));
     }
     LocalDateTime now =
         LocalDateTime.ofInstant(Instant.ofEpochMilli(millis), ZoneId.systemDefault());
-    return DATE_CLOCKS.contains(name)
-        ? new Literal(SqlType.DATE, now.toLocalDate())
-        : new Literal(SqlType.TIMESTAMP, now);
+    Literal value = new Literal(type, ValueCast.convert(now, SqlType.TIMESTAMP, type));
+    return arguments.isEmpty()
+        ? value
+        : BUILT_IN.call("round_seconds", value, arguments.getFirst());
   }
 }

@@ -1,5 +1,6 @@
 package dev.dovetail.exec.function;
 
+import dev.dovetail.core.expr.Expr;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -24,6 +25,11 @@ final class Library {
   /** Starts one overload of a function that goes by any of these names. */
   Definition function(String... names) {
     return new Definition(this, List.of(names));
+  }
+
+  /** A call of a function, for one that is shorthand for others. */
+  Expr call(String name, Expr... arguments) {
+    return Overload.choose(name, overloads(name), List.of(arguments));
   }
 
   void add(String name, Overload overload) {

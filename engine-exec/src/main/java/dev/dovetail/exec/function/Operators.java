@@ -5,21 +5,26 @@ import static dev.dovetail.core.type.SqlType.DATE;
 import static dev.dovetail.core.type.SqlType.DOUBLE;
 import static dev.dovetail.core.type.SqlType.INTEGER;
 import static dev.dovetail.core.type.SqlType.INTERVAL;
+import static dev.dovetail.core.type.SqlType.TIME;
 import static dev.dovetail.core.type.SqlType.TIMESTAMP;
 
 import dev.dovetail.core.expr.Arithmetic.Operator;
+import dev.dovetail.core.expr.Cast;
+import dev.dovetail.core.expr.Expr;
 import dev.dovetail.core.expr.Literal;
 import dev.dovetail.core.type.Interval;
+import dev.dovetail.core.type.TimeOfDay;
 import dev.dovetail.exec.eval.CompiledExpr;
 import dev.dovetail.exec.eval.ExactArithmetic;
 import dev.dovetail.exec.eval.RowKernel;
 import dev.dovetail.exec.eval.VectorFunction;
 import dev.dovetail.exec.kernel.LongArithmetic;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 
-/** Negation, and arithmetic on dates, timestamps and intervals. */
+/** Negation, and arithmetic on dates, times, timestamps and intervals. */
 final class Operators {
   private static final int DAYS_PER_MONTH = 30;
 
@@ -106,6 +111,42 @@ final class Operators {
         .takes(INTERVAL, DOUBLE)
         .mayFail()
         .rows(row -> scaled((Interval) row.value(0), 1, row.floating(1)));
+    defineOnTimesOfDay(library);
+  }
+
+  private static void defineOnTimesOfDay(Library library) {
+    library
+        .function("+")
+        .takes(TIME, INTERVAL)
+        .rows(row -> later(row.slot(0), (Interval) row.value(1), 1));
+    library
+        .function("+")
+        .takes(INTERVAL, TIME)
+        .returns(TIME)
+        .rows(row -> later(row.slot(1), (Interval) row.value(0), 1));
+    library
+        .function("-")
+        .takes(TIME, INTERVAL)
+        .rows(row -> later(row.slot(0), (Interval) row.value(1), -1));
+    library
+        .function("-")
+        .takes(TIME, TIME)
+        .returns(INTERVAL)
+        .rows(row -> new Interval(0, 0, row.slot(0) - row.slot(1)));
+    library.function("+").takes(TIMESTAMP, TIME).means(arguments -> plusTime(library, arguments));
+    library
+        .function("+")
+        .takes(TIME, TIMESTAMP)
+        .means(arguments -> plusTime(library, arguments.reversed()));
+  }
+
+  /** A time of day goes round the clock, so whole days and months leave it as it is. */
+  private static LocalTime later(long time, Interval by, int sign) {
+    return TimeOfDay.afterMidnight(time + sign * (by.micros() % Interval.MICROS_PER_DAY));
+  }
+
+  private static Expr plusTime(Library library, List<Expr> dayAndTime) {
+    return library.call("+", dayAndTime.getFirst(), Cast.to(dayAndTime.getLast(), INTERVAL));
   }
 
   private static CompiledExpr negate(VectorFunction.Site site) {

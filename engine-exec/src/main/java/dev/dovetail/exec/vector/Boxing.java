@@ -2,10 +2,12 @@ package dev.dovetail.exec.vector;
 
 import dev.dovetail.core.type.Interval;
 import dev.dovetail.core.type.SqlType;
+import dev.dovetail.core.type.TimeOfDay;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -38,6 +40,7 @@ public final class Boxing {
       case VARCHAR -> vector.strings().get((int) value);
       case DATE -> LocalDate.ofEpochDay(value);
       case TIMESTAMP -> EPOCH.plus(value, ChronoUnit.MICROS);
+      case TIME -> TimeOfDay.ofMicros(value);
       case INTERVAL -> {
         int months = (int) (high >> 32);
         int days = (int) high;
@@ -79,6 +82,7 @@ public final class Boxing {
           Math.addExact(
               Math.multiplyExact(time.toEpochSecond(ZoneOffset.UTC), 1_000_000L),
               time.getNano() / 1000);
+      case LocalTime time -> TimeOfDay.toMicros(time);
       case Interval interval -> interval.totalMicros();
       default -> throw new IllegalArgumentException("no slot value for " + value.getClass());
     };

@@ -1,6 +1,7 @@
 package dev.dovetail.exec.vector;
 
 import dev.dovetail.core.catalog.ColumnStatistics;
+import dev.dovetail.core.type.Interval;
 import dev.dovetail.core.type.SqlType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -54,6 +55,7 @@ public record ColumnShape(
       case SMALLINT -> new ColumnStatistics.Range(Short.MIN_VALUE, Short.MAX_VALUE);
       case INTEGER, DATE -> new ColumnStatistics.Range(Integer.MIN_VALUE, Integer.MAX_VALUE);
       case BIGINT, TIMESTAMP -> new ColumnStatistics.Range(Long.MIN_VALUE, Long.MAX_VALUE);
+      case TIME -> new ColumnStatistics.Range(0, Interval.MICROS_PER_DAY);
       case DECIMAL -> {
         if (type.isWideDecimal()) {
           yield null;

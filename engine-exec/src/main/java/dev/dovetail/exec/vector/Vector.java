@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  *   DECIMAL          the unscaled value; if any needs over 64 bits, high() has the upper halves
  *   REAL, DOUBLE     the bits of a double (a REAL is a double that a float holds exactly)
  *   DATE, TIMESTAMP  days or microseconds since 1970
+ *   TIME             microseconds since midnight
  *   INTERVAL         its total length in microseconds; high() has months (upper 32 bits) and days
  *   VARCHAR          a code: the index of its bytes in strings()
  * </pre>

@@ -76,6 +76,16 @@ class UserFunctionTest {
   }
 
   @Test
+  void aProgramsFunctionHidesOneThatALaterReleaseAdded() {
+    for (String name : List.of("bit_count", "make_time", "localtime")) {
+      functions.register(
+          UserFunction.ofVolatile(
+              name, List.of(BIGINT), BIGINT, (arguments, _, _) -> arguments.getFirst()));
+      assertThat(functions.resolve(name, List.of(n)).isVolatile()).isTrue();
+    }
+  }
+
+  @Test
   void badDefinitionsAndCallsAreRefused() {
     UserFunction.Body same = (arguments, _, _) -> arguments.getFirst();
     UserFunction function = UserFunction.ofDeterministic("Same", List.of(BIGINT), BIGINT, same);

@@ -8,6 +8,7 @@ import dev.dovetail.sql.session.RowCursor;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.arrow.memory.BufferAllocator;
@@ -70,7 +71,7 @@ public final class Result implements AutoCloseable {
 
   /**
    * Null, or a Boolean, Integer (also for SMALLINT), Long, BigDecimal, Float, Double, String,
-   * LocalDate, LocalDateTime or {@link Interval}.
+   * LocalDate, LocalTime, LocalDateTime or {@link Interval}.
    */
   public @Nullable Object getObject(int column) {
     return cursor.getObject(column);
@@ -103,6 +104,10 @@ public final class Result implements AutoCloseable {
 
   public @Nullable LocalDate getDate(int column) {
     return cursor.getDate(column);
+  }
+
+  public @Nullable LocalTime getTime(int column) {
+    return cursor.getTime(column);
   }
 
   public @Nullable LocalDateTime getTimestamp(int column) {

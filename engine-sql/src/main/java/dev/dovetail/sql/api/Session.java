@@ -26,7 +26,7 @@ public final class Session implements AutoCloseable {
 
   /**
    * Runs one statement with a value for each {@code ?}: null, a boxed primitive, a String,
-   * BigDecimal, LocalDate, LocalDateTime or {@link Interval}.
+   * BigDecimal, LocalDate, LocalTime, LocalDateTime or {@link Interval}.
    */
   public Result execute(String sql, @Nullable Object... parameters) {
     List<Literal> values =

@@ -11,6 +11,7 @@ import dev.dovetail.core.expr.Literal;
 import dev.dovetail.core.plan.FunctionResolver;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.Query;
+import dev.dovetail.core.settings.Settings;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.sql.parse.ParsedStatement;
 import dev.dovetail.sql.parse.ast.Identifier;
@@ -44,9 +45,10 @@ public final class Binder {
       ConstantEvaluator evaluator,
       IdAllocator ids,
       List<Literal> parameters,
+      Settings settings,
       Cancellation cancellation) {
     this.catalog = catalog;
-    this.typing = new Typing(functions, evaluator, cancellation);
+    this.typing = new Typing(functions, evaluator, cancellation, settings.integerDivision());
     this.ids = ids;
     this.parameters = List.copyOf(parameters);
     this.cancellation = cancellation;

@@ -4,6 +4,7 @@ import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.error.Suggestions;
 import dev.dovetail.core.expr.And;
+import dev.dovetail.core.expr.Arithmetic;
 import dev.dovetail.core.expr.Case;
 import dev.dovetail.core.expr.Cast;
 import dev.dovetail.core.expr.Coalesce;
@@ -71,6 +72,11 @@ final class Calls {
       case "nullif" -> nullIf(arguments(call, 2, 2));
       case "if", "iif" -> choice(arguments(call, 3, 3), call.at());
       case "greatest", "least" -> typing.extreme(call.name(), binder.bindAll(call.arguments()));
+      case "//" ->
+          typing.arithmetic(
+              Arithmetic.Operator.DIVIDE,
+              binder.bind(call.arguments().getFirst()),
+              binder.bind(call.arguments().getLast()));
       case "mod" -> modulo(binder.bindAll(arguments(call, 2, 2)));
       case "grouping", "grouping_id" -> grouping(arguments(call, 1, Integer.SIZE - 1));
       case "rollup", "cube", "grouping sets" ->

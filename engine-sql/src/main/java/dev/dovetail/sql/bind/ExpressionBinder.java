@@ -18,6 +18,7 @@ import dev.dovetail.sql.parse.ast.ExprNode;
 import dev.dovetail.sql.parse.ast.QueryNode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -174,7 +175,7 @@ final class ExpressionBinder {
       case ExprNode.Parameter parameter -> environment.context().parameter(parameter.index());
       case ExprNode.Signed signed -> typing.signed(signed.negative(), bind(signed.operand()));
       case ExprNode.Calculation sum ->
-          typing.arithmetic(sum.operator(), bind(sum.left()), bind(sum.right()));
+          typing.calculation(sum.operator(), bind(sum.left()), bind(sum.right()));
       case ExprNode.Logical logical -> logical(logical);
       case ExprNode.Negation not -> new Not(condition(not.operand(), "NOT"));
       case ExprNode.Compare compare -> predicates.compare(compare);
@@ -213,6 +214,11 @@ final class ExpressionBinder {
       } else if (level.scope.qualifiers().contains(name.qualifier())) {
         throw unknownColumn(name, level.scope.under(name.qualifier()));
       }
+    }
+    String word = name.name().toLowerCase(Locale.ROOT);
+    if (name.qualifier().isEmpty() && (word.equals("current_time") || word.equals("localtime"))) {
+      // These are not reserved, so a column of that name comes first.
+      return typing.call(word, List.of());
     }
     Scope visible = Scope.EMPTY;
     for (ExpressionBinder level = this; level != null; level = level.environment.outer()) {

@@ -61,7 +61,15 @@ final class FrameBinder {
       throw Typing.mismatch(
           "RANGE cannot move a key of type " + key + " by a distance of type " + distance.type());
     }
-    return new Bound(node.edge(), 0, distance);
+    // As in PostgreSQL, days and months do not move a time of day.
+    return new Bound(
+        node.edge(),
+        0,
+        key.equals(SqlType.TIME) && distance.value() instanceof Interval span
+            ? new Literal(
+                SqlType.INTERVAL,
+                checked(new Literal(SqlType.INTERVAL, new Interval(0, 0, span.micros()))))
+            : distance);
   }
 
   private static boolean canMove(SqlType key, SqlType distance) {
@@ -69,7 +77,7 @@ final class FrameBinder {
       case SMALLINT, INTEGER, BIGINT, DECIMAL, REAL, DOUBLE -> distance.isNumeric();
       case DATE ->
           distance.equals(SqlType.INTERVAL) || (distance.isExact() && distance.scale() == 0);
-      case TIMESTAMP, INTERVAL -> distance.equals(SqlType.INTERVAL);
+      case TIME, TIMESTAMP, INTERVAL -> distance.equals(SqlType.INTERVAL);
       case NULL -> true;
       case BOOLEAN, VARCHAR -> false;
     };

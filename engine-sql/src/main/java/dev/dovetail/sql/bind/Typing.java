@@ -35,11 +35,17 @@ final class Typing {
 
   private final FunctionResolver functions;
   private final ConstantEvaluator evaluator;
+  private final boolean integerDivision;
 
   /** Looked at for each value, since a long list is typed after all of it has been bound. */
   private final Cancellation cancellation;
 
-  Typing(FunctionResolver functions, ConstantEvaluator evaluator, Cancellation cancellation) {
+  Typing(
+      FunctionResolver functions,
+      ConstantEvaluator evaluator,
+      Cancellation cancellation,
+      boolean integerDivision) {
+    this.integerDivision = integerDivision;
     this.functions = functions;
     this.evaluator = evaluator;
     this.cancellation = cancellation;
@@ -174,6 +180,19 @@ final class Typing {
     return types;
   }
 
+  /** Arithmetic as a query writes it, where {@code integer_division} says what {@code /} means. */
+  Expr calculation(Arithmetic.Operator operator, Expr left, Expr right) {
+    Expr result = arithmetic(operator, left, right);
+    if (integerDivision || operator != Arithmetic.Operator.DIVIDE || !result.type().isInteger()) {
+      return result;
+    }
+    Expr dividend = result.children().getFirst();
+    return arithmetic(
+        operator,
+        cast(dividend, SqlType.decimal(dividend.type().precision(), 0)),
+        result.children().getLast());
+  }
+
   Expr arithmetic(Arithmetic.Operator operator, Expr leftOperand, Expr rightOperand) {
     if (isTemporal(leftOperand.type()) || isTemporal(rightOperand.type())) {
       return call(
@@ -256,6 +275,9 @@ final class Typing {
     if (operator != Arithmetic.Operator.ADD && operator != Arithmetic.Operator.SUBTRACT) {
       return convert(expr, SqlType.DOUBLE);
     }
+    if (other.equals(SqlType.TIME) && operator == Arithmetic.Operator.ADD) {
+      return convert(expr, SqlType.INTERVAL);
+    }
     Expr time = tryFold(Cast.to(expr, other.equals(SqlType.INTERVAL) ? SqlType.TIMESTAMP : other));
     if (time instanceof Literal) {
       return time;
@@ -323,6 +345,7 @@ final class Typing {
 
   private static boolean isTemporal(SqlType type) {
     return type.equals(SqlType.DATE)
+        || type.equals(SqlType.TIME)
         || type.equals(SqlType.TIMESTAMP)
         || type.equals(SqlType.INTERVAL);
   }

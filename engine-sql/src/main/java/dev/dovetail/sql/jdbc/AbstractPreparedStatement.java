@@ -12,8 +12,6 @@ import java.sql.Ref;
 import java.sql.RowId;
 import java.sql.SQLException;
 import java.sql.SQLXML;
-import java.sql.Time;
-import java.util.Calendar;
 
 /** Refuses parameters of the types that the engine lacks. */
 abstract class AbstractPreparedStatement extends DovetailStatement implements PreparedStatement {
@@ -24,11 +22,6 @@ abstract class AbstractPreparedStatement extends DovetailStatement implements Pr
   @Override
   public void setBytes(int index, byte[] value) throws SQLException {
     throw JdbcErrors.unsupported("setBytes");
-  }
-
-  @Override
-  public void setTime(int index, Time value) throws SQLException {
-    throw JdbcErrors.unsupported("setTime");
   }
 
   @Override
@@ -70,11 +63,6 @@ abstract class AbstractPreparedStatement extends DovetailStatement implements Pr
   @Override
   public void setArray(int index, Array value) throws SQLException {
     throw JdbcErrors.unsupported("setArray");
-  }
-
-  @Override
-  public void setTime(int index, Time value, Calendar calendar) throws SQLException {
-    throw JdbcErrors.unsupported("setTime");
   }
 
   @Override

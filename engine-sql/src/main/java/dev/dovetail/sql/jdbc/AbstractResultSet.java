@@ -28,11 +28,6 @@ abstract class AbstractResultSet extends AbstractReadOnlyResultSet {
   }
 
   @Override
-  public Time getTime(int index) throws SQLException {
-    throw JdbcErrors.unsupported("getTime");
-  }
-
-  @Override
   public InputStream getAsciiStream(int index) throws SQLException {
     throw JdbcErrors.unsupported("getAsciiStream");
   }
@@ -105,8 +100,8 @@ abstract class AbstractResultSet extends AbstractReadOnlyResultSet {
   }
 
   @Override
-  public Time getTime(String label) throws SQLException {
-    throw JdbcErrors.unsupported("getTime");
+  public @Nullable Time getTime(String label) throws SQLException {
+    return getTime(findColumn(label));
   }
 
   @Override
@@ -272,13 +267,8 @@ abstract class AbstractResultSet extends AbstractReadOnlyResultSet {
   }
 
   @Override
-  public Time getTime(int index, Calendar calendar) throws SQLException {
-    throw JdbcErrors.unsupported("getTime");
-  }
-
-  @Override
-  public Time getTime(String label, Calendar calendar) throws SQLException {
-    throw JdbcErrors.unsupported("getTime");
+  public @Nullable Time getTime(String label, Calendar calendar) throws SQLException {
+    return getTime(findColumn(label), calendar);
   }
 
   @Override

@@ -210,6 +210,7 @@ final class CatalogListings {
             SqlType.VARCHAR,
             SqlType.BOOLEAN,
             SqlType.DATE,
+            SqlType.TIME,
             SqlType.TIMESTAMP,
             SqlType.INTERVAL)) {
       Map<String, Object> row =

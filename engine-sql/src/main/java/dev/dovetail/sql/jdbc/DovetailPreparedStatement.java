@@ -13,10 +13,12 @@ import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.SQLType;
+import java.sql.Time;
 import java.sql.Timestamp;
 import java.sql.Types;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Calendar;
@@ -266,5 +268,22 @@ final class DovetailPreparedStatement extends AbstractPreparedStatement {
         value == null || calendar == null
             ? value
             : LocalDateTime.ofInstant(value.toInstant(), calendar.getTimeZone().toZoneId()));
+  }
+
+  @Override
+  public void setTime(int index, @Nullable Time value) throws SQLException {
+    setObject(index, value);
+  }
+
+  @Override
+  public void setTime(int index, @Nullable Time value, @Nullable Calendar calendar)
+      throws SQLException {
+    setObject(
+        index,
+        value == null || calendar == null
+            ? value
+            : LocalTime.ofInstant(
+                java.time.Instant.ofEpochMilli(value.getTime()),
+                calendar.getTimeZone().toZoneId()));
   }
 }

@@ -13,9 +13,12 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.Statement;
+import java.sql.Time;
 import java.sql.Timestamp;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneId;
 import java.util.Calendar;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -177,6 +180,21 @@ final class DovetailResultSet extends AbstractResultSet {
   }
 
   @Override
+  public @Nullable Time getTime(int column) throws SQLException {
+    return getTime(column, null);
+  }
+
+  @Override
+  public @Nullable Time getTime(int column, @Nullable Calendar calendar) throws SQLException {
+    LocalTime time = get(column, RowCursor::getTime);
+    if (time == null) {
+      return null;
+    }
+    ZoneId zone = calendar == null ? ZoneId.systemDefault() : calendar.getTimeZone().toZoneId();
+    return new Time(time.atDate(LocalDate.EPOCH).atZone(zone).toInstant().toEpochMilli());
+  }
+
+  @Override
   public @Nullable Timestamp getTimestamp(int column) throws SQLException {
     return getTimestamp(column, null);
   }
@@ -200,6 +218,9 @@ final class DovetailResultSet extends AbstractResultSet {
       value = cursor.getObject(visit(column));
     } catch (SqlException e) {
       throw JdbcErrors.convert(e);
+    }
+    if (value instanceof LocalTime) {
+      return getTime(column);
     }
     if (value instanceof LocalDate date) {
       return Date.valueOf(date);
@@ -226,6 +247,8 @@ final class DovetailResultSet extends AbstractResultSet {
           case "java.lang.Double" -> getDouble(column);
           case "java.math.BigDecimal" -> getBigDecimal(column);
           case "java.sql.Date" -> getDate(column);
+          case "java.sql.Time" -> getTime(column);
+          case "java.time.LocalTime" -> get(column, RowCursor::getTime);
           case "java.sql.Timestamp" -> getTimestamp(column);
           case "java.time.LocalDate" -> get(column, RowCursor::getDate);
           case "java.time.LocalDateTime" -> get(column, RowCursor::getTimestamp);

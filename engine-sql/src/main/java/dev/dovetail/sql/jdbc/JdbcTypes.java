@@ -3,6 +3,7 @@ package dev.dovetail.sql.jdbc;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.sql.session.JavaValues;
 import java.sql.Date;
+import java.sql.Time;
 import java.sql.Timestamp;
 import java.sql.Types;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,7 @@ final class JdbcTypes {
       case DOUBLE -> Types.DOUBLE;
       case VARCHAR -> Types.VARCHAR;
       case DATE -> Types.DATE;
+      case TIME -> Types.TIME;
       case TIMESTAMP -> Types.TIMESTAMP;
       case INTERVAL -> Types.OTHER;
     };
@@ -40,6 +42,7 @@ final class JdbcTypes {
       case Types.CHAR, Types.VARCHAR, Types.LONGVARCHAR, Types.NCHAR, Types.NVARCHAR ->
           SqlType.VARCHAR;
       case Types.DATE -> SqlType.DATE;
+      case Types.TIME -> SqlType.TIME;
       case Types.TIMESTAMP -> SqlType.TIMESTAMP;
       default -> null;
     };
@@ -48,6 +51,7 @@ final class JdbcTypes {
   static Class<?> javaClass(SqlType type) {
     return switch (type.kind()) {
       case DATE -> Date.class;
+      case TIME -> Time.class;
       case TIMESTAMP -> Timestamp.class;
       default -> JavaValues.classOf(type);
     };
@@ -62,13 +66,14 @@ final class JdbcTypes {
       case DOUBLE -> 17;
       case VARCHAR -> Integer.MAX_VALUE;
       case DATE -> 10;
+      case TIME -> 15;
       case TIMESTAMP -> 26;
       case INTERVAL -> 49;
     };
   }
 
   static int scale(SqlType type) {
-    return type.kind() == SqlType.Kind.TIMESTAMP ? 6 : type.scale();
+    return type.equals(SqlType.TIME) || type.equals(SqlType.TIMESTAMP) ? 6 : type.scale();
   }
 
   /** Tools pad columns to this, so text gets a usual width and not its limit. */
@@ -78,7 +83,7 @@ final class JdbcTypes {
       case SMALLINT, INTEGER, BIGINT, DECIMAL -> type.precision() + 3;
       case REAL, DOUBLE -> precision(type) + 7;
       case VARCHAR -> 40;
-      case DATE, TIMESTAMP, INTERVAL -> precision(type);
+      case DATE, TIME, TIMESTAMP, INTERVAL -> precision(type);
     };
   }
 }

@@ -1,7 +1,6 @@
 package dev.dovetail.sql.parse;
 
 import dev.dovetail.core.error.ErrorCode;
-import dev.dovetail.core.expr.Arithmetic;
 import dev.dovetail.core.expr.Comparison;
 import dev.dovetail.core.expr.Is;
 import dev.dovetail.core.expr.Literal;
@@ -59,10 +58,7 @@ final class ExpressionTranslator {
   }
 
   ExprNode translate(Expression tree) {
-    if (++depth > SqlParser.MAX_DEPTH) {
-      throw spelling.error(
-          ErrorCode.TOO_COMPLEX, "an expression may nest at most " + SqlParser.MAX_DEPTH + " deep");
-    }
+    descend();
     ExprNode node =
         switch (tree) {
           case Column name -> operand(name.getColumnName());
@@ -70,11 +66,8 @@ final class ExpressionTranslator {
           case AndExpression and -> logical(and, true);
           case OrExpression or -> logical(or, false);
           case ComparisonOperator comparison -> comparison(comparison);
-          case Addition _, Subtraction _, Concat _ ->
-              sumsAndConcatenations((BinaryExpression) tree);
-          case Multiplication product -> calculation(Arithmetic.Operator.MULTIPLY, product);
-          case Division quotient -> calculation(Arithmetic.Operator.DIVIDE, quotient);
-          case Modulo remainder -> calculation(Arithmetic.Operator.MODULO, remainder);
+          case BinaryExpression chain when isValueOperation(chain) ->
+              operations(flatten(chain), ValueOperator.LOOSEST);
           case ParenthesedExpressionList<?> list when list.size() == 1 ->
               translate(list.getFirst());
           case ParenthesedExpressionList<?> list -> row(translateAll(list));
@@ -158,51 +151,65 @@ final class ExpressionTranslator {
     return new ExprNode.Logical(conjunction, nodes, nodes.getFirst().at());
   }
 
-  /** JSqlParser binds {@code ||} as tightly as {@code +}; here sums are gathered first. */
-  private ExprNode sumsAndConcatenations(BinaryExpression chain) {
-    Deque<BinaryExpression> links = new ArrayDeque<>();
-    Expression first = chain;
-    while (first instanceof Addition || first instanceof Subtraction || first instanceof Concat) {
-      links.push((BinaryExpression) first);
-      first = links.element().getLeftExpression();
-    }
-    ExprNode text = null;
-    ExprNode sum = translate(first);
-    String function = "||";
-    String nextFunction = "||";
-    for (BinaryExpression link : links) {
-      if (meaningOf(link.getRightExpression()) instanceof Respeller.JsonArrow arrow) {
-        nextFunction = arrow.function();
-        continue;
-      }
-      ExprNode next = translate(link.getRightExpression());
-      if (link instanceof Concat) {
-        text = chained(function, text, sum);
-        function = nextFunction;
-        nextFunction = "||";
-        sum = next;
+  private static boolean isValueOperation(Expression tree) {
+    return tree instanceof Addition
+        || tree instanceof Subtraction
+        || tree instanceof Concat
+        || tree instanceof Multiplication
+        || tree instanceof Division
+        || tree instanceof Modulo;
+  }
+
+  /** The operands and the {@link ValueOperator}s of a chain of any length, in the text's order. */
+  private Deque<Object> flatten(BinaryExpression chain) {
+    Deque<Object> items = new ArrayDeque<>();
+    Deque<Object> pending = new ArrayDeque<>(List.of(chain));
+    while (!pending.isEmpty()) {
+      Object next = pending.pop();
+      if (next instanceof BinaryExpression link && isValueOperation(link)) {
+        pending.push(link.getRightExpression());
+        pending.push(Objects.requireNonNull(ValueOperator.infix(link.getStringExpression())));
+        pending.push(link.getLeftExpression());
+      } else if (next instanceof Expression operand
+          && meaningOf(operand) instanceof ValueOperator foreign) {
+        // It replaces the || that it was spelled with, on one side or on both.
+        pending.pop();
+        if (!foreign.equals(ValueOperator.COMPLEMENT)) {
+          items.removeLast();
+        }
+        items.add(foreign);
       } else {
-        sum =
-            new ExprNode.Calculation(
-                link instanceof Addition ? Arithmetic.Operator.ADD : Arithmetic.Operator.SUBTRACT,
-                sum,
-                next,
-                sum.at());
+        items.add(next);
       }
     }
-    return chained(function, text, sum);
+    return items;
   }
 
-  private static ExprNode chained(String function, @Nullable ExprNode left, ExprNode right) {
-    return left == null
-        ? right
-        : new ExprNode.FunctionCall(function, List.of(left, right), left.at());
+  /** Precedence climbing: takes items for as long as their operators bind at least this tightly. */
+  private ExprNode operations(Deque<Object> items, int precedence) {
+    ExprNode left;
+    if (items.remove() instanceof Expression operand) {
+      left = translate(operand);
+    } else {
+      descend();
+      left =
+          ValueOperator.COMPLEMENT
+              .call()
+              .apply(List.of(operations(items, ValueOperator.LOOSEST + 1)));
+      depth--;
+    }
+    while (items.peek() instanceof ValueOperator operator && operator.precedence() >= precedence) {
+      items.remove();
+      left = operator.call().apply(List.of(left, operations(items, operator.precedence() + 1)));
+    }
+    return left;
   }
 
-  private ExprNode calculation(Arithmetic.Operator operator, BinaryExpression tree) {
-    ExprNode left = translate(tree.getLeftExpression());
-    return new ExprNode.Calculation(
-        operator, left, translate(tree.getRightExpression()), left.at());
+  private void descend() {
+    if (++depth > SqlParser.MAX_DEPTH) {
+      throw spelling.error(
+          ErrorCode.TOO_COMPLEX, "an expression may nest at most " + SqlParser.MAX_DEPTH + " deep");
+    }
   }
 
   private ExprNode comparison(ComparisonOperator tree) {

@@ -23,8 +23,6 @@ final class Keywords {
           UNPIVOT WITHIN XOR
           """);
 
-  static final Set<String> UNSUPPORTED_OPERATORS = words("// ^ ~ !~ & | << >>");
-
   /** Words that a misspelt one is compared with. */
   static final List<String> OFTEN_MISTYPED =
       List.of(

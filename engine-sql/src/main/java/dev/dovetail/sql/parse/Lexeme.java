@@ -16,6 +16,8 @@ record Lexeme(Kind kind, String text, String key, int start, int end) {
     PARAMETER,
     SYMBOL,
     UNTERMINATED,
+    /** A string that is closed, but has a wrong escape. */
+    MALFORMED,
     END
   }
 

@@ -11,8 +11,8 @@ final class Lexer {
 
   private static final List<String> LONG_SYMBOLS =
       List.of(
-          "<=", ">=", "<>", "!=", "==", "||", "::", ":=", "=>", "//", "<<", ">>", "!~", "->",
-          "->>");
+          "<=", ">=", "<>", "!=", "==", "||", "::", ":=", "=>", "//", "<<", ">>", "!~", "->", "->>",
+          "~*", "!~*", "~~", "~~*", "!~~", "!~~*", "**");
 
   private final String script;
   private final int end;
@@ -60,6 +60,14 @@ final class Lexer {
     if (first == '\'') {
       return quoted(Kind.STRING, first, "this string is never closed");
     }
+    if ((first == 'N' || first == 'n') && charAt(at + 1) == '\'') {
+      at++;
+      Lexeme national = token('\'');
+      return new Lexeme(national.kind(), national.text(), "", start, national.end());
+    }
+    if ((first == 'E' || first == 'e') && charAt(at + 1) == '\'') {
+      return escapedString();
+    }
     if (first == '"') {
       return quoted(Kind.QUOTED_NAME, first, "this quoted name is never closed");
     }
@@ -106,6 +114,23 @@ final class Lexer {
       text.append(next);
     }
     return new Lexeme(Kind.UNTERMINATED, ifUnterminated, "", start, end);
+  }
+
+  /** {@code E'a\tb'}, in which a backslash starts an escape. */
+  private Lexeme escapedString() {
+    int start = at;
+    at += 2;
+    while (at < end && (charAt(at) != '\'' || charAt(at + 1) == '\'')) {
+      at += charAt(at) == '\'' || charAt(at) == '\\' ? 2 : 1;
+    }
+    if (at >= end) {
+      at = end;
+      return new Lexeme(Kind.UNTERMINATED, "this string is never closed", "", start, end);
+    }
+    String text = Escapes.decode(script.substring(start + 2, at++));
+    return text == null
+        ? new Lexeme(Kind.MALFORMED, "this string's escapes do not spell valid text", "", start, at)
+        : new Lexeme(Kind.STRING, text, "", start, at);
   }
 
   private Lexeme number() {

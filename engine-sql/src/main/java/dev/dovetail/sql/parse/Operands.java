@@ -59,8 +59,10 @@ final class Operands {
       case STRING -> text(in.take().text(), at);
       case PARAMETER -> new ExprNode.Parameter(tokens.parameterIndex(in.take()), at);
       case WORD, QUOTED_NAME ->
-          in.peek(1).is("(") || in.sees("GROUPING", "SETS", "(") ? phrase(in) : word(in);
-      case SYMBOL, UNTERMINATED, END -> {
+          (in.peek(1).is("(") && !TypeNames.startsLiteral(in)) || in.sees("GROUPING", "SETS", "(")
+              ? phrase(in)
+              : word(in);
+      case SYMBOL, UNTERMINATED, MALFORMED, END -> {
         if (!in.accept("*")) {
           throw in.unexpected();
         }
@@ -96,7 +98,7 @@ final class Operands {
     if (word.is("INTERVAL") && startsInterval(in)) {
       return interval(in);
     }
-    if (in.peek(1).kind() == Kind.STRING && TypeNames.isType(word)) {
+    if (TypeNames.startsLiteral(in)) {
       return TypeNames.readTarget(in).cast(text(in.take().text(), at), false, at);
     }
     if (!in.seesName()) {
@@ -225,7 +227,7 @@ final class Operands {
       case WORD, QUOTED_NAME ->
           !Keywords.RESERVED.contains(amount.key()) && unit(in.peek(2)) != null;
       case SYMBOL -> amount.is("-") && in.peek(2).kind() == Kind.NUMBER && unit(in.peek(3)) != null;
-      case UNTERMINATED, END -> false;
+      case UNTERMINATED, MALFORMED, END -> false;
     };
   }
 

@@ -99,7 +99,7 @@ final class Options {
     return switch (in.peek().kind()) {
       case STRING, NUMBER, QUOTED_NAME -> sign + in.take().text();
       case WORD -> in.take().text().toLowerCase(Locale.ROOT);
-      case PARAMETER, SYMBOL, UNTERMINATED, END ->
+      case PARAMETER, SYMBOL, UNTERMINATED, MALFORMED, END ->
           throw in.expected("a string, a number or a word");
     };
   }

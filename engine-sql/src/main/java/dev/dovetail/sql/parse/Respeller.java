@@ -35,9 +35,6 @@ final class Respeller {
   /** The meaning of the placeholder for {@code ANY (query)} or {@code ALL (query)}. */
   record Quantifier(QueryNode query, boolean all) {}
 
-  /** The meaning of {@code ->} or {@code ->>}, spelled {@code || n7 ||} to bind as that does. */
-  record JsonArrow(String function) {}
-
   /** The parts of one SELECT that JSqlParser is not shown. */
   static final class SelectOptions {
     boolean distinct;
@@ -105,6 +102,7 @@ final class Respeller {
         }
       }
       case "+", "-" -> signs(in);
+      case "~" -> foreignOperator(in, ValueOperator.COMPLEMENT);
       case "NOT" -> {
         predicates.not();
         operator(in);
@@ -141,16 +139,6 @@ final class Respeller {
     switch (in.peek().key()) {
       case "+", "-", "*", "/", "%", "||" -> {
         copy(in);
-        afterOperand = false;
-      }
-      case "->", "->>" -> {
-        int index = in.index();
-        out.keyword("||", index);
-        out.placeholder(
-            new JsonArrow(in.take().is("->") ? "json_extract" : "json_extract_string"),
-            index,
-            index);
-        out.keyword("||", index);
         afterOperand = false;
       }
       case "::" -> {
@@ -197,8 +185,25 @@ final class Respeller {
           afterOperand = false;
         }
       }
-      default -> wordAfterOperand(in);
+      default -> {
+        ValueOperator infix = ValueOperator.infix(in.peek().key());
+        if (infix == null) {
+          wordAfterOperand(in);
+        } else {
+          out.keyword("||", in.index());
+          foreignOperator(in, infix);
+        }
+      }
     }
+  }
+
+  /** An operator that JSqlParser lacks is one more operand of {@code ||}: {@code a || n7 || b}. */
+  private void foreignOperator(Cursor in, ValueOperator operator) {
+    int index = in.index();
+    in.take();
+    out.placeholder(operator, index, index);
+    out.keyword("||", index);
+    afterOperand = false;
   }
 
   private void wordAfterOperand(Cursor in) {

@@ -80,11 +80,13 @@ public final class Syntax {
               ? Kind.KEYWORD
               : Kind.NAME;
       case QUOTED_NAME -> Kind.QUOTED_NAME;
-      case STRING -> Kind.STRING;
+      case STRING, MALFORMED -> Kind.STRING;
       case NUMBER -> Kind.NUMBER;
       case PARAMETER, SYMBOL, END -> Kind.SYMBOL;
       case UNTERMINATED ->
-          first == '\'' ? Kind.STRING : first == '"' ? Kind.QUOTED_NAME : Kind.COMMENT;
+          first == '\'' || Character.isLetter(first)
+              ? Kind.STRING
+              : first == '"' ? Kind.QUOTED_NAME : Kind.COMMENT;
     };
   }
 }

@@ -81,9 +81,6 @@ final class Tokens {
     if (Keywords.UNSUPPORTED.contains(token.key())) {
       return unsupported(token.key(), token);
     }
-    if (Keywords.UNSUPPORTED_OPERATORS.contains(token.key())) {
-      return unsupported("the operator " + token.key(), token);
-    }
     if (token.kind() == Kind.END) {
       return syntax("syntax error at the end of the statement" + hint, token);
     }
@@ -146,7 +143,7 @@ final class Tokens {
   }
 
   private void check(Lexeme token, Lexeme next) {
-    if (token.kind() == Kind.UNTERMINATED) {
+    if (token.kind() == Kind.UNTERMINATED || token.kind() == Kind.MALFORMED) {
       throw syntax(token.text(), token);
     }
     if (token.kind() == Kind.QUOTED_NAME && token.text().isEmpty()) {

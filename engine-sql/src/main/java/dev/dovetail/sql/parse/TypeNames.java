@@ -2,18 +2,22 @@ package dev.dovetail.sql.parse;
 
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.Suggestions;
+import dev.dovetail.core.expr.Literal;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.sql.parse.ast.ExprNode;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the name of a type. */
 final class TypeNames {
+  private static final int ALL_SECOND_DIGITS = 6;
   private static final Map<String, SqlType> TYPES = new TreeMap<>();
   private static final Set<String> UNSUPPORTED =
       Keywords.words(
-          "TIME TIMETZ TIMESTAMPTZ BLOB BYTEA BINARY VARBINARY BIT UUID JSON JSONB ARRAY STRUCT MAP ENUM SERIAL BIGSERIAL");
+          "TIMETZ TIMESTAMPTZ BLOB BYTEA BINARY VARBINARY BIT UUID JSON JSONB ARRAY STRUCT MAP ENUM SERIAL BIGSERIAL");
 
   static {
     name(SqlType.BOOLEAN, "BOOLEAN BOOL");
@@ -27,29 +31,55 @@ final class TypeNames {
     name(SqlType.VARCHAR, "VARCHAR CHAR CHARACTER TEXT STRING BPCHAR NVARCHAR");
     name(SqlType.DATE, "DATE");
     name(SqlType.TIMESTAMP, "TIMESTAMP DATETIME");
+    name(SqlType.TIME, "TIME");
     name(SqlType.INTERVAL, "INTERVAL");
   }
 
   private TypeNames() {}
 
-  /** Whether the word names a type, be it one that is not supported. */
-  static boolean isType(Lexeme word) {
-    return TYPES.containsKey(word.key()) || UNSUPPORTED.contains(word.key());
+  /** Whether a type and a string come next, as in {@code DATE '...'} or {@code TIME(0) '...'}. */
+  static boolean startsLiteral(Cursor in) {
+    if (!TYPES.containsKey(in.peek().key()) && !UNSUPPORTED.contains(in.peek().key())) {
+      return false;
+    }
+    Cursor ahead = in.copy();
+    if (hasClock(TYPES.get(ahead.take().key()))) {
+      if (ahead.sees("(")) {
+        ahead.group();
+      }
+      if (!ahead.accept("WITHOUT", "TIME", "ZONE")) {
+        ahead.accept("WITH", "TIME", "ZONE");
+      }
+    }
+    return ahead.peek().kind() == Lexeme.Kind.STRING;
   }
 
-  /** The type that a cast names. */
-  record Target(SqlType type, boolean isBareNumeric) {
+  /** The type that a cast names, and for a time or a timestamp the digits of its seconds. */
+  record Target(SqlType type, boolean isBareNumeric, int secondDigits) {
     ExprNode cast(ExprNode operand, boolean lenient, int at) {
-      return isBareNumeric
-          ? new ExprNode.NumericCast(operand, lenient, at)
-          : new ExprNode.Conversion(operand, type, lenient, at);
+      if (isBareNumeric) {
+        return new ExprNode.NumericCast(operand, lenient, at);
+      }
+      ExprNode converted = new ExprNode.Conversion(operand, type, lenient, at);
+      ExprNode digits = new ExprNode.Constant(Literal.integer(secondDigits), at);
+      return secondDigits >= ALL_SECOND_DIGITS
+          ? converted
+          : new ExprNode.FunctionCall("round_seconds", List.of(converted, digits), at);
     }
   }
 
   static Target readTarget(Cursor in) {
     boolean bare = !in.peek(1).is("(") && !in.sees("HUGEINT");
+    Lexeme size = in.peek(2);
     SqlType type = read(in);
-    return new Target(type, bare && type.kind() == SqlType.Kind.DECIMAL);
+    return new Target(
+        type,
+        bare && type.kind() == SqlType.Kind.DECIMAL,
+        hasClock(type) && !bare ? Integer.parseInt(size.text()) : ALL_SECOND_DIGITS);
+  }
+
+  private static boolean hasClock(@Nullable SqlType type) {
+    return SqlType.TIMESTAMP.equals(type) || SqlType.TIME.equals(type);
   }
 
   static SqlType read(Cursor in) {
@@ -78,9 +108,11 @@ final class TypeNames {
         && (type.isText() || type.kind() == SqlType.Kind.DECIMAL || word.is("FLOAT"))) {
       type = sized(type, in.group());
     }
-    if (type.equals(SqlType.TIMESTAMP)) {
-      if (in.sees("(") && in.peek(1).text().equals("6")) {
-        in.group();
+    if (hasClock(type)) {
+      if (in.sees("(")) {
+        Cursor digits = in.group();
+        size(digits, 0, 9);
+        digits.expectEnd();
       }
       in.refuse("WITH", "TIME", "ZONE");
       in.accept("WITHOUT", "TIME", "ZONE");

@@ -7,6 +7,7 @@ import dev.dovetail.core.expr.Coercion;
 import dev.dovetail.core.expr.Literal;
 import dev.dovetail.core.type.Interval;
 import dev.dovetail.core.type.SqlType;
+import dev.dovetail.core.type.TimeOfDay;
 import dev.dovetail.exec.eval.EvalContext;
 import dev.dovetail.exec.eval.ExecutorConstants;
 import java.math.BigDecimal;
@@ -16,6 +17,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.Period;
 import java.time.ZoneOffset;
@@ -43,6 +45,7 @@ public final class JavaValues {
       case VARCHAR -> String.class;
       case DATE -> LocalDate.class;
       case TIMESTAMP -> LocalDateTime.class;
+      case TIME -> LocalTime.class;
       case INTERVAL -> Interval.class;
     };
   }
@@ -64,6 +67,11 @@ public final class JavaValues {
       case LocalDateTime time ->
           new Literal(
               SqlType.TIMESTAMP, withinYears(time.truncatedTo(ChronoUnit.MICROS), time.getYear()));
+      case LocalTime time ->
+          new Literal(SqlType.TIME, TimeOfDay.ofMicros(TimeOfDay.toMicros(time)));
+      // Time.toLocalTime() would drop the milliseconds.
+      case java.sql.Time time ->
+          toLiteral(new java.sql.Timestamp(time.getTime()).toLocalDateTime().toLocalTime());
       case java.sql.Date date -> toLiteral(date.toLocalDate());
       case java.sql.Timestamp time -> toLiteral(time.toLocalDateTime());
       case Instant instant -> toLiteral(LocalDateTime.ofInstant(instant, ZoneOffset.UTC));

@@ -13,6 +13,7 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
@@ -170,6 +171,11 @@ public final class RowCursor {
   public @Nullable LocalDate getDate(int column) {
     Object value = getBoxed(column);
     return value == null ? null : (LocalDate) cast(value, column, SqlType.DATE);
+  }
+
+  public @Nullable LocalTime getTime(int column) {
+    Object value = getBoxed(column);
+    return value == null ? null : (LocalTime) cast(value, column, SqlType.TIME);
   }
 
   public @Nullable LocalDateTime getTimestamp(int column) {

@@ -156,6 +156,7 @@ final class StatementScope {
                 new ExecutorConstants(planning),
                 ids,
                 parameters,
+                settings,
                 cancellation)
             .bind(statement.parsed());
     planning.scratch().close();

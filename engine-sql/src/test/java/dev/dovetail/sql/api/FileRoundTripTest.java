@@ -138,7 +138,7 @@ class FileRoundTripTest extends FileFixture {
     assertThat(rows("SELECT count(*) FROM '@n.parquet' a LEFT JOIN '@n.parquet' b ON a.u = b.u"))
         .containsExactly("1");
 
-    assertThat(error("SELECT clock FROM '@n.parquet'")).contains("column \"clock\"", "TIME");
+    assertThat(rows("SELECT clock FROM '@n.parquet'")).containsExactly("01:02:03");
     assertThat(error("SELECT blob FROM '@n.parquet'")).contains("column \"blob\"", "not UTF-8");
   }
 

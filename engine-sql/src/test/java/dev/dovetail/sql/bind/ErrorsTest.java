@@ -99,7 +99,7 @@ class ErrorsTest {
         WITH ^RECURSIVE r AS (SELECT 1) SELECT 1 => RECURSIVE
         SELECT 1 FROM t ^FULL JOIN u ON EXISTS (SELECT 1 WHERE t.a = u.a) => reads both inputs
         SELECT 1 FROM t ^RIGHT JOIN LATERAL (SELECT t.a) x ON true => LATERAL
-        SELECT CAST(1 AS ^TIME) => TIME
+        SELECT CAST(1 AS ^UUID) => UUID
         SELECT 1::^intger => did you mean "INTEGER"?
         INSERT INTO u VALUES (1, 2) ^RETURNING a => RETURNING
         INSERT INTO u VALUES (1, 2) ^ON CONFLICT DO NOTHING => ON CONFLICT
@@ -109,7 +109,6 @@ class ErrorsTest {
         CREATE TABLE v (a INTEGER, ^FOREIGN KEY (a) REFERENCES t) => FOREIGN
         CREATE ^UNIQUE INDEX i ON t (a) => UNIQUE INDEX
         CREATE ^SCHEMA s => CREATE SCHEMA
-        SELECT 10 ^// 3 => the operator //
         ^BEGIN => BEGIN
         EXPLAIN ANALYZE ^DELETE FROM t => only for queries
         """);

@@ -14,6 +14,7 @@ import dev.dovetail.core.plan.Scan;
 import dev.dovetail.core.plan.Values;
 import dev.dovetail.core.rewrite.RewriteContext;
 import dev.dovetail.core.type.SqlType;
+import dev.dovetail.core.type.TimeOfDay;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
@@ -78,6 +79,7 @@ public final class AnswerFromStatistics {
           case DECIMAL -> BigDecimal.valueOf(value, type.scale());
           case DATE -> LocalDate.ofEpochDay(value);
           case TIMESTAMP -> LocalDate.EPOCH.atStartOfDay().plus(value, ChronoUnit.MICROS);
+          case TIME -> TimeOfDay.ofMicros(value);
           default -> value;
         });
   }

@@ -24,6 +24,7 @@ final class ColumnOptions {
           SqlType.DOUBLE,
           SqlType.VARCHAR,
           SqlType.DATE,
+          SqlType.TIME,
           SqlType.TIMESTAMP,
           SqlType.INTERVAL);
 

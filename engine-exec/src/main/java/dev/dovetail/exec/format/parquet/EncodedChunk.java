@@ -35,9 +35,11 @@ record EncodedChunk(ByteBuffer pages, ColumnMetaData metadata, long start) {
   private static final int STEP_ROWS = 4096;
 
   static EncodedChunk of(Vector values, int count, SqlType type, CompressionCodec codec) {
+    // The writer would refuse the time 24:00:00, which other programs store as it is.
+    SqlType written = type.equals(SqlType.TIME) ? SqlType.BIGINT : type;
     FileSchema schema =
         FileSchema.fromSchemaElements(
-            List.of(SchemaElement.root("schema", 1), ParquetTypes.elementOf("value", type)));
+            List.of(SchemaElement.root("schema", 1), ParquetTypes.elementOf("value", written)));
     WriterConfig oneGroup =
         WriterConfig.builder()
             .codec(codec)

@@ -33,7 +33,7 @@ final class ParquetTypes {
     return switch (type.kind()) {
       case BOOLEAN -> PhysicalType.BOOLEAN;
       case NULL, SMALLINT, INTEGER, DATE -> PhysicalType.INT32;
-      case BIGINT, TIMESTAMP -> PhysicalType.INT64;
+      case BIGINT, TIME, TIMESTAMP -> PhysicalType.INT64;
       case DECIMAL ->
           type.isWideDecimal()
               ? PhysicalType.FIXED_LEN_BYTE_ARRAY
@@ -54,6 +54,7 @@ final class ParquetTypes {
           case DECIMAL -> LogicalType.decimal(type.precision(), type.scale());
           case VARCHAR, INTERVAL -> LogicalType.string();
           case DATE -> LogicalType.date();
+          case TIME -> LogicalType.time(false, LogicalType.TimeUnit.MICROS);
           case TIMESTAMP -> LogicalType.timestamp(false, LogicalType.TimeUnit.MICROS);
         };
     return type.isWideDecimal()
@@ -86,6 +87,7 @@ final class ParquetTypes {
           LogicalType.UuidType _ ->
           SqlType.VARCHAR;
       case LogicalType.DateType _ -> SqlType.DATE;
+      case LogicalType.TimeType _ -> isInteger(leaf) ? SqlType.TIME : null;
       case LogicalType.TimestampType _ -> SqlType.TIMESTAMP;
       case LogicalType.IntervalType _ -> SqlType.INTERVAL;
       case LogicalType.Float16Type _ -> SqlType.REAL;
@@ -107,6 +109,15 @@ final class ParquetTypes {
 
   static boolean isUnsigned(ColumnSchema leaf) {
     return leaf.logicalType() instanceof LogicalType.IntType integer && !integer.isSigned();
+  }
+
+  /** What the integers of a time or a timestamp count; null for any other column. */
+  static LogicalType.@Nullable TimeUnit timeUnitOf(ColumnSchema leaf) {
+    return switch (leaf.logicalType()) {
+      case LogicalType.TimestampType timestamp when isInteger(leaf) -> timestamp.unit();
+      case LogicalType.TimeType time -> time.unit();
+      case null, default -> null;
+    };
   }
 
   static long micros(long time, LogicalType.TimeUnit unit) {
@@ -160,9 +171,8 @@ final class ParquetTypes {
     ByteBuffer buffer = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
     long value = width == Integer.BYTES ? buffer.getInt() : buffer.getLong();
     try {
-      return leaf.logicalType() instanceof LogicalType.TimestampType time
-          ? micros(value, time.unit())
-          : value;
+      LogicalType.TimeUnit unit = timeUnitOf(leaf);
+      return unit == null ? value : micros(value, unit);
     } catch (ArithmeticException e) {
       return null;
     }

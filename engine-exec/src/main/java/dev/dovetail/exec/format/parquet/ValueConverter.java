@@ -47,11 +47,11 @@ final class ValueConverter {
       page.body().asLongBuffer().get(out.values(), to, count);
       skipInPlace(page, count);
     }
-    if (leaf.logicalType() instanceof LogicalType.TimestampType time
-        && ParquetTypes.isInteger(leaf)) {
+    LogicalType.TimeUnit unit = ParquetTypes.timeUnitOf(leaf);
+    if (unit != null) {
       long[] values = out.values();
       for (int row = to; row < to + count; row++) {
-        values[row] = ParquetTypes.micros(values[row], time.unit());
+        values[row] = ParquetTypes.micros(values[row], unit);
       }
     }
   }

@@ -132,7 +132,7 @@ public final class ColumnParser {
       case DATE -> DateParser.plainDays(bytes, from, to);
       case TIMESTAMP -> DateParser.plainMicros(bytes, from, to);
       case DOUBLE -> plainDouble(bytes, from, to);
-      case NULL, BOOLEAN, REAL, VARCHAR, INTERVAL -> NOT_PLAIN;
+      case NULL, BOOLEAN, REAL, VARCHAR, TIME, INTERVAL -> NOT_PLAIN;
     };
   }
 
