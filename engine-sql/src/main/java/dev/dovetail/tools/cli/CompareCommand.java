@@ -2,8 +2,11 @@ package dev.dovetail.tools.cli;
 
 import dev.dovetail.sql.datasets.TpchFiles;
 import dev.dovetail.tools.compare.ComparisonReport;
+import dev.dovetail.tools.compare.Contender;
 import dev.dovetail.tools.compare.OrderComparison;
 import dev.dovetail.tools.compare.OrderRace;
+import dev.dovetail.tools.compare.SessionContender;
+import dev.dovetail.tools.compare.VerdictReport;
 import dev.dovetail.tools.report.ComparisonPage;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -23,7 +26,8 @@ import picocli.CommandLine.ParentCommand;
 @Command(
     name = "compare",
     sortOptions = false,
-    description = "Run queries in the written, greedy and DPsub join orders, side by side.")
+    description =
+        "Run queries in the written, greedy and DPsub join orders, and say which is faster.")
 final class CompareCommand implements Callable<Integer> {
   private static final double LONGEST_LIMIT_SECONDS = 1e6;
 
@@ -34,11 +38,26 @@ final class CompareCommand implements Callable<Integer> {
 
   @Mixin private final QueryOptions query = new QueryOptions();
 
+  @Option(names = "--full", description = "Also print the table of all measurements.")
+  private boolean full;
+
+  @Option(
+      names = "--detector",
+      description = "Add a contender: DPsub with the conflict detector off.")
+  private boolean detector;
+
+  @Option(
+      names = "--budget",
+      paramLabel = "SECONDS",
+      description =
+          "Time each query until its ratios are tight, or for about this long; 3 by default.")
+  private double budget = 3;
+
   @Option(
       names = "--runs",
       paramLabel = "COUNT",
-      description = "Timed runs of each order, after three untimed ones; 5 by default.")
-  private int runs = 5;
+      description = "In place of that, time each order this often, after three untimed runs.")
+  private @Nullable Integer runs;
 
   @Option(
       names = "--time-limit",
@@ -79,21 +98,25 @@ final class CompareCommand implements Callable<Integer> {
       if (script != null) {
         script.prepare(workbench);
       }
-      List<OrderComparison> comparisons = measure(workbench, queries);
+      List<OrderComparison> comparisons =
+          measure(workbench, queries, SessionContender.orders(workbench.session(), detector));
       print(workbench, comparisons);
       if (html.isWanted()) {
-        html.write(ComparisonPage.of(workbench.session(), comparisons), workbench.console());
+        html.write(ComparisonPage.of(comparisons), workbench.console());
       }
       return reportAgreement(workbench.console(), comparisons);
     }
   }
 
   private void checkOptions() {
-    if (runs < 1) {
+    if (runs != null && runs < 1) {
       throw new UsageException("--runs must be at least 1");
     }
     if (!(timeLimit >= 0.001 && timeLimit <= LONGEST_LIMIT_SECONDS)) {
       throw new UsageException("--time-limit must be from 0.001 to 1000000 seconds");
+    }
+    if (!(budget >= 0.001 && budget <= LONGEST_LIMIT_SECONDS)) {
+      throw new UsageException("--budget must be from 0.001 to 1000000 seconds");
     }
     if (query.scriptCount() + (numbers.isEmpty() ? 0 : 1) > 1) {
       throw new UsageException("give only one of query numbers, -c and -f");
@@ -106,28 +129,40 @@ final class CompareCommand implements Callable<Integer> {
     }
   }
 
-  private List<OrderComparison> measure(Workbench workbench, Map<String, String> queries) {
+  private List<OrderComparison> measure(
+      Workbench workbench, Map<String, String> queries, List<Contender> contenders) {
     List<OrderComparison> comparisons = new ArrayList<>();
-    try (OrderRace race =
-        new OrderRace(workbench.session(), runs, Duration.ofMillis(Math.round(timeLimit * 1000)))) {
+    try (OrderRace race = new OrderRace(effort())) {
       queries.forEach((name, sql) -> {
         workbench.progress().update(name, comparisons.size(), queries.size());
-        comparisons.add(race.compare(name, sql));
+        comparisons.add(race.compare(name, sql, contenders));
       });
+      if (full || html.isWanted() || workbench.options().format() != OutputFormat.TABLE) {
+        comparisons.replaceAll(race::timePlanning);
+      }
     } finally {
       workbench.progress().clear();
     }
     return comparisons;
   }
 
-  private static void print(Workbench workbench, List<OrderComparison> comparisons) {
+  private OrderRace.Effort effort() {
+    return new OrderRace.Effort(
+        runs,
+        Duration.ofMillis(Math.round(budget * 1000)),
+        Duration.ofMillis(Math.round(timeLimit * 1000)));
+  }
+
+  private void print(Workbench workbench, List<OrderComparison> comparisons) {
     boolean forPeople = workbench.options().format() == OutputFormat.TABLE;
-    workbench.print(ComparisonReport.table(comparisons, !forPeople));
+    if (full || !forPeople) {
+      workbench.print(ComparisonReport.table(comparisons, !forPeople));
+    }
     if (forPeople) {
-      List<String> lines =
-          comparisons.size() == 1
-              ? ComparisonReport.trees(comparisons.getFirst())
-              : ComparisonReport.totals(comparisons);
+      List<String> lines = new ArrayList<>(new VerdictReport(comparisons).lines());
+      if (comparisons.size() == 1) {
+        lines.addAll(ComparisonReport.trees(comparisons.getFirst()));
+      }
       lines.forEach(line -> workbench.console().println(TerminalText.escape(line)));
       workbench.console().flush();
     }

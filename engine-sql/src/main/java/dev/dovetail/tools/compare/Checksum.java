@@ -5,14 +5,14 @@ import dev.dovetail.sql.session.RowCursor;
 /**
  * A hash of a bag of rows. Each row is hashed and the hashes are added, so order does not count.
  */
-final class Checksum {
+public final class Checksum {
   /** Another join order sums doubles in another order, so their last bits are rounded away. */
   private static final int IGNORED_BITS = 24;
 
   private long sum;
   private long rows;
 
-  void add(RowCursor row, int columns) {
+  public void add(RowCursor row, int columns) {
     long hash = 1;
     for (int column = 0; column < columns; column++) {
       hash = mix(hash + hashOf(row, column));
@@ -21,11 +21,11 @@ final class Checksum {
     rows++;
   }
 
-  long value() {
+  public long value() {
     return sum;
   }
 
-  long rows() {
+  public long rows() {
     return rows;
   }
 

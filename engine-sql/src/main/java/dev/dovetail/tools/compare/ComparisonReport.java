@@ -1,13 +1,15 @@
 package dev.dovetail.tools.compare;
 
 import dev.dovetail.core.joinorder.JoinTree;
-import dev.dovetail.core.settings.JoinFilters;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.sql.session.Outcome;
 import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -19,20 +21,16 @@ public final class ComparisonReport {
   private static final SqlType MILLISECONDS = SqlType.decimal(18, 2);
   private static final SqlType SHORT_MILLISECONDS = SqlType.decimal(9, 2);
 
-  private record Row(String query, Measurement measurement) {}
+  private record Row(String query, Measurement measurement, Verdict verdict) {}
 
   private record Field(String name, SqlType type, Function<Row, @Nullable Object> value) {}
 
   private static final List<Field> MEASURES =
       List.of(
           new Field("query", SqlType.VARCHAR, Row::query),
-          new Field(
-              "filters",
-              SqlType.VARCHAR,
-              row -> row.measurement().filters().name().toLowerCase(Locale.ROOT)),
+          new Field("filters", SqlType.VARCHAR, row -> row.measurement().contender().filters()),
           new Field("order", SqlType.VARCHAR, row -> row.measurement().title()),
-          new Field(
-              "plan_ms", MILLISECONDS, row -> milliseconds(row.measurement().planningNanos())),
+          new Field("plan_ms", MILLISECONDS, row -> milliseconds(row.measurement().plan().nanos())),
           new Field("plans", SqlType.BIGINT, row -> row.measurement().plansConsidered()),
           new Field(
               "est_cost", SqlType.BIGINT, row -> Math.round(row.measurement().estimatedCost())),
@@ -62,7 +60,17 @@ public final class ComparisonReport {
               row ->
                   row.measurement().searches().stream()
                       .map(search -> search.describe(search.tree()))
-                      .collect(Collectors.joining("; "))));
+                      .collect(Collectors.joining("; "))),
+          new Field(
+              "verdict",
+              SqlType.VARCHAR,
+              row ->
+                  row.verdict().kind() == Verdict.Kind.UNKNOWN
+                      ? null
+                      : row.verdict().kind().text()),
+          new Field("ratio", SqlType.DOUBLE, row -> rounded(row.verdict().ratio())),
+          new Field("ratio_low", SqlType.DOUBLE, row -> rounded(row.verdict().low())),
+          new Field("ratio_high", SqlType.DOUBLE, row -> rounded(row.verdict().high())));
 
   private ComparisonReport() {}
 
@@ -74,8 +82,8 @@ public final class ComparisonReport {
     for (OrderComparison comparison : comparisons) {
       for (Measurement measurement : comparison.measurements()) {
         List<@Nullable Object> values = new ArrayList<>();
-        fields.forEach(
-            field -> values.add(field.value().apply(new Row(comparison.name(), measurement))));
+        Row row = new Row(comparison.name(), measurement, comparison.verdict(measurement));
+        fields.forEach(field -> values.add(field.value().apply(row)));
         rows.add(values);
       }
     }
@@ -98,60 +106,36 @@ public final class ComparisonReport {
     return type.equals(MILLISECONDS) && fits ? SHORT_MILLISECONDS : type;
   }
 
-  /** Each order's join trees, with estimated rows. Join filters do not change them. */
+  /** The join trees with their estimated rows. Contenders that chose the same share a drawing. */
   public static List<String> trees(OrderComparison comparison) {
     List<String> lines = new ArrayList<>();
+    Map<List<String>, List<Measurement>> byTrees = new LinkedHashMap<>();
     for (Measurement measurement : comparison.measurements()) {
-      if (measurement.filters() == JoinFilters.OFF && !measurement.searches().isEmpty()) {
-        lines.add("");
-        lines.add(measurement.title() + ", with estimated rows:");
-        measurement
-            .searches()
-            .forEach(search -> draw(search.tree(), search.relationNames(), "  ", "  ", lines));
-      }
+      List<String> trees = new ArrayList<>();
+      measurement
+          .searches()
+          .forEach(search -> draw(search.tree(), search.relationNames(), "  ", "  ", trees));
+      byTrees.computeIfAbsent(trees, _ -> new ArrayList<>()).add(measurement);
     }
+    byTrees.remove(List.<String>of());
+    byTrees.forEach((trees, owners) -> {
+      lines.addAll(List.of("", titleOf(owners, comparison) + ", with estimated rows:"));
+      lines.addAll(trees);
+    });
     return lines;
   }
 
-  /** Each contestant's totals, over the queries that all of them finished. */
-  public static List<String> totals(List<OrderComparison> comparisons) {
-    List<List<Measurement.Finished>> complete = new ArrayList<>();
-    for (OrderComparison comparison : comparisons) {
-      if (comparison.measurements().stream()
-          .allMatch(each -> each.ending() instanceof Measurement.Finished)) {
-        complete.add(
+  /** The filters are named only for a contender whose trees depend on them. */
+  private static String titleOf(List<Measurement> owners, OrderComparison comparison) {
+    return owners.stream()
+        .map(owner ->
             comparison.measurements().stream()
-                .map(each -> (Measurement.Finished) each.ending())
-                .toList());
-      }
-    }
-    if (complete.isEmpty()) {
-      return List.of();
-    }
-    List<String> lines =
-        new ArrayList<>(
-            List.of(
-                "", "Totals of the " + complete.size() + " queries that finished in every order:"));
-    List<Measurement> contestants = comparisons.getFirst().measurements();
-    for (int i = 0; i < contestants.size(); i++) {
-      long rows = 0;
-      long nanos = 0;
-      for (List<Measurement.Finished> runs : complete) {
-        rows += runs.get(i).joinRows();
-        nanos += runs.get(i).medianNanos();
-      }
-      Measurement contestant = contestants.get(i);
-      lines.add(
-          String.format(
-                  Locale.ROOT,
-                  "  filters %-11s %-8s %,15d join rows %,10.1f ms",
-                  contestant.filters(),
-                  contestant.order(),
-                  rows,
-                  nanos / 1e6)
-              .toLowerCase(Locale.ROOT));
-    }
-    return lines;
+                    .filter(other -> other.title().equals(owner.title()))
+                    .allMatch(owners::contains)
+                ? owner.title()
+                : owner.title() + " (filters " + owner.contender().filters() + ")")
+        .distinct()
+        .collect(Collectors.joining(" and "));
   }
 
   private static void draw(
@@ -192,6 +176,10 @@ public final class ComparisonReport {
 
   private static String checksum(Measurement.Finished run) {
     return "%016x".formatted(run.checksum());
+  }
+
+  private static @Nullable Double rounded(@Nullable Double ratio) {
+    return ratio == null ? null : BigDecimal.valueOf(ratio).round(new MathContext(5)).doubleValue();
   }
 
   private static BigDecimal milliseconds(long nanos) {

@@ -1,23 +1,15 @@
 package dev.dovetail.tools.compare;
 
 import dev.dovetail.core.joinorder.JoinSearch;
-import dev.dovetail.core.settings.JoinFilters;
-import dev.dovetail.core.settings.JoinOrder;
+import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
 
 /**
- * One query under one join order and one setting of the join filters.
+ * One query as one contender ran it.
  *
- * @param searches one for each tree of joins; none if planning was itself stopped
- * @param planningNanos the median time from text to physical plan
+ * @param plan with the median of the warm planning times; empty if planning was itself stopped
  */
-public record Measurement(
-    JoinOrder order,
-    JoinFilters filters,
-    List<JoinSearch> searches,
-    long planningNanos,
-    Ending ending) {
+public record Measurement(Contender contender, Contender.Planned plan, Ending ending) {
 
   /** How the runs ended. */
   public sealed interface Ending {}
@@ -25,9 +17,7 @@ public record Measurement(
   /**
    * The query ran to its end.
    *
-   * @param joinRows the rows that all its joins output
-   * @param checksum of the rows as a bag, whatever their order
-   * @param runNanos the warm runs' times, ascending; only the first run's if there was no time for
+   * @param runNanos the timed runs, round by round; only the first run if there was no time for
    *     more
    */
   public record Finished(long joinRows, long resultRows, long checksum, List<Long> runNanos)
@@ -38,33 +28,44 @@ public record Measurement(
 
     /** From the fastest run to the slowest. */
     public long spreadNanos() {
-      return runNanos.getLast() - runNanos.getFirst();
+      return Collections.max(runNanos) - Collections.min(runNanos);
     }
   }
 
-  /** The query ran away, and met the limit on time or on memory. */
-  public record Stopped(String reason) implements Ending {}
+  /**
+   * The query ran away, and met the limit on time or on memory.
+   *
+   * @param afterNanos how long it had run
+   */
+  public record Stopped(String reason, long afterNanos) implements Ending {}
+
+  public List<JoinSearch> searches() {
+    return plan.searches();
+  }
 
   public long plansConsidered() {
-    return searches.stream().mapToLong(JoinSearch::plansConsidered).sum();
+    return searches().stream().mapToLong(JoinSearch::plansConsidered).sum();
   }
 
   public double estimatedCost() {
-    return searches.stream().mapToDouble(JoinSearch::cost).sum();
+    return searches().stream().mapToDouble(JoinSearch::cost).sum();
   }
 
-  /** The order's name, which admits it if DPsub had to leave a graph to greedy. */
+  public boolean isBaseline() {
+    return contender.name().equals(Contender.BASELINE);
+  }
+
+  /** The contender's name, which admits it if an exact search had to leave a graph to greedy. */
   public String title() {
     boolean fellBack =
-        order == JoinOrder.DPSUB
-            && searches.stream().anyMatch(search -> !search.algorithm().isExact());
-    return order.name().toLowerCase(Locale.ROOT) + (fellBack ? " (greedy)" : "");
+        !isBaseline()
+            && searches().stream()
+                .anyMatch(search -> search.algorithm() == JoinSearch.Algorithm.GREEDY);
+    return contender.name() + (fellBack ? " (greedy)" : "");
   }
 
   static long median(List<Long> values) {
     List<Long> sorted = values.stream().sorted().toList();
-    return sorted.isEmpty()
-        ? 0
-        : (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;
+    return (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;
   }
 }

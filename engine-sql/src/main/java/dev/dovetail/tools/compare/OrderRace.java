@@ -3,70 +3,102 @@ package dev.dovetail.tools.compare;
 import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
-import dev.dovetail.core.joinorder.JoinSearch;
-import dev.dovetail.core.settings.JoinFilters;
-import dev.dovetail.core.settings.JoinOrder;
-import dev.dovetail.sql.session.RowCursor;
-import dev.dovetail.sql.session.RunningQuery;
-import dev.dovetail.sql.session.SqlSession;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.Random;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Measures queries under the written, greedy and DPsub orders. It does so with join filters off as
- * well as on, since filters shrink the inputs of a bad order and so hide it.
+ * Measures queries under several contenders.
  *
- * <p>The contestants take turns, so that a noisy machine favours none. The first run of each gives
- * its checksum and row counts, the next warm it up, and the rest are timed.
+ * <p>They take turns, in another order each round, so that neither a noisy machine nor the run just
+ * before favours one. The first run of each gives its checksum and row counts, and the next warm it
+ * up. The rest are timed, until every ratio is known closely or the time is up. The race never
+ * stops because a winner has appeared, as that would turn lucky streaks into verdicts.
  */
 public final class OrderRace implements AutoCloseable {
-  private static final List<JoinOrder> ORDERS =
-      List.of(JoinOrder.WRITTEN, JoinOrder.GREEDY, JoinOrder.DPSUB);
   private static final int UNTIMED_RUNS = 3;
+  private static final int FEWEST_TIMED_RUNS = 5;
+  private static final int MOST_TIMED_RUNS = 500;
 
-  private final SqlSession template;
-  private final int timedRuns;
-  private final Duration timeLimit;
-  private final ScheduledThreadPoolExecutor alarms = new ScheduledThreadPoolExecutor(1);
+  /** The JIT compiler has compiled most of the planner after this many plans. */
+  private static final int PLANS_TO_WARM_UP = 2000;
+
+  private static final int TIMED_PLANS = 21;
 
   /**
-   * @param template supplies the database and all other settings, and is left as it is
+   * How long to measure.
+   *
+   * @param runs the timed runs of each contender; null to go on until the ratios are tight
+   * @param budget for one query's timed runs, which the contenders share equally
    * @param timeLimit stops a single run, and ends the repetition of a slow one
    */
-  public OrderRace(SqlSession template, int timedRuns, Duration timeLimit) {
-    this.template = template;
-    this.timedRuns = timedRuns;
-    this.timeLimit = timeLimit;
+  public record Effort(@Nullable Integer runs, Duration budget, Duration timeLimit) {}
+
+  private final Effort effort;
+  private final Random turns = new Random(0);
+  private final ScheduledThreadPoolExecutor alarms = new ScheduledThreadPoolExecutor(1);
+  private boolean hasRun;
+  private boolean plannerIsWarm;
+
+  public OrderRace(Effort effort) {
+    this.effort = effort;
     alarms.setRemoveOnCancelPolicy(true);
   }
 
   /**
-   * Measures one query.
+   * Measures one query's runs. Its planning times are of one cold call; see {@link #timePlanning}.
    *
    * @throws SqlException if it fails for any reason other than time or memory
    */
-  public OrderComparison compare(String name, String sql) {
-    JoinFilters chosen = template.settings().joinFilters();
-    List<Contestant> contestants = new ArrayList<>();
-    for (JoinFilters filters :
-        List.of(JoinFilters.OFF, chosen == JoinFilters.OFF ? JoinFilters.AUTO : chosen)) {
-      ORDERS.forEach(order -> contestants.add(new Contestant(order, filters)));
+  public OrderComparison compare(String name, String sql, List<Contender> contenders) {
+    long share = effort.budget().toNanos() / contenders.size();
+    List<Entry> entries = contenders.stream().map(each -> new Entry(each, sql, share)).toList();
+    entries.forEach(Entry::runFirst);
+    warmUp(entries);
+    for (int round = 0; needsRound(round, entries); round++) {
+      shuffled(entries).stream().filter(Entry::mayRunAgain).forEach(Entry::runTimed);
     }
-    try (SqlSession session = template.engine().connect()) {
-      template.settingsAsText().forEach(session::set);
-      for (int round = 0; round - UNTIMED_RUNS < timedRuns; round++) {
-        contestants.forEach(contestant -> contestant.runAgain(session, sql));
-      }
+    return new OrderComparison(name, sql, entries.stream().map(Entry::measurement).toList());
+  }
+
+  /**
+   * The comparison with the medians of warm planning times. A few runs do not warm the planner, so
+   * the first call plans for as long as the budget allows.
+   */
+  public OrderComparison timePlanning(OrderComparison comparison) {
+    List<Entry> entries =
+        comparison.measurements().stream()
+            .map(each -> new Entry(each.contender(), comparison.sql(), 0))
+            .toList();
+    if (!plannerIsWarm) {
+      plan(entries, PLANS_TO_WARM_UP / entries.size(), effort.budget());
+      plannerIsWarm = true;
     }
-    return new OrderComparison(
-        name, sql, contestants.stream().map(Contestant::measurement).toList());
+    plan(entries, 2 * TIMED_PLANS, effort.budget().dividedBy(5));
+    List<Measurement> measurements = new ArrayList<>();
+    for (int i = 0; i < entries.size(); i++) {
+      Measurement before = comparison.measurements().get(i);
+      List<Long> times = entries.get(i).planningNanos;
+      long nanos =
+          times.isEmpty()
+              ? before.plan().nanos()
+              : Measurement.median(
+                  times.subList(
+                      Math.max(times.size() / 2, times.size() - TIMED_PLANS), times.size()));
+      Contender.Planned plan =
+          new Contender.Planned(before.searches(), before.plan().shape(), nanos);
+      measurements.add(new Measurement(before.contender(), plan, before.ending()));
+    }
+    return new OrderComparison(comparison.name(), comparison.sql(), measurements);
   }
 
   @Override
@@ -74,83 +106,143 @@ public final class OrderRace implements AutoCloseable {
     alarms.shutdownNow();
   }
 
-  private final class Contestant {
-    private final JoinOrder order;
-    private final JoinFilters filters;
-    private final Checksum checksum = new Checksum();
+  private void plan(List<Entry> entries, int rounds, Duration atMost) {
+    long end = System.nanoTime() + atMost.toNanos();
+    for (int round = 0; round < rounds && System.nanoTime() < end; round++) {
+      shuffled(entries).forEach(Entry::plan);
+    }
+  }
+
+  /** A slow contender has warmed up in its first run. The first query also warms up the JVM. */
+  private void warmUp(List<Entry> entries) {
+    long nanos = effort.runs() != null ? 0 : effort.budget().toNanos() / (hasRun ? 15 : 3);
+    long end = System.nanoTime() + nanos;
+    for (int round = 1;
+        round < UNTIMED_RUNS || (round < MOST_TIMED_RUNS && System.nanoTime() < end);
+        round++) {
+      entries.stream()
+          .filter(entry -> entry.spentNanos < effort.timeLimit().toNanos() / 10)
+          .forEach(Entry::runUntimed);
+    }
+    hasRun = true;
+  }
+
+  private boolean needsRound(int round, List<Entry> entries) {
+    List<Entry> running = entries.stream().filter(Entry::mayRunAgain).toList();
+    if (running.isEmpty()) {
+      return false;
+    }
+    if (effort.runs() != null) {
+      return round < effort.runs();
+    }
+    return round < Ratio.ENOUGH_PAIRS
+        || (round < MOST_TIMED_RUNS
+            && running.stream()
+                .anyMatch(entry -> running.stream().anyMatch(entry::isUndecidedAgainst)));
+  }
+
+  private List<Entry> shuffled(List<Entry> entries) {
+    List<Entry> order = new ArrayList<>(entries);
+    Collections.shuffle(order, turns);
+    return order;
+  }
+
+  /** One contender's progress on one query. */
+  private final class Entry {
+    private final Contender contender;
+    private final String sql;
+    private final long shareNanos;
     private final List<Long> planningNanos = new ArrayList<>();
     private final List<Long> runNanos = new ArrayList<>();
-    private List<JoinSearch> searches = List.of();
-    private long joinRows;
+    private Contender.Planned plan = new Contender.Planned(List.of(), "", 0);
+    private Contender.@Nullable Answer answer;
+    private Measurement.@Nullable Stopped stopped;
     private long spentNanos;
-    private @Nullable String stopReason;
+    private long timedNanos;
 
-    Contestant(JoinOrder order, JoinFilters filters) {
-      this.order = order;
-      this.filters = filters;
+    Entry(Contender contender, String sql, long shareNanos) {
+      this.contender = contender;
+      this.sql = sql;
+      this.shareNanos = shareNanos;
     }
 
-    void runAgain(SqlSession session, String sql) {
-      if (stopReason != null || spentNanos > timeLimit.toNanos()) {
-        return;
-      }
-      session.set("join_order", order.name());
-      session.set("join_filters", filters.name());
-      Cancellation cancellation = new Cancellation();
-      String seconds =
-          BigDecimal.valueOf(timeLimit.toNanos(), 9).stripTrailingZeros().toPlainString();
-      Future<?> alarm =
-          alarms.schedule(
-              () -> cancellation.cancel("over " + seconds + " s"),
-              timeLimit.toNanos(),
-              TimeUnit.NANOSECONDS);
-      long start = System.nanoTime();
-      try (RunningQuery query = session.plan(sql, false, cancellation)) {
-        run(query);
-      } catch (SqlException e) {
-        if (e.code() != ErrorCode.OUT_OF_MEMORY && !cancellation.isCancelled()) {
-          throw e;
-        }
-        stopReason = e.code() == ErrorCode.OUT_OF_MEMORY ? "out of memory" : e.getMessage();
-      } finally {
-        alarm.cancel(false);
-        spentNanos += System.nanoTime() - start;
-      }
+    void plan() {
+      withinLimit(cancellation -> {
+        plan = contender.plan(sql, cancellation);
+        planningNanos.add(plan.nanos());
+      });
     }
 
-    private void run(RunningQuery query) {
-      searches = query.optimized().joinSearches();
-      planningNanos.add(query.timings().planningNanos());
-      if (runNanos.isEmpty()) {
-        int columns = query.names().size();
-        for (RowCursor row = new RowCursor(query.names(), query.types(), query::next);
-            row.next(); ) {
-          checksum.add(row, columns);
-        }
-        joinRows =
-            query.profile().operators().stream()
-                .filter(operator -> operator.kind().isJoin())
-                .mapToLong(join -> join.counters().rowsOut.sum())
-                .sum();
-      } else {
-        query.drain();
+    void runFirst() {
+      plan();
+      withinLimit(cancellation -> answer = contender.answer(sql, cancellation));
+    }
+
+    void runUntimed() {
+      withinLimit(cancellation -> contender.time(sql, cancellation));
+    }
+
+    void runTimed() {
+      long before = spentNanos;
+      withinLimit(cancellation -> runNanos.add(contender.time(sql, cancellation)));
+      timedNanos += spentNanos - before;
+    }
+
+    boolean mayRunAgain() {
+      long limit = effort.timeLimit().toNanos();
+      if (effort.runs() != null) {
+        return stopped == null && spentNanos <= limit;
       }
-      runNanos.add(query.timings().runNanos());
+      boolean owesRuns = runNanos.size() < FEWEST_TIMED_RUNS;
+      return stopped == null
+          && (timedNanos < shareNanos || owesRuns)
+          && spentNanos <= limit + shareNanos;
+    }
+
+    boolean isUndecidedAgainst(Entry other) {
+      return other.contender.name().equals(Contender.BASELINE)
+          && other.contender.filters().equals(contender.filters())
+          && !other.plan.shape().equals(plan.shape())
+          && !Ratio.of(other.runNanos, runNanos).isTight();
     }
 
     Measurement measurement() {
       Measurement.Ending ending =
-          runNanos.isEmpty()
-              ? new Measurement.Stopped(Objects.requireNonNull(stopReason))
+          answer == null
+              ? Objects.requireNonNull(stopped)
               : new Measurement.Finished(
-                  joinRows, checksum.rows(), checksum.value(), warm(runNanos));
-      return new Measurement(
-          order, filters, searches, Measurement.median(warm(planningNanos)), ending);
+                  answer.joinRows(),
+                  answer.resultRows(),
+                  answer.checksum(),
+                  runNanos.isEmpty() ? List.of(answer.nanos()) : List.copyOf(runNanos));
+      return new Measurement(contender, plan, ending);
     }
 
-    /** The times after the warm-up, ascending, or else the last one. */
-    private static List<Long> warm(List<Long> times) {
-      return times.stream().skip(Math.clamp(times.size() - 1, 0, UNTIMED_RUNS)).sorted().toList();
+    private void withinLimit(Consumer<Cancellation> work) {
+      if (stopped != null) {
+        return;
+      }
+      long limit = effort.timeLimit().toNanos();
+      String reason =
+          "over " + BigDecimal.valueOf(limit, 9).stripTrailingZeros().toPlainString() + " s";
+      Cancellation cancellation = new Cancellation();
+      Future<?> alarm =
+          alarms.schedule(() -> cancellation.cancel(reason), limit, TimeUnit.NANOSECONDS);
+      long start = System.nanoTime();
+      try {
+        work.accept(cancellation);
+      } catch (RuntimeException e) {
+        if (cancellation.isCancelled()) {
+          stopped = new Measurement.Stopped(reason, limit);
+        } else if (e instanceof SqlException error && error.code() == ErrorCode.OUT_OF_MEMORY) {
+          stopped = new Measurement.Stopped("out of memory", System.nanoTime() - start);
+        } else {
+          throw e;
+        }
+      } finally {
+        alarm.cancel(false);
+        spentNanos += System.nanoTime() - start;
+      }
     }
   }
 }

@@ -1,12 +1,11 @@
 package dev.dovetail.tools.report;
 
-import dev.dovetail.sql.session.SqlSession;
 import dev.dovetail.tools.compare.Measurement;
 import dev.dovetail.tools.compare.OrderComparison;
+import dev.dovetail.tools.compare.SessionContender;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 
 /** Makes the page for {@code compare}, whose own runs are not timed by operator. */
@@ -14,31 +13,25 @@ public final class ComparisonPage {
   private ComparisonPage() {}
 
   /** Runs each order once more with profiling, except those that the comparison had to stop. */
-  public static HtmlReport of(SqlSession template, List<OrderComparison> comparisons) {
+  public static HtmlReport of(List<OrderComparison> comparisons) {
     HtmlReport report = new HtmlReport();
-    try (SqlSession session = template.engine().connect()) {
-      template.settingsAsText().forEach(session::set);
-      for (OrderComparison comparison : comparisons) {
-        Map<String, ProfiledRun> runs = new LinkedHashMap<>();
-        List<String> notes = new ArrayList<>();
-        for (Measurement measurement : comparison.measurements()) {
-          String label =
-              measurement.title()
-                  + ", filters "
-                  + measurement.filters().name().toLowerCase(Locale.ROOT);
-          if (measurement.ending() instanceof Measurement.Stopped stopped) {
-            notes.add("Not shown: " + label + ", which was stopped (" + stopped.reason() + ").");
-          } else {
-            session.set("join_order", measurement.order().name());
-            session.set("join_filters", measurement.filters().name());
-            runs.put(label, ProfiledRun.repeat(session, comparison.sql(), 1));
-          }
+    for (OrderComparison comparison : comparisons) {
+      Map<String, ProfiledRun> runs = new LinkedHashMap<>();
+      List<String> notes = new ArrayList<>();
+      for (Measurement measurement : comparison.measurements()) {
+        String label = measurement.title() + ", filters " + measurement.contender().filters();
+        if (measurement.ending() instanceof Measurement.Stopped stopped) {
+          notes.add("Not shown: " + label + ", which was stopped (" + stopped.reason() + ").");
+        } else if (measurement.contender() instanceof SessionContender ours) {
+          runs.put(
+              label,
+              ours.withSettings(session -> ProfiledRun.repeat(session, comparison.sql(), 1)));
         }
-        if (!comparison.resultsAgree()) {
-          notes.add("The orders returned different rows.");
-        }
-        report.add(comparison.name(), comparison.sql(), runs, notes);
       }
+      if (!comparison.resultsAgree()) {
+        notes.add("The orders returned different rows.");
+      }
+      report.add(comparison.name(), comparison.sql(), runs, notes);
     }
     return report;
   }

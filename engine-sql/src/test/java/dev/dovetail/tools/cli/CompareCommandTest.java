@@ -24,34 +24,43 @@ class CompareCommandTest {
   private final StringWriter err = new StringWriter();
 
   @Test
-  void oneQueryGetsATableAndItsTrees() {
+  void oneQueryGetsItsVerdictsAndTrees() {
     assertThat(run("compare", "5", "--sf", "0.01", "--runs", "1")).isZero();
     assertThat(out.toString())
         .contains(
-            "6 rows", "written, with estimated rows:", "dpsub, with estimated rows:", "─ region");
+            "faster, with filters off",
+            "faster, with filters auto",
+            "written, with estimated rows:",
+            "dpsub",
+            "─ region")
+        .doesNotContain("checksum");
     assertThat(out.toString().lines()).allMatch(line -> line.length() <= 120);
   }
 
   @Test
   void severalQueriesGetTotals() {
-    assertThat(run("compare", "12", "14", "--tpch", "0.01", "--runs", "1")).isZero();
+    assertThat(run("compare", "12", "14", "--tpch", "0.01", "--budget", "0.05", "--full")).isZero();
+    assertThat(out.toString().lines())
+        .anyMatch(line -> line.matches("Q14( +[\\d.]+ +[\\d.]+ +same plan){2}"));
     assertThat(out.toString())
-        .contains("12 rows", "Totals of the 2 queries")
+        .contains(
+            "12 rows", "Totals against greedy:", "dpsub, filters auto: 2 same plan;", "mean 1.00×")
         .doesNotContain("with estimated rows");
   }
 
   @Test
   void csvHasARowForEachOrderWithFiltersOffAndOn() {
-    assertThat(run("compare", "--format", "csv", "--runs", "2", "-c", SCRIPT)).isZero();
+    assertThat(run("compare", "--format", "csv", "--runs", "2", "--budget", "0.05", "-c", SCRIPT))
+        .isZero();
     List<String> lines = out.toString().lines().toList();
     assertThat(lines.getFirst())
         .isEqualTo(
-            "query,filters,order,plan_ms,plans,est_cost,join_rows,run_ms,spread_ms,timed_runs,result_rows,checksum,status,join_trees");
+            "query,filters,order,plan_ms,plans,est_cost,join_rows,run_ms,spread_ms,timed_runs,result_rows,checksum,status,join_trees,verdict,ratio,ratio_low,ratio_high");
     assertThat(lines.subList(1, lines.size()))
         .hasSize(6)
         .allMatch(line ->
             line.matches(
-                "query,(off|auto),\\w+,[\\d.]+,1,\\d+,4,[\\d.]+,[\\d.]+,2,4,\\w{16},finished,a left b"));
+                "query,(off|auto),\\w+,[\\d.]+,1,\\d+,4,[\\d.]+,[\\d.]+,2,4,\\w{16},finished,a left b,same plan,1,1,1"));
   }
 
   @Test
@@ -66,6 +75,17 @@ class CompareCommandTest {
   }
 
   @Test
+  void withoutTheDetectorASemiJoinStaysWhereItIsWritten() {
+    assertThat(run("compare 1 --skew 0.01 --detector --budget 0.05 --format csv".split(" ")))
+        .isZero();
+    List<String[]> rows = out.toString().lines().map(line -> line.split(",")).toList();
+    assertThat(rows).hasSize(9);
+    assertThat(rows.get(3)).startsWith("Q1", "off", "dpsub");
+    assertThat(rows.get(4)).startsWith("Q1", "off", "no-detector");
+    assertThat(Long.parseLong(rows.get(4)[6])).isGreaterThan(100 * Long.parseLong(rows.get(3)[6]));
+  }
+
+  @Test
   void aWorkloadIsWrittenAsParquet(@TempDir Path temporary) {
     Path folder = temporary.resolve("new");
     assertThat(run("compare", "--skew", "0.01", "--write", folder.toString())).isZero();
@@ -77,7 +97,7 @@ class CompareCommandTest {
 
   @Test
   void differentResultsAreAFailure() {
-    assertThat(run("compare", "-c", "SELECT random()")).isEqualTo(Main.FAILED);
+    assertThat(run("compare", "--runs", "1", "-c", "SELECT random()")).isEqualTo(Main.FAILED);
     assertThat(err.toString()).contains("different rows");
   }
 
@@ -86,6 +106,7 @@ class CompareCommandTest {
       strings = {
         "23",
         "--runs 0",
+        "--budget 0",
         "--time-limit 0",
         "--time-limit NaN",
         "5 -c x",

@@ -57,13 +57,17 @@ class OrderRaceTest {
     OrderComparison comparison = compare(SEMI_JOIN, Duration.ofMinutes(1));
     assertThat(comparison.resultsAgree()).isTrue();
     assertThat(comparison.measurements())
-        .map(each -> each.filters() + " " + each.title())
+        .map(each -> each.contender().filters() + " " + each.title())
         .containsExactly(
-            "OFF written", "OFF greedy", "OFF dpsub", "AUTO written", "AUTO greedy", "AUTO dpsub");
+            "off written", "off greedy", "off dpsub", "auto written", "auto greedy", "auto dpsub");
     assertThat(finished(comparison, 0).joinRows()).isEqualTo(3_006_000);
     assertThat(finished(comparison, 2).joinRows()).isLessThanOrEqualTo(12_000);
     assertThat(finished(comparison, 2).runNanos()).hasSize(2);
     assertThat(SESSION.settings().joinOrder()).isEqualTo(JoinOrder.AUTO);
+    assertThat(comparison.verdict(comparison.measurements().get(2)).kind())
+        .isEqualTo(Verdict.Kind.SAME_PLAN);
+    assertThat(comparison.verdict(comparison.measurements().get(0)).kind())
+        .isNotEqualTo(Verdict.Kind.SAME_PLAN);
   }
 
   @Test
@@ -84,7 +88,7 @@ class OrderRaceTest {
         compare("SELECT count(*) FROM big a, big b WHERE a.k + b.v < b.k", Duration.ofMillis(50));
     assertThat(comparison.measurements())
         .map(Measurement::ending)
-        .containsOnly(new Measurement.Stopped("over 0.05 s"));
+        .containsOnly(new Measurement.Stopped("over 0.05 s", 50_000_000));
   }
 
   @Test
@@ -114,8 +118,8 @@ class OrderRaceTest {
   }
 
   private static OrderComparison compare(String sql, Duration limit) {
-    try (OrderRace race = new OrderRace(SESSION, 2, limit)) {
-      return race.compare("query", sql);
+    try (OrderRace race = new OrderRace(new OrderRace.Effort(2, limit, limit))) {
+      return race.compare("query", sql, SessionContender.orders(SESSION, false));
     }
   }
 }
