@@ -11,7 +11,9 @@ import dev.dovetail.core.plan.JoinKind;
 import dev.dovetail.core.plan.Limit;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.Project;
+import dev.dovetail.core.plan.RecursiveUnion;
 import dev.dovetail.core.plan.Scan;
+import dev.dovetail.core.plan.Series;
 import dev.dovetail.core.plan.SharedScan;
 import dev.dovetail.core.plan.Sort;
 import dev.dovetail.core.plan.UnionAll;
@@ -37,6 +39,9 @@ import org.jspecify.annotations.Nullable;
 public final class CardinalityEstimator {
   /** Keeps products of many tables finite, with room to add them up. */
   public static final double MOST_ROWS = 1e100;
+
+  /** The rounds of a recursion, and the values of a series whose arguments are not constant. */
+  private static final double ASSUMED_REPEATS = 10;
 
   private static final double UNKNOWN_ROWS = 1000;
 
@@ -197,6 +202,9 @@ public final class CardinalityEstimator {
       case Limit limit ->
           Math.min(rows(limit.input()) - (double) limit.offset(), (double) limit.count());
       case UnionAll union -> union.inputs().stream().mapToDouble(this::rows).sum();
+      case RecursiveUnion recursion ->
+          rows(recursion.base()) + ASSUMED_REPEATS * rows(recursion.step());
+      case Series series -> ASSUMED_REPEATS * rows(series.input());
       case With with -> {
         properties.index(with);
         yield rows(with.body());

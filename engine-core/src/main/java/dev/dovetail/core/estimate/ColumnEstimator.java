@@ -13,7 +13,9 @@ import dev.dovetail.core.plan.JoinKind;
 import dev.dovetail.core.plan.Limit;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.Project;
+import dev.dovetail.core.plan.RecursiveUnion;
 import dev.dovetail.core.plan.Scan;
+import dev.dovetail.core.plan.Series;
 import dev.dovetail.core.plan.SharedScan;
 import dev.dovetail.core.plan.Sort;
 import dev.dovetail.core.plan.UnionAll;
@@ -111,6 +113,8 @@ final class ColumnEstimator {
       case Sort sort -> of(sort.input(), column);
       case Limit limit -> of(limit.input(), column);
       case UnionAll union -> united(union, union.output().indexOf(column)).from(here);
+      case RecursiveUnion _ -> ColumnEstimate.computed(estimator.rows(plan), Spread.UNKNOWN);
+      case Series series -> in(series.input()).apply(column);
       case With with -> of(with.body(), column);
       case SharedScan shared -> {
         Column source = shared.sources().get(shared.output().indexOf(column));

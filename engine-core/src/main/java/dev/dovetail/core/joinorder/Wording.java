@@ -12,7 +12,9 @@ import dev.dovetail.core.plan.Limit;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.PlanWalk;
 import dev.dovetail.core.plan.Project;
+import dev.dovetail.core.plan.RecursiveUnion;
 import dev.dovetail.core.plan.Scan;
+import dev.dovetail.core.plan.Series;
 import dev.dovetail.core.plan.SharedScan;
 import dev.dovetail.core.plan.Sort;
 import dev.dovetail.core.plan.UnionAll;
@@ -155,6 +157,8 @@ final class Wording {
       case SharedScan shared -> shared.name();
       case Values _ -> "values";
       case UnionAll _ -> "union";
+      case RecursiveUnion recursion -> recursion.name();
+      case Series series -> series.function();
       case Aggregate aggregate -> "grouped(" + nameOf(aggregate.input()) + ")";
       case Join _, DependentJoin _ -> firstTableOf(relation) + "+";
       case Filter _, Project _, Window _, Sort _, Limit _, With _ ->

@@ -62,6 +62,15 @@ public final class ColumnRenaming {
               order(window.order()),
               NodeExpressions.mapAll(window.calls(), this::call));
       case Sort sort -> new Sort(sort.input(), order(sort.keys()));
+      case RecursiveUnion recursion -> recursion.mapColumns(this::of);
+      case Series series ->
+          new Series(
+              series.input(),
+              of(series.column()),
+              of(series.start()),
+              of(series.stop()),
+              of(series.step()),
+              series.inclusive());
       case UnionAll union ->
           new UnionAll(
               union.inputs(),

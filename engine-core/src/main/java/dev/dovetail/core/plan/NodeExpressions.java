@@ -38,6 +38,11 @@ public final class NodeExpressions {
       }
       case Sort sort -> sort.keys().forEach(key -> all.add(key.column()));
       case UnionAll union -> union.inputColumns().forEach(all::addAll);
+      case RecursiveUnion recursion -> {
+        all.addAll(recursion.baseColumns());
+        all.addAll(recursion.stepColumns());
+      }
+      case Series series -> all.addAll(series.arguments());
     }
     return all;
   }
@@ -64,7 +69,8 @@ public final class NodeExpressions {
   /** The columns that come into being at this node. */
   public static List<Column> columnsDefined(Plan node) {
     return switch (node) {
-      case Scan _, SharedScan _, Values _, UnionAll _ -> node.output();
+      case Scan _, SharedScan _, Values _, UnionAll _, RecursiveUnion _ -> node.output();
+      case Series series -> List.of(series.column());
       case Filter _, Sort _, Limit _, With _ -> List.of();
       case Project project ->
           project.assignments().stream()
@@ -84,7 +90,16 @@ public final class NodeExpressions {
    */
   public static Plan map(Plan node, UnaryOperator<Expr> change) {
     return switch (node) {
-      case Scan _, SharedScan _, Limit _, With _, Window _, Sort _, UnionAll _ -> node;
+      case Scan _,
+          SharedScan _,
+          Limit _,
+          With _,
+          Window _,
+          Sort _,
+          UnionAll _,
+          RecursiveUnion _,
+          Series _ ->
+          node;
       case Values values -> {
         List<List<Expr>> rows = mapAll(values.rows(), row -> mapAll(row, change));
         yield rows == values.rows() ? node : new Values(values.output(), rows);

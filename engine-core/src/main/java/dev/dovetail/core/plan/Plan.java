@@ -21,6 +21,8 @@ public sealed interface Plan
         Sort,
         Limit,
         UnionAll,
+        RecursiveUnion,
+        Series,
         With,
         SharedScan {
 

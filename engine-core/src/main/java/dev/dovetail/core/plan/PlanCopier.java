@@ -23,6 +23,9 @@ public final class PlanCopier {
       sharedIds.put(with.id(), id);
       return new With(id, with.name(), copy(with.definition()), copy(with.body()));
     }
+    if (plan instanceof RecursiveUnion recursion) {
+      return copyRecursion(recursion);
+    }
     Plan node = plan.mapInputs(this::copy);
     if (node instanceof SharedScan scan) {
       node =
@@ -36,6 +39,23 @@ public final class PlanCopier {
       columns.put(column, ids.copyOf(column));
     }
     return renaming.of(node);
+  }
+
+  /** The step reads the recursion's id and output, so those are replaced first. */
+  private Plan copyRecursion(RecursiveUnion recursion) {
+    int id = ids.nextId();
+    sharedIds.put(recursion.id(), id);
+    recursion.output().forEach(column -> columns.put(column, ids.copyOf(column)));
+    return renaming.of(
+        new RecursiveUnion(
+            id,
+            recursion.name(),
+            recursion.distinct(),
+            recursion.output(),
+            copy(recursion.base()),
+            recursion.baseColumns(),
+            copy(recursion.step()),
+            recursion.stepColumns()));
   }
 
   /** The column of the copy that stands for one of the original. */

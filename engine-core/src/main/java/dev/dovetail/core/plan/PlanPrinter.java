@@ -74,6 +74,12 @@ public final class PlanPrinter {
               + (limit.count() == Limit.ALL ? "ALL" : limit.count())
               + (limit.offset() == 0 ? "" : " OFFSET " + limit.offset());
       case UnionAll union -> "UnionAll" + bareNames(union.output());
+      case RecursiveUnion recursion ->
+          (recursion.distinct() ? "RecursiveUnion " : "RecursiveUnionAll ")
+              + recursion.name()
+              + bareNames(recursion.output());
+      case Series series ->
+          "Series " + series.function() + clause("", series.arguments(), this::name);
       case With with -> "With " + with.name();
     };
   }

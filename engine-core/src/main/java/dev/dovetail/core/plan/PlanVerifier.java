@@ -62,6 +62,12 @@ public final class PlanVerifier {
         available.addAll(check(with.body(), outer));
         sharedInScope.remove(with.id());
       }
+      case RecursiveUnion recursion -> {
+        available.addAll(check(recursion.base(), outer));
+        sharedInScope.put(recursion.id(), new HashSet<>(recursion.output()));
+        available.addAll(check(recursion.step(), outer));
+        sharedInScope.remove(recursion.id());
+      }
       case DependentJoin dependent -> {
         available.addAll(check(dependent.join().left(), outer));
         Set<Column> visible = new HashSet<>(outer);
@@ -99,6 +105,12 @@ public final class PlanVerifier {
           requireSameTypes(node, supplied);
         }
       }
+      case RecursiveUnion recursion -> {
+        requireSameTypes(node, recursion.baseColumns());
+        requireSameTypes(node, recursion.stepColumns());
+      }
+      case Series series ->
+          require(fromInputs.containsAll(series.arguments()), node, "reads an outer column");
       case SharedScan scan -> {
         Set<Column> definition = sharedInScope.get(scan.id());
         require(

@@ -4,7 +4,8 @@ import dev.dovetail.core.expr.Column;
 import java.util.List;
 
 /**
- * Reads a {@link With}. Column {@code output.get(i)} is the definition's {@code sources.get(i)}.
+ * Reads a {@link With}, or the working table of a {@link RecursiveUnion}. Column {@code
+ * output.get(i)} is the definition's {@code sources.get(i)}.
  */
 public record SharedScan(int id, String name, List<Column> output, List<Column> sources)
     implements Plan {

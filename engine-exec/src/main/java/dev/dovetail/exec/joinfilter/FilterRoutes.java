@@ -7,6 +7,7 @@ import dev.dovetail.core.expr.FailureAnalysis;
 import dev.dovetail.core.plan.Project;
 import dev.dovetail.exec.physical.JoinKey;
 import dev.dovetail.exec.physical.PhysicalNode;
+import dev.dovetail.exec.physical.StepParts;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
@@ -61,6 +62,13 @@ public final class FilterRoutes {
     }
   }
 
+  private FilterRoutes() {}
+
+  /** Routes for a plan that is to use no join filter. */
+  public static FilterRoutes none() {
+    return new FilterRoutes();
+  }
+
   private static boolean hasJoin(PhysicalNode node) {
     return node instanceof PhysicalNode.HashJoin
         || node.inputs().stream().anyMatch(FilterRoutes::hasJoin);
@@ -103,7 +111,16 @@ public final class FilterRoutes {
     List<Fact> facts =
         switch (node) {
           case PhysicalNode.TableScan scan -> ownFacts(sourceOf(scan));
-          case PhysicalNode.ConstantRows _, PhysicalNode.ReadShared _ -> List.of();
+          case PhysicalNode.ConstantRows _, PhysicalNode.ReadShared _, PhysicalNode.ReadRound _ ->
+              List.of();
+          case PhysicalNode.Recursion recursion -> {
+            // A fixed part serves all rounds, so the keys of one round must not filter it.
+            StepParts parts = new StepParts(recursion);
+            factsOf(recursion.base());
+            parts.fixedInputs().forEach(this::factsOf);
+            parts.fixedBuilds().forEach(join -> factsOf(join.build()));
+            yield List.of();
+          }
           case PhysicalNode.Project project ->
               renamed(factsOf(project.input()), project.assignments());
           case PhysicalNode.Unary unary -> factsOf(unary.input());
@@ -197,7 +214,10 @@ public final class FilterRoutes {
           sendDown(fact, direct, unary.input(), key);
         }
       }
-      case PhysicalNode.ConstantRows _, PhysicalNode.ReadShared _ -> {}
+      case PhysicalNode.ConstantRows _,
+          PhysicalNode.ReadShared _,
+          PhysicalNode.Recursion _,
+          PhysicalNode.ReadRound _ -> {}
     }
   }
 
@@ -207,7 +227,7 @@ public final class FilterRoutes {
       case PhysicalNode.Group group -> group.keys().contains(column);
       case PhysicalNode.Distinct distinct -> distinct.keys().contains(column);
       case PhysicalNode.WindowCalls window -> window.partition().contains(column);
-      case PhysicalNode.Sort _ -> true;
+      case PhysicalNode.Sort _, PhysicalNode.Expand _ -> true;
       case PhysicalNode.TopN _, PhysicalNode.Limit _, PhysicalNode.Project _ -> false;
     };
   }

@@ -13,7 +13,11 @@ import dev.dovetail.core.expr.Risk;
 import dev.dovetail.core.plan.Join;
 import dev.dovetail.core.plan.JoinKind;
 import dev.dovetail.core.plan.Plan;
+import dev.dovetail.core.plan.PlanWalk;
 import dev.dovetail.core.plan.Project;
+import dev.dovetail.core.plan.RecursiveUnion;
+import dev.dovetail.core.plan.SharedScan;
+import dev.dovetail.core.plan.With;
 import dev.dovetail.core.settings.Settings;
 import dev.dovetail.exec.physical.JoinKey;
 import dev.dovetail.exec.physical.PairSearch;
@@ -25,6 +29,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +50,9 @@ final class JoinLowering {
   private final Settings settings;
   private final IdentityHashMap<Join, MatchLimit> limits = new IdentityHashMap<>();
 
+  /** The ids of the shared scans whose rows change with each round of the innermost recursion. */
+  private Set<Integer> changing = Set.of();
+
   JoinLowering(
       BiFunction<Plan, Set<Column>, PhysicalNode> inputs,
       NodeFactory nodes,
@@ -61,6 +69,28 @@ final class JoinLowering {
     if (limit != null) {
       limits.put(limit.join(), limit);
     }
+  }
+
+  /** Lowers the step of a recursion, whose joins build on the input that all rounds share. */
+  PhysicalNode inStepOf(RecursiveUnion recursion, Supplier<PhysicalNode> lowering) {
+    Set<Integer> outer = changing;
+    changing = new HashSet<>(Set.of(recursion.id()));
+    PhysicalNode step = lowering.get();
+    changing = outer;
+    return step;
+  }
+
+  /** Notes a definition whose readers are about to be lowered. */
+  void noteDefinition(With with) {
+    if (changesEachRound(with.definition())) {
+      changing.add(with.id());
+    }
+  }
+
+  private boolean changesEachRound(Plan plan) {
+    return !changing.isEmpty()
+        && PlanWalk.contains(
+            plan, node -> node instanceof SharedScan scan && changing.contains(scan.id()));
   }
 
   PhysicalNode lower(Join join, Set<Column> needed) {
@@ -167,10 +197,14 @@ final class JoinLowering {
           && wildcardKeys == 0
           && test.isEmpty()
           && (!searches || join.kind().outputsRight())
-          && estimator
-              .overrides()
-              .buildsLeft(join)
-              .orElse(estimator.rows(join.left()) < estimator.rows(join.right()));
+          && estimator.overrides().buildsLeft(join).orElse(isLeftCheaperToBuild());
+    }
+
+    private boolean isLeftCheaperToBuild() {
+      boolean rightChanges = changesEachRound(join.right());
+      return changesEachRound(join.left()) == rightChanges
+          ? estimator.rows(join.left()) < estimator.rows(join.right())
+          : rightChanges;
     }
 
     private boolean isLimited(boolean buildsLeft) {

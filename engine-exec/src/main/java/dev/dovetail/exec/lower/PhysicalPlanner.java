@@ -11,7 +11,9 @@ import dev.dovetail.core.plan.Limit;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.Project;
 import dev.dovetail.core.plan.Query;
+import dev.dovetail.core.plan.RecursiveUnion;
 import dev.dovetail.core.plan.Scan;
+import dev.dovetail.core.plan.Series;
 import dev.dovetail.core.plan.SharedScan;
 import dev.dovetail.core.plan.Sort;
 import dev.dovetail.core.plan.SortKey;
@@ -78,10 +80,18 @@ public final class PhysicalPlanner {
         PhysicalNode definition =
             lower(with.definition(), new HashSet<>(with.definition().output()));
         sharedDefinitions.put(with.id(), definition);
+        joins.noteDefinition(with);
         PhysicalNode body = lower(with.body(), needed);
         yield new PhysicalNode.Share(
             header(with, body.output(), needed), with.name(), definition, body);
       }
+      case RecursiveUnion recursion -> recursion(recursion, needed);
+      case Series series -> {
+        PhysicalNode input = lower(series.input(), NodeFactory.plus(needed, series.arguments()));
+        yield new PhysicalNode.Expand(header(series, series.output(), needed), input, series);
+      }
+      case SharedScan read when !sharedDefinitions.containsKey(read.id()) ->
+          new PhysicalNode.ReadRound(nodes.header(estimator.rows(read), read.output()), read);
       case SharedScan read ->
           new PhysicalNode.ReadShared(
               nodes.header(estimator.rows(read), read.output()),
@@ -169,5 +179,14 @@ public final class PhysicalPlanner {
     }
     return new PhysicalNode.UnionAll(
         header(union, union.output(), needed), branches, branchColumns);
+  }
+
+  private PhysicalNode recursion(RecursiveUnion recursion, Set<Column> needed) {
+    PhysicalNode base = lower(recursion.base(), new HashSet<>(recursion.baseColumns()));
+    PhysicalNode step =
+        joins.inStepOf(
+            recursion, () -> lower(recursion.step(), new HashSet<>(recursion.stepColumns())));
+    return new PhysicalNode.Recursion(
+        header(recursion, recursion.output(), needed), recursion, base, step);
   }
 }

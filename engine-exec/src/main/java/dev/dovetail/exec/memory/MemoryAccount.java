@@ -56,6 +56,10 @@ public final class MemoryAccount implements AutoCloseable {
     }
   }
 
+  public long held() {
+    return held.get();
+  }
+
   public long peak() {
     return peak.get();
   }

@@ -6,7 +6,10 @@ import dev.dovetail.core.plan.AggregateCall;
 import dev.dovetail.core.plan.Join;
 import dev.dovetail.core.plan.JoinKind;
 import dev.dovetail.core.plan.Project.Assignment;
+import dev.dovetail.core.plan.RecursiveUnion;
 import dev.dovetail.core.plan.Scan;
+import dev.dovetail.core.plan.Series;
+import dev.dovetail.core.plan.SharedScan;
 import dev.dovetail.core.plan.SortKey;
 import dev.dovetail.core.plan.Values;
 import dev.dovetail.core.plan.WindowCall;
@@ -37,10 +40,11 @@ public sealed interface PhysicalNode {
 
   default List<PhysicalNode> inputs() {
     return switch (this) {
-      case TableScan _, ConstantRows _, ReadShared _ -> List.of();
+      case TableScan _, ConstantRows _, ReadShared _, ReadRound _ -> List.of();
       case Unary unary -> List.of(unary.input());
       case HashJoin join -> List.of(join.probe(), join.build());
       case UnionAll union -> union.branches();
+      case Recursion recursion -> List.of(recursion.base(), recursion.step());
       case Share share -> List.of(share.body(), share.definition());
     };
   }
@@ -145,4 +149,14 @@ public sealed interface PhysicalNode {
   /** Reads a {@link Share}'s definition, whose {@code sources} line up with the output. */
   record ReadShared(Header header, String name, PhysicalNode definition, List<Column> sources)
       implements PhysicalNode {}
+
+  /** Repeats each row for each value of its series. */
+  record Expand(Header header, PhysicalNode input, Series series) implements Unary {}
+
+  /** Runs {@code base} once and {@code step} in rounds. The logical node names the columns. */
+  record Recursion(Header header, RecursiveUnion union, PhysicalNode base, PhysicalNode step)
+      implements PhysicalNode {}
+
+  /** Reads the working table of a {@link Recursion}, whose sources line up with the output. */
+  record ReadRound(Header header, SharedScan scan) implements PhysicalNode {}
 }

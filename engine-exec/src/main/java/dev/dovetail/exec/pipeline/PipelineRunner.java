@@ -45,15 +45,11 @@ public final class PipelineRunner {
   public boolean runUntil(BooleanSupplier pause) {
     for (; !pipelines.isEmpty() && !target.sink().isSatisfied(); pipelines.remove()) {
       Pipeline pipeline = pipelines.element();
-      int morsels = pipeline.source().morselCount();
-      int first = morselsDone.get();
       boolean paused = false;
       try {
-        workers.forEach(
-            morsels - first,
-            slot -> number -> runMorsel(slot, pipeline, first + number),
-            () -> target.sink().isSatisfied() || pause.getAsBoolean());
-        paused = morselsDone.get() < morsels && !target.sink().isSatisfied();
+        do {
+          paused = !runMorsels(pipeline, pause);
+        } while (!paused && !target.sink().isSatisfied() && pipeline.source().refill());
       } finally {
         if (!paused) {
           closeDrivers(pipeline);
@@ -62,9 +58,42 @@ public final class PipelineRunner {
       if (paused) {
         return false;
       }
-      morselsOfEarlierPipelines += morsels;
-      morselsDone.set(0);
     }
+    return true;
+  }
+
+  /**
+   * Runs the only pipeline over what its source holds now, and keeps the drivers for the next call.
+   * That makes a round of a recursion cheap, however few rows it has.
+   */
+  public void runRound() {
+    Pipeline pipeline = pipelines.element();
+    if (pipeline.source().morselCount() == 1) {
+      runMorsel(0, pipeline, 0);
+      morselsOfEarlierPipelines += morselsDone.getAndSet(0);
+    } else {
+      runMorsels(pipeline, () -> false);
+    }
+  }
+
+  /** Follows the last {@link #runRound}. */
+  public void endRounds() {
+    closeDrivers(pipelines.remove());
+  }
+
+  /** Returns false if it paused before the source's last morsel. */
+  private boolean runMorsels(Pipeline pipeline, BooleanSupplier pause) {
+    int morsels = pipeline.source().morselCount();
+    int first = morselsDone.get();
+    workers.forEach(
+        morsels - first,
+        slot -> number -> runMorsel(slot, pipeline, first + number),
+        () -> target.sink().isSatisfied() || pause.getAsBoolean());
+    if (morselsDone.get() < morsels && !target.sink().isSatisfied()) {
+      return false;
+    }
+    morselsOfEarlierPipelines += morsels;
+    morselsDone.set(0);
     return true;
   }
 

@@ -9,4 +9,12 @@ public interface Source {
 
   /** Returns one thread's reader, which pushes the morsel with the given number to {@code out}. */
   IntConsumer open(Driver driver, BatchConsumer out);
+
+  /**
+   * Called when all morsels have been read, and while none is being read. A source that makes its
+   * rows in instalments returns true if it has new morsels, which are again numbered from 0.
+   */
+  default boolean refill() {
+    return false;
+  }
 }

@@ -62,6 +62,7 @@ public record CostProfile(
     DISTINCT_KEYS("distinct keys"),
     BUILD_ROWS("build rows"),
     SHARED_ROWS("shared rows"),
+    ROUND_ROWS("rows of a round"),
     INPUT_ROWS("N");
 
     private final String label;
@@ -84,6 +85,9 @@ public record CostProfile(
     SUBQUERY(
         "after the subquery",
         "Waits for the whole subquery, then streams the query that reads it."),
+    FIRST_ROUND(
+        "after the first round",
+        "Waits for the first round, and runs the others as its rows are read."),
     ALL("after all input", "Blocks: no row leaves before the input has ended.");
 
     private final String label;

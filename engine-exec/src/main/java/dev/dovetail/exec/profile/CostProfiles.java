@@ -342,6 +342,54 @@ public final class CostProfiles {
           "Provides the subquery's order and distinctness.",
           NO_COMPARISON);
 
+  private static final CostProfile SERIES =
+      new CostProfile(
+          OperatorKind.SERIES,
+          "",
+          "A row for each value of each row's series: from none to any number.",
+          Growth.NONE,
+          NOTHING,
+          Blocking.STREAMS,
+          NOTHING,
+          "Keeps order. Destroys distinctness.",
+          "A row with a NULL argument has no values.");
+
+  private static final CostProfile RECURSIVE_UNION_ALL =
+      new CostProfile(
+          OperatorKind.RECURSIVE_UNION,
+          "all",
+          "The rows of its first input, then those of its second for each round. A cycle in the data never ends.",
+          Growth.ROUND_ROWS,
+          "The latest round and the next. Joins in its second input keep their hash tables for all rounds.",
+          Blocking.FIRST_ROUND,
+          "Each round complete, before the next begins.",
+          "Provides the order of the rounds.",
+          NO_COMPARISON);
+
+  private static final CostProfile RECURSIVE_UNION =
+      new CostProfile(
+          OperatorKind.RECURSIVE_UNION,
+          "distinct",
+          "Each distinct row of any round, once. A cycle ends when it brings no new row.",
+          Growth.DISTINCT_KEYS,
+          "Every row so far, indexed. Joins in its second input keep their hash tables for all rounds.",
+          Blocking.FIRST_ROUND,
+          "Each round complete, before the next begins.",
+          "Provides distinctness, and the order of the rounds.",
+          GROUPING);
+
+  private static final CostProfile WORKING_TABLE_SCAN =
+      new CostProfile(
+          OperatorKind.WORKING_TABLE_SCAN,
+          "",
+          "In each round of a RecursiveUnion, the rows of the round before.",
+          Growth.NONE,
+          "Nothing of its own.",
+          Blocking.STREAMS,
+          "A finished round.",
+          "Provides the round's order.",
+          NO_COMPARISON);
+
   private CostProfiles() {}
 
   /** Every operator and every kind of hash join. One nested loop join stands for all its kinds. */
@@ -381,7 +429,11 @@ public final class CostProfiles {
         LIMIT,
         UNION_ALL,
         SHARE,
-        SHARED_SCAN);
+        SHARED_SCAN,
+        SERIES,
+        RECURSIVE_UNION_ALL,
+        RECURSIVE_UNION,
+        WORKING_TABLE_SCAN);
   }
 
   public static CostProfile of(PhysicalNode node) {
@@ -408,6 +460,12 @@ public final class CostProfiles {
       case TOP_N -> TOP_N;
       case LIMIT -> LIMIT;
       case UNION_ALL -> UNION_ALL;
+      case SERIES -> SERIES;
+      case RECURSIVE_UNION ->
+          ((PhysicalNode.Recursion) node).union().distinct()
+              ? RECURSIVE_UNION
+              : RECURSIVE_UNION_ALL;
+      case WORKING_TABLE_SCAN -> WORKING_TABLE_SCAN;
       case SHARE -> SHARE;
       case SHARED_SCAN -> SHARED_SCAN;
     };

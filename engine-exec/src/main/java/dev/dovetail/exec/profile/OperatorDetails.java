@@ -59,6 +59,11 @@ public final class OperatorDetails {
       case PhysicalNode.TopN top -> bounds(top.count(), top.offset()) + " by " + order(top.keys());
       case PhysicalNode.Limit limit -> bounds(limit.count(), limit.offset());
       case PhysicalNode.UnionAll _ -> "";
+      case PhysicalNode.Expand expand ->
+          expand.series().function() + "(" + PRINTER.list(expand.series().arguments()) + ")";
+      case PhysicalNode.Recursion recursion ->
+          (recursion.union().distinct() ? "distinct " : "all ") + recursion.union().name();
+      case PhysicalNode.ReadRound read -> read.scan().name();
       case PhysicalNode.Share share -> share.name();
       case PhysicalNode.ReadShared read -> read.name();
     };

@@ -24,7 +24,10 @@ public enum OperatorKind {
   LIMIT("Limit"),
   UNION_ALL("UnionAll"),
   SHARE("Share"),
-  SHARED_SCAN("SharedScan");
+  SHARED_SCAN("SharedScan"),
+  SERIES("Series"),
+  RECURSIVE_UNION("RecursiveUnion"),
+  WORKING_TABLE_SCAN("WorkingTableScan");
 
   private final String label;
 
@@ -65,6 +68,9 @@ public enum OperatorKind {
       case PhysicalNode.TopN _ -> TOP_N;
       case PhysicalNode.Limit _ -> LIMIT;
       case PhysicalNode.UnionAll _ -> UNION_ALL;
+      case PhysicalNode.Expand _ -> SERIES;
+      case PhysicalNode.Recursion _ -> RECURSIVE_UNION;
+      case PhysicalNode.ReadRound _ -> WORKING_TABLE_SCAN;
       case PhysicalNode.Share _ -> SHARE;
       case PhysicalNode.ReadShared _ -> SHARED_SCAN;
     };

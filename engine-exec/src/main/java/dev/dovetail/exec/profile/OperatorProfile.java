@@ -24,6 +24,11 @@ public final class OperatorProfile {
     this.scratch = memory.temporary();
   }
 
+  /** A profile of the same node, for work whose counts no report should show. */
+  public OperatorProfile unreported() {
+    return new OperatorProfile(node, List.of(), memory);
+  }
+
   public PhysicalNode node() {
     return node;
   }

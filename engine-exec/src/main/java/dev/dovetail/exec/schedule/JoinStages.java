@@ -38,6 +38,11 @@ final class JoinStages {
     this.run = run;
   }
 
+  /** Takes over build sides, by the ids of their joins. */
+  void reuse(Map<Integer, Stage<Built>> finished) {
+    builds.putAll(finished);
+  }
+
   /** The build side's stage, which a scan that wants its keys may ask for before the join does. */
   Stage<Built> build(PhysicalNode.HashJoin join) {
     Stage<Built> stage = builds.get(join.id());

@@ -3,6 +3,7 @@ package dev.dovetail.exec.schedule;
 import dev.dovetail.core.expr.Column;
 import dev.dovetail.core.plan.AggregateCall;
 import dev.dovetail.core.plan.Project;
+import dev.dovetail.core.plan.Series;
 import dev.dovetail.exec.accumulate.Aggregates;
 import dev.dovetail.exec.eval.CompiledProjection;
 import dev.dovetail.exec.operator.aggregate.DistinctOperator;
@@ -12,6 +13,7 @@ import dev.dovetail.exec.operator.aggregate.ScalarAggregate;
 import dev.dovetail.exec.operator.aggregate.StreamingAggregate;
 import dev.dovetail.exec.operator.project.FilterOperator;
 import dev.dovetail.exec.operator.project.ProjectOperator;
+import dev.dovetail.exec.operator.project.SeriesOperator;
 import dev.dovetail.exec.operator.project.ValuesRows;
 import dev.dovetail.exec.operator.sort.LimitSink;
 import dev.dovetail.exec.operator.sort.SortSink;
@@ -44,13 +46,25 @@ final class PlanStages {
   private final RunContext run;
   private final JoinStages joins;
   private final ScanStages scans;
-  private final Map<Integer, PhysicalNode.Share> sharesByDefinition = new HashMap<>();
+  private final Map<Integer, PhysicalNode.Share> sharesByDefinition;
   private final Map<Integer, Stage<Stored>> sharedRows = new HashMap<>();
 
-  PlanStages(RunContext run) {
+  /** By node id, the outputs that a recursion supplies to its step. */
+  private final Map<Integer, Stage<Flow>> given;
+
+  private PlanStages(
+      RunContext run,
+      Map<Integer, PhysicalNode.Share> sharesByDefinition,
+      Map<Integer, Stage<Flow>> given) {
     this.run = run;
     this.joins = new JoinStages(this::open, run);
     this.scans = new ScanStages(joins, run);
+    this.sharesByDefinition = sharesByDefinition;
+    this.given = given;
+  }
+
+  PlanStages(RunContext run) {
+    this(run, new HashMap<>(), Map.of());
     for (OperatorProfile operator : run.profile().operators()) {
       if (operator.node() instanceof PhysicalNode.Share share) {
         sharesByDefinition.put(share.definition().id(), share);
@@ -59,10 +73,30 @@ final class PlanStages {
   }
 
   /**
+   * New stages for a round of a recursion, which take these outputs and hash tables as they are.
+   */
+  PlanStages forRound(
+      RunContext round,
+      Map<Integer, Stage<Flow>> flows,
+      Map<Integer, Stage<JoinStages.Built>> builds) {
+    PlanStages stages = new PlanStages(round, sharesByDefinition, flows);
+    stages.joins.reuse(builds);
+    return stages;
+  }
+
+  JoinStages joins() {
+    return joins;
+  }
+
+  /**
    * A new stage for the node's output. Opening a node again runs it again, but reuses the join
    * tables, filters and shared rows that have been made beneath it.
    */
   Stage<Flow> open(PhysicalNode node) {
+    Stage<Flow> supplied = given.get(node.id());
+    if (supplied != null) {
+      return supplied;
+    }
     OperatorProfile profile = run.profile().of(node);
     OperatorContext context = run.contextOf(node);
     return switch (node) {
@@ -82,6 +116,9 @@ final class PlanStages {
       case PhysicalNode.UnionAll union ->
           openBranches(union, new ArrayList<>()).map(all -> counted(all, profile));
       case PhysicalNode.Share share -> open(share.body()).map(body -> counted(body, profile));
+      case PhysicalNode.Recursion recursion -> new RecursionStages(recursion, this, run).open();
+      case PhysicalNode.ReadRound _ ->
+          throw new IllegalStateException("a working table is read outside its recursion");
       case PhysicalNode.ReadShared read ->
           shared(read.definition())
               .map(stored ->
@@ -157,6 +194,14 @@ final class PlanStages {
                     values.shapes()),
                 input.maxRows()));
       }
+      case PhysicalNode.Expand(var _, var _, Series series) ->
+          Stage.done(
+              input.then(
+                  new SeriesOperator(series, layout, context),
+                  profile,
+                  layout.with(
+                      series.column(), ColumnShape.of(series.column().type()).withNullable(false)),
+                  Long.MAX_VALUE));
       case PhysicalNode.Distinct distinct -> {
         Column flag = distinct.flag();
         Operator operator =

@@ -12,6 +12,7 @@ import dev.dovetail.sql.parse.ast.ExprNode;
 import dev.dovetail.sql.parse.ast.Identifier;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,15 +27,19 @@ record Environment(
     StatementText source,
     @Nullable ExpressionBinder outer,
     @Nullable CommonTable commonTables) {
-  /** A common table expression, linked to those defined before it. */
-  record CommonTable(String name, SharedPlans.Shared plan, @Nullable CommonTable earlier) {}
+  /**
+   * A common table expression, linked to those defined before it.
+   *
+   * @param reader gives its rows under an alias
+   */
+  record CommonTable(String name, Function<String, Query> reader, @Nullable CommonTable earlier) {}
 
   Environment nestedIn(ExpressionBinder clause) {
     return new Environment(context, source, clause, commonTables);
   }
 
-  Environment with(String name, SharedPlans.Shared plan) {
-    return new Environment(context, source, outer, new CommonTable(name, plan, commonTables));
+  Environment with(String name, Function<String, Query> reader) {
+    return new Environment(context, source, outer, new CommonTable(name, reader, commonTables));
   }
 
   IdAllocator ids() {

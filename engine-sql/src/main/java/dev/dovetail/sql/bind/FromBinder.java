@@ -30,10 +30,18 @@ final class FromBinder {
           switch (node) {
             case FromNode.Aliased aliased -> aliased.alias();
             case FromNode.Named named -> named.name();
+            case FromNode.Series series -> series.call().name();
             default -> "";
           };
       Query query = source(node, alias, earlier);
-      return new Relation(query.plan(), Scope.of(query, alias));
+      Scope scope = Scope.of(query, alias);
+      return new Relation(
+          query.plan(),
+          node instanceof FromNode.Aliased aliased
+                  && aliased.columns().isEmpty()
+                  && aliased.source() instanceof FromNode.Series series
+              ? SeriesBinder.namesUnder(alias, series, query.columns().getFirst())
+              : scope);
     } catch (SqlException e) {
       throw environment.locate(e, node.at());
     }
@@ -47,6 +55,11 @@ final class FromBinder {
             context.scan(
                 context.catalog().file(environment.path(file.path()), file.options()), alias);
         case FromNode.Derived derived -> derived(derived, earlier);
+        case FromNode.Series series -> {
+          laterals++;
+          yield new SeriesBinder(series.call(), environment.nestedIn(lateralClause(earlier)))
+              .bind(alias);
+        }
         case FromNode.Aliased aliased ->
             environment.rename(source(aliased.source(), alias, earlier), aliased.columns());
         case FromNode.Joined joined -> {
@@ -68,7 +81,7 @@ final class FromBinder {
         common != null && !node.inSchema();
         common = common.earlier()) {
       if (common.name().equalsIgnoreCase(node.name())) {
-        return common.plan().read(alias);
+        return common.reader().apply(alias);
       }
     }
     Table table = context.catalog().table(node.name());
@@ -87,8 +100,11 @@ final class FromBinder {
       return QueryBinder.bind(node.query(), environment);
     }
     laterals++;
-    return new ExpressionBinder(environment, earlier, "FROM", new Prerequisites(environment))
-        .subquery(node.query());
+    return lateralClause(earlier).subquery(node.query());
+  }
+
+  private ExpressionBinder lateralClause(Scope earlier) {
+    return new ExpressionBinder(environment, earlier, "FROM", new Prerequisites(environment));
   }
 
   private Relation join(FromNode.Joined node, Scope earlier) {

@@ -29,8 +29,7 @@ final class QueryBinder {
             case QueryNode.Rows rows -> new ValuesBinder(environment).bind(rows);
             case QueryNode.SetOperation operation -> new SetOperations(environment).bind(operation);
             case QueryNode.Ordered ordered -> ordered(ordered, environment);
-            case QueryNode.WithClause with ->
-                bind(with.body(), define(with.definitions(), environment));
+            case QueryNode.WithClause with -> bind(with.body(), define(with, environment));
           };
       environment.budget().check(query.plan());
       environment.budget().leave();
@@ -40,20 +39,23 @@ final class QueryBinder {
     }
   }
 
-  /** Each definition sees those before it. */
-  private static Environment define(List<QueryNode.Definition> definitions, Environment outside) {
+  /** Each definition sees those before it, and under RECURSIVE also itself. */
+  static Environment define(QueryNode.WithClause with, Environment outside) {
     Environment environment = outside;
     Set<String> names = new HashSet<>();
-    for (QueryNode.Definition definition : definitions) {
+    for (QueryNode.Definition definition : with.definitions()) {
       Identifier name = definition.name();
       if (!names.add(name.lowerCase())) {
         throw environment.error(
             ErrorCode.DUPLICATE_NAME, "WITH defines \"" + name.text() + "\" twice", name.at());
       }
-      Query query = environment.rename(bind(definition.query(), environment), definition.columns());
+      Query query =
+          with.recursive()
+              ? RecursionBinder.bind(definition, environment)
+              : environment.rename(bind(definition.query(), environment), definition.columns());
       environment =
           environment.with(
-              name.text(), environment.context().sharedPlans().share(name.text(), query));
+              name.text(), environment.context().sharedPlans().share(name.text(), query)::read);
     }
     return environment;
   }

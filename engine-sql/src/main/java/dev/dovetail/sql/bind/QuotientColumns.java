@@ -19,7 +19,9 @@ import dev.dovetail.core.plan.NodeExpressions;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.PlanWalk;
 import dev.dovetail.core.plan.Project;
+import dev.dovetail.core.plan.RecursiveUnion;
 import dev.dovetail.core.plan.Scan;
+import dev.dovetail.core.plan.Series;
 import dev.dovetail.core.plan.SharedScan;
 import dev.dovetail.core.plan.Sort;
 import dev.dovetail.core.plan.UnionAll;
@@ -87,7 +89,16 @@ final class QuotientColumns {
       case Window window -> window(window);
       case UnionAll union -> union(union);
       case SharedScan scan -> sharedScan(scan);
-      case Scan _, Filter _, Join _, DependentJoin _, Sort _, Limit _, With _ -> rewritten;
+      case Scan _,
+          Filter _,
+          Join _,
+          DependentJoin _,
+          Sort _,
+          Limit _,
+          With _,
+          RecursiveUnion _,
+          Series _ ->
+          rewritten;
     };
   }
 

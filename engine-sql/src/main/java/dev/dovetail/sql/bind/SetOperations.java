@@ -42,16 +42,26 @@ final class SetOperations {
     List<Query> operands = new ArrayList<>();
     for (QueryNode operand : node.operands()) {
       operands.add(QueryBinder.bind(operand, environment));
-      int expected = operands.getFirst().columns().size();
-      int width = operands.getLast().columns().size();
-      if (width != expected) {
-        throw environment.error(
-            ErrorCode.SYNTAX,
-            "the queries of %s must have equally many columns, not %d and %d"
-                .formatted(node.operator(), expected, width),
-            operand.at());
-      }
+      checkWidth(node, operand, operands.getFirst(), operands.getLast());
     }
+    return combine(node, operands);
+  }
+
+  /**
+   * Checks that one operand of the node, which is bound as {@code query}, is as wide as the first.
+   */
+  void checkWidth(QueryNode.SetOperation node, QueryNode operand, Query first, Query query) {
+    if (query.columns().size() != first.columns().size()) {
+      throw environment.error(
+          ErrorCode.SYNTAX,
+          "the queries of %s must have equally many columns, not %d and %d"
+              .formatted(node.operator(), first.columns().size(), query.columns().size()),
+          operand.at());
+    }
+  }
+
+  /** Applies the node's operator to operands that have been bound. */
+  Query combine(QueryNode.SetOperation node, List<Query> operands) {
     List<Query> unified = unify(operands, node.operator().name());
     Query result =
         switch (node.operator()) {
@@ -84,7 +94,7 @@ final class SetOperations {
   }
 
   /** A literal in the SELECT list adapts to the other queries' type, as it would in a CASE. */
-  private static Expr valueOf(Query query, int index) {
+  static Expr valueOf(Query query, int index) {
     Column column = query.columns().get(index);
     if (query.plan() instanceof Project project) {
       for (Project.Assignment assignment : project.assignments()) {
@@ -96,7 +106,8 @@ final class SetOperations {
     return column;
   }
 
-  private Query union(List<Query> operands) {
+  /** UNION ALL of operands whose types agree. */
+  Query union(List<Query> operands) {
     Query first = operands.getFirst();
     List<Column> output = new ArrayList<>();
     for (Column column : first.columns()) {

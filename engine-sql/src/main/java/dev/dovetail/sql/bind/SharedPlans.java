@@ -17,17 +17,20 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /**
  * The plans that a statement may read more than once: common table expressions, and the steps of a
  * ROLLUP. Their {@link With} nodes all go to the top, so that none lies inside a correlated
- * subquery. A plan that is itself correlated cannot go there, and is copied for each reader.
+ * subquery. A plan that is itself correlated, or reads the working table of a recursion around it,
+ * cannot go there, and is copied for each reader.
  */
 final class SharedPlans {
   private final IdAllocator ids;
   private final Budget budget;
   private final PlanProperties properties;
   private final List<Shared> definitions = new ArrayList<>();
+  private final Set<Integer> openRecursions = new HashSet<>();
 
   /** A query that can be read any number of times. */
   final class Shared {
@@ -40,7 +43,7 @@ final class SharedPlans {
     private Shared(String name, Query query) {
       this.name = name;
       this.query = query;
-      correlated = !OuterColumns.of(query.plan()).isEmpty();
+      correlated = !OuterColumns.of(query.plan()).isEmpty() || readsWorkingTable(query.plan());
       order = InheritedOrder.always(query.plan(), false, SharedPlans.this);
     }
 
@@ -82,6 +85,20 @@ final class SharedPlans {
     properties.define(shared.id, query.plan());
     definitions.add(shared);
     return shared;
+  }
+
+  /** Binds the step of the recursion that has this id. */
+  <T> T inStepOf(int recursion, Supplier<T> binding) {
+    openRecursions.add(recursion);
+    T bound = binding.get();
+    openRecursions.remove(recursion);
+    return bound;
+  }
+
+  private boolean readsWorkingTable(Plan plan) {
+    return !openRecursions.isEmpty()
+        && PlanWalk.contains(
+            plan, node -> node instanceof SharedScan scan && openRecursions.contains(scan.id()));
   }
 
   /** The order of the rows that the scan reads, in terms of its own columns. */

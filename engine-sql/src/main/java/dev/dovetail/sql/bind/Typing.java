@@ -339,7 +339,7 @@ final class Typing {
     return common;
   }
 
-  private static boolean isUntyped(Expr expr) {
+  static boolean isUntyped(Expr expr) {
     return isQuoted(expr) || expr.type().equals(SqlType.NULL);
   }
 

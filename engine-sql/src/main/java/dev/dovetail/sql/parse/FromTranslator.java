@@ -7,6 +7,7 @@ import dev.dovetail.sql.parse.ast.FromNode;
 import dev.dovetail.sql.parse.ast.Identifier;
 import dev.dovetail.sql.parse.ast.QueryNode;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
@@ -120,20 +121,7 @@ final class FromTranslator {
                   instanceof Respeller.ParsedQuery(QueryNode query, boolean lateral) ->
               new FromNode.Derived(query, lateral, query.at());
           case ParenthesedFromItem nested -> translate(nested.getFromItem(), nested.getJoins());
-          case TableFunction function -> {
-            Identifier name = spelling.identifier(function.getFunction().getName());
-            throw spelling.error(
-                ErrorCode.UNKNOWN_FUNCTION,
-                "there is no table function \""
-                    + name.text()
-                    + "\""
-                    + Suggestions.didYouMean(
-                        name.text(),
-                        Operands.FILE_READERS.keySet().stream()
-                            .map(reader -> reader.toLowerCase(Locale.ROOT))
-                            .toList()),
-                name.at());
-          }
+          case TableFunction function -> call(function);
           default ->
               throw spelling.error(
                   ErrorCode.SYNTAX, "syntax error in the FROM clause of this query");
@@ -150,6 +138,27 @@ final class FromTranslator {
                 .map(column -> spelling.identifier(column.name))
                 .toList();
     return new FromNode.Aliased(source, name.text(), columns, name.at());
+  }
+
+  private FromNode call(TableFunction tree) {
+    Identifier name = spelling.identifier(tree.getFunction().getName());
+    if (!FromNode.Series.NAMES.contains(name.lowerCase())) {
+      List<String> known = new ArrayList<>(FromNode.Series.NAMES);
+      Operands.FILE_READERS.keySet().forEach(reader -> known.add(reader.toLowerCase(Locale.ROOT)));
+      throw spelling.error(
+          ErrorCode.UNKNOWN_FUNCTION,
+          "there is no table function \""
+              + name.text()
+              + "\""
+              + Suggestions.didYouMean(name.text(), known),
+          name.at());
+    }
+    if (!(expressions.translate(tree.getFunction()) instanceof ExprNode.FunctionCall call)
+        || !call.modifiers().equals(ExprNode.Modifiers.NONE)) {
+      throw spelling.error(
+          ErrorCode.SYNTAX, name.text() + " takes only a list of arguments", name.at());
+    }
+    return new FromNode.Series(call, call.at());
   }
 
   private FromNode table(Spelling.Piece piece) {

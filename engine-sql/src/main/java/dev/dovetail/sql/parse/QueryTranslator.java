@@ -45,7 +45,10 @@ final class QueryTranslator {
       return query;
     }
     return new QueryNode.WithClause(
-        tree.getWithItemsList().stream().map(this::definition).toList(), query, at);
+        tree.getWithItemsList().getFirst().isRecursive(),
+        tree.getWithItemsList().stream().map(this::definition).toList(),
+        query,
+        at);
   }
 
   private QueryNode.Definition definition(WithItem<?> tree) {

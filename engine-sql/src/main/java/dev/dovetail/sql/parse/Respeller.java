@@ -98,7 +98,7 @@ final class Respeller {
       case "WITH" -> {
         separator(in);
         if (in.sees("RECURSIVE") && in.peek(1).isWordOrName() && !in.peek(1).is("AS")) {
-          throw in.unsupported("WITH RECURSIVE");
+          separator(in);
         }
       }
       case "+", "-" -> signs(in);
@@ -111,10 +111,12 @@ final class Respeller {
       case "CASE" -> choice(in);
       case "LATERAL" -> {
         in.take();
-        if (!in.seesQuery()) {
-          throw in.expected("a query in parentheses");
+        if (in.seesQuery()) {
+          subquery(in, true);
+        } else if (!in.seesName() || !in.peek(1).is("(")) {
+          // A table function is lateral with or without the word.
+          throw in.expected("a query in parentheses, or a table function");
         }
-        subquery(in, true);
       }
       default -> {
         Object meaning;

@@ -174,6 +174,9 @@ final class Findings {
       case PhysicalNode.Limit _ -> "the limit";
       case PhysicalNode.UnionAll _ -> "the union";
       case PhysicalNode.ConstantRows _ -> "the constant rows";
+      case PhysicalNode.Expand _ -> "the series " + shortened(operator.detail());
+      case PhysicalNode.Recursion recursion -> "the recursion " + recursion.union().name();
+      case PhysicalNode.ReadRound read -> "the scan of the latest round of " + read.scan().name();
       case PhysicalNode.Share share -> "the shared subquery " + share.name();
       case PhysicalNode.ReadShared read -> "the scan of " + read.name();
     };

@@ -96,7 +96,6 @@ class ErrorsTest {
         SELECT sum(a) OVER (ROWS CURRENT ROW ^EXCLUDE TIES) FROM t => EXCLUDE
         SELECT ^count(DISTINCT a) OVER () FROM t => DISTINCT
         SELECT median(a) ^WITHIN GROUP (ORDER BY a) FROM t => WITHIN
-        WITH ^RECURSIVE r AS (SELECT 1) SELECT 1 => RECURSIVE
         SELECT 1 FROM t ^FULL JOIN u ON EXISTS (SELECT 1 WHERE t.a = u.a) => reads both inputs
         SELECT 1 FROM t ^RIGHT JOIN LATERAL (SELECT t.a) x ON true => LATERAL
         SELECT CAST(1 AS ^UUID) => UUID

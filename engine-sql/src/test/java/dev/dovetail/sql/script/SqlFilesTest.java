@@ -40,8 +40,10 @@ class SqlFilesTest {
   @TestFactory
   List<DynamicTest> ownFiles() throws IOException {
     Path folder = TestFiles.root().resolve("engine-sql/src/test/resources/sql");
-    Path faults = folder.resolve("faults");
-    return tests(folder, file -> file.startsWith(faults) ? EXECUTIONS_AND_PLANS : EXECUTIONS);
+    List<Path> planned = List.of(folder.resolve("faults"), folder.resolve("queries/planned"));
+    return tests(
+        folder,
+        file -> planned.stream().anyMatch(file::startsWith) ? EXECUTIONS_AND_PLANS : EXECUTIONS);
   }
 
   @TestFactory

@@ -99,6 +99,16 @@ class CostProfilesTest {
           entry("Sort", "SELECT id FROM $p ORDER BY k"),
           entry("TopN", "SELECT id FROM $p ORDER BY k LIMIT $k"),
           entry("Limit", "SELECT id FROM $p LIMIT $k"),
+          entry("Series", "SELECT i FROM $p, generate_series(id, id + 1) t(i)"),
+          entry(
+              "RecursiveUnion all",
+              "WITH RECURSIVE r(n) AS (SELECT id FROM $p UNION ALL SELECT n - 1 FROM r WHERE n = 1) SELECT n FROM r"),
+          entry(
+              "RecursiveUnion distinct",
+              "WITH RECURSIVE r(n) AS (SELECT k FROM $p UNION SELECT n / 2 FROM r WHERE n < 9) SELECT n FROM r"),
+          entry(
+              "WorkingTableScan",
+              "WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r WHERE n < 9) SELECT n FROM r WHERE n > 1"),
           entry("UnionAll", "SELECT k FROM $p UNION ALL SELECT k FROM $b"),
           entry(
               "Share",
@@ -177,7 +187,11 @@ class CostProfilesTest {
 
   /** The small table is a join's build side, and also the subquery that is shared. */
   private static Growth variedAs(Growth declared) {
-    return declared == Growth.SHARED_ROWS ? Growth.BUILD_ROWS : declared;
+    return switch (declared) {
+      case SHARED_ROWS -> Growth.BUILD_ROWS;
+      case ROUND_ROWS -> Growth.INPUT_ROWS;
+      default -> declared;
+    };
   }
 
   @TestFactory
@@ -205,7 +219,7 @@ class CostProfilesTest {
             case MORSEL -> new long[] {BATCH + 1, LARGEST_MORSEL};
             case LIMIT -> new long[] {BASE.limit(), BASE.limit() + BATCH};
             case BUILD, SUBQUERY -> new long[] {built + 1, built + BATCH};
-            case ALL -> new long[] {built + BASE.input(), built + BASE.input()};
+            case ALL, FIRST_ROUND -> new long[] {built + BASE.input(), built + BASE.input()};
           };
       assertThat(built > 0)
           .as(declared.title())

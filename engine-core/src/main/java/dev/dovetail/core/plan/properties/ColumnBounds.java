@@ -15,7 +15,9 @@ import dev.dovetail.core.plan.Join;
 import dev.dovetail.core.plan.Limit;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.Project;
+import dev.dovetail.core.plan.RecursiveUnion;
 import dev.dovetail.core.plan.Scan;
+import dev.dovetail.core.plan.Series;
 import dev.dovetail.core.plan.SharedScan;
 import dev.dovetail.core.plan.Sort;
 import dev.dovetail.core.plan.UnionAll;
@@ -71,6 +73,7 @@ final class ColumnBounds {
             case ROW_NUMBER, RANK, DENSE_RANK, NTILE -> ROW_COUNT;
             default -> null;
           };
+      case RecursiveUnion _, Series _ -> null;
       case Filter _, Join _, DependentJoin _, Sort _, Limit _, With _ -> null;
     };
   }

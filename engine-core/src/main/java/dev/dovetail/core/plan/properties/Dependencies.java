@@ -13,7 +13,9 @@ import dev.dovetail.core.plan.Limit;
 import dev.dovetail.core.plan.NodeExpressions;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.Project;
+import dev.dovetail.core.plan.RecursiveUnion;
 import dev.dovetail.core.plan.Scan;
+import dev.dovetail.core.plan.Series;
 import dev.dovetail.core.plan.SharedScan;
 import dev.dovetail.core.plan.Sort;
 import dev.dovetail.core.plan.UnionAll;
@@ -83,7 +85,7 @@ public final class Dependencies {
     return switch (plan) {
       case Scan scan -> scan(scan);
       case Values values -> values.rows().size() <= 1 ? single(newSource(plan)) : newSource(plan);
-      case UnionAll _, SharedScan _, DependentJoin _ -> newSource(plan);
+      case UnionAll _, SharedScan _, DependentJoin _, RecursiveUnion _, Series _ -> newSource(plan);
       case Filter filter -> {
         addEqualities(filter.conditions());
         yield derive(filter.input());

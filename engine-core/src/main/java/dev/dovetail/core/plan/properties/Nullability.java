@@ -23,7 +23,9 @@ import dev.dovetail.core.plan.JoinKind;
 import dev.dovetail.core.plan.Limit;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.Project;
+import dev.dovetail.core.plan.RecursiveUnion;
 import dev.dovetail.core.plan.Scan;
+import dev.dovetail.core.plan.Series;
 import dev.dovetail.core.plan.SharedScan;
 import dev.dovetail.core.plan.Sort;
 import dev.dovetail.core.plan.UnionAll;
@@ -81,7 +83,9 @@ final class Nullability {
                     columnIsNeverNull(
                         union.inputs().get(i), union.inputColumns().get(i).get(index)));
       }
-      case SharedScan _, DependentJoin _ -> false;
+      case Series series ->
+          column.equals(series.column()) || columnIsNeverNull(series.input(), column);
+      case SharedScan _, DependentJoin _, RecursiveUnion _ -> false;
     };
   }
 

@@ -13,7 +13,9 @@ import dev.dovetail.core.plan.Limit;
 import dev.dovetail.core.plan.NodeExpressions;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.Project;
+import dev.dovetail.core.plan.RecursiveUnion;
 import dev.dovetail.core.plan.Scan;
+import dev.dovetail.core.plan.Series;
 import dev.dovetail.core.plan.SharedScan;
 import dev.dovetail.core.plan.Sort;
 import dev.dovetail.core.plan.UnionAll;
@@ -107,7 +109,7 @@ public final class PlanProperties {
       case Join join ->
           join.kind().keepsUnmatchedLeft() && join.kind() != JoinKind.ANTI && hasRows(join.left());
       case DependentJoin dependent -> hasRows(dependent.join());
-      case Filter _, Limit _, UnionAll _, SharedScan _ -> false;
+      case Filter _, Limit _, UnionAll _, SharedScan _, RecursiveUnion _, Series _ -> false;
     };
   }
 
@@ -157,6 +159,7 @@ public final class PlanProperties {
               Risk.REAL;
           case Window window when window.calls().stream().anyMatch(this::mayGetBadCount) ->
               Risk.REAL;
+          case Series series when mayBeZero(series.step()) -> Risk.REAL;
           case SharedScan scan when definitionOf(scan) instanceof Plan definition ->
               riskOf(definition);
           default -> Risk.NONE;
@@ -165,6 +168,12 @@ public final class PlanProperties {
       risk = risk.or(riskOf(expr));
     }
     return risk;
+  }
+
+  private boolean mayBeZero(Column value) {
+    return !value.type().isExact()
+        || (analysis.boundsOf(value).min().signum() <= 0
+            && analysis.boundsOf(value).max().signum() >= 0);
   }
 
   /** NTILE and NTH_VALUE refuse a number below one. */

@@ -11,7 +11,9 @@ import dev.dovetail.core.plan.Limit;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.PlanWalk;
 import dev.dovetail.core.plan.Project;
+import dev.dovetail.core.plan.RecursiveUnion;
 import dev.dovetail.core.plan.Scan;
+import dev.dovetail.core.plan.Series;
 import dev.dovetail.core.plan.SharedScan;
 import dev.dovetail.core.plan.Sort;
 import dev.dovetail.core.plan.UnionAll;
@@ -38,7 +40,9 @@ public final class PropagateEmpty {
       case Limit limit -> emptyIf(isEmpty(limit.input()) || limit.count() == 0, node);
       case Aggregate aggregate ->
           emptyIf(isEmpty(aggregate.input()) && !aggregate.keys().isEmpty(), node);
-      case Project _, Sort _, Window _, With _ -> emptyIf(isEmpty(node.inputs().getLast()), node);
+      case RecursiveUnion recursion -> emptyIf(isEmpty(recursion.base()), node);
+      case Project _, Sort _, Window _, With _, Series _ ->
+          emptyIf(isEmpty(node.inputs().getLast()), node);
       case Join join -> join(join);
       case UnionAll union -> union(union);
       case Scan _, Values _, SharedScan _, DependentJoin _ -> node;

@@ -13,7 +13,9 @@ import dev.dovetail.core.plan.JoinKind;
 import dev.dovetail.core.plan.Limit;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.Project;
+import dev.dovetail.core.plan.RecursiveUnion;
 import dev.dovetail.core.plan.Scan;
+import dev.dovetail.core.plan.Series;
 import dev.dovetail.core.plan.SharedScan;
 import dev.dovetail.core.plan.Sort;
 import dev.dovetail.core.plan.UnionAll;
@@ -177,7 +179,7 @@ public final class PropagateEqualities {
           collectBounds(project.input(), source, subject, into);
         }
       }
-      case Aggregate _, Window _, Sort _, Limit _, With _ ->
+      case Aggregate _, Window _, Sort _, Limit _, With _, Series _ ->
           collectBounds(plan.inputs().getLast(), column, subject, into);
       case Join join -> {
         if (join.kind() != JoinKind.FULL) {
@@ -187,7 +189,7 @@ public final class PropagateEqualities {
           collectBounds(join.right(), column, subject, into);
         }
       }
-      case Scan _, Values _, SharedScan _, UnionAll _, DependentJoin _ -> {}
+      case Scan _, Values _, SharedScan _, UnionAll _, DependentJoin _, RecursiveUnion _ -> {}
     }
   }
 

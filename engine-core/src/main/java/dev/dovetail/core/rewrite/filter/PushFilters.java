@@ -14,7 +14,9 @@ import dev.dovetail.core.plan.JoinKind;
 import dev.dovetail.core.plan.Limit;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.Project;
+import dev.dovetail.core.plan.RecursiveUnion;
 import dev.dovetail.core.plan.Scan;
+import dev.dovetail.core.plan.Series;
 import dev.dovetail.core.plan.SharedScan;
 import dev.dovetail.core.plan.Sort;
 import dev.dovetail.core.plan.UnionAll;
@@ -69,7 +71,13 @@ public final class PushFilters {
     cancellation.check();
     return switch (plan) {
       case Scan _, Values _, SharedScan _ -> Filter.of(plan, conditions);
-      case Limit _ -> through(plan, conditions, _ -> false);
+      // A row that a condition rejects may still lead to others in the next round.
+      case Limit _, RecursiveUnion _ -> through(plan, conditions, _ -> false);
+      case Series series ->
+          through(
+              plan,
+              conditions,
+              each -> !each.columns().contains(series.column()) && properties.isMovable(each));
       case Sort _ -> through(plan, conditions, _ -> true);
       case Aggregate aggregate ->
           through(

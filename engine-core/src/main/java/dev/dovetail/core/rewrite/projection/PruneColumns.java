@@ -13,7 +13,9 @@ import dev.dovetail.core.plan.NodeExpressions;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.PlanWalk;
 import dev.dovetail.core.plan.Project;
+import dev.dovetail.core.plan.RecursiveUnion;
 import dev.dovetail.core.plan.Scan;
+import dev.dovetail.core.plan.Series;
 import dev.dovetail.core.plan.SharedScan;
 import dev.dovetail.core.plan.Sort;
 import dev.dovetail.core.plan.UnionAll;
@@ -83,13 +85,14 @@ public final class PruneColumns {
                       union.inputColumns().stream()
                           .map(supplied -> kept(union, supplied))
                           .toList()));
-      case Filter _, Sort _, Limit _ -> pruneInputs(plan);
+      case Filter _, Sort _, Limit _, Series _ -> pruneInputs(plan);
       case Project project -> project(project);
       case Aggregate aggregate -> aggregate(aggregate);
       case Window window -> window(window);
       case Join join -> join(plan, join);
       case DependentJoin dependent -> join(plan, dependent.join());
       case With with -> with(with);
+      case RecursiveUnion recursion -> recursion(recursion);
     };
   }
 
@@ -179,6 +182,28 @@ public final class PruneColumns {
 
   private static boolean addsNothing(Plan plan) {
     return plan instanceof Values values && values.output().isEmpty() && values.rows().size() == 1;
+  }
+
+  /**
+   * A column that the step reads from one round is needed of the next, so pruning repeats until no
+   * more are found. UNION compares whole rows, and needs them all.
+   */
+  private Plan recursion(RecursiveUnion recursion) {
+    if (recursion.distinct()) {
+      needed.addAll(recursion.output());
+    }
+    RecursiveUnion narrow = recursion.mapColumns(columns -> kept(recursion, columns));
+    noteReads(narrow);
+    Plan step = prune(recursion.step());
+    if (kept(recursion, recursion.output()).size() > narrow.output().size()) {
+      return recursion(recursion);
+    }
+    Plan base = prune(recursion.base());
+    return base == recursion.base()
+            && step == recursion.step()
+            && narrow.output().equals(recursion.output())
+        ? recursion
+        : narrow.withInputs(List.of(base, step));
   }
 
   private Plan with(With with) {

@@ -14,7 +14,9 @@ import dev.dovetail.core.plan.Limit;
 import dev.dovetail.core.plan.NodeExpressions;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.Project;
+import dev.dovetail.core.plan.RecursiveUnion;
 import dev.dovetail.core.plan.Scan;
+import dev.dovetail.core.plan.Series;
 import dev.dovetail.core.plan.SharedScan;
 import dev.dovetail.core.plan.Sort;
 import dev.dovetail.core.plan.UnionAll;
@@ -89,7 +91,14 @@ final class ConditionLifting {
           correlation.reaches(with.definition())
               ? null
               : above(with.body(), body -> with.withInputs(List.of(with.definition(), body)));
-      case UnionAll _, SharedScan _, Scan _, Values _, DependentJoin _ -> null;
+      case UnionAll _,
+          SharedScan _,
+          Scan _,
+          Values _,
+          DependentJoin _,
+          RecursiveUnion _,
+          Series _ ->
+          null;
     };
   }
 

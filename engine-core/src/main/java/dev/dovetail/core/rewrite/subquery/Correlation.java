@@ -8,6 +8,7 @@ import dev.dovetail.core.plan.JoinKind;
 import dev.dovetail.core.plan.NodeExpressions;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.PlanWalk;
+import dev.dovetail.core.plan.RecursiveUnion;
 import dev.dovetail.core.plan.SharedScan;
 import dev.dovetail.core.plan.With;
 import dev.dovetail.core.rewrite.Conditions;
@@ -77,6 +78,12 @@ final class Correlation {
     if (rerun && Projections.isVolatile(node)) {
       isVolatile = true;
       depends = true;
+    }
+    // If either input depends on the binding, so does the working table that the step reads.
+    if (depends
+        && node instanceof RecursiveUnion recursion
+        && reachedDefinitions.add(recursion.id())) {
+      survey(recursion.step(), rerun);
     }
     if (depends) {
       reached.add(node);

@@ -18,6 +18,7 @@ import dev.dovetail.core.plan.OuterColumns;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.PlanWalk;
 import dev.dovetail.core.plan.Project;
+import dev.dovetail.core.plan.Series;
 import dev.dovetail.core.plan.Sort;
 import dev.dovetail.core.plan.Values;
 import dev.dovetail.core.plan.Window;
@@ -31,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Replaces each subquery by ordinary joins, so that it runs once and not once per outer row. The
@@ -80,6 +82,11 @@ public final class Decorrelate {
     Correlation correlation = new Correlation(join);
     if (!correlation.reaches(join.right())) {
       return gateIfNeeded(asksOnlyForARow ? withRight(join, new Limit(join.right(), 1, 0)) : join);
+    }
+    if (join.kind() == JoinKind.INNER
+        && join.guards().isEmpty()
+        && attachSeries(join.left(), join.right(), correlation) instanceof Plan expanded) {
+      return Filter.of(expanded, join.conditions());
     }
     if (properties.hasExactlyOneRow(join.right())) {
       if ((join.kind() == JoinKind.INNER && !isGuardedRisk(join.right(), join))
@@ -160,6 +167,18 @@ public final class Decorrelate {
       }
     }
     return joinWithDomain(join, correlation);
+  }
+
+  /** A lateral series needs no join: it can expand the left rows. Null for any other subquery. */
+  private @Nullable Plan attachSeries(Plan left, Plan right, Correlation correlation) {
+    return switch (right) {
+      case Series series when properties.hasExactlyOneRow(series.input()) ->
+          series.withInputs(List.of(attachOneRow(left, series.input(), List.of(), correlation)));
+      case Filter filter
+          when attachSeries(left, filter.input(), correlation) instanceof Plan expanded ->
+          Filter.of(expanded, filter.conditions());
+      default -> null;
+    };
   }
 
   private Plan joinWithDomain(Join join, Correlation correlation) {

@@ -16,7 +16,9 @@ import dev.dovetail.core.plan.Limit;
 import dev.dovetail.core.plan.NodeExpressions;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.Project;
+import dev.dovetail.core.plan.RecursiveUnion;
 import dev.dovetail.core.plan.Scan;
+import dev.dovetail.core.plan.Series;
 import dev.dovetail.core.plan.SharedScan;
 import dev.dovetail.core.plan.Sort;
 import dev.dovetail.core.plan.UnionAll;
@@ -170,6 +172,8 @@ final class DomainJoin {
         yield new Tagged(new DependentJoin((Join) joined.plan()), joined.tag());
       }
       case UnionAll union -> union(union);
+      case RecursiveUnion recursion -> recursion(recursion);
+      case Series series -> above(series, input -> series.withInputs(List.of(input.plan())));
       case With with -> with(with);
       case SharedScan scan -> sharedScan(scan);
       case Scan _, Values _ ->
@@ -246,6 +250,31 @@ final class DomainJoin {
     List<Column> tag = freshTag();
     return new Tagged(
         new UnionAll(inputs, Conditions.concat(union.output(), tag), inputColumns), tag);
+  }
+
+  /**
+   * All bindings go through their rounds together. A step such as a count makes rows out of none,
+   * so its rows are kept only for the bindings whose recursion has not ended.
+   */
+  private Tagged recursion(RecursiveUnion recursion) {
+    List<Column> tag = freshTag();
+    tagsOfDefinitions.put(recursion.id(), tag);
+    Tagged base = tag(recursion.base());
+    Tagged step = tag(recursion.step());
+    Tagged running =
+        sharedScan(new SharedScan(recursion.id(), recursion.name(), List.of(), List.of()));
+    return new Tagged(
+        new RecursiveUnion(
+            recursion.id(),
+            recursion.name(),
+            recursion.distinct(),
+            Conditions.concat(recursion.output(), tag),
+            base.plan(),
+            Conditions.concat(recursion.baseColumns(), base.tag()),
+            new Join(
+                JoinKind.SEMI, step.plan(), running.plan(), sameBinding(step.tag(), running.tag())),
+            Conditions.concat(recursion.stepColumns(), step.tag())),
+        tag);
   }
 
   private Tagged with(With with) {

@@ -15,7 +15,9 @@ import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.PlanCopier;
 import dev.dovetail.core.plan.PlanWalk;
 import dev.dovetail.core.plan.Project;
+import dev.dovetail.core.plan.RecursiveUnion;
 import dev.dovetail.core.plan.Scan;
+import dev.dovetail.core.plan.Series;
 import dev.dovetail.core.plan.SharedScan;
 import dev.dovetail.core.plan.Sort;
 import dev.dovetail.core.plan.UnionAll;
@@ -108,9 +110,10 @@ final class GateSubqueries {
   /** Whether the node may give other rows a second time, or holds a gate that would be doubled. */
   private static boolean isUnfitToRepeat(Plan node) {
     return switch (node) {
-      case Scan _, SharedScan _, Values _, Filter _, Project _, Join _, UnionAll _ ->
+      case Scan _, SharedScan _, Values _, Filter _, Project _, Join _, UnionAll _, Series _ ->
           Projections.isVolatile(node);
-      case Aggregate _, Window _, Sort _, Limit _, With _, DependentJoin _ -> true;
+      case Aggregate _, Window _, Sort _, Limit _, With _, DependentJoin _, RecursiveUnion _ ->
+          true;
     };
   }
 

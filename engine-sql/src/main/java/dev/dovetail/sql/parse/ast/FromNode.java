@@ -15,6 +15,11 @@ public sealed interface FromNode {
   /** {@code 'path'}, or a call such as {@code read_csv('path', header = true)}. */
   record File(ExprNode path, Map<String, String> options, int at) implements FromNode {}
 
+  /** A call of {@code generate_series} or {@code range}, which may read the sources to its left. */
+  record Series(ExprNode.FunctionCall call, int at) implements FromNode {
+    public static final List<String> NAMES = List.of("generate_series", "range");
+  }
+
   /** A query in parentheses. */
   record Derived(QueryNode query, boolean lateral, int at) implements FromNode {}
 

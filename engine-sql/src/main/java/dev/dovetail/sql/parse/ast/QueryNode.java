@@ -62,7 +62,8 @@ public sealed interface QueryNode {
       implements QueryNode {}
 
   /** A query under WITH. */
-  record WithClause(List<Definition> definitions, QueryNode body, int at) implements QueryNode {}
+  record WithClause(boolean recursive, List<Definition> definitions, QueryNode body, int at)
+      implements QueryNode {}
 
   /** A common table expression. */
   record Definition(Identifier name, List<Identifier> columns, QueryNode query) {}
