@@ -1,6 +1,5 @@
 package dev.dovetail.exec.schedule;
 
-import dev.dovetail.core.expr.Column;
 import dev.dovetail.exec.joinfilter.FilterRoutes;
 import dev.dovetail.exec.joinfilter.SourceStates;
 import dev.dovetail.exec.memory.MemoryAccount;
@@ -19,7 +18,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Makes the stages of one recursion: its first round, then the {@link StepParts fixed parts} of its
@@ -36,7 +34,6 @@ final class RecursionStages {
   private final StepParts parts;
   private final Layout layout;
   private final WorkingTable working;
-  
 
   /** By node id, what each round is given: the working table, and the fixed parts' results. */
   private final Map<Integer, Stage<Flow>> flows = new HashMap<>();
@@ -54,13 +51,13 @@ final class RecursionStages {
             ? new DistinctOperator(
                 layout, layout.columns(), false, node.header().estimatedRows(), run.contextOf(node))
             : (_, out) -> out;
-working = new WorkingTable(layout.types(), admission, run.contextOf(node));
-}
+    working = new WorkingTable(layout.types(), admission, run.contextOf(node));
+  }
 
   Stage<Flow> open() {
     return outer
         .open(node.base())
-        .then(base -> run.drain(base.keep( node.union().baseColumns()), working, node))
+        .then(base -> run.drain(base.keep(node.union().baseColumns()), working, node))
         .then(_ ->
             working.rowCount() == 0
                 ? Stage.done(new Flow(layout, List.of(), 0))
@@ -74,8 +71,6 @@ working = new WorkingTable(layout.types(), admission, run.contextOf(node));
         layout,
         Long.MAX_VALUE);
   }
-
-  
 
   private Stage<StepParts> runFixedParts() {
     List<Stage<?>> stages = new ArrayList<>();
@@ -121,7 +116,7 @@ working = new WorkingTable(layout.types(), admission, run.contextOf(node));
     return outer
         .forRound(round, flows, builds)
         .open(node.step())
-        .map(flow -> flow.keep( node.union().stepColumns()));
+        .map(flow -> flow.keep(node.union().stepColumns()));
   }
 
   private void runOnNewStages() {

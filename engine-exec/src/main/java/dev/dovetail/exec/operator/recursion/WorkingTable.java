@@ -1,10 +1,10 @@
 package dev.dovetail.exec.operator.recursion;
 
-import dev.dovetail.exec.pipeline.Operator;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.pipeline.BatchConsumer;
 import dev.dovetail.exec.pipeline.Driver;
+import dev.dovetail.exec.pipeline.Operator;
 import dev.dovetail.exec.pipeline.OperatorContext;
 import dev.dovetail.exec.pipeline.RowCollector;
 import dev.dovetail.exec.pipeline.Sink;
@@ -24,14 +24,14 @@ public final class WorkingTable implements Source, Sink {
 
   private final List<SqlType> types;
   private final Operator admission;
-private final OperatorContext context;
+  private final OperatorContext context;
   private final Counters unreported = new Counters();
   private Round latest;
   private Round next;
 
   /** Each round passes through {@code admission}, which for UNION drops the rows seen before. */
-public WorkingTable(List<SqlType> types, Operator admission, OperatorContext context) {
-this.admission = admission;
+  public WorkingTable(List<SqlType> types, Operator admission, OperatorContext context) {
+    this.admission = admission;
     this.types = types;
     this.context = context;
     latest = newRound();
@@ -69,10 +69,10 @@ this.admission = admission;
   @Override
   public BatchConsumer open(Driver driver) {
     return admission.open(driver, writerFor(driver));
-}
+  }
 
-/** A driver may outlive many rounds, and needs a new writer in each. */
-private BatchConsumer writerFor(Driver driver) {
+  /** A driver may outlive many rounds, and needs a new writer in each. */
+  private BatchConsumer writerFor(Driver driver) {
     return new BatchConsumer() {
       private RowCollector opened = next.collector();
       private BatchConsumer writer = opened.open(driver);
