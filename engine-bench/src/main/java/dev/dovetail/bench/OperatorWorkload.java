@@ -55,6 +55,16 @@ final class OperatorWorkload {
         List.of(
             new Generated("k", SqlType.INTEGER, () -> keys / 2 + random.nextInt(keys)),
             new Generated("w", SqlType.INTEGER, () -> random.nextInt(1000))));
+    createTable(
+        session,
+        "readings",
+        rows,
+        List.of(
+            new Generated("g1k", SqlType.INTEGER, () -> random.nextInt(1000)),
+            new Generated(
+                "x", SqlType.DOUBLE, () -> Double.doubleToLongBits(random.nextGaussian(20, 5))),
+            new Generated(
+                "y", SqlType.DOUBLE, () -> Double.doubleToLongBits(random.nextExponential()))));
     String join = "SELECT count(*), sum(v), sum(w) FROM facts %s JOIN others ON facts.k = others.k";
     return List.of(
         grouping("group-10", "g10"),
@@ -69,6 +79,11 @@ final class OperatorWorkload {
         new Task(
             "count-distinct-by",
             "SELECT g10, count(DISTINCT k) FROM facts GROUP BY g10 ORDER BY g10"),
+        new Task(
+            "percentile", "SELECT quantile_cont(x, 0.5), quantile_disc(y, 0.99) FROM readings"),
+        new Task("percentile-by", "SELECT g1k, quantile_cont(x, 0.9) FROM readings GROUP BY g1k"),
+        new Task("corr", "SELECT corr(y, x) FROM readings"),
+        new Task("corr-by", "SELECT g1k, corr(y, x) FROM readings GROUP BY g1k"),
         new Task("join-many-to-many", join.formatted("INNER")),
         new Task("join-left", join.formatted("LEFT")),
         new Task("join-full", join.formatted("FULL")),

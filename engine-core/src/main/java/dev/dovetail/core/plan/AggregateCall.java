@@ -65,7 +65,9 @@ public record AggregateCall(
           ? AggregateFunction.SUM_OF_PARTIALS
           : AggregateFunction.AVG_OF_PARTIALS;
     }
-    if (function.isCount() || function.has(AggregateFunction.Property.ADDS)) {
+    if (function == AggregateFunction.COUNT
+        || function == AggregateFunction.COUNT_ROWS
+        || function.has(AggregateFunction.Property.ADDS)) {
       return AggregateFunction.SUM;
     }
     boolean picks = function.has(AggregateFunction.Property.PICKS) && arguments.size() == 1;

@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
  * What the binder and the optimizer know of an aggregate function. The executor's registry declares
  * the functions and holds their implementations; only those that rewrites introduce are named here.
  *
- * <p>Every aggregate skips a row whose first argument is NULL. Over no rows, one that {@link
- * Property#COUNTS} gives 0, and any other NULL.
+ * <p>An aggregate skips a row whose first argument is NULL, unless it {@link Property#KEEPS_NULLS}.
+ * Over no rows, one that {@link Property#COUNTS} gives 0, and any other NULL.
  *
  * @param typing gives the result's type from the first argument's
  */
@@ -24,8 +24,12 @@ public record AggregateFunction(
   /** What an argument may be, and what it is converted to. */
   public enum Parameter {
     ANY,
-    /** Any number, which keeps its type. */
-    NUMBER,
+    /** Any number or an interval, which keeps its type. */
+    QUANTITY,
+    /** A value that has others between it and the next: a number as a DOUBLE, or a time. */
+    CONTINUOUS,
+    /** A constant DOUBLE from 0 to 1, or down to -1 to count from the greatest value. */
+    FRACTION,
     /** Any number, as a DOUBLE. */
     DOUBLE,
     BOOLEAN,
@@ -37,7 +41,7 @@ public record AggregateFunction(
 
   /** Facts that allow a rewrite or improve an estimate. A function need not declare any. */
   public enum Property {
-    /** The result is a number of rows. */
+    /** The result is a number of rows or values. */
     COUNTS,
     /** The result is the sum of the argument's values. */
     ADDS,
@@ -47,6 +51,8 @@ public record AggregateFunction(
     EXTREME,
     /** The call's ORDER BY matters. Other functions ignore one. */
     ORDERED,
+    /** A row counts even if its argument is NULL. */
+    KEEPS_NULLS,
     /** The state grows with the rows, as no summary of fixed size can stand for them. */
     HOLISTIC
   }
@@ -59,12 +65,24 @@ public record AggregateFunction(
       new AggregateFunction(
           "count", List.of(Parameter.ANY), _ -> SqlType.BIGINT, Set.of(Property.COUNTS));
 
+  /** {@code count(DISTINCT x)} under OVER, where DISTINCT cannot be applied beforehand. */
+  public static final AggregateFunction COUNT_DISTINCT =
+      new AggregateFunction(
+          "count_distinct",
+          List.of(Parameter.ANY),
+          _ -> SqlType.BIGINT,
+          Set.of(Property.COUNTS, Property.HOLISTIC));
+
   public static final AggregateFunction SUM =
       new AggregateFunction(
-          "sum", List.of(Parameter.NUMBER), AggregateFunction::sumType, Set.of(Property.ADDS));
+          "sum", List.of(Parameter.QUANTITY), AggregateFunction::sumType, Set.of(Property.ADDS));
 
   public static final AggregateFunction AVG =
-      new AggregateFunction("avg", List.of(Parameter.NUMBER), _ -> SqlType.DOUBLE, Set.of());
+      new AggregateFunction(
+          "avg",
+          List.of(Parameter.QUANTITY),
+          type -> type.equals(SqlType.INTERVAL) ? type : SqlType.DOUBLE,
+          Set.of());
 
   /** Some value of the group that is not NULL, if it has one. */
   public static final AggregateFunction ANY_VALUE =
@@ -107,6 +125,9 @@ public record AggregateFunction(
 
   /** A call as it is written, given the text of its arguments. */
   public String toSql(String arguments) {
+    if (this == COUNT_DISTINCT) {
+      return "count(DISTINCT " + arguments + ")";
+    }
     return name + "(" + (parameters.isEmpty() ? "*" : arguments) + ")";
   }
 
@@ -129,6 +150,7 @@ public record AggregateFunction(
     return switch (argument.kind()) {
       case SMALLINT, INTEGER -> SqlType.BIGINT;
       case BIGINT, DECIMAL -> SqlType.decimal(SqlType.MAX_PRECISION, argument.scale());
+      case INTERVAL -> argument;
       default -> SqlType.DOUBLE;
     };
   }

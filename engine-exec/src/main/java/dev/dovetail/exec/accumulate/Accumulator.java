@@ -13,7 +13,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 /**
  * One thread's state, for all groups, of the aggregates that share it. Rows and merges arrive in no
  * particular order. A row whose first argument is NULL must be skipped, as that is how FILTER
- * works.
+ * works, unless the function keeps NULLs and reads the filter itself.
  */
 interface Accumulator {
   /**

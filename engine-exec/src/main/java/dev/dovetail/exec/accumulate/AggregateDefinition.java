@@ -11,8 +11,8 @@ import java.util.function.UnaryOperator;
  * is read from that state:
  *
  * <pre>
- *   registry.aggregate("median").takes(DOUBLE).returns(SqlType.DOUBLE).is(HOLISTIC)
- *       .accumulates(Median::new, Median::result);
+ *   registry.aggregate("approx_count_distinct").takes(ANY).returns(SqlType.BIGINT).is(COUNTS)
+ *       .accumulates(DistinctEstimate::new, DistinctEstimate::result);
  * </pre>
  *
  * <p>Calls that have the same arguments and the same factory object share one accumulator.

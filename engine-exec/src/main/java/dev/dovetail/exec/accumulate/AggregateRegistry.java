@@ -20,6 +20,8 @@ public final class AggregateRegistry {
               SumAggregates::define,
               PickingAggregates::define,
               StatisticalAggregates::define,
+              OrderedSetAggregates::define,
+              DistinctEstimate::define,
               StringAggregation::define));
 
   private final Map<String, AggregateFunction> byName = new LinkedHashMap<>();

@@ -34,7 +34,10 @@ final class KeptValues {
   private StringPool copies;
 
   KeptValues(Accumulator.Setup setup, int argument) {
-    ColumnShape shape = setup.shape(argument);
+    this(setup, setup.shape(argument));
+  }
+
+  KeptValues(Accumulator.Setup setup, ColumnShape shape) {
     SqlType type = shape.type();
     this.order = ValueOrder.of(type);
     this.dictionary = shape.dictionary();

@@ -133,6 +133,13 @@ final class Moments implements Accumulator {
     }
   }
 
+  void writeCounts(int[] groups, int count, Vector out) {
+    long[] counts = out.reset(count);
+    for (int i = 0; i < count; i++) {
+      counts[i] = (long) totals.countOf(groups[i]);
+    }
+  }
+
   /** One thread's view of one group at a time. */
   final class Group {
     private final MemoryAccount scratch = MemoryAccount.unlimited();
@@ -143,6 +150,21 @@ final class Moments implements Accumulator {
 
     double count() {
       return totals.countOf(id);
+    }
+
+    ScaledDouble mean(int argument) {
+      return load(left, argument, 1).round().dividedBy(count());
+    }
+
+    /**
+     * {@code sum(y) * sum(x * x) - sum(x) * sum(x * y)} for arguments {@code x >= y}, rounded once,
+     * so that a line through the origin has an intercept of exactly 0.
+     */
+    ScaledDouble interceptNumerator(int x, int y) {
+      difference.clear();
+      difference.addProduct(1, load(left, y, 1), load(right, productSum(x, x), 2));
+      difference.addProduct(-1, load(left, x, 1), load(right, productSum(x, y), 2));
+      return difference.round();
     }
 
     /**
@@ -188,17 +210,19 @@ final class Moments implements Accumulator {
     private ScaledDouble exactComoment(int a, int b) {
       difference.clear();
       left.clear();
-      right.clear();
       left.add(count(), 0);
-      totals.addTo(right, id, productSum(a, b));
-      totals.addTo(right, id, productSum(a, b) + 1);
-      difference.addProduct(1, left, right);
-      left.clear();
-      right.clear();
-      totals.addTo(left, id, a);
-      totals.addTo(right, id, b);
-      difference.addProduct(-1, left, right);
+      difference.addProduct(1, left, load(right, productSum(a, b), 2));
+      difference.addProduct(-1, load(left, a, 1), load(right, b, 1));
       return difference.round();
+    }
+
+    /** Makes the target the total of some consecutive sums of the group. */
+    private Superaccumulator load(Superaccumulator target, int firstSum, int sums) {
+      target.clear();
+      for (int sum = firstSum; sum < firstSum + sums; sum++) {
+        totals.addTo(target, id, sum);
+      }
+      return target;
     }
   }
 }

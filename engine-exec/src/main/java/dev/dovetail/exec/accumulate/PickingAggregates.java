@@ -33,15 +33,25 @@ final class PickingAggregates {
         .is(Property.PICKS)
         .planned(extreme(true));
     registry
-        .aggregate("arg_min", "min_by")
+        .aggregate("arg_min", "min_by", "argmin")
         .takes(Parameter.ANY, Parameter.ANY)
         .is(Property.PICKS)
         .accumulates(setup -> new ValueAtExtreme(setup, false), ValueAtExtreme::result);
     registry
-        .aggregate("arg_max", "max_by")
+        .aggregate("arg_max", "max_by", "argmax")
         .takes(Parameter.ANY, Parameter.ANY)
         .is(Property.PICKS)
         .accumulates(setup -> new ValueAtExtreme(setup, true), ValueAtExtreme::result);
+    registry
+        .aggregate("first", "arbitrary")
+        .takes(Parameter.ANY)
+        .is(Property.ORDERED, Property.KEEPS_NULLS)
+        .accumulates(setup -> new EdgeRow(setup, false), EdgeRow::result);
+    registry
+        .aggregate("last")
+        .takes(Parameter.ANY)
+        .is(Property.ORDERED, Property.KEEPS_NULLS)
+        .accumulates(setup -> new EdgeRow(setup, true), EdgeRow::result);
     registry.implement(
         AggregateFunction.ANY_VALUE,
         (aggregates, call) -> aggregates.accumulate(call, AnyValue::new, AnyValue::result));

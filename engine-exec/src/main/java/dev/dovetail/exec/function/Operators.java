@@ -7,6 +7,9 @@ import static dev.dovetail.core.type.SqlType.INTEGER;
 import static dev.dovetail.core.type.SqlType.INTERVAL;
 import static dev.dovetail.core.type.SqlType.TIME;
 import static dev.dovetail.core.type.SqlType.TIMESTAMP;
+import static dev.dovetail.exec.eval.IntervalArithmetic.negated;
+import static dev.dovetail.exec.eval.IntervalArithmetic.scaled;
+import static dev.dovetail.exec.eval.IntervalArithmetic.sum;
 
 import dev.dovetail.core.expr.Arithmetic.Operator;
 import dev.dovetail.core.expr.Cast;
@@ -26,7 +29,6 @@ import java.util.List;
 
 /** Negation, and arithmetic on dates, times, timestamps and intervals. */
 final class Operators {
-  private static final int DAYS_PER_MONTH = 30;
 
   private Operators() {}
 
@@ -200,40 +202,5 @@ final class Operators {
   private static Interval span(long micros) {
     return new Interval(
         0, (int) (micros / Interval.MICROS_PER_DAY), micros % Interval.MICROS_PER_DAY);
-  }
-
-  private static Interval negated(Interval interval) {
-    return new Interval(
-        Math.negateExact(interval.months()),
-        Math.negateExact(interval.days()),
-        Math.negateExact(interval.micros()));
-  }
-
-  private static Interval sum(Interval left, Interval right) {
-    return new Interval(
-        Math.addExact(left.months(), right.months()),
-        Math.addExact(left.days(), right.days()),
-        Math.addExact(left.micros(), right.micros()));
-  }
-
-  /** Fractions of months spill into days, and fractions of days into the time. */
-  private static Interval scaled(Interval interval, double factor, double divisor) {
-    if (divisor == 0) {
-      throw ExactArithmetic.divisionByZero();
-    }
-    double months = interval.months() * factor / divisor;
-    // Rounded, so that a third of a month is 10 days and not a hair less.
-    double spilledDays = Math.rint(months % 1 * DAYS_PER_MONTH * 1e6) / 1e6;
-    double ownDays = interval.days() * factor / divisor;
-    double fractions = Math.rint((ownDays % 1 + spilledDays % 1) * Interval.MICROS_PER_DAY);
-    long days =
-        Math.addExact(
-            (long) ownDays, (long) spilledDays + (long) (fractions / Interval.MICROS_PER_DAY));
-    double micros =
-        Math.rint(interval.micros() * factor / divisor + fractions % Interval.MICROS_PER_DAY);
-    if (!(Math.abs(micros) < 0x1p63)) {
-      throw ExactArithmetic.outOfRange(INTERVAL);
-    }
-    return new Interval(Math.toIntExact((long) months), Math.toIntExact(days), (long) micros);
   }
 }

@@ -9,6 +9,7 @@ import dev.dovetail.core.expr.Literal;
 import dev.dovetail.core.expr.Risk;
 import dev.dovetail.core.plan.Aggregate;
 import dev.dovetail.core.plan.AggregateCall;
+import dev.dovetail.core.plan.AggregateFunction;
 import dev.dovetail.core.plan.JoinKind;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.Project;
@@ -126,10 +127,12 @@ record AggregateLowering(
             || arguments.stream()
                 .anyMatch(each -> FailureAnalysis.BY_TYPES.riskOf(each) != Risk.NONE))) {
       // Several arguments must agree on a row, so a volatile filter is computed ahead of them.
-      boolean once = filter.isVolatile() && arguments.size() > 1;
-      arguments =
-          AggregateCall.filtered(arguments, once ? nodes.columnFor(filter, filters) : filter);
-      filter = Literal.TRUE;
+      boolean keepsNulls = call.function().has(AggregateFunction.Property.KEEPS_NULLS);
+      if (filter.isVolatile() && (arguments.size() > 1 || keepsNulls)) {
+        filter = nodes.columnFor(filter, filters);
+      }
+      arguments = AggregateCall.filtered(arguments, filter);
+      filter = keepsNulls ? filter : Literal.TRUE;
     }
     UnaryOperator<Expr> simple =
         expr -> expr instanceof Literal ? expr : nodes.columnFor(expr, computed);

@@ -479,7 +479,8 @@ public final class CostProfiles {
   private static boolean keepsPartialTotals(WindowCall call) {
     return call.aggregate() != null
         && FrameMethod.of(call) == FrameMethod.MERGE_STATES
-        && call.frame().start().edge() != WindowFrame.Edge.UNBOUNDED_PRECEDING;
+        && (call.frame().start().edge() != WindowFrame.Edge.UNBOUNDED_PRECEDING
+            || call.frame().exclusion() != WindowFrame.Exclusion.NO_OTHERS);
   }
 
   private static CostProfile join(PhysicalNode.HashJoin join) {

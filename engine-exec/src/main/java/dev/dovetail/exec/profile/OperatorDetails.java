@@ -117,12 +117,23 @@ public final class OperatorDetails {
         + frame(call.frame());
   }
 
-  /** Only a frame of so many rows is shown, as its width can size the state. */
+  /** Bounds are shown only if they count rows or groups, as their width can size the state. */
   private static String frame(WindowFrame frame) {
     boolean counted =
-        frame.unit() == WindowFrame.Unit.ROWS
+        frame.unit() != WindowFrame.Unit.RANGE
             && (hasOffset(frame.start()) || hasOffset(frame.end()));
-    return counted ? " rows " + bound(frame.start()) + " to " + bound(frame.end()) : "";
+    return (frame.ignoresNulls() ? " ignore nulls" : "")
+        + (counted
+            ? " "
+                + lowerCase(frame.unit())
+                + " "
+                + bound(frame.start())
+                + " to "
+                + bound(frame.end())
+            : "")
+        + (frame.exclusion() == WindowFrame.Exclusion.NO_OTHERS
+            ? ""
+            : " exclude " + lowerCase(frame.exclusion()).replace('_', ' '));
   }
 
   private static boolean hasOffset(WindowFrame.Bound bound) {

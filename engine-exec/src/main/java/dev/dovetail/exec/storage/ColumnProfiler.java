@@ -50,7 +50,7 @@ final class ColumnProfiler {
       return new ColumnStatistics(nullCount, exact, range, exact == rows, sorted);
     }
     double estimate =
-        DistinctSketch.estimate(table.schema(), table.chunks(), List.of(ordinal), workers)
+        ValueHashes.estimateDistinct(table.schema(), table.chunks(), List.of(ordinal), workers)
             - Long.signum(nullCount);
     boolean unique =
         nullCount == 0 && estimate >= PERHAPS_UNIQUE * rows - 2 && isUnique(pool, workers);

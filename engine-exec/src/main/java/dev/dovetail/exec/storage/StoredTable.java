@@ -251,7 +251,8 @@ public final class StoredTable implements TableSource, AutoCloseable {
         key -> {
           try (StoredTable held = retain()) {
             return Math.clamp(
-                DistinctSketch.estimate(schema, held.chunks, List.copyOf(key), callingThread()),
+                ValueHashes.estimateDistinct(
+                    schema, held.chunks, List.copyOf(key), callingThread()),
                 1,
                 (double) rowCount);
           }

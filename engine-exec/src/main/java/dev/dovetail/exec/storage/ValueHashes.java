@@ -2,6 +2,8 @@ package dev.dovetail.exec.storage;
 
 import dev.dovetail.core.catalog.TableSchema;
 import dev.dovetail.core.type.SqlType;
+import dev.dovetail.exec.hash.DistinctSketch;
+import dev.dovetail.exec.task.Workers;
 import dev.dovetail.exec.vector.Doubles;
 import dev.dovetail.exec.vector.StringPool;
 import dev.dovetail.exec.vector.Vector;
@@ -10,6 +12,8 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 
 /** 64-bit hashes of stored values, alike for values that SQL's grouping treats as equal. */
 final class ValueHashes {
@@ -27,6 +31,23 @@ final class ValueHashes {
   ValueHashes(TableSchema schema, List<Integer> ordinals) {
     this.schema = schema;
     this.ordinals = ordinals;
+  }
+
+  /** Distinct combinations of the columns, with NULL counted as a value. */
+  static double estimateDistinct(
+      TableSchema schema, List<Chunk> chunks, List<Integer> ordinals, Workers workers) {
+    Queue<DistinctSketch> sketches = new ConcurrentLinkedQueue<>();
+    workers.forEach(
+        chunks.size(),
+        _ -> {
+          DistinctSketch sketch = new DistinctSketch();
+          sketches.add(sketch);
+          ValueHashes hasher = new ValueHashes(schema, ordinals);
+          return i -> sketch.add(hasher.of(chunks.get(i)), chunks.get(i).rowCount());
+        },
+        () -> false);
+    return Math.rint(
+        sketches.stream().reduce(DistinctSketch::merge).map(DistinctSketch::estimate).orElse(0.0));
   }
 
   /** A hash for each row, valid until the next call. */

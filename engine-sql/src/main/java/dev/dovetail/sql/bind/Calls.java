@@ -16,11 +16,14 @@ import dev.dovetail.core.expr.Literal;
 import dev.dovetail.core.plan.AggregateFunction;
 import dev.dovetail.core.plan.NodeExpressions;
 import dev.dovetail.core.type.SqlType;
+import dev.dovetail.exec.accumulate.AggregateRegistry;
 import dev.dovetail.sql.parse.ast.ExprNode;
+import dev.dovetail.sql.parse.ast.OrderItem;
 import dev.dovetail.sql.parse.ast.WindowNode;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -50,6 +53,9 @@ final class Calls {
         throw notAllowed("window functions", binder);
       }
       return windows.bind(call, over);
+    }
+    if (call.modifiers().ignoresNulls()) {
+      throw Windows.ignoresNullsMisplaced();
     }
     if (typing.aggregates().containsKey(call.name())) {
       return aggregate(call);
@@ -180,21 +186,36 @@ final class Calls {
     ExprNode.Modifiers modifiers = node.modifiers();
     Guard guard = Guard.ofFilter(modifiers.filter(), inner);
     AggregateSignature signature = guard.bind(() -> AggregateSignature.bind(node, inner));
-    List<Ordering> order = guard.bind(() -> Ordering.bind(modifiers.order(), inner::bind));
+    List<OrderItem> items =
+        AggregateSignature.isOrderedSet(node, signature.function()) ? List.of() : modifiers.order();
+    List<Ordering> order = guard.bind(() -> Ordering.bind(items, inner::bind));
+    if (signature.function() == AggregateFunction.ANY_VALUE && !order.isEmpty()) {
+      // Given an order, any_value is the first value that is not NULL.
+      guard.require(new Is(signature.arguments().getFirst(), Is.Test.NOT_NULL), Is.Test.TRUE);
+      signature =
+          new AggregateSignature(
+              Objects.requireNonNull(AggregateRegistry.byName().get("first")),
+              signature.arguments());
+    }
+    Expr argument =
+        signature.arguments().isEmpty() ? Literal.TRUE : signature.arguments().getFirst();
     if (!signature.function().has(AggregateFunction.Property.ORDERED)) {
       order = List.of();
     } else if (modifiers.distinct()
         && !order.stream()
             .allMatch(term ->
-                Cast.to(term.key(), SqlType.VARCHAR).equals(signature.arguments().getFirst()))) {
+                term.key().equals(argument)
+                    || Cast.to(term.key(), SqlType.VARCHAR).equals(argument))) {
       throw new SqlException(
           ErrorCode.GROUPING, "with DISTINCT, an aggregate can be ordered only by its argument");
     }
     List<Ordering> guardedOrder =
         order.stream().map(term -> term.withKey(guard.protect(term.key()))).toList();
+    // Repeated values change neither the first nor the last.
+    boolean distinct =
+        modifiers.distinct() && !signature.function().has(AggregateFunction.Property.KEEPS_NULLS);
     Aggregation.Pending call =
-        new Aggregation.Pending(
-            signature, modifiers.distinct(), And.of(guard.values()), guardedOrder);
+        new Aggregation.Pending(signature, distinct, And.of(guard.values()), guardedOrder);
     List<Prerequisites.Step> steps = beneath.drain();
     Set<Column> read = call.columns();
     steps.forEach(step -> read.addAll(step.reads()));

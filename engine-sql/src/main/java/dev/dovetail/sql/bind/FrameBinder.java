@@ -26,10 +26,15 @@ final class FrameBinder {
             ErrorCode.SYNTAX,
             "a frame cannot run from %s to %s".formatted(start, end).replace('_', ' '));
       }
+      if (node.unit() == WindowFrame.Unit.GROUPS && order.isEmpty()) {
+        throw new SqlException(ErrorCode.SYNTAX, "a GROUPS frame needs ORDER BY");
+      }
       return new WindowFrame(
           node.unit(),
           bound(node.start(), node.unit(), order, environment),
-          bound(node.end(), node.unit(), order, environment));
+          bound(node.end(), node.unit(), order, environment),
+          node.exclusion(),
+          false);
     } catch (SqlException e) {
       throw environment.locate(e, node.at());
     }
@@ -43,7 +48,7 @@ final class FrameBinder {
     Typing typing = environment.typing();
     String what = "a frame's distance";
     Literal written = environment.constant(node.distance(), what);
-    if (unit == WindowFrame.Unit.ROWS) {
+    if (unit != WindowFrame.Unit.RANGE) {
       return new Bound(
           node.edge(),
           (Long) checked(typing.constant(typing.wholeNumber(written, what), what)),

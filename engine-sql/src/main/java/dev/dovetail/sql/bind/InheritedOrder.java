@@ -24,11 +24,10 @@ import java.util.List;
  * keeps no order.
  */
 final class InheritedOrder {
-  private static final WindowFrame WHOLE_PARTITION =
-      new WindowFrame(
-          WindowFrame.Unit.ROWS,
-          new WindowFrame.Bound(WindowFrame.Edge.UNBOUNDED_PRECEDING, 0, null),
-          new WindowFrame.Bound(WindowFrame.Edge.UNBOUNDED_FOLLOWING, 0, null));
+  private static final WindowFrame.Bound FIRST_ROW =
+      new WindowFrame.Bound(WindowFrame.Edge.UNBOUNDED_PRECEDING, 0, null);
+  private static final WindowFrame.Bound LAST_ROW =
+      new WindowFrame.Bound(WindowFrame.Edge.UNBOUNDED_FOLLOWING, 0, null);
 
   private InheritedOrder() {}
 
@@ -58,12 +57,25 @@ final class InheritedOrder {
     if (order.isEmpty() || !window.order().isEmpty()) {
       return window;
     }
-    // Without ORDER BY all rows are peers, and for ranks and RANGE frames they must stay so.
+    // Without ORDER BY all rows are peers, and for ranks, RANGE and EXCLUDE they must stay so.
     List<WindowCall> ranks = new ArrayList<>();
     List<WindowCall> others = new ArrayList<>();
     for (WindowCall call : window.calls()) {
-      boolean isRange = call.frame().unit() == WindowFrame.Unit.RANGE;
-      WindowFrame frame = isRange ? WHOLE_PARTITION : call.frame();
+      WindowFrame written = call.frame();
+      if (written.exclusion() == WindowFrame.Exclusion.GROUP
+          || written.exclusion() == WindowFrame.Exclusion.TIES) {
+        ranks.add(call);
+        continue;
+      }
+      WindowFrame frame =
+          written.unit() == WindowFrame.Unit.RANGE
+              ? new WindowFrame(
+                  WindowFrame.Unit.ROWS,
+                  FIRST_ROW,
+                  LAST_ROW,
+                  written.exclusion(),
+                  written.ignoresNulls())
+              : written;
       switch (call.kind()) {
         case RANK, DENSE_RANK, PERCENT_RANK, CUME_DIST -> ranks.add(call);
         default ->

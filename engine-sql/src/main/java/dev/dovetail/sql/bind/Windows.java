@@ -21,6 +21,7 @@ import dev.dovetail.sql.parse.ast.ExprNode;
 import dev.dovetail.sql.parse.ast.Identifier;
 import dev.dovetail.sql.parse.ast.WindowNode;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -35,6 +36,9 @@ import org.jspecify.annotations.Nullable;
 /** The window functions of one SELECT. Those that partition and order alike share one operator. */
 final class Windows {
   private static final Map<String, Kind> KINDS = new LinkedHashMap<>();
+
+  /** The functions that fetch a value from one row. */
+  private static final Set<Kind> FETCHING = EnumSet.range(Kind.LAG, Kind.NTH_VALUE);
 
   static {
     for (Kind kind : Kind.values()) {
@@ -79,11 +83,20 @@ final class Windows {
     return KINDS.keySet();
   }
 
+  static SqlException ignoresNullsMisplaced() {
+    return new SqlException(
+        ErrorCode.SYNTAX,
+        "IGNORE NULLS is only for lag, lead, first_value, last_value and nth_value, with OVER");
+  }
+
   Column bind(ExprNode.FunctionCall call, WindowNode over) {
-    if (call.modifiers().distinct() || !call.modifiers().order().isEmpty()) {
+    AggregateFunction aggregate = typing.aggregates().get(call.name());
+    boolean isOrderedSet = aggregate != null && AggregateSignature.isOrderedSet(call, aggregate);
+    if ((call.modifiers().distinct() && aggregate != AggregateFunction.COUNT)
+        || (!call.modifiers().order().isEmpty() && !isOrderedSet)) {
       throw new SqlException(
           ErrorCode.UNSUPPORTED,
-          "DISTINCT and ORDER BY among a window function's arguments are not supported");
+          "DISTINCT and ORDER BY among a window function's arguments are not supported, except for count(DISTINCT x)");
     }
     WindowNode window = resolve(over, 0);
     List<Expr> partition = binder.bindAll(window.partition());
@@ -92,10 +105,20 @@ final class Windows {
         window.frame() == null
             ? WindowFrame.DEFAULT
             : FrameBinder.bind(window.frame(), order, environment);
-    Pending pending =
-        typing.aggregates().containsKey(call.name())
-            ? aggregate(call, frame)
-            : function(call, frame);
+    // Over a frame, the aggregates first and last are first_value and last_value.
+    Kind kind =
+        aggregate == null
+            ? KINDS.get(call.name())
+            : aggregate.has(AggregateFunction.Property.KEEPS_NULLS)
+                ? KINDS.get(aggregate.name() + "_value")
+                : Kind.AGGREGATE;
+    if (call.modifiers().ignoresNulls()) {
+      if (!FETCHING.contains(kind)) {
+        throw ignoresNullsMisplaced();
+      }
+      frame = frame.ignoringNulls();
+    }
+    Pending pending = kind == Kind.AGGREGATE ? aggregate(call, frame) : function(call, kind, frame);
     Map<Column, Pending> calls =
         arrangements.computeIfAbsent(new Arrangement(partition, order), _ -> new LinkedHashMap<>());
     for (Map.Entry<Column, Pending> earlier : calls.entrySet()) {
@@ -183,7 +206,8 @@ final class Windows {
     ExprNode filter = call.modifiers().filter();
     Guard guard = Guard.ofFilter(filter, binder);
     AggregateSignature signature = guard.bind(() -> AggregateSignature.bind(call, binder));
-    AggregateFunction function = signature.function();
+    AggregateFunction function =
+        call.modifiers().distinct() ? AggregateFunction.COUNT_DISTINCT : signature.function();
     List<Expr> arguments = new ArrayList<>(signature.arguments());
     if (filter != null) {
       if (function == AggregateFunction.COUNT_ROWS) {
@@ -198,8 +222,7 @@ final class Windows {
     return new Pending(Kind.AGGREGATE, function, arguments, frame);
   }
 
-  private Pending function(ExprNode.FunctionCall call, WindowFrame frame) {
-    Kind kind = KINDS.get(call.name());
+  private Pending function(ExprNode.FunctionCall call, @Nullable Kind kind, WindowFrame frame) {
     if (kind == null) {
       List<String> known =
           Stream.concat(names().stream(), typing.aggregates().keySet().stream()).toList();
@@ -211,7 +234,11 @@ final class Windows {
     }
     if (call.modifiers().filter() != null) {
       throw new SqlException(
-          ErrorCode.SYNTAX, "FILTER needs an aggregate, which " + call.name() + " is not");
+          ErrorCode.SYNTAX,
+          "FILTER needs an aggregate, which "
+              + call.name()
+              + " is not"
+              + (KINDS.containsKey(call.name()) ? "" : " under OVER"));
     }
     List<Expr> arguments =
         switch (kind) {

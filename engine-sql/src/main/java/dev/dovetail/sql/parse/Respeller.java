@@ -430,10 +430,20 @@ final class Respeller {
     if (inside.seesQuery() && !inside.sees("(")) {
       throw inside.expected("an argument; a subquery needs parentheses of its own");
     }
-    respell(inside.until("ORDER"));
+    respell(inside.until(rest -> rest.sees("ORDER") || WindowClauses.seesNullTreatment(rest)));
+    boolean ignoresNulls = WindowClauses.readIgnoresNulls(inside);
     List<OrderItem> order = parser.optionalOrderBy(inside);
     inside.expectEnd();
     Spelling.Piece closer = out.keyword(")", inside.index());
+    boolean withinGroup = order.isEmpty() && in.sees("WITHIN", "GROUP", "(");
+    if (withinGroup) {
+      in.expect("WITHIN", "GROUP");
+      Cursor keys = in.group();
+      require(keys, "ORDER");
+      order = parser.optionalOrderBy(keys);
+      keys.expectEnd();
+    }
+    ignoresNulls |= WindowClauses.readIgnoresNulls(in);
     ExprNode filter = null;
     if (in.sees("FILTER", "(", "WHERE")) {
       in.take();
@@ -445,7 +455,10 @@ final class Respeller {
     closer.last = in.index() - 1;
     function.meaning =
         new ExprNode.FunctionCall(
-            name, List.of(), new ExprNode.Modifiers(distinct, order, filter, window), at);
+            name,
+            List.of(),
+            new ExprNode.Modifiers(distinct, order, filter, window, withinGroup, ignoresNulls),
+            at);
   }
 
   private void parentheses(Cursor in) {

@@ -53,7 +53,7 @@ final class WindowClauses {
     return new WindowNode(base, partition, order, whole.atEnd() ? null : frame(whole));
   }
 
-  /** ROWS and RANGE are also fair names for a column, where an operand is due. */
+  /** ROWS, RANGE and GROUPS are also fair names for a column, where an operand is due. */
   private static boolean startsFrame(Cursor in) {
     if (!in.sees("ROWS") && !in.sees("RANGE") && !in.sees("GROUPS")) {
       return false;
@@ -65,7 +65,6 @@ final class WindowClauses {
 
   private WindowNode.Frame frame(Cursor in) {
     int at = in.offset();
-    in.refuse("GROUPS");
     WindowFrame.Unit unit = WindowFrame.Unit.valueOf(in.take().key());
     boolean between = in.accept("BETWEEN");
     WindowNode.Bound start = bound(in);
@@ -74,9 +73,30 @@ final class WindowClauses {
       in.expect("AND");
       end = bound(in);
     }
-    in.accept("EXCLUDE", "NO", "OTHERS");
+    WindowFrame.Exclusion exclusion =
+        in.accept("EXCLUDE") ? exclusion(in) : WindowFrame.Exclusion.NO_OTHERS;
     in.expectEnd();
-    return new WindowNode.Frame(unit, start, end, at);
+    return new WindowNode.Frame(unit, start, end, exclusion, at);
+  }
+
+  private static WindowFrame.Exclusion exclusion(Cursor in) {
+    for (WindowFrame.Exclusion exclusion : WindowFrame.Exclusion.values()) {
+      if (in.accept(exclusion.name().split("_", -1))) {
+        return exclusion;
+      }
+    }
+    throw in.expected("CURRENT ROW, GROUP, TIES or NO OTHERS");
+  }
+
+  static boolean seesNullTreatment(Cursor in) {
+    return in.sees("IGNORE", "NULLS") || in.sees("RESPECT", "NULLS");
+  }
+
+  /**
+   * Reads IGNORE NULLS or RESPECT NULLS if either comes next, and returns whether it was IGNORE.
+   */
+  static boolean readIgnoresNulls(Cursor in) {
+    return !in.accept("RESPECT", "NULLS") && in.accept("IGNORE", "NULLS");
   }
 
   private WindowNode.Bound bound(Cursor in) {

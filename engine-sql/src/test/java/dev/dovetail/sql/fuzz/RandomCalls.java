@@ -25,6 +25,18 @@ final class RandomCalls {
           : "string_agg(%s, '-' ORDER BY %s%s, %1$s)"
               .formatted(text, dice.pick(scope.names()).sql(), direction());
     }
+    if (dice.percent(15)) {
+      String value = expressions.value(domain, scope, 1);
+      String key = dice.pick(scope.names()).sql() + direction();
+      return dice.pick(
+                  "first(%s ORDER BY %s, %1$s)",
+                  "last(%s ORDER BY %s, %1$s)",
+                  "any_value(%s ORDER BY %s, %1$s)",
+                  "mode() WITHIN GROUP (ORDER BY %s)",
+                  "percentile_disc(0.75) WITHIN GROUP (ORDER BY %s DESC)")
+              .formatted(value, key)
+          + filter(scope);
+    }
     return plainAggregate(domain, scope);
   }
 
@@ -35,6 +47,21 @@ final class RandomCalls {
 
   /** An aggregate that rounds, and so may be shown but not compared or grouped by. */
   String roundedAggregate(Scope scope) {
+    if (dice.percent(30)) {
+      return dice.pick(
+                  "quantile_cont(%s, 0.3)",
+                  "quantile_cont(%s, -0.25)",
+                  "covar_pop(%s, %s)",
+                  "covar_samp(%s, %s)",
+                  "regr_count(%s, %s)",
+                  "regr_avgx(%s, %s)",
+                  "regr_sxx(%s, %s)",
+                  "regr_sxy(%s, %s)")
+              .formatted(
+                  expressions.value(Domain.DOUBLE, scope, 1),
+                  expressions.value(Domain.INTEGER, scope, 1))
+          + filter(scope);
+    }
     String function =
         dice.pick("avg", "avg", "var_samp", "var_pop", "stddev_samp", "stddev_pop", "median");
     Domain domain =
@@ -56,6 +83,12 @@ final class RandomCalls {
     if (choice < 2 && domain == Domain.INTEGER) {
       return dice.pick("rank()", "dense_rank()") + over(scope, List.of(), "");
     }
+    if (choice == 9 && domain == Domain.INTEGER) {
+      return "count(DISTINCT "
+          + expressions.value(scope.anyDomain(dice), scope, 1)
+          + ")"
+          + overFrame(scope, rowKey);
+    }
     if (choice > 5 || rowKey.isEmpty()) {
       return call(domain, scope, "") + filter(scope) + overFrame(scope, rowKey);
     }
@@ -63,6 +96,7 @@ final class RandomCalls {
       return dice.pick("row_number()", "ntile(" + dice.between(1, 5) + ")")
           + over(scope, rowKey, "");
     }
+    String nulls = dice.maybe(40, () -> " IGNORE NULLS");
     if (dice.percent(50)) {
       String rest =
           dice.maybe(
@@ -79,9 +113,10 @@ final class RandomCalls {
                                           || domain == Domain.DOUBLE
                                       ? "1"
                                       : expressions.value(domain, scope, 0))));
-      return dice.pick("lag(", "lead(") + value + rest + ")" + over(scope, rowKey, "");
+      return dice.pick("lag(", "lead(") + value + rest + nulls + ")" + over(scope, rowKey, "");
     }
-    return dice.pick("first_value(%s)", "last_value(%s)", "nth_value(%s, 2)").formatted(value)
+    return dice.pick("first_value(%s%s)", "last_value(%s%s)", "nth_value(%s, 2%s)")
+            .formatted(value, nulls)
         + over(scope, rowKey, dice.maybe(70, () -> frame("ROWS")));
   }
 
@@ -96,6 +131,16 @@ final class RandomCalls {
       return dice.percent(40)
           ? "count(*)"
           : "count(" + distinct + expressions.value(scope.anyDomain(dice), scope, 1) + ")";
+    }
+    if (domain == Domain.INTEGER && dice.percent(10)) {
+      return "count_if(" + expressions.condition(scope, 1) + ")";
+    }
+    if (dice.percent(15)) {
+      return "quantile_disc(%s%s, %s)"
+          .formatted(
+              distinct,
+              expressions.value(domain, scope, 1),
+              dice.pick("0", "0.25", "0.5", "0.9", "1"));
     }
     String function =
         switch (domain) {
@@ -113,6 +158,9 @@ final class RandomCalls {
   private String overFrame(Scope scope, List<String> rowKey) {
     if (!rowKey.isEmpty() && dice.percent(40)) {
       return over(scope, rowKey, frame("ROWS"));
+    }
+    if (dice.percent(20)) {
+      return over(scope, List.of(), frame("GROUPS"));
     }
     List<Scope.Name> distances =
         scope.names().stream()
@@ -144,8 +192,12 @@ final class RandomCalls {
 
   private String frame(String unit) {
     int start = dice.below(4);
-    return " %s BETWEEN %s AND %s"
-        .formatted(unit, bound(start), bound(dice.between(Math.max(1, start), 4)));
+    return " %s BETWEEN %s AND %s%s"
+        .formatted(
+            unit,
+            bound(start),
+            bound(dice.between(Math.max(1, start), 4)),
+            dice.maybe(30, () -> " EXCLUDE " + dice.pick("CURRENT ROW", "GROUP", "TIES")));
   }
 
   private String bound(int edge) {

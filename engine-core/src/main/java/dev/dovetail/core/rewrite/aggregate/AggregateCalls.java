@@ -44,7 +44,7 @@ public final class AggregateCalls {
     if (function.has(AggregateFunction.Property.ADDS)) {
       Expr term = Cast.to(argument, call.column().type());
       // A sum starts at 0, so the sum of -0 alone is 0.
-      return term.type().isExact()
+      return !term.type().isFloating()
           ? term
           : new Arithmetic(
               Arithmetic.Operator.ADD, term, new Literal(SqlType.DOUBLE, 0.0), SqlType.DOUBLE);

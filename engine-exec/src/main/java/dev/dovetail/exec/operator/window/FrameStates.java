@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Evaluates any aggregate over frames, by adding rows to states and merging states. A row cannot be
@@ -37,15 +38,22 @@ import java.util.Objects;
  *
  * <p>The states are groups of an {@link AggregateStates}, which takes many rows or merges in one
  * call. The work is therefore done for a batch of frames at a time.
+ *
+ * <p>EXCLUDE cuts a frame into pieces. Each slides in this way, and is merged into a state per row.
  */
 final class FrameStates {
+  /** Takes the states of some consecutive frames, which are its groups from 0 on. */
+  private interface Receiver {
+    void accept(AggregateStates states, int firstFrame, int count);
+  }
+
   private final Partitions partitions;
   private final OperatorContext context;
   private final Rows arguments;
   private final Aggregates aggregates;
   private final VectorBuilder results;
 
-  /** The distinct frames, in order. */
+  /** The frames, in order. */
   private final int[] starts;
 
   private final int[] ends;
@@ -89,27 +97,64 @@ final class FrameStates {
     sources.writable(targets.length);
   }
 
-  static Vector evaluate(WindowCall call, Partitions partitions, Frames frames) {
+  static Vector evaluate(WindowCall call, Partitions partitions, List<Frames> pieces) {
     try (MemoryAccount scratch = partitions.memory().temporary()) {
       FrameStates evaluator = new FrameStates(call, partitions, scratch);
-      int[] frameOfRow = evaluator.split(frames, scratch);
-      for (int first = 0, last; first < evaluator.frameCount; first = last) {
-        last = evaluator.endOfRun(first);
-        evaluator.evaluate(first, last);
-      }
-      Vector byFrame = evaluator.results.finish();
-      return evaluator.frameCount == partitions.size()
-          ? byFrame
-          : partitions.pick(byFrame, frameOfRow);
+      return pieces.size() == 1
+          ? evaluator.ofWholeFrames(pieces.getFirst(), scratch)
+          : evaluator.ofPieces(pieces, scratch);
     }
   }
 
-  /** Lists the distinct frames with their pivots, and returns the frame of each row. */
-  private int[] split(Frames frames, MemoryAccount scratch) {
+  /** Rows with the same frame share one result. */
+  private Vector ofWholeFrames(Frames frames, MemoryAccount scratch) {
     int[] frameOfRow = scratch.newInts(partitions.size());
+    split(frames, frameOfRow);
+    evaluateAll((states, _, count) -> appendResults(states, 0, count));
+    return frameCount == partitions.size()
+        ? results.finish()
+        : partitions.pick(results.finish(), frameOfRow);
+  }
+
+  private Vector ofPieces(List<Frames> pieces, MemoryAccount scratch) {
+    AggregateStates totals = aggregates.newStates(scratch);
+    totals.ensureGroups(partitions.size());
+    for (Frames piece : pieces) {
+      split(piece, null);
+      evaluateAll((states, firstRow, count) -> {
+        for (int i = 0; i < count; i++) {
+          merge(states, i, totals, firstRow + i);
+        }
+        flushMerges(states, totals);
+      });
+    }
+    for (int from = 0, count; from < partitions.size(); from += count) {
+      count = Math.min(targets.length, partitions.size() - from);
+      appendResults(totals, from, count);
+    }
+    return results.finish();
+  }
+
+  private void appendResults(AggregateStates states, int firstGroup, int count) {
+    states.result(0, sources.setRange(firstGroup, count).rows(), count, values);
+    results.append(values, 0, count);
+  }
+
+  private void evaluateAll(Receiver receiver) {
+    for (int first = 0, last; first < frameCount; first = last) {
+      last = endOfRun(first);
+      evaluate(first, last, receiver);
+    }
+  }
+
+  /**
+   * Lists the frames with their pivots. Given {@code frameOfRow} to fill, it lists no frame twice.
+   */
+  private void split(Frames frames, int @Nullable [] frameOfRow) {
+    frameCount = 0;
     int pivot = 0;
-    for (int row = 0; row < frameOfRow.length; row++) {
-      if (!frames.isSameAsPrevious(row)) {
+    for (int row = 0; row < partitions.size(); row++) {
+      if (frameOfRow == null || !frames.isSameAsPrevious(row)) {
         int start = frames.start(row);
         if (start > pivot || frames.stepsBack(row)) {
           // A frame that shares no row with the last may well keep its start, and need no suffixes.
@@ -119,9 +164,10 @@ final class FrameStates {
         ends[frameCount] = frames.end(row);
         pivots[frameCount++] = pivot;
       }
-      frameOfRow[row] = frameCount - 1;
+      if (frameOfRow != null) {
+        frameOfRow[row] = frameCount - 1;
+      }
     }
-    return frameOfRow;
   }
 
   /**
@@ -144,7 +190,7 @@ final class FrameStates {
     return last;
   }
 
-  private void evaluate(int first, int last) {
+  private void evaluate(int first, int last, Receiver receiver) {
     try (MemoryAccount memory = partitions.memory().temporary()) {
       AggregateStates suffixes = suffixes(first, last, memory);
       AggregateStates prefixes = aggregates.newStates(memory);
@@ -160,8 +206,7 @@ final class FrameStates {
           }
         }
         flushMerges(suffixes, prefixes);
-        prefixes.result(0, sources.setRange(0, to - from).rows(), to - from, values);
-        results.append(values, 0, to - from);
+        receiver.accept(prefixes, from, to - from);
         prefixes.clear();
       }
     }

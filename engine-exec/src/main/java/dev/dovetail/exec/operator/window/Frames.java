@@ -5,6 +5,7 @@ import dev.dovetail.exec.order.OrderKey;
 import dev.dovetail.exec.order.Ties;
 import dev.dovetail.exec.vector.Vector;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 
 /**
@@ -16,6 +17,11 @@ final class Frames {
   private final int[] starts;
   private final int[] ends;
 
+  private Frames(int[] starts, int[] ends) {
+    this.starts = starts;
+    this.ends = ends;
+  }
+
   Frames(WindowFrame frame, Partitions partitions) {
     starts = partitions.memory().newInts(partitions.size());
     ends = partitions.memory().newInts(partitions.size());
@@ -26,6 +32,37 @@ final class Frames {
         ends[row] = Math.max(starts[row], ends[row]);
       }
     });
+  }
+
+  /**
+   * What EXCLUDE leaves of the frames: the rows before the excluded ones, under TIES the current
+   * row, and the rows after them. Each piece advances as a frame does, and may be empty.
+   */
+  List<Frames> without(WindowFrame.Exclusion exclusion, Partitions partitions) {
+    if (exclusion == WindowFrame.Exclusion.NO_OTHERS) {
+      return List.of(this);
+    }
+    Frames current = partWithin(WindowFrame.Unit.ROWS, partitions);
+    Frames excluded =
+        exclusion == WindowFrame.Exclusion.CURRENT_ROW
+            ? current
+            : partWithin(WindowFrame.Unit.RANGE, partitions);
+    Frames before = new Frames(starts, excluded.starts);
+    Frames after = new Frames(excluded.ends, ends);
+    return exclusion == WindowFrame.Exclusion.TIES
+        ? List.of(before, current, after)
+        : List.of(before, after);
+  }
+
+  /** The part of each frame that is CURRENT ROW in this unit: the row itself, or all its peers. */
+  private Frames partWithin(WindowFrame.Unit unit, Partitions partitions) {
+    WindowFrame.Bound current = new WindowFrame.Bound(WindowFrame.Edge.CURRENT_ROW, 0, null);
+    Frames part = new Frames(new WindowFrame(unit, current, current), partitions);
+    for (int row = 0; row < starts.length; row++) {
+      part.starts[row] = Math.clamp(part.starts[row], starts[row], ends[row]);
+      part.ends[row] = Math.clamp(part.ends[row], starts[row], ends[row]);
+    }
+    return part;
   }
 
   int start(int row) {
@@ -55,6 +92,8 @@ final class Frames {
         Math.min(bound.rows(), Integer.MAX_VALUE)
             * (bound.edge() == WindowFrame.Edge.PRECEDING ? -1 : 1);
     Vector keys = limits == null ? null : partitions.column(partitions.rangeKey().column());
+    PeerGroups groups =
+        unit == WindowFrame.Unit.GROUPS && rows != 0 ? new PeerGroups(partitions) : null;
     partitions.forEachPartition((start, end, from, to) -> {
       if (bound.edge() == WindowFrame.Edge.UNBOUNDED_PRECEDING) {
         Arrays.fill(out, from, to, start);
@@ -64,6 +103,10 @@ final class Frames {
         long distance = rows + (isEnd ? 1 : 0);
         for (int row = from; row < to; row++) {
           out[row] = (int) Math.max(start, Math.min(end, row + distance));
+        }
+      } else if (groups != null) {
+        for (int row = from; row < to; row++) {
+          out[row] = Math.clamp(groups.startOfGroupFrom(row, rows + (isEnd ? 1 : 0)), start, end);
         }
       } else if (keys == null || limits == null) {
         byPeers(isEnd, partitions.peers(), from, to, out);
@@ -96,6 +139,30 @@ final class Frames {
         bound = isEnd ? peers.endOf(row) : peers.startOf(row);
       }
       out[row] = bound;
+    }
+  }
+
+  /** The runs of peers, numbered through all the partitions. The last start is the end of all. */
+  private static final class PeerGroups {
+    private final int[] groupOfRow;
+    private final int[] starts;
+    private int count;
+
+    PeerGroups(Partitions partitions) {
+      groupOfRow = partitions.memory().newInts(partitions.size());
+      starts = partitions.memory().newInts(partitions.size() + 1L);
+      for (int row = 0; row < partitions.size(); row++) {
+        if (row == 0 || partitions.peers().startsRun(row)) {
+          starts[count++] = row;
+        }
+        groupOfRow[row] = count - 1;
+      }
+      starts[count] = partitions.size();
+    }
+
+    /** The first row of the group that lies so many groups after this row's. */
+    int startOfGroupFrom(int row, long distance) {
+      return starts[Math.clamp(groupOfRow[row] + distance, 0, count)];
     }
   }
 

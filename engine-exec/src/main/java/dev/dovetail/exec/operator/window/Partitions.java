@@ -49,7 +49,7 @@ final class Partitions {
   /** The input columns that were gathered, and then the results, by output position. */
   private final List<@Nullable Vector> columns;
 
-  private final Map<WindowFrame, Frames> frames = new HashMap<>();
+  private final Map<WindowFrame, List<Frames>> frames = new HashMap<>();
 
   Partitions(
       Layout layout,
@@ -130,8 +130,10 @@ final class Partitions {
     return layout.columns().get(column).type();
   }
 
-  Frames frames(WindowFrame frame) {
-    return frames.computeIfAbsent(frame, unused -> new Frames(frame, this));
+  /** The pieces of each row's frame, in order. There are several only under EXCLUDE. */
+  List<Frames> frames(WindowFrame frame) {
+    return frames.computeIfAbsent(
+        frame, _ -> new Frames(frame, this).without(frame.exclusion(), this));
   }
 
   Vector column(Column column) {

@@ -1,6 +1,8 @@
 package dev.dovetail.exec.operator.window;
 
 import dev.dovetail.core.catalog.ColumnStatistics;
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.plan.AggregateCall;
 import dev.dovetail.core.plan.WindowCall;
 import dev.dovetail.core.type.SqlType;
@@ -11,6 +13,7 @@ import dev.dovetail.exec.vector.Layout;
 import dev.dovetail.exec.vector.Vector;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.IntToLongFunction;
 
 /** Sends each call to the code that evaluates it. */
 final class WindowFunctions {
@@ -49,16 +52,31 @@ final class WindowFunctions {
       case PERCENT_RANK -> Ranking.percentRank(partitions);
       case CUME_DIST -> Ranking.cumulativeDistribution(partitions);
       case NTILE -> Ranking.ntile(partitions, arguments.getFirst());
-      case LAG -> Navigation.shift(partitions, arguments, -1, call.column().type());
-      case LEAD -> Navigation.shift(partitions, arguments, 1, call.column().type());
-      case FIRST_VALUE ->
-          Navigation.edge(partitions, partitions.frames(call.frame()), arguments.getFirst(), false);
-      case LAST_VALUE ->
-          Navigation.edge(partitions, partitions.frames(call.frame()), arguments.getFirst(), true);
-      case NTH_VALUE ->
-          Navigation.nth(
-              partitions, partitions.frames(call.frame()), arguments.getFirst(), arguments.get(1));
+      case LAG -> Navigation.shift(partitions, call, arguments, -1);
+      case LEAD -> Navigation.shift(partitions, call, arguments, 1);
+      case FIRST_VALUE -> nth(call, partitions, _ -> 1);
+      case LAST_VALUE -> nth(call, partitions, _ -> -1);
+      case NTH_VALUE -> nth(call, partitions, row -> position(arguments.get(1), row));
       case AGGREGATE -> WindowAggregates.evaluate(call, partitions, arguments);
     };
+  }
+
+  private static Vector nth(WindowCall call, Partitions partitions, IntToLongFunction position) {
+    return Navigation.nth(
+        partitions,
+        partitions.frames(call.frame()),
+        partitions.column(call.arguments().getFirst()),
+        call.frame().ignoresNulls(),
+        position);
+  }
+
+  /** No frame has a row at a position that is NULL. */
+  private static long position(Vector positions, int row) {
+    long nth = positions.isNull(row) ? Long.MAX_VALUE : positions.values()[row];
+    if (nth <= 0) {
+      throw new SqlException(
+          ErrorCode.INVALID_ARGUMENT, "nth_value counts from 1, not from " + nth);
+    }
+    return nth;
   }
 }

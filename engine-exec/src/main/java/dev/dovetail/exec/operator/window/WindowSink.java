@@ -26,8 +26,8 @@ import org.jspecify.annotations.Nullable;
  * Window functions that share a partitioning and an order. One row out per row in, with a column
  * added per call, and none before all are in. It holds the whole input and sorts it, with NULL keys
  * equal to each other; rows leave in that order. After the sort every function takes time linear in
- * the rows, whatever the width of its frame, except MEDIAN (n log n) and STRING_AGG (the size of
- * its output).
+ * the rows, whatever the width of its frame, except percentiles and modes (n log n) and STRING_AGG
+ * (the size of its output).
  *
  * <p>A morsel of the output is normally some whole {@link Partitions}, evaluated by the thread that
  * reads them while they are in the cache. Partitions that would be too large a share for one thread

@@ -89,12 +89,18 @@ public sealed interface ExprNode {
     }
   }
 
-  /** What only the call of an aggregate or window function may have. */
+  /**
+   * What only the call of an aggregate or window function may have.
+   *
+   * @param withinGroup whether the order was written as {@code WITHIN GROUP (ORDER BY ...)}
+   */
   record Modifiers(
       boolean distinct,
       List<OrderItem> order,
       @Nullable ExprNode filter,
-      @Nullable WindowNode window) {
-    public static final Modifiers NONE = new Modifiers(false, List.of(), null, null);
+      @Nullable WindowNode window,
+      boolean withinGroup,
+      boolean ignoresNulls) {
+    public static final Modifiers NONE = new Modifiers(false, List.of(), null, null, false, false);
   }
 }

@@ -10,8 +10,9 @@ public record WindowNode(
     List<ExprNode> partition,
     List<OrderItem> order,
     @Nullable Frame frame) {
-  /** A ROWS or RANGE clause. */
-  public record Frame(WindowFrame.Unit unit, Bound start, Bound end, int at) {}
+  /** A ROWS, RANGE or GROUPS clause. */
+  public record Frame(
+      WindowFrame.Unit unit, Bound start, Bound end, WindowFrame.Exclusion exclusion, int at) {}
 
   /** One end of a frame. Only PRECEDING and FOLLOWING have a distance. */
   public record Bound(WindowFrame.Edge edge, @Nullable ExprNode distance) {}
