@@ -70,8 +70,14 @@ public final class Main implements Callable<Integer> {
 
   static int run(Console console, String... arguments) {
     Main main = new Main(console);
-    int status =
-        isOnlyScripts(arguments) ? main.runScripts(arguments) : main.parseAndRun(arguments);
+    int status;
+    if (isOnlyScripts(arguments)) {
+      status = main.runScripts(arguments);
+    } else if (arguments.length == 1 && arguments[0].equals("tpch")) {
+      status = main.runPlainTpch();
+    } else {
+      status = main.parseAndRun(arguments);
+    }
     try {
       console.flush();
     } catch (UncheckedIOException e) {
@@ -109,6 +115,17 @@ public final class Main implements Callable<Integer> {
       return call();
     } catch (InvalidPathException e) {
       return failed(new UsageException(String.valueOf(e.getMessage())));
+    } catch (RuntimeException e) {
+      return failed(e);
+    }
+  }
+
+  /** Fast path: {@code tpch} alone needs no parser either. */
+  private int runPlainTpch() {
+    TpchCommand command = new TpchCommand();
+    command.main = this;
+    try {
+      return command.call();
     } catch (RuntimeException e) {
       return failed(e);
     }

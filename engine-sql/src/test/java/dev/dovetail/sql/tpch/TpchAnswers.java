@@ -5,12 +5,14 @@ import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.dovetail.sql.datasets.TpchQueries;
+import dev.dovetail.sql.datasets.TpchValidation;
 import dev.dovetail.sql.session.Engine;
 import dev.dovetail.sql.session.Outcome;
 import dev.dovetail.sql.session.RowCursor;
 import dev.dovetail.sql.session.SqlSession;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -52,6 +54,7 @@ final class TpchAnswers {
     return Stream.concat(
         queries,
         Stream.of(
+            dynamicTest("digests", () -> checkDigests(scale, answers, engine.connect())),
             dynamicTest(
                 "memory",
                 () -> {
@@ -59,6 +62,32 @@ final class TpchAnswers {
                   assertThat(tableBytes).isBetween(1L, 700_000_000L);
                   assertThat(engine.memory().used()).isZero();
                 })));
+  }
+
+  /** The digests that {@code tpch --validate} relies on fit the published answers, and ours. */
+  private static void checkDigests(double scale, Source answers, SqlSession session)
+      throws IOException {
+    for (int query = 1; query <= 22; query++) {
+      List<List<String>> rows =
+          answers
+              .text(query)
+              .lines()
+              .skip(1)
+              .filter(line -> !line.isBlank())
+              .map(line -> List.of(line.split("\\|")))
+              .toList();
+      assertThat(TpchValidation.difference(scale, query, rows)).as("Q" + query).isEmpty();
+      Outcome outcome = session.execute(TpchQueries.text(query));
+      List<List<String>> ours = new ArrayList<>();
+      RowCursor row = new RowCursor(outcome);
+      while (row.next()) {
+        ours.add(
+            IntStream.range(0, outcome.names().size())
+                .mapToObj(i -> String.valueOf(row.getString(i)))
+                .toList());
+      }
+      assertThat(TpchValidation.difference(scale, query, ours)).as("our Q" + query).isEmpty();
+    }
   }
 
   private static void check(Outcome outcome, String answer, double slack, String label) {
