@@ -25,4 +25,18 @@ public interface Table {
    * {@link #statistics}, since a file reads a sample for it.
    */
   double distinctCount(List<Integer> ordinals);
+
+  /**
+   * The share of the smaller table's combinations of some columns that the other table has too, in
+   * the corresponding columns. It is 1 unless there is evidence against that.
+   */
+  default double sharedCombinations(
+      List<Integer> ordinals, Table other, List<Integer> otherOrdinals) {
+    return 1;
+  }
+
+  /** How many consecutive rows tend to share a column's value, as the items of one order do. */
+  default double runLength(int ordinal) {
+    return 1;
+  }
 }

@@ -55,6 +55,7 @@ public final class CardinalityEstimator {
   private final ColumnEstimator columns = new ColumnEstimator(this);
   private final Map<Plan, Double> rows = new IdentityHashMap<>();
   private final Map<Join, Double> matchedShares = new IdentityHashMap<>();
+  private final Map<Plan, Map<List<Expr>, Plan>> filteredTables = new IdentityHashMap<>();
 
   public CardinalityEstimator(FilterSampler sampler, PlanProperties properties) {
     this.properties = properties;
@@ -150,10 +151,12 @@ public final class CardinalityEstimator {
     Map<Plan, Double> perRelation = new IdentityHashMap<>();
     double combinations = 1;
     double largest = 1;
+    double run = Double.POSITIVE_INFINITY;
     for (Column key : keys) {
       ColumnEstimate values = columns.in(input).apply(key);
       double distinct = values.distinct() + (values.nullShare() > 0 ? 1 : 0);
       largest = Math.max(largest, distinct);
+      run = Math.min(run, values.run());
       ColumnEstimate.Origin origin = values.origin();
       if (origin == null) {
         combinations *= distinct;
@@ -162,14 +165,28 @@ public final class CardinalityEstimator {
       // However many columns of a relation are named, they vary no more than its rows do.
       double before = perRelation.getOrDefault(origin.relation(), 1.0);
       double after =
-          Math.min(before * distinct, rows(Filter.of(origin.relation(), origin.filter())));
+          Math.min(before * distinct, rows(filtered(origin.relation(), origin.filter())));
       perRelation.put(origin.relation(), after);
       combinations = Math.min(combinations / before * after, MOST_ROWS);
     }
-    // Each row draws one of the combinations at random.
+    // Each run of rows that agree on all the keys draws one of the combinations at random.
     combinations = Math.min(combinations, MOST_ROWS);
-    double drawn = combinations * -Math.expm1(-rows(input) / combinations);
+    double drawn =
+        combinations * -Math.expm1(-rows(input) / (keys.isEmpty() ? 1 : run) / combinations);
     return Math.min(Math.max(drawn, largest), rows(input));
+  }
+
+  /** The same node each time, so that its estimates are kept. */
+  Plan filtered(Plan relation, List<Expr> filter) {
+    return filter.isEmpty()
+        ? relation
+        : filteredTables
+            .computeIfAbsent(relation, _ -> new IdentityHashMap<>())
+            .computeIfAbsent(filter, _ -> new Filter(relation, filter));
+  }
+
+  ColumnEstimate valuesOf(FilterSampler.Key key) {
+    return columns.in(filtered(key.scan(), key.filter())).apply(key.column());
   }
 
   @Nullable Plan definitionOf(SharedScan scan) {

@@ -27,7 +27,9 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Follows a column down to the node that defines it, and estimates its values on the way up. */
 final class ColumnEstimator {
@@ -89,14 +91,19 @@ final class ColumnEstimator {
   }
 
   private ColumnEstimate derive(Plan plan, Column column) {
-    ColumnEstimate.Origin here = new ColumnEstimate.Origin(plan, column, List.of());
+    ColumnEstimate.Origin here = new ColumnEstimate.Origin(plan, column, List.of(), true);
     return switch (plan) {
       case Scan scan -> {
         ColumnStatistics statistics = scan.statisticsOf(column);
         double distinct = scan.distinctCountOf(column);
         double nullShare = statistics.nullCount() / estimator.rows(scan);
         yield new ColumnEstimate(
-            here, distinct, distinct, nullShare, Spread.of(statistics, column.type()));
+            here,
+            distinct,
+            distinct,
+            nullShare,
+            Spread.of(statistics, column.type()),
+            scan.table().runLength(scan.ordinalOf(column)));
       }
       case Values values ->
           ColumnEstimate.computed(values.rows().size(), Spread.UNKNOWN).from(here);
@@ -107,7 +114,7 @@ final class ColumnEstimator {
       }
       case Join join -> joined(join, column);
       case DependentJoin dependent -> of(dependent.join(), column);
-      case Aggregate aggregate -> aggregated(aggregate, column).from(here);
+      case Aggregate aggregate -> aggregated(aggregate, column).from(here).withRun(1);
       case Window window ->
           outputs(window.input(), column) ? of(window.input(), column) : windowed(window);
       case Sort sort -> of(sort.input(), column);
@@ -135,9 +142,9 @@ final class ColumnEstimator {
     ColumnEstimate estimate =
         onColumn
             .column(column)
-            .thinned(estimator.rows(filter.input()) * ownShare, estimator.rows(filter));
+            .thinned(estimator.rows(filter.input()) * ownShare, estimator.rows(filter), 1);
     return filter.input() instanceof Scan scan
-        ? estimate.from(new ColumnEstimate.Origin(scan, column, filter.conditions()))
+        ? estimate.from(new ColumnEstimate.Origin(scan, column, filter.conditions(), true))
         : estimate;
   }
 
@@ -147,7 +154,18 @@ final class ColumnEstimator {
       return ColumnEstimate.computed(2, Spread.UNKNOWN);
     }
     Plan side = fromLeft ? join.left() : join.right();
-    ColumnEstimate estimate = of(side, column).thinned(estimator.rows(side), estimator.rows(join));
+    ColumnEstimate estimate = of(side, column);
+    double together = Double.POSITIVE_INFINITY;
+    for (Expr condition : join.conditions()) {
+      if (Conjunction.asEquality(condition) instanceof Comparison(_, Column left, Column right)) {
+        boolean leftIsOwn = outputs(side, left);
+        together = Math.min(together, in(join.inputs()).apply(leftIsOwn ? left : right).run());
+      }
+    }
+    estimate =
+        estimate.thinned(
+            estimator.rows(side), estimator.rows(join), Double.isInfinite(together) ? 1 : together);
+    estimate = estimate.withRun(Math.max(estimate.run(), inheritedRun(join, side)));
     if (!fromLeft && join.kind().padsRight()) {
       return estimate.padded(1 - estimator.matchedShare(join));
     }
@@ -157,10 +175,66 @@ final class ColumnEstimator {
         if (equality != null && equality.children().contains(column)) {
           Expr partner = equality.left().equals(column) ? equality.right() : equality.left();
           estimate = estimate.equatedWith(ComputedValues.of(partner, in(join.inputs())));
+        } else if (equality instanceof Comparison(_, Column left, Column right)) {
+          Function<Column, ColumnEstimate> inputs = in(join.inputs());
+          estimate = alongWithKey(estimate, inputs.apply(left), inputs.apply(right));
+          estimate = alongWithKey(estimate, inputs.apply(right), inputs.apply(left));
         }
       }
     }
     return estimate;
+  }
+
+  /**
+   * If a join keeps one stretch of an ascending key, it keeps the same stretch of each column that
+   * ascends with it. Five years of sales leave five of a calendar's two hundred years.
+   */
+  private static ColumnEstimate alongWithKey(
+      ColumnEstimate values, ColumnEstimate key, ColumnEstimate partner) {
+    if (!(key.spread() instanceof Spread.Even keys
+        && partner.spread() instanceof Spread.Even used
+        && values.spread() instanceof Spread.Even own)) {
+      return values;
+    }
+    double from = keys.shareBelow(used.low());
+    double to = keys.shareBelow(used.high());
+    Scan table = to > from && to - from < 0.5 ? ascendingIn(key) : null;
+    if (table == null || ascendingIn(values) != table) {
+      return values;
+    }
+    Column column = Objects.requireNonNull(values.origin()).column();
+    Spread.Even whole =
+        Spread.of(table.statisticsOf(column), column.type()) instanceof Spread.Even stored
+            ? stored
+            : own;
+    double low = Math.max(own.low(), whole.low() + from * whole.width());
+    double high = Math.min(own.high(), whole.low() + to * whole.width());
+    return low < high
+        ? values.within(new Spread.Even(low, high), (high - low) / own.width())
+        : values;
+  }
+
+  /** The table in which the column is stored in ascending order, or null. */
+  private static @Nullable Scan ascendingIn(ColumnEstimate values) {
+    return values.origin() != null
+            && values.origin().asKey() instanceof FilterSampler.Key key
+            && key.scan().statisticsOf(key.column()).sorted()
+        ? key.scan()
+        : null;
+  }
+
+  /** The columns of a dimension repeat for as long as the key that refers to it does. */
+  private double inheritedRun(Join join, Plan side) {
+    if (join.kind() == JoinKind.INNER
+        && join.conditions().size() == 1
+        && Conjunction.asEquality(join.conditions().getFirst())
+            instanceof Comparison(_, Column left, Column right)) {
+      boolean leftIsOwn = outputs(side, left);
+      if (in(join.inputs()).apply(leftIsOwn ? left : right).distinct() > estimator.rows(side) / 2) {
+        return in(join.inputs()).apply(leftIsOwn ? right : left).run();
+      }
+    }
+    return 1;
   }
 
   private ColumnEstimate aggregated(Aggregate aggregate, Column column) {

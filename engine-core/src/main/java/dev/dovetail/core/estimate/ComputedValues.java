@@ -33,7 +33,7 @@ final class ComputedValues {
       case Cast cast -> {
         ColumnEstimate operand = of(cast.operand(), columns);
         boolean keepsPosition = cast.type().isNumeric() && cast.operand().type().isNumeric();
-        yield keepsPosition ? operand : operand.withSpread(Spread.UNKNOWN);
+        yield keepsPosition ? operand : operand.transformed();
       }
       case Case choice -> {
         double distinct = of(choice.otherwise(), columns).distinct();
@@ -43,9 +43,12 @@ final class ComputedValues {
         yield ColumnEstimate.computed(distinct, Spread.UNKNOWN);
       }
       case Coalesce coalesce ->
-          of(coalesce.children().getFirst(), columns).narrowed(1, Spread.UNKNOWN);
+          of(coalesce.children().getFirst(), columns).narrowed(1, Spread.UNKNOWN).transformed();
       case Arithmetic arithmetic -> {
         ColumnEstimate result = ofOperands(arithmetic, columns);
+        if (shifted(arithmetic, columns) instanceof Spread.Even shifted) {
+          yield result.withSpread(shifted);
+        }
         yield arithmetic.operator() == Arithmetic.Operator.MODULO
                 && arithmetic.right() instanceof Literal divisor
                 && divisor.value() instanceof Long count
@@ -57,6 +60,21 @@ final class ComputedValues {
       case Call _, Comparison _, And _, Or _, Not _, Is _, InList _ ->
           ColumnEstimate.computed(2, Spread.UNKNOWN);
     };
+  }
+
+  /** Where the values of a column plus or minus a number lie. */
+  private static Spread shifted(Arithmetic arithmetic, Function<Column, ColumnEstimate> columns) {
+    int sign =
+        arithmetic.operator() == Arithmetic.Operator.ADD
+            ? 1
+            : arithmetic.operator() == Arithmetic.Operator.SUBTRACT ? -1 : 0;
+    return sign != 0
+            && arithmetic.left() instanceof Column column
+            && arithmetic.right() instanceof Literal literal
+            && literal.value() instanceof Number by
+            && columns.apply(column).spread() instanceof Spread.Even(double low, double high)
+        ? new Spread.Even(low + sign * by.doubleValue(), high + sign * by.doubleValue())
+        : Spread.UNKNOWN;
   }
 
   private static ColumnEstimate ofCall(Call call, Function<Column, ColumnEstimate> columns) {
@@ -85,7 +103,7 @@ final class ComputedValues {
       ColumnEstimate operand = of(child, columns);
       widest = operand.domain() > widest.domain() ? operand : widest;
     }
-    return widest.withSpread(Spread.UNKNOWN);
+    return widest.transformed();
   }
 
   /** Group sizes are taken to follow a Poisson distribution, whose variance is its mean. */

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Asks the sampler about each filter once, however often the plan around it is rebuilt. */
@@ -22,8 +23,12 @@ final class Samples {
 
   private record Question(Table table, Set<Expr> conditions) {}
 
+  private record KeyQuestion(Column a, Set<Expr> filterOfA, Column b, Set<Expr> filterOfB) {}
+
   private final FilterSampler sampler;
   private final Map<Question, Optional<FilterSampler.Outcome>> answers = new HashMap<>();
+
+  private final Map<KeyQuestion, Optional<FilterSampler.Outcome>> keyAnswers = new HashMap<>();
 
   Samples(FilterSampler sampler) {
     this.sampler = sampler;
@@ -60,6 +65,52 @@ final class Samples {
     conditions.add(new Comparison(Comparison.Operator.LESS, column, high));
     FilterSampler.Outcome within = ask(scan, conditions);
     return within == null ? Double.NaN : (double) within.passed() / all.passed();
+  }
+
+  /**
+   * The chance that a row of the facts matches a given row of the dimension, whose key is unique.
+   *
+   * @param byFormula stands unless the sample contradicts it
+   */
+  double partnerChance(
+      FilterSampler.Key facts,
+      FilterSampler.Key dimension,
+      double dimensionRows,
+      double byFormula) {
+    FilterSampler.Outcome outcome = ask(facts, dimension, sampler::samplePartners);
+    return revised(byFormula * dimensionRows, outcome) / dimensionRows;
+  }
+
+  /** The chance that two rows agree on keys that both repeat. Frequent values raise it most. */
+  double pairChance(FilterSampler.Key a, FilterSampler.Key b, double byFormula) {
+    double chance = revised(byFormula, ask(a, b, sampler::samplePairs));
+    // Equal values often lie side by side, and a sample takes no two neighbours.
+    return a.scan().table().rowCount() == b.scan().table().rowCount()
+        ? Math.max(chance, byFormula)
+        : chance;
+  }
+
+  /** A formula has no noise, so it is better than a sample that lies within chance of it. */
+  private static double revised(double share, FilterSampler.@Nullable Outcome outcome) {
+    if (outcome == null || outcome.sampled() == 0) {
+      return share;
+    }
+    double expected = share * outcome.sampled();
+    return Math.abs(outcome.passed() - expected) <= 2 * Math.sqrt(expected) + 1
+        ? share
+        : Math.max(outcome.passed(), 0.5) / outcome.sampled();
+  }
+
+  private FilterSampler.@Nullable Outcome ask(
+      FilterSampler.Key a,
+      FilterSampler.Key b,
+      BiFunction<FilterSampler.Key, FilterSampler.Key, FilterSampler.@Nullable Outcome> method) {
+    return keyAnswers
+        .computeIfAbsent(
+            new KeyQuestion(
+                a.column(), new HashSet<>(a.filter()), b.column(), new HashSet<>(b.filter())),
+            _ -> Optional.ofNullable(method.apply(a, b)))
+        .orElse(null);
   }
 
   private FilterSampler.@Nullable Outcome ask(Scan scan, List<Expr> conditions) {

@@ -27,6 +27,10 @@ import java.util.function.Function;
  */
 final class Selectivity {
   private static final double INEQUALITY = 1.0 / 3;
+
+  /** Most numbers in tables are amounts, and few of those are zero or less. */
+  private static final double POSITIVE = 0.9;
+
   private static final double OPAQUE_FUNCTION = 0.2;
   private static final double COIN_TOSS = 0.5;
 
@@ -118,6 +122,7 @@ final class Selectivity {
     if (!Double.isFinite(cut)) {
       return INEQUALITY;
     }
+    boolean isZero = cut == 0;
     cut += cutsAfter ? Spread.step(operand.type()) : 0;
     return switch (values(operand).spread()) {
       case Spread.Even even -> {
@@ -129,7 +134,8 @@ final class Selectivity {
         yield keep(operand, share, rest.width() > 0 ? rest : Spread.UNKNOWN);
       }
       case Spread.Bell bell -> keepsBelow ? bell.shareBelow(cut) : 1 - bell.shareBelow(cut);
-      case Spread.Unknown _, Spread.Extreme _ -> keep(operand, INEQUALITY, Spread.UNKNOWN);
+      case Spread.Unknown _, Spread.Extreme _ ->
+          keep(operand, !keepsBelow && isZero ? POSITIVE : INEQUALITY, Spread.UNKNOWN);
     };
   }
 

@@ -4,6 +4,7 @@ import dev.dovetail.core.estimate.CardinalityEstimator;
 import dev.dovetail.core.estimate.Conjunction;
 import dev.dovetail.core.expr.Expr;
 import dev.dovetail.core.plan.Join;
+import dev.dovetail.core.plan.JoinKind;
 import dev.dovetail.core.plan.Plan;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -69,6 +70,34 @@ final class Cardinalities {
         double joined = estimator.joinRows((Join) edge.operator().node(), left, right);
         double ratio = Math.max(joined / left / right, Double.MIN_NORMAL);
         factors.add(new Factor(edge.required(), Math.log(ratio)));
+        if (edge.operator().kind() == JoinKind.SEMI
+            && edge.left().size() == 1
+            && edge.right().size() == 1) {
+          addEffectOnKeys(edge, graph, estimator);
+        }
+      }
+    }
+  }
+
+  /**
+   * The few days that a subquery picks from a calendar match more facts than any few days would.
+   */
+  private void addEffectOnKeys(Edge semi, JoinGraph graph, CardinalityEstimator estimator) {
+    List<Plan> relations = graph.written().relations();
+    Plan whole = relations.get(semi.left().first());
+    Plan picked =
+        semi.operator().node().withInputs(List.of(whole, relations.get(semi.right().first())));
+    for (Edge edge : graph.edges()) {
+      if (edge.isInner() && edge.isSimple() && edge.required().overlaps(semi.left())) {
+        Plan other =
+            relations.get((edge.left().equals(semi.left()) ? edge.right() : edge.left()).first());
+        double ratio =
+            estimator.pairSelectivity(new Join(JoinKind.INNER, picked, other, edge.conditions()))
+                / estimator.pairSelectivity(
+                    new Join(JoinKind.INNER, whole, other, edge.conditions()));
+        if (ratio > 1) {
+          factors.add(new Factor(semi.required().union(edge.required()), Math.log(ratio)));
+        }
       }
     }
   }

@@ -35,6 +35,22 @@ public final class DistinctSketch {
     }
   }
 
+  /**
+   * The share of the smaller sketch's hashes that the other has too, by inclusion and exclusion.
+   * The error is a fraction of the larger count, so this only tells little overlap from much.
+   */
+  public double overlap(DistinctSketch other) {
+    double own = estimate();
+    double others = other.estimate();
+    if (Math.min(own, others) <= Math.max(own, others) / 100) {
+      return 1;
+    }
+    double share =
+        (own + others - new DistinctSketch().merge(this).merge(other).estimate())
+            / Math.min(own, others);
+    return share > 0.75 ? 1 : share < 0.2 ? 0 : share;
+  }
+
   public double estimate() {
     int[] registersOfRank = new int[Long.SIZE];
     for (byte rank : ranks) {

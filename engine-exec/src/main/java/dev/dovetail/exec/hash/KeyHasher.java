@@ -31,6 +31,11 @@ public final class KeyHasher {
     return (int) (mix(code) >>> 22) & partitions - 1;
   }
 
+  /** Whether equal values of the two types hash alike. */
+  public static boolean hashAlike(SqlType a, SqlType b) {
+    return (a.isInteger() && b.isInteger()) || (a.kind() == b.kind() && a.scale() == b.scale());
+  }
+
   /** Hashes all columns of {@code keys}, whose types are given, row by row. */
   public static void hash(Batch keys, List<SqlType> types, long[] hashes) {
     int count = keys.rowCount();

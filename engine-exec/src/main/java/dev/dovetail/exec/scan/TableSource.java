@@ -4,6 +4,7 @@ import dev.dovetail.core.catalog.Table;
 import dev.dovetail.core.plan.Scan;
 import dev.dovetail.exec.vector.Batch;
 import dev.dovetail.exec.vector.ColumnShape;
+import dev.dovetail.exec.vector.Vector;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,14 @@ public interface TableSource extends Table {
 
   /** These columns of a few thousand typical rows, the same each time; null if there are none. */
   default @Nullable Batch sample(List<Integer> ordinals) {
+    return null;
+  }
+
+  /**
+   * The rows whose unique column has the keys in a column of another table's sample; null if they
+   * would take long to find.
+   */
+  default @Nullable List<Partners> partnersOf(Vector keys, int count, int ordinal) {
     return null;
   }
 

@@ -2,6 +2,7 @@ package dev.dovetail.exec.storage;
 
 import dev.dovetail.core.catalog.ColumnStatistics;
 import dev.dovetail.core.catalog.Constraint;
+import dev.dovetail.core.catalog.Table;
 import dev.dovetail.core.catalog.TableSchema;
 import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.core.error.ErrorCode;
@@ -9,12 +10,14 @@ import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.memory.MemoryPool;
+import dev.dovetail.exec.scan.Partners;
 import dev.dovetail.exec.scan.Splits;
 import dev.dovetail.exec.scan.TableSource;
 import dev.dovetail.exec.task.Workers;
 import dev.dovetail.exec.vector.Batch;
 import dev.dovetail.exec.vector.ColumnShape;
 import dev.dovetail.exec.vector.StringPool;
+import dev.dovetail.exec.vector.Vector;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -49,7 +52,7 @@ public final class StoredTable implements TableSource, AutoCloseable {
   private final MemoryAccount memory;
   private final AtomicInteger references = new AtomicInteger(1);
   private final AtomicReferenceArray<@Nullable ColumnStatistics> statistics;
-  private final Map<Set<Integer>, Double> distinctCounts = new ConcurrentHashMap<>();
+  private final KeyStatistics keyStatistics = new KeyStatistics(this);
   private @Nullable TableSample sample;
   private final Map<Integer, EarlierStatistics> inherited = new ConcurrentHashMap<>();
 
@@ -141,7 +144,7 @@ public final class StoredTable implements TableSource, AutoCloseable {
   }
 
   /** For callers that offer no threads of their statement, such as the optimizer. */
-  private static Workers callingThread() {
+  static Workers callingThread() {
     return new Workers(1, new Cancellation()).alone();
   }
 
@@ -164,11 +167,7 @@ public final class StoredTable implements TableSource, AutoCloseable {
   void inherit(Map<Integer, EarlierStatistics> known, StoredTable earlier) {
     inherited.putAll(known);
     inherited.values().removeIf(each -> !each.suits(rowCount));
-    earlier.distinctCounts.forEach((columns, count) -> {
-      if (inherited.keySet().containsAll(columns)) {
-        distinctCounts.put(columns, Math.min(count, (double) rowCount));
-      }
-    });
+    keyStatistics.inherit(earlier.keyStatistics, inherited.keySet());
   }
 
   /**
@@ -241,22 +240,25 @@ public final class StoredTable implements TableSource, AutoCloseable {
     if (columns.size() == 1) {
       return statistics(ordinals.getFirst()).distinctCount();
     }
-    if (rowCount == 0
-        || (!schema.primaryKey().isEmpty() && columns.containsAll(schema.primaryKey()))
-        || columns.stream().anyMatch(ordinal -> statistics(ordinal).unique())) {
-      return rowCount;
-    }
-    return distinctCounts.computeIfAbsent(
-        columns,
-        key -> {
-          try (StoredTable held = retain()) {
-            return Math.clamp(
-                ValueHashes.estimateDistinct(
-                    schema, held.chunks, List.copyOf(key), callingThread()),
-                1,
-                (double) rowCount);
-          }
-        });
+    return keyStatistics.distinctCount(columns);
+  }
+
+  @Override
+  public double sharedCombinations(
+      List<Integer> ordinals, Table other, List<Integer> otherOrdinals) {
+    return other instanceof StoredTable that
+        ? keyStatistics.sharedCombinations(ordinals, that.keyStatistics, otherOrdinals)
+        : 1;
+  }
+
+  @Override
+  public double runLength(int ordinal) {
+    return keyStatistics.runLength(ordinal);
+  }
+
+  @Override
+  public List<Partners> partnersOf(Vector keys, int count, int ordinal) {
+    return keyStatistics.partnersOf(keys, count, ordinal);
   }
 
   @Override

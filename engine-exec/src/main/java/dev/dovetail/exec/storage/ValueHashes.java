@@ -36,6 +36,11 @@ final class ValueHashes {
   /** Distinct combinations of the columns, with NULL counted as a value. */
   static double estimateDistinct(
       TableSchema schema, List<Chunk> chunks, List<Integer> ordinals, Workers workers) {
+    return Math.rint(sketch(schema, chunks, ordinals, workers).estimate());
+  }
+
+  static DistinctSketch sketch(
+      TableSchema schema, List<Chunk> chunks, List<Integer> ordinals, Workers workers) {
     Queue<DistinctSketch> sketches = new ConcurrentLinkedQueue<>();
     workers.forEach(
         chunks.size(),
@@ -46,8 +51,7 @@ final class ValueHashes {
           return i -> sketch.add(hasher.of(chunks.get(i)), chunks.get(i).rowCount());
         },
         () -> false);
-    return Math.rint(
-        sketches.stream().reduce(DistinctSketch::merge).map(DistinctSketch::estimate).orElse(0.0));
+    return sketches.stream().reduce(new DistinctSketch(), DistinctSketch::merge);
   }
 
   /** A hash for each row, valid until the next call. */
