@@ -23,6 +23,7 @@ final class ComparedExtreme implements Accumulator {
   @Override
   public void add(Batch batch, int[] groupOfRow) {
     Vector argument = reader.read(batch);
+    argument.prefetchText(batch.rowCount());
     boolean[] present = best.present();
     for (int i = 0, count = batch.rowCount(); i < count; i++) {
       int group = groupOfRow[i];

@@ -25,10 +25,12 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A small dictionary is run whole while compiling, which yields an exact shape, and for text a
  * new dictionary. That is given up if an entry raises an error, since no live row may hold it.
- * Then, and for a large dictionary or a costly function, entries are run as rows first show them.
+ * Then, and for a larger dictionary or a costly function, each thread runs entries as rows first
+ * show them. For the largest, see {@link LargeDictionaryExpr}.
  */
 final class DictionaryExpr {
   private static final int MOST_ENTRIES_AHEAD = 4096;
+  private static final int MOST_ENTRIES_PER_THREAD = 65_536;
   private static final double MOST_COST_AHEAD = 50;
 
   private final Expr expr;
@@ -71,6 +73,10 @@ final class DictionaryExpr {
     Vector table = runAhead(perEntry);
     if (table != null) {
       return lookUp(codes, table, entryCount(), expr.type());
+    }
+    if (dictionary.size() > MOST_ENTRIES_PER_THREAD) {
+      return new LargeDictionaryExpr(perEntry, isCostly(), dictionary, nullable, context)
+          .compile(codes);
     }
     Rows entries = entries();
     return CompiledExpr.nullAware(
@@ -124,10 +130,13 @@ final class DictionaryExpr {
     return new Rows(List.of(entries), entryCount());
   }
 
+  private boolean isCostly() {
+    return expr.contains(
+        part -> part instanceof Call call && call.function().cost() > MOST_COST_AHEAD);
+  }
+
   private @Nullable Vector runAhead(CompiledExpr perEntry) {
-    if (dictionary.size() > MOST_ENTRIES_AHEAD
-        || expr.contains(
-            part -> part instanceof Call call && call.function().cost() > MOST_COST_AHEAD)) {
+    if (dictionary.size() > MOST_ENTRIES_AHEAD || isCostly()) {
       return null;
     }
     try {
@@ -184,7 +193,7 @@ final class DictionaryExpr {
         });
   }
 
-  private static int[] entryNumbers(Vector codes, int entryOfNull, int count, Selection scratch) {
+  static int[] entryNumbers(Vector codes, int entryOfNull, int count, Selection scratch) {
     int[] numbers = scratch.writable(count);
     long[] values = codes.values();
     for (int i = 0; i < count; i++) {

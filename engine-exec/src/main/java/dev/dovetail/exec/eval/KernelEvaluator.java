@@ -31,6 +31,7 @@ final class KernelEvaluator implements Evaluator {
       arguments[i] = evaluators[i].evaluate(batch);
       if (strict) {
         out.addNullsOf(arguments[i], count);
+        arguments[i].prefetchText(count);
       }
     }
     kernel.apply(arguments, count, out);

@@ -3,6 +3,7 @@ package dev.dovetail.exec.hash;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.vector.Batch;
+import dev.dovetail.exec.vector.ColumnShape;
 import dev.dovetail.exec.vector.Rows;
 import dev.dovetail.exec.vector.RowsBuilder;
 import dev.dovetail.exec.vector.SelectedBatch;
@@ -32,12 +33,13 @@ final class GeneralGroupTable implements GroupTable {
   private final Selection opening = new Selection();
   private final SelectedBatch newKeys = new SelectedBatch();
 
-  GeneralGroupTable(List<SqlType> types, Sizing sizing, boolean fastPaths, MemoryAccount memory) {
+  GeneralGroupTable(
+      List<ColumnShape> shapes, Sizing sizing, boolean fastPaths, MemoryAccount memory) {
     this.runs = fastPaths ? new KeyRuns() : null;
-    this.types = types;
+    this.types = fastPaths ? KeyHasher.typesWithCodes(shapes) : ColumnShape.typesOf(shapes);
     this.memory = memory;
     this.table = new FingerprintTable(sizing.expectedGroups(), memory);
-    this.storedKeys = new RowsBuilder(types, memory);
+    this.storedKeys = new RowsBuilder(ColumnShape.typesOf(shapes), memory);
     this.comparer = new KeyComparer(types);
     this.keysView = storedKeys.view();
   }

@@ -27,7 +27,7 @@ public sealed interface GroupTable permits PackedGroupTable, GeneralGroupTable {
       List<ColumnShape> shapes, Sizing sizing, boolean fastPaths, MemoryAccount memory) {
     KeyPacker packer = fastPaths ? KeyPacker.forShapes(shapes, Long.SIZE) : null;
     return packer == null
-        ? new GeneralGroupTable(ColumnShape.typesOf(shapes), sizing, fastPaths, memory)
+        ? new GeneralGroupTable(shapes, sizing, fastPaths, memory)
         : new PackedGroupTable(packer, sizing, memory);
   }
 

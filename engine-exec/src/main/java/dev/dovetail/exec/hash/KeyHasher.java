@@ -3,6 +3,7 @@ package dev.dovetail.exec.hash;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.kernel.Utf8;
 import dev.dovetail.exec.vector.Batch;
+import dev.dovetail.exec.vector.ColumnShape;
 import dev.dovetail.exec.vector.Doubles;
 import dev.dovetail.exec.vector.StringPool;
 import dev.dovetail.exec.vector.Vector;
@@ -34,6 +35,16 @@ public final class KeyHasher {
   /** Whether equal values of the two types hash alike. */
   public static boolean hashAlike(SqlType a, SqlType b) {
     return (a.isInteger() && b.isInteger()) || (a.kind() == b.kind() && a.scale() == b.scale());
+  }
+
+  /**
+   * The types as which to hash and compare keys that all have these shapes. Text from one
+   * dictionary counts as an integer, since its codes are equal exactly when its strings are.
+   */
+  static List<SqlType> typesWithCodes(List<ColumnShape> shapes) {
+    return shapes.stream()
+        .map(shape -> shape.dictionary() != null ? SqlType.INTEGER : shape.type())
+        .toList();
   }
 
   /** Hashes all columns of {@code keys}, whose types are given, row by row. */
@@ -82,6 +93,7 @@ public final class KeyHasher {
     boolean[] nulls = vector.nulls();
     StringPool pool = vector.strings();
     int[] offsets = pool.offsets();
+    vector.prefetchText(count);
     for (int i = 0; i < count; i++) {
       int code = (int) codes[i];
       hashes[i] =

@@ -129,7 +129,7 @@ public abstract sealed class ColumnChunk implements ColumnData
   }
 
   /** Visits only the clear bits, a word at a time, since NULLs are usually few. */
-  private void readNulls(int from, int count, Vector out) {
+  final void readNulls(int from, int count, Vector out) {
     boolean[] nulls = null;
     int end = from + count;
     long bits = validityUpTo(end);

@@ -16,21 +16,21 @@ import org.jspecify.annotations.Nullable;
  * holds the lock only for strings that are new to it.
  */
 final class DictionaryBuilder {
-  private static final int MAX_BYTES = 64 << 20;
+  private static final int MAX_GATHERED_BYTES = 64 << 20;
 
   private final Dictionary dictionary = new Dictionary();
-  private final StringInterner entries;
-  private final StringPool inherited;
+  private final Dictionary inherited;
+  private final MemoryAccount memory;
+
+  /** Null until a string is added, which most changes of other columns never do. */
+  private volatile @Nullable StringInterner entries;
+
   private volatile boolean abandoned;
 
   /** Starts from the entries of an earlier version, which keep their codes. */
-  DictionaryBuilder(StringPool inherited, MemoryAccount memory) {
+  DictionaryBuilder(Dictionary inherited, MemoryAccount memory) {
     this.inherited = inherited;
-    this.entries = new StringInterner(memory);
-    for (int code = 0; code < inherited.size(); code++) {
-      entries.intern(inherited, code);
-    }
-    dictionary.setStrings(entries.pool());
+    this.memory = memory;
   }
 
   Dictionary dictionary() {
@@ -41,9 +41,10 @@ final class DictionaryBuilder {
     return abandoned;
   }
 
-  /** Whether this is the growing pool of entries, which may be read only under this lock. */
-  boolean owns(StringPool pool) {
-    return pool == entries.pool();
+  /** If this is the growing pool of entries, the lock under which it may be read; or else null. */
+  @Nullable Object lockOf(StringPool pool) {
+    StringInterner growing = entries;
+    return growing != null && pool == growing.pool() ? growing : null;
   }
 
   /**
@@ -52,10 +53,23 @@ final class DictionaryBuilder {
    *
    * @return false if the column is to be plain text
    */
-  synchronized boolean add(StringPool strings, int first, int[] codes) {
-    for (int i = first; i < strings.size() && !abandoned; i++) {
-      codes[i] = entries.intern(strings, i);
-      abandoned = codes[i] >= Dictionary.MAX_ENTRIES || entries.pool().byteCount() > MAX_BYTES;
+  boolean add(StringPool strings, int first, int[] codes) {
+    StringInterner index = inherited.index();
+    boolean large =
+        inherited.strings().size() > Dictionary.MAX_GATHERED_ENTRIES
+            || inherited.strings().byteCount() > MAX_GATHERED_BYTES;
+    synchronized (index) {
+      entries = index;
+      StringPool pool = index.pool();
+      dictionary.setStrings(pool);
+      long before = pool.byteCount() + index.indexBytes();
+      for (int i = first; i < strings.size() && !abandoned; i++) {
+        long bytes = (long) pool.byteCount() + strings.length(i);
+        abandoned = bytes > (large ? LargeDictionary.MAX_BYTES : MAX_GATHERED_BYTES);
+        codes[i] = abandoned ? 0 : index.intern(strings, i);
+        abandoned |= !large && codes[i] >= Dictionary.MAX_GATHERED_ENTRIES;
+      }
+      memory.reserve(pool.byteCount() + index.indexBytes() - before);
     }
     return !abandoned;
   }
@@ -67,7 +81,13 @@ final class DictionaryBuilder {
    */
   @Nullable Dictionary finish(
       List<Chunk> chunks, int ordinal, ArrowEncoder encoder, Workers workers) {
-    StringPool found = entries.pool();
+    StringInterner index = entries;
+    if (index != null) {
+      synchronized (index) {
+        dictionary.takeEntriesOf(index);
+      }
+    }
+    StringPool found = index == null ? inherited.strings() : dictionary.strings();
     long rows = chunks.stream().mapToLong(Chunk::rowCount).sum();
     if (abandoned
         || found.size() == 0
@@ -82,24 +102,24 @@ final class DictionaryBuilder {
           });
       return null;
     }
-    int[] order = IntStream.range(0, found.size()).toArray();
-    if (found.size() == inherited.size()) {
-      return dictionary.setStrings(inherited);
+    if (found.size() == inherited.strings().size()) {
+      dictionary.setStrings(inherited.strings());
+      return inherited;
     }
-    if (inherited.size() > 0) {
-      dictionary.setStrings(copy(found, order));
+    if (inherited.strings().size() > 0) {
       for (Chunk chunk : chunks) {
         chunk.replace(ordinal, encoder.withDictionary(chunk.column(ordinal), dictionary));
       }
       return dictionary;
     }
     // Sorting makes the codes independent of which thread came first, and their zone maps useful.
+    int[] order = IntStream.range(0, found.size()).toArray();
     IntArrays.quickSort(order, (a, b) -> found.compare(a, found, b));
     int[] rank = new int[order.length];
     for (int i = 0; i < order.length; i++) {
       rank[order[i]] = i;
     }
-    dictionary.setStrings(copy(found, order));
+    Dictionary sorted = new Dictionary().setStrings(copy(found, order));
     recode(
         chunks,
         ordinal,
@@ -109,9 +129,9 @@ final class DictionaryBuilder {
           for (int i = 0; i < count; i++) {
             values[i] = rank[(int) values[i]];
           }
-          return encoder.integers(codes, count, 1, dictionary);
+          return encoder.integers(codes, count, 1, sorted);
         });
-    return dictionary;
+    return sorted;
   }
 
   private static void recode(

@@ -16,7 +16,6 @@ import dev.dovetail.exec.scan.TableSource;
 import dev.dovetail.exec.task.Workers;
 import dev.dovetail.exec.vector.Batch;
 import dev.dovetail.exec.vector.ColumnShape;
-import dev.dovetail.exec.vector.StringPool;
 import dev.dovetail.exec.vector.Vector;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -46,6 +45,7 @@ public final class StoredTable implements TableSource, AutoCloseable {
   private final TableSchema schema;
   private final List<Chunk> chunks;
   private final long rowCount;
+  private final Map<Integer, Dictionary> dictionaries;
   private final long dictionaryBytes;
   private final List<ColumnShape> shapes = new ArrayList<>();
   private final MemoryPool pool;
@@ -67,6 +67,7 @@ public final class StoredTable implements TableSource, AutoCloseable {
       @Nullable MappedFile file,
       MemoryPool pool) {
     this.file = file;
+    this.dictionaries = Map.copyOf(dictionaries);
     this.schema = schema;
     this.chunks = List.copyOf(chunks);
     this.rowCount = chunks.stream().mapToLong(Chunk::rowCount).sum();
@@ -115,6 +116,21 @@ public final class StoredTable implements TableSource, AutoCloseable {
     if (file != null) {
       file.checkUnchanged(schema.name(), callingThread());
     }
+  }
+
+  @Nullable Dictionary dictionary(int ordinal) {
+    return dictionaries.get(ordinal);
+  }
+
+  /** This table with one column in another encoding. Takes over the chunks, unless it fails. */
+  StoredTable withDictionary(int ordinal, Dictionary dictionary, List<Chunk> recoded) {
+    Map<Integer, Dictionary> all = new HashMap<>(dictionaries);
+    all.put(ordinal, dictionary);
+    StoredTable table = new StoredTable(schema, recoded, all, file, pool);
+    for (int i = 0; i < shapes.size(); i++) {
+      table.statistics.set(i, statistics.get(i));
+    }
+    return table;
   }
 
   @Nullable MappedFile file() {
@@ -203,14 +219,14 @@ public final class StoredTable implements TableSource, AutoCloseable {
   }
 
   private StoredTable withColumns(TableSchema next, List<Integer> sources, List<Chunk> shared) {
-    Map<Integer, Dictionary> dictionaries = new HashMap<>();
+    Map<Integer, Dictionary> kept = new HashMap<>();
     for (int i = 0; i < sources.size(); i++) {
-      StringPool entries = shape(sources.get(i)).dictionary();
-      if (entries != null) {
-        dictionaries.put(i, new Dictionary().setStrings(entries));
+      Dictionary dictionary = dictionary(sources.get(i));
+      if (dictionary != null) {
+        kept.put(i, dictionary);
       }
     }
-    StoredTable table = new StoredTable(next, shared, dictionaries, file, pool);
+    StoredTable table = new StoredTable(next, shared, kept, file, pool);
     for (int i = 0; i < sources.size(); i++) {
       table.statistics.set(i, statistics.get(sources.get(i)));
       EarlierStatistics earlier = inherited.get(sources.get(i));

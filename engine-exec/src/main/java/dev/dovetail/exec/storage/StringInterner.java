@@ -15,9 +15,22 @@ final class StringInterner {
   private boolean hasEntries;
 
   StringInterner(MemoryAccount memory) {
+    this(new StringPool(memory), memory);
+  }
+
+  /** Takes over a pool of distinct strings. */
+  StringInterner(StringPool pool, MemoryAccount memory) {
     this.memory = memory;
-    this.pool = new StringPool(memory);
-    this.slots = memory.newLongs(64);
+    this.pool = pool;
+    this.slots = memory.newLongs(4L * Integer.highestOneBit(Math.max(16, pool.size())));
+    for (int code = 0; code < pool.size(); code++) {
+      place((long) hashOf(pool, code) << 32 | code + 1);
+    }
+    hasEntries = pool.size() > 0;
+  }
+
+  long indexBytes() {
+    return (long) slots.length * Long.BYTES;
   }
 
   StringPool pool() {
@@ -25,8 +38,7 @@ final class StringInterner {
   }
 
   int intern(StringPool source, int code) {
-    int hash =
-        (int) (ValueHashes.ofText(source.bytes(code), source.start(code), source.end(code)) >>> 32);
+    int hash = hashOf(source, code);
     int mask = slots.length - 1;
     int slot = hash & mask;
     for (long entry; (entry = slots[slot]) != 0; slot = (slot + 1) & mask) {
@@ -54,16 +66,23 @@ final class StringInterner {
   private void grow() {
     long[] old = slots;
     slots = memory.newLongs(4L * old.length);
-    int mask = slots.length - 1;
     for (long entry : old) {
       if (entry != 0) {
-        int slot = (int) (entry >>> 32) & mask;
-        while (slots[slot] != 0) {
-          slot = (slot + 1) & mask;
-        }
-        slots[slot] = entry;
+        place(entry);
       }
     }
     memory.release((long) old.length * Long.BYTES);
+  }
+
+  private void place(long entry) {
+    int slot = (int) (entry >>> 32) & slots.length - 1;
+    while (slots[slot] != 0) {
+      slot = slot + 1 & slots.length - 1;
+    }
+    slots[slot] = entry;
+  }
+
+  private static int hashOf(StringPool pool, int code) {
+    return (int) (ValueHashes.ofText(pool.bytes(code), pool.start(code), pool.end(code)) >>> 32);
   }
 }

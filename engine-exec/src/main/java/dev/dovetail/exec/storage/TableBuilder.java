@@ -5,7 +5,6 @@ import dev.dovetail.core.catalog.TableSchema;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.task.Workers;
 import dev.dovetail.exec.vector.Batch;
-import dev.dovetail.exec.vector.StringPool;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -75,7 +74,7 @@ public final class TableBuilder implements AutoCloseable {
     this.inheritedFile = shared == null ? null : shared.file();
     try {
       for (int i = 0; i < schema.fields().size(); i++) {
-        StringPool entries = shared == null ? StringPool.EMPTY : shared.shape(i).dictionary();
+        Dictionary entries = shared == null ? new Dictionary() : shared.dictionary(i);
         if (schema.fields().get(i).type().isText() && entries != null) {
           dictionaries.put(i, new DictionaryBuilder(entries, memory));
         }
@@ -246,11 +245,12 @@ public final class TableBuilder implements AutoCloseable {
     }
     // After a small change, statistics wait until a query asks for them.
     if (rows - inheritedRows + changedRows > Math.max(FEW_ROWS, inheritedRows / 8)) {
-      try {
+      try (table) {
         table.computeStatistics(helpers);
-      } catch (RuntimeException | Error e) {
-        table.close();
-        throw e;
+        // Waiting for the table to double keeps a series of loads from encoding it each time.
+        return rows >= 2 * inheritedRows
+            ? LargeDictionary.encodeSuitableColumns(table, storage, helpers)
+            : table.retain();
       }
     }
     return table;

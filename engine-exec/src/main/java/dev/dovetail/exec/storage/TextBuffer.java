@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class TextBuffer {
   /** A larger pool is unlikely to repeat its codes in a column that keeps its dictionary. */
-  private static final int MAX_REMEMBERED_POOL = 2 * Dictionary.MAX_ENTRIES;
+  private static final int MAX_REMEMBERED_POOL = 2 * Dictionary.MAX_GATHERED_ENTRIES;
 
   private static final int UNKNOWN = -1;
 
@@ -54,9 +54,10 @@ final class TextBuffer {
    * Takes in the strings that {@code codes[from, to)} name, and replaces those codes by its own.
    */
   void add(StringPool input, long[] codes, boolean[] nulls, int from, int to) {
-    if (dictionary != null && dictionary.owns(input)) {
+    Object lock = dictionary == null ? null : dictionary.lockOf(input);
+    if (lock != null) {
       // A chunk is being merged, and other threads still add to the dictionary that it refers to.
-      synchronized (dictionary) {
+      synchronized (lock) {
         recode(input, codes, nulls, from, to);
       }
     } else {
@@ -70,7 +71,7 @@ final class TextBuffer {
       pool().addAndRecode(input, codes, nulls, from, to);
     } else if (input.isFrozen() && input.size() <= MAX_REMEMBERED_POOL) {
       ofInput.translate(input, codes, nulls, from, to);
-    } else if (dictionary.owns(input)) {
+    } else if (dictionary.lockOf(input) != null && input.size() <= MAX_REMEMBERED_POOL) {
       ofDictionary.translate(input, codes, nulls, from, to);
     } else {
       for (int row = from; row < to; row++) {
@@ -127,12 +128,19 @@ final class TextBuffer {
       codes[i] = tableCodes[(int) codes[i]];
     }
     byteCount = 0;
+    if (pool().size() > Dictionary.MAX_GATHERED_ENTRIES) {
+      // Each thread would otherwise come to hold its own copy of a large dictionary.
+      clear();
+    }
     return dictionary.dictionary();
   }
 
-  /** Ends a chunk of plain text. */
+  /** Forgets all strings, as the end of a chunk of plain text does. */
   void clear() {
     strings.clear();
+    knownTableCodes = 0;
+    ofInput.size = 0;
+    ofDictionary.size = 0;
     byteCount = 0;
   }
 }

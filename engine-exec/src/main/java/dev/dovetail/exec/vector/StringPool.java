@@ -39,6 +39,8 @@ public final class StringPool {
   /** One entry of the directory serves 2 to this power of codes. */
   private static final int DIRECTORY_SHIFT = 10;
 
+  private static final int CACHED_STRINGS = 16_384;
+
   /** Strings up to this length are copied as a fixed number of words. */
   private static final int SHORT_BYTES = 32;
 
@@ -127,6 +129,26 @@ public final class StringPool {
 
   public String get(int code) {
     return new String(bytes(code), start(code), length(code), StandardCharsets.UTF_8);
+  }
+
+  /**
+   * Brings the strings of a batch into the processor's cache, if this pool is too large to be there
+   * already. A loop that does nothing else waits for many cache misses at once.
+   */
+  void prefetch(long[] codes, boolean @Nullable [] nulls, int count) {
+    if (size <= CACHED_STRINGS) {
+      return;
+    }
+    int sum = 0;
+    for (int i = 0; i < count; i++) {
+      int code = nulls != null && nulls[i] ? 0 : (int) codes[i];
+      byte[] page = bytes(code);
+      sum += page[offsets[code]] + page[offsets[code + 1]];
+    }
+    // The compiler would drop reads whose result is unused. This is as good as never true.
+    if (sum == Integer.MIN_VALUE) {
+      Thread.onSpinWait();
+    }
   }
 
   /** Orders by unsigned bytes, which for UTF-8 is the order of code points. */
@@ -357,6 +379,24 @@ public final class StringPool {
       firstCodeOfLastPage = 0;
     }
     size = 0;
+  }
+
+  /** A dictionary of the distinct strings so far, in this pool's arrays. Needs one page. */
+  public StringPool viewAsDictionary() {
+    return extension(memory).freezeAsDictionary();
+  }
+
+  /**
+   * A pool that starts with these strings, in the same arrays, and can take more. It writes past
+   * their end, so at most one extension of a pool may be added to. Needs one page.
+   */
+  public StringPool extension(MemoryAccount payer) {
+    assert hasOnePage();
+    StringPool longer = new StringPool(payer);
+    longer.lastPage = lastPage;
+    longer.offsets = offsets;
+    longer.size = size;
+    return longer;
   }
 
   public StringPool freeze() {

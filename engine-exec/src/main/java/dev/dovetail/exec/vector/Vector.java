@@ -88,6 +88,13 @@ public final class Vector {
     return Double.longBitsToDouble(values[row]);
   }
 
+  /** Call it before reading the text of each row. It does nothing for other types. */
+  public void prefetchText(int count) {
+    if (strings != null) {
+      strings.prefetch(values, nulls, count);
+    }
+  }
+
   long slotBytes() {
     long longs = (long) values.length + (high == null ? 0 : high.length);
     return Long.BYTES * longs + (nulls == null ? 0 : nulls.length);

@@ -18,6 +18,7 @@ import dev.dovetail.exec.memory.MemoryPool;
 import dev.dovetail.exec.vector.Batch;
 import dev.dovetail.exec.vector.Boxing;
 import dev.dovetail.exec.vector.ColumnShape;
+import dev.dovetail.exec.vector.StringPool;
 import dev.dovetail.exec.vector.Vector;
 import java.io.IOException;
 import java.lang.foreign.ValueLayout;
@@ -174,7 +175,7 @@ class StorageTest {
   @Test
   void producersKeepTheirOrderAndADictionaryGivesWayWhenItOverflows() {
     TableSchema schema = schema(List.of(), SqlType.VARCHAR, SqlType.VARCHAR);
-    List<List<Object>> rows = rows(200_000, i -> row("v" + (9 - i / 20_000), "w" + i / 2));
+    List<List<Object>> rows = rows(200_000, i -> row("v" + (9 - i / 20_000), "w" + i * 2 / 3));
     try (TableBuilder builder = storage.newTable(schema, workers(4))) {
       long added =
           builder.appendAll(
@@ -191,6 +192,45 @@ class StorageTest {
         assertThat(table.shape(0).dictionary().get(0)).isEqualTo("v0");
         assertThat(table.shape(1).dictionary()).isNull();
       }
+    }
+  }
+
+  @Test
+  void aColumnWithManyRepeatedValuesGetsALargeDictionaryThatChangesExtend() {
+    TableSchema schema = schema(List.of(), SqlType.VARCHAR);
+    List<List<Object>> rows =
+        new ArrayList<>(rows(160_000, i -> row(i % 1000 == 0 ? null : "w" + i * 7 % 70_001)));
+    try (StoredTable table = table(schema, rows)) {
+      StringPool entries = table.shape(0).dictionary();
+      assertThat(entries.size()).isGreaterThan(Dictionary.MAX_GATHERED_ENTRIES);
+      assertThat(rowsOf(table).equals(rows)).isTrue();
+      // Two versions that branch from one, as after a rollback, must not overwrite each other.
+      try (StoredTable one = insert(table, List.of(row("one"), row("w7")));
+          StoredTable other = insert(table, List.of(row("other"), row("one")))) {
+        assertThat(one.shape(0).dictionary().size()).isEqualTo(entries.size() + 1);
+        assertThat(other.shape(0).dictionary().size()).isEqualTo(entries.size() + 2);
+        assertThat(rowsOf(one).subList(160_000, 160_002)).containsExactly(row("one"), row("w7"));
+        assertThat(rowsOf(other).subList(160_000, 160_002))
+            .containsExactly(row("other"), row("one"));
+      }
+      List<List<Object>> more = rows(150_000, i -> row("w" + i / 2));
+      rows.addAll(more);
+      try (StoredTable longer = insert(table, more)) {
+        assertThat(rowsOf(longer).equals(rows)).isTrue();
+        assertThat(longer.statistics(0).distinctCount()).isEqualTo(75_000);
+      }
+    }
+  }
+
+  @Test
+  void aCollisionOfHashesLeavesTheColumnPlain() {
+    List<List<Object>> rows = rows(3000, i -> row("w" + i));
+    try (StoredTable plain = table(schema(List.of(), SqlType.VARCHAR), rows);
+        StoredTable apart = LargeDictionary.encode(plain, 0, -1L, storage, workers(2));
+        StoredTable collided = LargeDictionary.encode(plain, 0, 0xFFF, storage, workers(2))) {
+      assertThat(apart.shape(0).dictionary().size()).isEqualTo(3000);
+      assertThat(collided.shape(0).dictionary()).isNull();
+      assertThat(rowsOf(apart)).isEqualTo(rows).isEqualTo(rowsOf(collided));
     }
   }
 
