@@ -13,7 +13,10 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 
-/** The 99 queries give DuckDB's rows on the same data. {@code -Dtpcds.scale} changes the scale. */
+/**
+ * The 99 queries give DuckDB's rows on the same data, and so do their plans when printed as SQL.
+ * {@code -Dtpcds.scale} changes the scale.
+ */
 class TpcdsTest {
   @TestFactory
   Stream<DynamicTest> resultsEqualDuckDbs() throws IOException, SQLException {
@@ -28,14 +31,13 @@ class TpcdsTest {
             .map(task ->
                 dynamicTest(
                     task.name(),
-                    () ->
-                        assertThat(
-                                Results.difference(
-                                    engines.getFirst().fetch(task.sql()),
-                                    engines
-                                        .getLast()
-                                        .fetch(task.check().isEmpty() ? task.sql() : task.check())))
-                            .isNull()));
+                    () -> {
+                      List<Object[]> ours = engines.getFirst().fetch(task.sql());
+                      String reference = task.check().isEmpty() ? task.sql() : task.check();
+                      assertThat(Results.difference(ours, engines.getLast().fetch(reference)))
+                          .isNull();
+                      PrintedSqlTest.assertPrintedPlanGives(ours, task, engines);
+                    }));
     return Stream.concat(
         queries,
         Stream.of(

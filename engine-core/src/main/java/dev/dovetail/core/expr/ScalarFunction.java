@@ -6,6 +6,11 @@ import java.util.OptionalDouble;
 public interface ScalarFunction {
   String name();
 
+  /** False for a function that a Java program registered, which no other engine has. */
+  default boolean isBuiltIn() {
+    return true;
+  }
+
   /** Whether equal arguments always give equal results. */
   boolean isDeterministic();
 

@@ -33,6 +33,11 @@ final class ArrowFunction implements VectorFunction {
   }
 
   @Override
+  public boolean isBuiltIn() {
+    return false;
+  }
+
+  @Override
   public String name() {
     return function.name();
   }

@@ -167,6 +167,16 @@ public final class Binder {
       throw environment.error(
           ErrorCode.UNSUPPORTED, "EXPLAIN ANALYZE is supported only for queries", explain.at());
     }
+    boolean asSql = explain.options().contains("SQL");
+    if (asSql && !Set.of("SQL", "SPARK", "PASSES").containsAll(explain.options())) {
+      throw environment.error(
+          ErrorCode.UNSUPPORTED,
+          "FORMAT SQL takes only the options DIALECT and PASSES",
+          explain.at());
+    }
+    if (!asSql && explain.options().contains("SPARK")) {
+      throw environment.error(ErrorCode.UNSUPPORTED, "DIALECT needs FORMAT SQL", explain.at());
+    }
     return new BoundStatement.Explain(query, options);
   }
 

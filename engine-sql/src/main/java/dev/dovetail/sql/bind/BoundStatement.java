@@ -28,13 +28,15 @@ public sealed interface BoundStatement {
    * EXPLAIN of a query, or of the query that feeds an INSERT, UPDATE, DELETE or CREATE TABLE AS.
    */
   record Explain(Query query, Set<Option> options) implements BoundStatement {
-    /** The options that are on. JSON is {@code FORMAT JSON}; ANALYZE comes only with a query. */
+    /** The options that are on. JSON and SQL are formats, and SPARK is a dialect of the latter. */
     public enum Option {
       ANALYZE,
       JSON,
       REFUSED,
       PASSES,
-      COSTS
+      COSTS,
+      SQL,
+      SPARK
     }
   }
 

@@ -267,26 +267,35 @@ public final class SqlParser {
   }
 
   private static void explainOption(Cursor list, Set<String> options) {
-    String option;
-    boolean on;
     if (list.accept("FORMAT")) {
-      option = "JSON";
-      on = list.peek().text().equalsIgnoreCase("json");
-      if (!on && !list.peek().text().equalsIgnoreCase("text")) {
-        throw list.expected("JSON or TEXT");
-      }
-      list.take();
+      chooseOne(list, options, "TEXT", List.of("JSON", "SQL"));
+    } else if (list.accept("DIALECT")) {
+      chooseOne(list, options, "DEFAULT", List.of("SPARK"));
     } else if (EXPLAIN_FLAGS.contains(list.peek().key())) {
-      option = list.take().key();
-      on =
-          list.accept("TRUE") || list.accept("ON") || !(list.accept("FALSE") || list.accept("OFF"));
+      String option = list.take().key();
+      if (list.accept("TRUE")
+          || list.accept("ON")
+          || !(list.accept("FALSE") || list.accept("OFF"))) {
+        options.add(option);
+      } else {
+        options.remove(option);
+      }
     } else {
-      throw list.expected("FORMAT, " + String.join(", ", EXPLAIN_FLAGS));
+      throw list.expected("FORMAT, DIALECT, " + String.join(", ", EXPLAIN_FLAGS));
     }
-    if (on) {
-      options.add(option);
-    } else {
-      options.remove(option);
+  }
+
+  /** Reads one of several values. Each is an option of its own name, except the default. */
+  private static void chooseOne(
+      Cursor list, Set<String> options, String byDefault, List<String> others) {
+    String value = list.peek().text().toUpperCase(Locale.ROOT);
+    if (!value.equals(byDefault) && !others.contains(value)) {
+      throw list.expected(String.join(", ", others) + " or " + byDefault);
+    }
+    list.take();
+    others.forEach(options::remove);
+    if (!value.equals(byDefault)) {
+      options.add(value);
     }
   }
 

@@ -28,6 +28,7 @@ import dev.dovetail.sql.bind.BoundStatement.ShowTables;
 import dev.dovetail.sql.bind.BoundStatement.Update;
 import dev.dovetail.sql.datasets.Dataset;
 import dev.dovetail.sql.explain.Explanation;
+import dev.dovetail.sql.explain.SqlExplanation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -121,8 +122,11 @@ final class Commands {
       query.drain();
     }
     List<String> lines =
-        new Explanation(query.optimized(), query.profile(), query.timings(), explain.options())
-            .rows();
+        explain.options().contains(Explain.Option.SQL)
+            ? List.of(SqlExplanation.of(query.optimized(), query.files(), explain.options()))
+            : new Explanation(
+                    query.optimized(), query.profile(), query.timings(), explain.options())
+                .rows();
     return Outcome.ofText(Outcome.EXPLAIN, List.of("plan"), lines.stream().map(List::of).toList());
   }
 

@@ -1,5 +1,6 @@
 package dev.dovetail.sql.session;
 
+import dev.dovetail.core.catalog.Table;
 import dev.dovetail.core.expr.Column;
 import dev.dovetail.core.optimizer.OptimizedQuery;
 import dev.dovetail.core.type.SqlType;
@@ -10,6 +11,7 @@ import dev.dovetail.exec.task.ParallelTime;
 import dev.dovetail.exec.vector.Rows;
 import dev.dovetail.sql.explain.Timings;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +41,11 @@ public final class RunningQuery implements AutoCloseable {
 
   public OptimizedQuery optimized() {
     return optimized;
+  }
+
+  /** The tables that are files, and the options with which each was opened. */
+  public Map<Table, Map<String, String>> files() {
+    return scope.files().options();
   }
 
   /** Estimates before the run, and measurements too after it. */

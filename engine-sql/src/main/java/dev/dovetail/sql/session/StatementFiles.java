@@ -48,6 +48,12 @@ final class StatementFiles implements AutoCloseable {
                 paths.apply(path), new FileOptions(options, warnings), storage.pool(), workers));
   }
 
+  Map<Table, Map<String, String>> options() {
+    Map<Table, Map<String, String>> options = new HashMap<>();
+    opened.forEach((reference, table) -> options.put(table, reference.options()));
+    return options;
+  }
+
   /**
    * The query without the columns that it does not need. It fails if it needs one that cannot be
    * read, whichever rewrites are on and whether or not any row gets that far.

@@ -106,6 +106,10 @@ final class StatementScope {
     return cancellation;
   }
 
+  StatementFiles files() {
+    return files;
+  }
+
   Workers workers() {
     return new Workers(settings.threads(), cancellation);
   }

@@ -147,7 +147,10 @@ final class Workbench implements AutoCloseable {
   private void print(Outcome outcome, Console target) {
     if (outcome.tag().equals(Outcome.EXPLAIN) && options.format() == OutputFormat.TABLE) {
       for (RowCursor lines = new RowCursor(outcome); lines.next(); ) {
-        target.println(TerminalText.escape(String.valueOf(lines.getString(0))));
+        // A plan as SQL is one row of several lines.
+        for (String line : String.valueOf(lines.getString(0)).split("\n", -1)) {
+          target.println(TerminalText.escape(line));
+        }
       }
     } else {
       options.format().print(outcome, target, options);

@@ -28,6 +28,11 @@ final class DifferentialFuzzer {
   private static final int FAILURES_SHOWN = 5;
   private static final int ROWS_SHOWN = 5;
 
+  /**
+   * To stay quick, the default run prints only some plans as SQL. A run with a count prints all.
+   */
+  private static final int PRINT_EVERY = System.getProperty("dovetail.fuzz.count") == null ? 4 : 1;
+
   private record Failure(long seed, FuzzQuery query, List<String> settings, String problem) {
     @Override
     public String toString() {
@@ -52,14 +57,16 @@ final class DifferentialFuzzer {
     List<String> tables = List.of();
     try (JdbcEngine dovetail = JdbcEngine.dovetail();
         JdbcEngine reference = JdbcEngine.duckDb()) {
+      RoundTrip roundTrip = new RoundTrip(dovetail, reference);
       for (long seed = firstSeed; seed < firstSeed + count; seed++) {
         if (seed == firstSeed || seed % QUERIES_PER_DATABASE == 0) {
           tables = workload.tables().apply(new Dice(~Math.floorDiv(seed, QUERIES_PER_DATABASE)));
           dovetail.execute(tables);
           reference.execute(tables);
         }
-        check(seed, dovetail, reference);
+        check(seed, dovetail, reference, roundTrip);
       }
+      assertThat(roundTrip.unguardedShare()).isLessThan(0.2);
     }
     if (!faultsOfDuckDb.isEmpty()) {
       System.out.println("DuckDB's optimizer changed its answer for seeds " + faultsOfDuckDb);
@@ -82,7 +89,8 @@ final class DifferentialFuzzer {
     assertThat(withRows).as("queries that returned rows").isGreaterThan(count / 2 - 10);
   }
 
-  private void check(long seed, JdbcEngine dovetail, JdbcEngine reference) throws SQLException {
+  private void check(long seed, JdbcEngine dovetail, JdbcEngine reference, RoundTrip roundTrip)
+      throws SQLException {
     Dice dice = new Dice(seed);
     FuzzQuery query;
     Optional<List<String>> expected;
@@ -98,12 +106,16 @@ final class DifferentialFuzzer {
     } while (expected.isEmpty() || (expected.get().isEmpty() && attempts < 5 && dice.percent(67)));
     withRows += expected.get().isEmpty() ? 0 : 1;
 
-    for (List<String> settings : settings(dice)) {
+    List<List<String>> runs = settings(dice);
+    for (List<String> settings : runs) {
       dovetail.execute(settings);
       Optional<String> problem = difference(dovetail, query, expected.get());
       if (problem.isPresent() && isFaultOfDuckDb(dovetail, reference, query)) {
         faultsOfDuckDb.add(seed);
         continue;
+      }
+      if (problem.isEmpty() && settings.equals(runs.getLast()) && seed % PRINT_EVERY == 0) {
+        problem = roundTrip.problem(query, expected.get(), dice);
       }
       if (problem.isPresent()) {
         failures.add(new Failure(seed, query, settings, problem.get()));

@@ -1,5 +1,7 @@
 package dev.dovetail.sql.fuzz;
 
+import java.util.regex.Pattern;
+
 /**
  * An integer expression that fails for some rows, and the condition under which it does not. That
  * condition is NULL only for rows on which the expression is NULL too.
@@ -8,6 +10,10 @@ package dev.dovetail.sql.fuzz;
  * error.
  */
 record Hazard(String safe, String value) {
+  /** DuckDB's messages for the errors that hazards raise. */
+  static final Pattern ERRORS =
+      Pattern.compile("Division by zero|Conversion Error|More than one row");
+
   /** A hazard over the given integer column. */
   static Hazard on(String column, Dice dice) {
     return switch (dice.below(5)) {

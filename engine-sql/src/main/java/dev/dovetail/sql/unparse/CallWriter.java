@@ -1,0 +1,110 @@
+package dev.dovetail.sql.unparse;
+
+import dev.dovetail.core.expr.Column;
+import dev.dovetail.core.expr.Expr;
+import dev.dovetail.core.expr.Literal;
+import dev.dovetail.core.plan.AggregateCall;
+import dev.dovetail.core.plan.AggregateFunction;
+import dev.dovetail.core.plan.WindowCall;
+import dev.dovetail.core.plan.WindowFrame;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/** Writes calls of aggregates and window functions. */
+final class CallWriter {
+  private final Scope scope;
+  private final Dialect dialect;
+
+  CallWriter(Scope scope, Dialect dialect) {
+    this.scope = scope;
+    this.dialect = dialect;
+  }
+
+  Fragment aggregate(AggregateCall call, List<Block.OrderKey> keys) {
+    String order = keys.isEmpty() ? "" : orderBy(keys);
+    String filter =
+        call.filter().equals(Literal.TRUE)
+            ? ""
+            : " FILTER (WHERE " + scope.text(call.filter()) + ")";
+    return dialect.aggregate(
+        new Dialect.AggregateParts(
+            call.function().name(), call.distinct(), resolve(call.arguments()), order, filter),
+        scope.exprs());
+  }
+
+  Fragment window(
+      WindowCall call, List<Expr> arguments, List<Column> partition, List<Block.OrderKey> order) {
+    List<String> clauses = new ArrayList<>();
+    if (!partition.isEmpty()) {
+      clauses.add(Layout.list("PARTITION BY", partition.stream().map(scope::text).toList()));
+    }
+    boolean hasFrame = call.kind().compareTo(WindowCall.Kind.FIRST_VALUE) >= 0;
+    boolean isDefault = call.frame().ignoringNulls().equals(WindowFrame.DEFAULT.ignoringNulls());
+    String frame = hasFrame && !isDefault ? frame(call.frame()) : "";
+    if (!order.isEmpty()) {
+      clauses.add(orderBy(order));
+    } else if (dialect.windowsNeedOrder() && (call.aggregate() == null || !frame.isEmpty())) {
+      clauses.add("ORDER BY 1");
+    }
+    if (!frame.isEmpty()) {
+      clauses.add(frame);
+    }
+    String over = " OVER " + Layout.inParentheses(List.of(Layout.lines(clauses)));
+    if (call.aggregate() instanceof AggregateFunction function) {
+      boolean distinct = function == AggregateFunction.COUNT_DISTINCT;
+      if (distinct) {
+        dialect.checkStandard("DISTINCT in a window function");
+      }
+      return dialect.aggregate(
+          new Dialect.AggregateParts(
+              distinct ? "count" : function.name(), distinct, resolve(arguments), "", over),
+          scope.exprs());
+    }
+    List<Expr> given = resolve(arguments);
+    // LAG and LEAD always have three arguments in a plan, but the defaults need not be written.
+    if (given.size() == 3 && given.getLast() instanceof Literal last && last.isNull()) {
+      given = given.subList(0, given.get(1).equals(Literal.bigint(1)) ? 1 : 2);
+    }
+    List<Fragment> texts = new ArrayList<>();
+    for (Expr argument : given) {
+      boolean isValue = texts.isEmpty() && call.kind() != WindowCall.Kind.NTILE;
+      texts.add(isValue ? scope.exprs().write(argument) : scope.exprs().untyped(argument));
+    }
+    String text = Fragment.call(call.kind().name().toLowerCase(Locale.ROOT), texts).text();
+    return Fragment.atom((call.frame().ignoresNulls() ? dialect.ignoringNulls(text) : text) + over);
+  }
+
+  private String frame(WindowFrame frame) {
+    String text = frame.unit() + " BETWEEN " + bound(frame.start()) + " AND " + bound(frame.end());
+    if (frame.unit() == WindowFrame.Unit.GROUPS) {
+      dialect.checkStandard("a GROUPS frame");
+    }
+    if (frame.exclusion() == WindowFrame.Exclusion.NO_OTHERS) {
+      return text;
+    }
+    dialect.checkStandard("EXCLUDE");
+    return text + " EXCLUDE " + frame.exclusion().name().replace('_', ' ');
+  }
+
+  private String bound(WindowFrame.Bound bound) {
+    String edge = bound.edge().name().replace('_', ' ');
+    if (bound.edge() != WindowFrame.Edge.PRECEDING && bound.edge() != WindowFrame.Edge.FOLLOWING) {
+      return edge;
+    }
+    Literal distance = bound.distance();
+    return (distance == null
+            ? String.valueOf(bound.rows())
+            : scope.exprs().untyped(distance).text())
+        + " "
+        + edge;
+  }
+
+  private String orderBy(List<Block.OrderKey> keys) {
+    return Layout.list("ORDER BY", keys.stream().map(scope::sortKey).toList());
+  }
+
+  private List<Expr> resolve(List<Expr> arguments) {
+    return arguments.stream().map(scope::resolve).toList();
+  }
+}
