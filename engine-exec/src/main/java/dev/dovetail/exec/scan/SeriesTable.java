@@ -22,12 +22,15 @@ public final class SeriesTable implements TableSource {
   private static final int MOST_SPLITS = 1 << 20;
 
   private final TableSchema schema;
+  private final List<Literal> arguments;
   private final long start;
   private final long step;
   private final long count;
 
-  private SeriesTable(TableSchema schema, long start, long step, long count) {
+  private SeriesTable(
+      TableSchema schema, List<Literal> arguments, long start, long step, long count) {
     this.schema = schema;
+    this.arguments = arguments;
     this.start = start;
     this.step = step;
     this.count = count;
@@ -57,8 +60,13 @@ public final class SeriesTable implements TableSource {
     TableSchema schema =
         new TableSchema(name, List.of(new TableSchema.Field(name, start.type(), true)), List.of());
     return steps.compareTo(BigInteger.valueOf(MOST_ROWS)) < 0
-        ? new SeriesTable(schema, first, stride, steps.longValue() + 1)
+        ? new SeriesTable(schema, List.of(start, stop, step), first, stride, steps.longValue() + 1)
         : null;
+  }
+
+  /** The start, the stop and the step of the call, whose function the table is named after. */
+  public List<Literal> arguments() {
+    return arguments;
   }
 
   @Override

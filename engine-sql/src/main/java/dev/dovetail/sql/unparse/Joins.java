@@ -67,7 +67,6 @@ final class Joins {
 
   /** A series is a lateral cross join, unless its input is only its constant arguments. */
   Block series(Series series, Set<Column> needed) {
-    dialect.checkStandard(series.function());
     Block input = plans.unorderedInput(series.input(), needed, series.arguments());
     boolean isAlone =
         input.from == null
@@ -76,7 +75,7 @@ final class Joins {
             && input.computed.isEmpty()
             && input.output.stream().noneMatch(column -> input.resolve(column).isVolatile());
     Block block = isAlone ? input : joinable(input);
-    From values = sources.series(series);
+    From values = sources.series(series.function(), series.arguments(), List.of(series.column()));
     block.from =
         block.from == null ? values : new From.Joined(block.from, "CROSS JOIN", values, List.of());
     return block;

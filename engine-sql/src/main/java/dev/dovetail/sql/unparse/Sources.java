@@ -9,10 +9,11 @@ import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.PlanWalk;
 import dev.dovetail.core.plan.RecursiveUnion;
 import dev.dovetail.core.plan.Scan;
-import dev.dovetail.core.plan.Series;
 import dev.dovetail.core.plan.SharedScan;
 import dev.dovetail.core.plan.Values;
 import dev.dovetail.core.plan.With;
+import dev.dovetail.exec.scan.SeriesTable;
+import dev.dovetail.exec.storage.AddressedRows;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -51,6 +52,12 @@ final class Sources {
 
   From.Source table(Scan scan) {
     TableSchema schema = scan.table().schema();
+    if (scan.table() instanceof SeriesTable series) {
+      return series(schema.name(), series.arguments(), scan.output());
+    }
+    if (scan.table() instanceof AddressedRows) {
+      throw dialect.refusal("the plan of UPDATE or DELETE");
+    }
     Map<String, String> options = files.get(scan.table());
     String text =
         options == null ? dialect.name(schema.name()) : dialect.file(schema.name(), options);
@@ -98,16 +105,17 @@ final class Sources {
     return block;
   }
 
-  From.Source series(Series series) {
-    Map<Column, String> names = nameColumns(new Block(null), List.of(series.column()));
+  /** A call of {@code generate_series} or {@code range}. Its one column may go unread. */
+  From.Source series(String function, List<? extends Expr> arguments, List<Column> columns) {
+    dialect.checkStandard(function);
+    Map<Column, String> names = new HashMap<>();
+    columns.forEach(column -> names.put(column, "n"));
     return new From.Source(
         aliases.unique("series"),
         names,
-        distinct(names),
+        List.of("n"),
         true,
-        scope ->
-            series.function()
-                + Layout.inParentheses(series.arguments().stream().map(scope::text).toList()));
+        scope -> function + Layout.inParentheses(arguments.stream().map(scope::text).toList()));
   }
 
   From.Source commonTable(SharedScan scan) {
