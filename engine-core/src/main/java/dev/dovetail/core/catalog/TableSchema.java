@@ -2,6 +2,7 @@ package dev.dovetail.core.catalog;
 
 import dev.dovetail.core.type.SqlType;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** A table's name, columns and constraints. */
 public record TableSchema(String name, List<Field> fields, List<Constraint> constraints) {
@@ -29,6 +30,13 @@ public record TableSchema(String name, List<Field> fields, List<Constraint> cons
 
   public <C extends Constraint> List<C> constraints(Class<C> kind) {
     return constraints.stream().filter(kind::isInstance).map(kind::cast).toList();
+  }
+
+  /** The names of the sequences that belong to the columns. */
+  public List<String> ownedSequences() {
+    return fields.stream()
+        .flatMap(field -> Stream.ofNullable(field.byDefault().ownedSequence()))
+        .toList();
   }
 
   public List<String> namesOf(List<Integer> ordinals) {

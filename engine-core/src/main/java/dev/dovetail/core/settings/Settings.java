@@ -5,6 +5,7 @@ import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.error.Suggestions;
 import java.lang.management.ManagementFactory;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
@@ -65,6 +66,8 @@ public final class Settings {
   private static final Setting<Boolean> INTEGER_DIVISION =
       new Setting<>("integer_division", "true", Settings::truth);
 
+  private static final Setting<Duration> LOCK_TIMEOUT =
+      new Setting<>("lock_timeout", "10s", Settings::duration);
   private static final List<Setting<?>> ALL =
       List.of(
           JOIN_ORDER,
@@ -78,6 +81,7 @@ public final class Settings {
           BATCH_SIZE,
           DISABLED_REWRITES,
           FAST_PATHS,
+          LOCK_TIMEOUT,
           LEFT_DEEP_ONLY,
           TRUE_CARDINALITIES,
           COST_BUILD,
@@ -211,6 +215,11 @@ public final class Settings {
     return get(INTEGER_DIVISION);
   }
 
+  /** How long a change waits for another session's transaction. Zero means without a limit. */
+  public Duration lockTimeout() {
+    return get(LOCK_TIMEOUT);
+  }
+
   /** False makes the executor take its general paths, with which tests compare the fast ones. */
   public boolean fastPaths() {
     return get(FAST_PATHS);
@@ -259,6 +268,20 @@ public final class Settings {
       throw new IllegalArgumentException("a whole number from 1 to " + most);
     }
     return number;
+  }
+
+  private static Duration duration(String text) {
+    Matcher time = Pattern.compile("(\\d{1,7}) *(ms|s|min|)").matcher(text);
+    if (!time.matches()) {
+      throw new IllegalArgumentException(
+          "a time such as '500ms', '10s' or '2min', or 0 for no limit");
+    }
+    long amount = Long.parseLong(time.group(1));
+    return switch (time.group(2)) {
+      case "min" -> Duration.ofMinutes(amount);
+      case "s" -> Duration.ofSeconds(amount);
+      default -> Duration.ofMillis(amount);
+    };
   }
 
   private static double rate(String text) {

@@ -25,7 +25,7 @@ import java.util.stream.Stream;
  * That one step switches from the earlier export to the new, so one of them is always whole.
  */
 public final class ExportFolder {
-  private static final int VERSION = 1;
+  private static final int VERSION = 2;
   private static final String SCRIPT = "schema.sql";
   private static final String HEADER = "-- Dovetail export, format ";
   private static final Pattern FIRST_LINE = Pattern.compile(HEADER + "(\\d{1,9})\\R");

@@ -39,7 +39,11 @@ public final class FunctionRegistry implements FunctionResolver {
 
   /** A program's own function hides one of these, so that a new function breaks no program. */
   private static final List<Consumer<Library>> LATER_TOPICS =
-      List.of(JsonFunctions::define, BitFunctions::define, TimeFunctions::define);
+      List.of(
+          JsonFunctions::define,
+          BitFunctions::define,
+          TimeFunctions::define,
+          DumpFunctions::define);
 
   private static final Library BUILT_IN =
       new Library(Stream.concat(RESERVED_TOPICS.stream(), LATER_TOPICS.stream()).toList());
@@ -48,13 +52,22 @@ public final class FunctionRegistry implements FunctionResolver {
   /** The functions that read the clock, each with its result's type. */
   private static final Map<String, SqlType> CLOCKS =
       Map.of(
-          "now", SqlType.TIMESTAMP,
-          "current_timestamp", SqlType.TIMESTAMP,
-          "localtimestamp", SqlType.TIMESTAMP,
-          "current_date", SqlType.DATE,
-          "today", SqlType.DATE,
-          "current_time", SqlType.TIME,
-          "localtime", SqlType.TIME);
+          "now",
+          SqlType.TIMESTAMP,
+          "current_timestamp",
+          SqlType.TIMESTAMP,
+          "localtimestamp",
+          SqlType.TIMESTAMP,
+          "current_date",
+          SqlType.DATE,
+          "today",
+          SqlType.DATE,
+          "getdate",
+          SqlType.TIMESTAMP,
+          "current_time",
+          SqlType.TIME,
+          "localtime",
+          SqlType.TIME);
 
   private final Map<String, Overload> registered = new ConcurrentHashMap<>();
 
@@ -65,7 +78,10 @@ public final class FunctionRegistry implements FunctionResolver {
    */
   public void register(UserFunction function) {
     String name = function.name();
-    boolean isReservedClock = CLOCKS.containsKey(name) && !CLOCKS.get(name).equals(SqlType.TIME);
+    boolean isReservedClock =
+        CLOCKS.containsKey(name)
+            && !CLOCKS.get(name).equals(SqlType.TIME)
+            && !name.equals("getdate");
     if (isReservedClock
         || RESERVED.names().contains(name)
         || registered.putIfAbsent(name, new ArrowFunction(function).overload()) != null) {

@@ -307,7 +307,7 @@ final class TextFunctions {
     return index >= 0 && index < fields.size() ? fields.get((int) index) : "";
   }
 
-  private static String character(long codePoint) {
+  static String character(long codePoint) {
     if (codePoint < 1
         || codePoint > Character.MAX_CODE_POINT
         || Character.getType((int) codePoint) == Character.SURROGATE) {

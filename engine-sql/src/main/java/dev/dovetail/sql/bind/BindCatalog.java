@@ -1,6 +1,8 @@
 package dev.dovetail.sql.bind;
 
+import dev.dovetail.core.catalog.Sequence;
 import dev.dovetail.core.catalog.Table;
+import dev.dovetail.core.expr.ScalarFunction;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +17,20 @@ public interface BindCatalog {
     }
   }
 
+  /** Who wrote the statement, where that changes its meaning. */
+  enum Origin {
+    USER,
+    /** SQLite, whose INTEGER and REAL have 64 bits, and whose columns need no type. */
+    SQLITE_DUMP,
+    /** EXPORT DATABASE. What a definition names may be gone by now, and it must still open. */
+    EXPORT
+  }
+
+  Origin origin();
+
+  /** Whether the name is one of those that the only schema goes by. */
+  boolean isSchema(String name);
+
   /** The named table. Within one statement, a name always gives the same version. */
   @Nullable Table table(String name);
 
@@ -22,6 +38,14 @@ public interface BindCatalog {
   Table withRowAddresses(Table table);
 
   @Nullable View view(String name);
+
+  /** {@code information_schema.tables} or {@code information_schema.columns}. */
+  @Nullable Table systemTable(String name);
+
+  @Nullable Sequence sequence(String name);
+
+  /** {@code nextval} or {@code setval} of a sequence. Neither takes its name as an argument. */
+  ScalarFunction sequenceFunction(String name, Sequence sequence);
 
   /** The names of all tables and views, for suggestions. */
   Collection<String> relationNames();

@@ -1,5 +1,6 @@
 package dev.dovetail.sql.bind;
 
+import dev.dovetail.core.catalog.Sequence;
 import dev.dovetail.core.catalog.Table;
 import dev.dovetail.core.catalog.TableSchema;
 import dev.dovetail.core.error.Cancellation;
@@ -28,6 +29,7 @@ final class BindContext {
   private final SharedPlans sharedPlans;
   private final PlanProperties properties = new PlanProperties();
   private final Views views = new Views();
+  private final List<Sequence> newSequences = new ArrayList<>();
   private final Map<Column, List<Column>> primaryKeys = new HashMap<>();
 
   BindContext(
@@ -75,6 +77,11 @@ final class BindContext {
 
   Views views() {
     return views;
+  }
+
+  /** The sequences that the statement is about to create, which its own defaults already use. */
+  List<Sequence> newSequences() {
+    return newSequences;
   }
 
   Literal parameter(int index) {

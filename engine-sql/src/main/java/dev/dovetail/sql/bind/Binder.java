@@ -1,6 +1,9 @@
 package dev.dovetail.sql.bind;
 
+import dev.dovetail.core.catalog.Constraint;
+import dev.dovetail.core.catalog.Sequence;
 import dev.dovetail.core.catalog.Table;
+import dev.dovetail.core.catalog.TableSchema;
 import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
@@ -14,8 +17,10 @@ import dev.dovetail.core.plan.Query;
 import dev.dovetail.core.settings.Settings;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.sql.parse.ParsedStatement;
+import dev.dovetail.sql.parse.ast.Alteration;
 import dev.dovetail.sql.parse.ast.Identifier;
 import dev.dovetail.sql.parse.ast.QueryNode;
+import dev.dovetail.sql.parse.ast.SequenceOptions;
 import dev.dovetail.sql.parse.ast.StatementNode;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -23,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Gives a parsed statement its meaning in a catalog.
@@ -67,6 +73,12 @@ public final class Binder {
             null,
             null);
     try {
+      for (Identifier schema : statement.schemas()) {
+        if (!catalog.isSchema(schema.text())) {
+          throw environment.error(
+              ErrorCode.UNKNOWN_TABLE, "there is no schema \"" + schema.text() + "\"", schema.at());
+        }
+      }
       if (statement.parameterCount() > 0 && statement.root() instanceof StatementNode.CreateView) {
         throw new SqlException(ErrorCode.UNSUPPORTED, "a view cannot have parameters");
       }
@@ -76,6 +88,12 @@ public final class Binder {
     }
   }
 
+  /** Binds CHECK constraints over the columns of their table. */
+  public BoundStatement.RowChecks bind(TableSchema schema, List<Constraint.Check> checks) {
+    return StoredExpressions.checks(
+        schema, checks, new BindContext(catalog, ids, typing, parameters, cancellation));
+  }
+
   private BoundStatement bind(StatementNode statement, Environment environment) {
     return switch (statement) {
       case StatementNode.Select select ->
@@ -83,37 +101,42 @@ public final class Binder {
       case StatementNode.Explain explain -> explain(explain, environment);
       case StatementNode.CreateTable create ->
           new BoundStatement.CreateTable(
-              Schemas.declared(create, environment), null, ifExists(create.target()));
+              new TableEditor(create.target().name().text(), environment).create(create.elements()),
+              null,
+              environment.context().newSequences(),
+              ifExists(create.target()));
+      case StatementNode.AlterTable alter ->
+          alter.ifExists() && catalog.table(alter.table().text()) == null
+              ? new BoundStatement.NoEffect("ALTER TABLE")
+              : new TableEditor(Schemas.table(alter.table(), environment), environment)
+                  .alter(alter.actions());
+      case StatementNode.CreateSequence(StatementNode.Target target, SequenceOptions options) ->
+          sequence(
+              Sequences.define(target.name().text(), options, null),
+              ifExists(target),
+              options,
+              environment);
+      case StatementNode.AlterSequence alter -> alterSequence(alter, environment);
       case StatementNode.CreateTableAs create -> createTableAs(create, environment);
       case StatementNode.CreateView create -> createView(create, environment);
       case StatementNode.CreateIndex create -> createIndex(create, environment);
-      case StatementNode.DropIndex _ -> new BoundStatement.NoEffect("DROP INDEX");
-      case StatementNode.Drop drop ->
-          new BoundStatement.Drop(drop.views(), drop.names(), drop.ifExists());
-      case StatementNode.Insert insert -> {
-        Table table = table(insert.table(), environment);
-        yield new BoundStatement.Insert(
-            table, finish(new Modifications(environment, table).insert(insert), environment));
-      }
-      case StatementNode.Update update -> {
-        Table table = table(update.table(), environment);
-        Modifications modifications = new Modifications(environment, table);
-        yield new BoundStatement.Update(
-            table,
-            modifications.assigned(update.assignments()),
-            finish(
-                modifications.affectedRows(update.alias(), update.assignments(), update.where()),
-                environment));
-      }
-      case StatementNode.Delete delete -> {
-        Table table = table(delete.table(), environment);
-        yield new BoundStatement.Delete(
-            table,
-            finish(
-                new Modifications(environment, table)
-                    .affectedRows(delete.alias(), List.of(), delete.where()),
-                environment));
-      }
+      case StatementNode.Drop drop -> new BoundStatement.Drop(drop);
+      case StatementNode.Insert insert ->
+          SqliteTables.isOne(insert.change().table(), catalog)
+              ? SqliteTables.insert(insert, environment)
+              : new Modifications(insert.change(), environment).insert(insert);
+      case StatementNode.Update update ->
+          new Modifications(update.change(), environment).update(update);
+      case StatementNode.Delete delete ->
+          SqliteTables.isOne(delete.change().table(), catalog)
+              ? new BoundStatement.NoEffect("DELETE")
+              : new Modifications(delete.change(), environment).delete(delete);
+      case StatementNode.NoEffect noEffect -> noEffect(noEffect, environment);
+      case StatementNode.Begin _,
+          StatementNode.EndTransaction _,
+          StatementNode.Connect _,
+          StatementNode.SqliteDump _ ->
+          new BoundStatement.ForSession(statement);
       case StatementNode.SetSetting set -> new BoundStatement.SetSetting(set.name(), set.value());
       case StatementNode.CallProcedure call -> call(call, environment);
       case StatementNode.CopyFrom copy -> copyFrom(copy, environment);
@@ -128,7 +151,8 @@ public final class Binder {
           show.name().equals("tables")
               ? new BoundStatement.ShowTables()
               : new BoundStatement.ShowSetting(show.name());
-      case StatementNode.DescribeTable describe -> describe(describe.name(), environment);
+      case StatementNode.DescribeTable describe ->
+          new BoundStatement.Describe(schemaOf(describe.name(), environment));
       case StatementNode.DescribeQuery describe ->
           new BoundStatement.Describe(Schemas.of("", query(describe.query(), environment)));
     };
@@ -138,7 +162,7 @@ public final class Binder {
     return finish(QueryBinder.bind(node, environment), environment);
   }
 
-  private static Query finish(Query query, Environment environment) {
+  static Query finish(Query query, Environment environment) {
     Plan plan = environment.context().sharedPlans().defineAbove(query.plan());
     return query.withPlan(
         QuotientColumns.apply(plan, environment.typing().functions(), environment.ids()));
@@ -152,9 +176,7 @@ public final class Binder {
     Query query =
         switch (explained) {
           case BoundStatement.Select select -> select.query();
-          case BoundStatement.Insert insert -> insert.rows();
-          case BoundStatement.Update update -> update.rows();
-          case BoundStatement.Delete delete -> delete.rows();
+          case BoundStatement.Change change -> change.rows();
           case BoundStatement.CreateTable create -> create.contents();
           default -> null;
         };
@@ -195,7 +217,10 @@ public final class Binder {
                 .toList());
     Query contents = finish(new Query(projection.plan(), columns, query.names()), environment);
     return new BoundStatement.CreateTable(
-        Schemas.of(create.target().name().text(), contents), contents, ifExists(create.target()));
+        Schemas.of(create.target().name().text(), contents),
+        contents,
+        List.of(),
+        ifExists(create.target()));
   }
 
   private static BoundStatement createView(
@@ -209,18 +234,63 @@ public final class Binder {
         new BindCatalog.View(name, create.sql(), columns), ifExists(create.target()));
   }
 
-  /** An index has no effect, but one on columns that do not exist is still a mistake. */
+  private static BoundStatement sequence(
+      Sequence sequence,
+      BoundStatement.IfExists ifExists,
+      SequenceOptions options,
+      Environment environment) {
+    List<Identifier> owner = options.owner();
+    return new BoundStatement.DefineSequence(
+        sequence,
+        ifExists,
+        owner.isEmpty()
+            ? null
+            : new TableEditor(Schemas.table(owner.getFirst(), environment), environment)
+                .adopt(owner.getLast(), sequence.name()));
+  }
+
+  private BoundStatement alterSequence(StatementNode.AlterSequence alter, Environment environment) {
+    if (alter.ifExists() && catalog.sequence(alter.name().text()) == null) {
+      return new BoundStatement.NoEffect("ALTER SEQUENCE");
+    }
+    Sequence old = Sequences.find(alter.name().text(), environment.context());
+    return sequence(
+        Sequences.define(old.name(), alter.options(), old),
+        BoundStatement.IfExists.REPLACE,
+        alter.options(),
+        environment);
+  }
+
+  private BoundStatement noEffect(StatementNode.NoEffect statement, Environment environment) {
+    if (statement.table() != null) {
+      TableSchema schema = schemaOf(statement.table(), environment);
+      if (statement.column() != null) {
+        Schemas.ordinal(schema, statement.column(), environment);
+      }
+    }
+    return new BoundStatement.NoEffect(statement.tag());
+  }
+
+  /** Only a unique index has an effect, but one on columns that do not exist is still a mistake. */
   private BoundStatement createIndex(StatementNode.CreateIndex create, Environment environment) {
+    if (create.unique()) {
+      return new TableEditor(Schemas.table(create.table(), environment), environment)
+          .createUniqueIndex(create);
+    }
     String name = create.table().text();
     Scope scope =
-        Scope.of(environment.context().scan(table(create.table(), environment), name), name);
+        Scope.of(
+            environment.context().scan(Schemas.table(create.table(), environment), name), name);
     new ExpressionBinder(environment, scope, "an index", new Prerequisites(environment))
-        .bindAll(create.keys());
+        .bindAll(
+            Stream.concat(create.keys().stream(), Stream.ofNullable(create.where()))
+                .map(Alteration.Written::node)
+                .toList());
     return new BoundStatement.NoEffect("CREATE INDEX");
   }
 
   private BoundStatement copyFrom(StatementNode.CopyFrom copy, Environment environment) {
-    Table table = table(copy.table(), environment);
+    Table table = Schemas.table(copy.table(), environment);
     List<Integer> columns =
         copy.columns().isEmpty()
             ? IntStream.range(0, table.schema().fields().size()).boxed().toList()
@@ -239,26 +309,12 @@ public final class Binder {
         named);
   }
 
-  private BoundStatement describe(Identifier name, Environment environment) {
+  private TableSchema schemaOf(Identifier name, Environment environment) {
     BindCatalog.View view = catalog.view(name.text());
-    return new BoundStatement.Describe(
-        view == null
-            ? table(name, environment).schema()
-            : Schemas.of(
-                view.name(), environment.context().views().expand(view, environment.context())));
-  }
-
-  private Table table(Identifier name, Environment environment) {
-    Table table = catalog.table(name.text());
-    if (table != null) {
-      return table;
-    }
-    throw catalog.view(name.text()) == null
-        ? environment.unknownTable(name.text(), name.at())
-        : environment.error(
-            ErrorCode.UNSUPPORTED,
-            "\"" + name.text() + "\" is a view, and this needs a table",
-            name.at());
+    return view == null
+        ? Schemas.table(name, environment).schema()
+        : Schemas.of(
+            view.name(), environment.context().views().expand(view, environment.context()));
   }
 
   private static BoundStatement.IfExists ifExists(StatementNode.Target target) {

@@ -1,9 +1,14 @@
 package dev.dovetail.sql.bind;
 
+import dev.dovetail.core.catalog.Constraint;
+import dev.dovetail.core.catalog.Sequence;
 import dev.dovetail.core.catalog.Table;
 import dev.dovetail.core.catalog.TableSchema;
+import dev.dovetail.core.expr.Column;
+import dev.dovetail.core.expr.Expr;
 import dev.dovetail.core.expr.Literal;
 import dev.dovetail.core.plan.Query;
+import dev.dovetail.sql.parse.ast.StatementNode;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -41,26 +46,93 @@ public sealed interface BoundStatement {
   }
 
   /** CREATE TABLE. With AS, {@code contents} has exactly the schema's types. */
-  record CreateTable(TableSchema schema, @Nullable Query contents, IfExists ifExists)
+  record CreateTable(
+      TableSchema schema, @Nullable Query contents, List<Sequence> sequences, IfExists ifExists)
       implements BoundStatement {}
+
+  /**
+   * Gives a table another schema: ALTER TABLE, or CREATE UNIQUE INDEX.
+   *
+   * @param sources for each column, its ordinal in the old table. They count only if there is no
+   *     {@code rewritten}, the query of all the new rows
+   * @param renamedColumns the new name for each old one, ignoring case
+   * @param unverified the checks and computed keys that the rows have yet to pass
+   * @param cascade whether to drop the views that stop working, rather than fail
+   */
+  record AlterTable(
+      String tag,
+      Table table,
+      TableSchema schema,
+      List<Integer> sources,
+      @Nullable Query rewritten,
+      Map<String, String> renamedColumns,
+      List<Constraint> unverified,
+      List<Sequence> sequences,
+      boolean cascade)
+      implements BoundStatement {}
+
+  /** CREATE SEQUENCE, or ALTER SEQUENCE as a replacement. OWNED BY also changes a table. */
+  record DefineSequence(Sequence sequence, IfExists ifExists, @Nullable AlterTable owner)
+      implements BoundStatement {}
+
+  /**
+   * CHECK constraints, each with the condition over the columns that a row which breaks it meets.
+   */
+  record RowChecks(List<Constraint.Check> checks, List<Column> columns, List<Expr> violations) {}
+
+  /** BEGIN, COMMIT or ROLLBACK, or another statement that only the session acts on. */
+  record ForSession(StatementNode statement) implements BoundStatement {}
 
   /** CREATE VIEW, of a query that binds today. */
   record CreateView(BindCatalog.View view, IfExists ifExists) implements BoundStatement {}
 
-  /** A statement that is accepted and does nothing; {@code tag} is CREATE INDEX or DROP INDEX. */
+  /** A statement that is accepted and does nothing, such as ANALYZE. */
   record NoEffect(String tag) implements BoundStatement {}
 
-  /** DROP TABLE, or DROP VIEW if {@code views}. */
-  record Drop(boolean views, List<String> names, boolean ifExists) implements BoundStatement {}
+  /** DROP. */
+  record Drop(StatementNode.Drop drop) implements BoundStatement {}
 
-  /** INSERT. The rows have all of the table's columns, in its order and types. */
-  record Insert(Table table, Query rows) implements BoundStatement {}
+  /**
+   * INSERT, UPDATE or DELETE, as a query that gives a row for each one affected. Its columns are
+   * the values of the {@code written} columns of the table; then, except in a plain INSERT, the
+   * row's address; and last those of RETURNING.
+   *
+   * <p>With ON CONFLICT, a row that is new to the table has a NULL address. Such rows may still
+   * repeat the {@code arbiters} among themselves, and come in the order in which they were given.
+   *
+   * @param updated those of the written columns that an existing row takes
+   * @param arbiters the keys that ON CONFLICT watches; null without that clause
+   * @param returned the number of columns of RETURNING
+   */
+  record Change(
+      Kind kind,
+      Table table,
+      Query rows,
+      List<Integer> written,
+      List<Integer> updated,
+      @Nullable List<Constraint.Key> arbiters,
+      int returned)
+      implements BoundStatement {
+    /** The statement's verb. */
+    public enum Kind {
+      INSERT,
+      UPDATE,
+      DELETE
+    }
 
-  /** The query gives each affected row's values for the assigned columns, and then its address. */
-  record Update(Table table, List<Integer> assigned, Query rows) implements BoundStatement {}
+    public boolean isPlainInsert() {
+      return kind == Kind.INSERT && arbiters == null && returned == 0;
+    }
 
-  /** The query gives the address of each row to delete. */
-  record Delete(Table table, Query rows) implements BoundStatement {}
+    /** The columns of RETURNING. */
+    public Query returning() {
+      int first = rows.columns().size() - returned;
+      return new Query(
+          rows.plan(),
+          rows.columns().subList(first, first + returned),
+          rows.names().subList(first, first + returned));
+    }
+  }
 
   /** SET, with the name in lower case and the value as text; a null value is RESET. */
   record SetSetting(String name, @Nullable String value) implements BoundStatement {}

@@ -113,6 +113,10 @@ final class Calls {
     try {
       return NumericCasts.withDecimalResult(typing.call(name, arguments));
     } catch (SqlException e) {
+      // A program's own function of the same name comes first.
+      if (e.code() == ErrorCode.UNKNOWN_FUNCTION && Sequences.FUNCTIONS.contains(name)) {
+        return Sequences.call(name, arguments, binder.environment());
+      }
       throw withOwnSuggestion(e, name);
     }
   }

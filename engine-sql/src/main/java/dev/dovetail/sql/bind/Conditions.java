@@ -4,7 +4,6 @@ import dev.dovetail.core.expr.And;
 import dev.dovetail.core.expr.Column;
 import dev.dovetail.core.expr.Comparison;
 import dev.dovetail.core.expr.Expr;
-import dev.dovetail.core.expr.Is;
 import dev.dovetail.core.plan.Filter;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.sql.parse.ast.ExprNode;
@@ -41,20 +40,6 @@ record Conditions(List<Expr> plain, List<Dependent> dependent, ExpressionBinder 
       plan = Filter.of(binder.prerequisites().attach(plan, term.steps()), term.conditions());
     }
     return plan;
-  }
-
-  /**
-   * Whether a row passes all the conditions, for a statement that keeps the other rows too. What
-   * this needs is left among the binder's prerequisites.
-   */
-  Expr asValue() {
-    Guard guard = new Guard(binder);
-    plain.forEach(condition -> guard.require(condition, Is.Test.TRUE));
-    for (Dependent term : dependent) {
-      guard.protect(term.steps());
-      term.conditions().forEach(condition -> guard.require(condition, Is.Test.TRUE));
-    }
-    return And.of(guard.tests());
   }
 
   private void add(ExprNode node) {

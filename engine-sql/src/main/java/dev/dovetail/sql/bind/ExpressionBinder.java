@@ -190,6 +190,10 @@ final class ExpressionBinder {
       case ExprNode.NumericCast cast ->
           NumericCasts.bind(bind(cast.operand()), cast.lenient(), typing);
       case ExprNode.FunctionCall call -> new Calls(this).bind(call);
+      case ExprNode.Default _ ->
+          throw new SqlException(
+              ErrorCode.SYNTAX,
+              "DEFAULT stands only for a whole value in INSERT's VALUES or in SET");
       case ExprNode.Star _ ->
           throw new SqlException(
               ErrorCode.SYNTAX, "* stands only in a SELECT list and in count(*)");

@@ -85,6 +85,7 @@ final class FromBinder {
       }
     }
     Table table = context.catalog().table(node.name());
+    table = table != null ? table : context.catalog().systemTable(node.name());
     if (table != null) {
       return context.scan(table, alias);
     }

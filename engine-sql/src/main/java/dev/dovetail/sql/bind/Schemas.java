@@ -1,6 +1,6 @@
 package dev.dovetail.sql.bind;
 
-import dev.dovetail.core.catalog.Constraint;
+import dev.dovetail.core.catalog.Table;
 import dev.dovetail.core.catalog.TableSchema;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
@@ -8,44 +8,43 @@ import dev.dovetail.core.error.Suggestions;
 import dev.dovetail.core.expr.Column;
 import dev.dovetail.core.plan.Query;
 import dev.dovetail.sql.parse.ast.Identifier;
-import dev.dovetail.sql.parse.ast.StatementNode;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 
 /** Builds and searches the schemas of tables. */
 final class Schemas {
   private Schemas() {}
 
-  /** The schema that CREATE TABLE declares. A primary key's columns are NOT NULL. */
-  static TableSchema declared(StatementNode.CreateTable create, Environment environment) {
-    List<TableSchema.Field> fields = new ArrayList<>();
-    Set<String> names = new HashSet<>();
-    for (StatementNode.ColumnDefinition column : create.columns()) {
-      Identifier name = column.name();
-      if (!names.add(name.lowerCase())) {
-        throw namedTwice(name, environment);
-      }
-      boolean inKey = create.primaryKey().stream().anyMatch(key -> key.matches(name.text()));
-      fields.add(new TableSchema.Field(name.text(), column.type(), column.notNull() || inKey));
+  /** The table that a statement changes. */
+  static Table table(Identifier name, Environment environment) {
+    BindCatalog catalog = environment.context().catalog();
+    Table table = catalog.table(name.text());
+    if (table != null) {
+      return table;
     }
-    String table = create.target().name().text();
-    return new TableSchema(
-        table,
-        fields,
-        create.primaryKey().isEmpty()
-            ? List.of()
-            : List.of(
-                new Constraint.Key(
-                    table + "_pkey",
-                    ordinals(
-                        new TableSchema(table, fields, List.of()),
-                        create.primaryKey(),
-                        environment),
-                    Constraint.Key.Kind.PRIMARY)));
+    throw catalog.view(name.text()) == null
+        ? environment.unknownTable(name.text(), name.at())
+        : environment.error(
+            ErrorCode.UNSUPPORTED,
+            "\"" + name.text() + "\" is a view, and this needs a table",
+            name.at());
+  }
+
+  static int ordinal(TableSchema schema, Identifier name, Environment environment) {
+    return ordinals(schema, List.of(name), environment).getFirst();
+  }
+
+  /** The name, or if it is taken, the name with the lowest number that makes it free. */
+  static String freeName(String wanted, Predicate<String> isTaken) {
+    String name = wanted;
+    for (int number = 1; isTaken.test(name); number++) {
+      name = wanted + number;
+    }
+    return name;
   }
 
   static TableSchema of(String name, Query query) {
@@ -88,7 +87,7 @@ final class Schemas {
     return List.copyOf(ordinals);
   }
 
-  private static SqlException namedTwice(Identifier name, Environment environment) {
+  static SqlException namedTwice(Identifier name, Environment environment) {
     return environment.error(
         ErrorCode.DUPLICATE_NAME, "the column \"" + name.text() + "\" is named twice", name.at());
   }

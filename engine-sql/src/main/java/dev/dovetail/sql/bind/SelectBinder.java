@@ -64,12 +64,19 @@ final class SelectBinder {
   private final List<Item> items = new ArrayList<>();
 
   SelectBinder(QueryNode.Select select, Environment environment) {
-    this.select = select;
-    this.environment = environment;
-    from =
+    this(
+        select,
+        environment,
         select.from() == null
             ? new Relation(Values.singleRow(), Scope.EMPTY)
-            : new FromBinder(environment).bind(select.from(), Scope.EMPTY);
+            : new FromBinder(environment).bind(select.from(), Scope.EMPTY));
+  }
+
+  /** Selects from the given rows, as RETURNING does. */
+  SelectBinder(QueryNode.Select select, Environment environment, Relation from) {
+    this.select = select;
+    this.environment = environment;
+    this.from = from;
     environment.context().properties().index(from.plan());
     aggregation = new Aggregation(environment, from.scope());
     windows = new Windows(environment, from.scope(), select.windows(), aggregation);

@@ -49,8 +49,7 @@ final class ValuesBinder {
     bindRows(
         node,
         fields.size(),
-        (cell, column) ->
-            Modifications.assign(binder.bind(cell), fields.get(column), cell.at(), environment));
+        (cell, column) -> Modifications.valueFor(fields.get(column), cell, binder));
     return query();
   }
 

@@ -62,7 +62,7 @@ final class CatalogListings {
   }
 
   Outcome list(String method, @Nullable Object[] arguments) {
-    try (Catalog catalog = session.engine().snapshot()) {
+    try (Catalog catalog = session.snapshot()) {
       return table(
           switch (method) {
             case "getTables" -> tables(catalog, matcher(arguments[2]), (String[]) arguments[3]);

@@ -28,6 +28,9 @@ final class DatabaseFacts implements InvocationHandler {
           supportsSubqueriesInComparisons supportsSubqueriesInExists supportsSubqueriesInIns
           supportsSubqueriesInQuantifieds supportsCorrelatedSubqueries supportsUnion supportsUnionAll
           supportsOpenCursorsAcrossCommit supportsOpenStatementsAcrossCommit supportsBatchUpdates
+          supportsTransactions supportsDataDefinitionAndDataManipulationTransactions supportsMultipleTransactions
+          supportsOpenCursorsAcrossRollback supportsOpenStatementsAcrossRollback
+          supportsAlterTableWithAddColumn supportsAlterTableWithDropColumn
           """
               .split("\\s+"));
 
@@ -82,7 +85,8 @@ final class DatabaseFacts implements InvocationHandler {
               && arguments[1].equals(ResultSet.CONCUR_READ_ONLY);
       case "supportsResultSetHoldability" ->
           arguments[0].equals(ResultSet.HOLD_CURSORS_OVER_COMMIT);
-      case "supportsTransactionIsolationLevel" -> arguments[0].equals(Connection.TRANSACTION_NONE);
+      case "supportsTransactionIsolationLevel" -> !arguments[0].equals(Connection.TRANSACTION_NONE);
+      case "getDefaultTransactionIsolation" -> Connection.TRANSACTION_READ_COMMITTED;
       case "isWrapperFor" -> ((Class<?>) arguments[0]).isInstance(proxy);
       case "unwrap" -> {
         if (!((Class<?>) arguments[0]).isInstance(proxy)) {

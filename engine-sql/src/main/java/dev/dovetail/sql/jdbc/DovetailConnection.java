@@ -1,5 +1,6 @@
 package dev.dovetail.sql.jdbc;
 
+import dev.dovetail.sql.parse.ast.Isolation;
 import dev.dovetail.sql.session.Prepared;
 import dev.dovetail.sql.session.SqlSession;
 import java.sql.DatabaseMetaData;
@@ -16,15 +17,14 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A session. Every statement commits by itself. Tools switch auto-commit off as a matter of course,
- * so that is allowed; but a rollback that would have something to undo fails.
+ * A session. With auto-commit off, its changes wait for {@link #commit}. Closing it commits them
+ * too, since programs written for the first release rely on that.
  */
 final class DovetailConnection extends AbstractConnection {
   private final String url;
   private final SqlSession session;
   private final AtomicBoolean closed = new AtomicBoolean();
-  private volatile boolean autoCommit = true;
-  private volatile long writesAtCommit;
+  private volatile int isolation = TRANSACTION_READ_COMMITTED;
 
   DovetailConnection(String url, SqlSession session) {
     this.url = url;
@@ -100,30 +100,34 @@ final class DovetailConnection extends AbstractConnection {
 
   @Override
   public void setAutoCommit(boolean on) throws SQLException {
-    if (on != autoCommit) {
-      commit();
-      autoCommit = on;
-    }
+    checkOpen();
+    JdbcErrors.call(() -> {
+      session.setAutoCommit(on);
+      return true;
+    });
   }
 
   @Override
   public boolean getAutoCommit() {
-    return autoCommit;
+    return session.autoCommit();
   }
 
   @Override
   public void commit() throws SQLException {
-    checkOpen();
-    writesAtCommit = session.writeCount();
+    endTransaction(true);
   }
 
   @Override
   public void rollback() throws SQLException {
-    boolean lost = session.writeCount() != writesAtCommit;
-    commit();
-    if (lost) {
-      throw JdbcErrors.unsupported("each statement has committed by itself; rolling it back");
-    }
+    endTransaction(false);
+  }
+
+  private void endTransaction(boolean commit) throws SQLException {
+    checkOpen();
+    JdbcErrors.call(() -> {
+      session.endTransaction(commit);
+      return true;
+    });
   }
 
   @Override
@@ -168,7 +172,17 @@ final class DovetailConnection extends AbstractConnection {
 
   @Override
   public int getTransactionIsolation() {
-    return TRANSACTION_NONE;
+    return isolation;
+  }
+
+  /** A level that does not exist here is met by the next stricter one. */
+  @Override
+  public void setTransactionIsolation(int level) {
+    isolation = Math.max(level, TRANSACTION_READ_COMMITTED);
+    session.setIsolation(
+        isolation == TRANSACTION_READ_COMMITTED
+            ? Isolation.READ_COMMITTED
+            : Isolation.SERIALIZABLE);
   }
 
   @Override
@@ -212,9 +226,6 @@ final class DovetailConnection extends AbstractConnection {
   }
 
   // Hints, which a driver is free to ignore.
-
-  @Override
-  public void setTransactionIsolation(int level) {}
 
   @Override
   public void setHoldability(int holdability) {}

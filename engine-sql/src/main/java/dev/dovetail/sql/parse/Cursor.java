@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a range of a statement's tokens from left to right. Keywords are given in upper case. */
 final class Cursor {
@@ -121,6 +122,17 @@ final class Cursor {
     return name();
   }
 
+  /** The table and the column of {@code [schema.]table.column}. */
+  List<Identifier> columnName() {
+    if (peek(3).is(".")) {
+      checkSchema(name());
+      expect(".");
+    }
+    Identifier table = name();
+    expect(".");
+    return List.of(table, name());
+  }
+
   void checkSchema(Identifier schema) {
     tokens.checkSchema(schema);
   }
@@ -151,6 +163,31 @@ final class Cursor {
       throw expected("\"(\"");
     }
     return inside();
+  }
+
+  /**
+   * Skips {@code [a, b]}, which the lexer took for a name, and returns its inside; or else null.
+   */
+  @Nullable Cursor insideBracketedName() {
+    Lexeme name = peek();
+    String script = tokens.source().script();
+    if (name.kind() != Kind.QUOTED_NAME || script.charAt(name.start()) != '[') {
+      return null;
+    }
+    take();
+    return new Tokens(
+            new StatementText(script, name.start() + 1, name.end() - 1), tokens.cancellation())
+        .cursor();
+  }
+
+  /** Skips the first of these words that comes next, if any does. */
+  boolean acceptAny(String... words) {
+    return Arrays.stream(words).anyMatch(this::accept);
+  }
+
+  /** Skips all that remains. */
+  void skipRest() {
+    index = end;
   }
 
   /** Skips the parentheses or the CASE that come next, and returns their inside. */
@@ -211,6 +248,11 @@ final class Cursor {
 
   SqlException unsupported(String feature) {
     return tokens.unsupported(feature, tokens.get(index));
+  }
+
+  /** A refusal that says what works instead. */
+  SqlException unsupported(String feature, String alternative) {
+    return error(ErrorCode.UNSUPPORTED, feature + " is not supported; " + alternative);
   }
 
   /** Refuses these words by name if they come next. */

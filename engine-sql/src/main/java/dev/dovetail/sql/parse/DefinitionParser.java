@@ -3,22 +3,17 @@ package dev.dovetail.sql.parse;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.error.Suggestions;
-import dev.dovetail.core.type.SqlType;
+import dev.dovetail.sql.parse.ast.Alteration;
 import dev.dovetail.sql.parse.ast.Identifier;
 import dev.dovetail.sql.parse.ast.StatementNode;
-import dev.dovetail.sql.parse.ast.StatementNode.ColumnDefinition;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /** Reads CREATE and DROP, from after their first word. */
 final class DefinitionParser {
-  private static final List<String> UNSUPPORTED_CONSTRAINTS =
-      List.of("UNIQUE", "CHECK", "FOREIGN", "REFERENCES", "DEFAULT", "GENERATED", "COLLATE");
 
   private final QueryParser queries;
   private final Cursor in;
-  private final List<ColumnDefinition> columns = new ArrayList<>();
-  private final List<Identifier> primaryKey = new ArrayList<>();
 
   DefinitionParser(QueryParser queries, Cursor in) {
     this.queries = queries;
@@ -28,9 +23,7 @@ final class DefinitionParser {
   StatementNode create() {
     boolean orReplace = in.accept("OR", "REPLACE");
     // Every table is temporary, in that it lasts only as long as its database.
-    if (!in.accept("TEMP")) {
-      in.accept("TEMPORARY");
-    }
+    in.acceptAny("TEMP", "TEMPORARY", "UNLOGGED");
     if (in.accept("TABLE")) {
       return table(target(orReplace));
     }
@@ -41,33 +34,46 @@ final class DefinitionParser {
       String sql = in.remainingText();
       return new StatementNode.CreateView(target, names, queries.query(in), sql);
     }
-    if (in.accept("INDEX")) {
-      return index();
+    if (in.accept("SEQUENCE")) {
+      return new StatementNode.CreateSequence(target(orReplace), SequenceParser.options(in));
     }
-    in.refuse("UNIQUE", "INDEX");
+    if (in.accept("DATABASE")) {
+      in.name();
+      in.skipRest();
+      return new StatementNode.NoEffect("CREATE DATABASE");
+    }
+    boolean unique = in.accept("UNIQUE");
+    in.acceptAny("CLUSTERED", "NONCLUSTERED");
+    if (in.accept("INDEX")) {
+      return index(unique);
+    }
     in.refuse("MATERIALIZED", "VIEW");
     throw unknownObject("CREATE");
   }
 
   StatementNode drop() {
-    boolean index = in.sees("INDEX");
-    boolean views = in.sees("VIEW");
-    if (!index && !views && !in.sees("TABLE")) {
-      throw unknownObject("DROP");
+    // A database has no name in SQL, so the one that a script means to replace does not exist.
+    if (in.accept("DATABASE", "IF", "EXISTS")) {
+      in.name();
+      return new StatementNode.NoEffect("DROP DATABASE");
     }
-    in.take();
+    StatementNode.Drop.Kind kind =
+        Arrays.stream(StatementNode.Drop.Kind.values())
+            .filter(each -> in.accept(each.name()))
+            .findFirst()
+            .orElseThrow(() -> unknownObject("DROP"));
     boolean ifExists = in.accept("IF", "EXISTS");
     List<String> names = in.list(item -> item.tableName().text());
-    in.refuse("CASCADE");
-    in.accept("RESTRICT");
-    return index ? new StatementNode.DropIndex() : new StatementNode.Drop(views, names, ifExists);
+    return new StatementNode.Drop(
+        kind, names, ifExists, !in.accept("RESTRICT") && in.accept("CASCADE"));
   }
 
   private SqlException unknownObject(String verb) {
-    String hint = Suggestions.didYouMean(in.peek().text(), List.of("TABLE", "VIEW", "INDEX"));
+    String hint =
+        Suggestions.didYouMean(in.peek().text(), List.of("TABLE", "VIEW", "INDEX", "SEQUENCE"));
     return in.peek().kind() == Lexeme.Kind.WORD && hint.isEmpty()
         ? in.unsupported(verb + " " + in.peek().key())
-        : in.expected("TABLE, VIEW or INDEX");
+        : in.expected("TABLE, VIEW, INDEX or SEQUENCE");
   }
 
   private StatementNode.Target target(boolean orReplace) {
@@ -85,65 +91,42 @@ final class DefinitionParser {
       List<Identifier> names = elements == null ? List.of() : elements.wholeList(Cursor::name);
       return new StatementNode.CreateTableAs(target, names, queries.query(in));
     }
-    do {
-      element(elements);
-    } while (elements.accept(","));
-    elements.expectEnd();
-    return new StatementNode.CreateTable(target, columns, primaryKey);
+    List<Alteration> parts =
+        elements.wholeList(list -> new TableElements(queries, list.until(",")).element(true));
+    TableElements.skipStorageOptions(in);
+    while (in.accept("WITHOUT", "ROWID") || in.accept("STRICT")) {
+      in.accept(",");
+    }
+    return new StatementNode.CreateTable(target, parts);
   }
 
-  private void element(Cursor element) {
-    boolean constraint = acceptConstraintName(element);
-    if (constraint || element.peek(1).is("(") || element.peek(1).is("KEY")) {
-      UNSUPPORTED_CONSTRAINTS.forEach(element::refuse);
-    }
-    if (acceptPrimaryKey(element)) {
-      primaryKey.addAll(element.group().wholeList(Cursor::name));
-      return;
-    }
-    Identifier name = element.name();
-    SqlType type = TypeNames.read(element);
-    boolean notNull = false;
-    while (!element.atEnd() && !element.sees(",")) {
-      acceptConstraintName(element);
-      if (element.accept("NOT", "NULL")) {
-        notNull = true;
-      } else if (acceptPrimaryKey(element)) {
-        primaryKey.add(name);
-      } else if (!element.accept("NULL") && !element.accept("DEFAULT", "NULL")) {
-        UNSUPPORTED_CONSTRAINTS.forEach(element::refuse);
-        throw element.unexpected();
-      }
-    }
-    columns.add(new ColumnDefinition(name, type, notNull));
-  }
-
-  private static boolean acceptConstraintName(Cursor element) {
-    boolean named = element.accept("CONSTRAINT");
-    if (named) {
-      element.name();
-    }
-    return named;
-  }
-
-  private boolean acceptPrimaryKey(Cursor element) {
-    if (element.sees("PRIMARY", "KEY") && !primaryKey.isEmpty()) {
-      throw element.error(ErrorCode.SYNTAX, "a table can have only one PRIMARY KEY");
-    }
-    return element.accept("PRIMARY", "KEY");
-  }
-
-  private StatementNode index() {
-    in.accept("IF", "NOT", "EXISTS");
-    if (!in.sees("ON")) {
-      in.name();
-    }
+  private StatementNode index(boolean unique) {
+    boolean ifNotExists = in.accept("IF", "NOT", "EXISTS");
+    Identifier name = in.sees("ON") ? null : in.tableName();
     in.expect("ON");
     Identifier table = in.tableName();
     if (in.accept("USING")) {
       in.name();
     }
+    List<Alteration.Written> keys = in.group().wholeList(this::indexKey);
+    TableElements.nullsDistinct(in);
+    TableElements.skipStorageOptions(in);
     return new StatementNode.CreateIndex(
-        table, in.group().wholeList(key -> queries.orderItem(key).key()));
+        name, unique, ifNotExists, table, keys, in.accept("WHERE") ? queries.written(in) : null);
+  }
+
+  /** What follows the expression says how to sort, as PostgreSQL's operator classes do. */
+  private Alteration.Written indexKey(Cursor keys) {
+    Cursor key = keys.until(",");
+    int first = key.index();
+    return queries.written(
+        key.until(rest ->
+            rest.index() > first
+                && (rest.sees("ASC")
+                    || rest.sees("DESC")
+                    || rest.sees("NULLS", "FIRST")
+                    || rest.sees("NULLS", "LAST")
+                    || (rest.peek().key().endsWith("_OPS")
+                        && rest.peek(-1).kind() != Lexeme.Kind.SYMBOL))));
   }
 }

@@ -164,6 +164,10 @@ final class FromTranslator {
   private FromNode table(Spelling.Piece piece) {
     return switch (piece.meaning) {
       case ExprNode.Name(String schema, String name, int at) -> {
+        if (schema.equalsIgnoreCase("information_schema")) {
+          yield new FromNode.Aliased(
+              new FromNode.Named("information_schema." + name, true, at), name, List.of(), at);
+        }
         if (!schema.isEmpty()) {
           spelling.checkSchema(new Identifier(schema, at));
         }

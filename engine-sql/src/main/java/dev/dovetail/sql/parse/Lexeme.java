@@ -21,6 +21,12 @@ record Lexeme(Kind kind, String text, String key, int start, int end) {
     END
   }
 
+  /** A keyword or a symbol that the text implies at an offset. */
+  static Lexeme implied(String key, int at) {
+    return new Lexeme(
+        Character.isLetter(key.charAt(0)) ? Kind.WORD : Kind.SYMBOL, key, key, at, at);
+  }
+
   boolean is(String wanted) {
     return key.equals(wanted);
   }

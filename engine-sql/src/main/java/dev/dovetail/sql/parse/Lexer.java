@@ -4,6 +4,7 @@ import dev.dovetail.sql.parse.Lexeme.Kind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 
 /** Cuts SQL text into tokens, dropping white space and comments. It never throws. */
 final class Lexer {
@@ -13,6 +14,9 @@ final class Lexer {
       List.of(
           "<=", ">=", "<>", "!=", "==", "||", "::", ":=", "=>", "//", "<<", ">>", "!~", "->", "->>",
           "~*", "!~*", "~~", "~~*", "!~~", "!~~*", "**");
+
+  private static final Pattern BRACKETED_NAME =
+      Pattern.compile("\\[(?!\\s*['\"]|[-\\d\\s,.]*])[^\\[\\]\\n]{1,255}]");
 
   private final String script;
   private final int end;
@@ -68,7 +72,10 @@ final class Lexer {
     if ((first == 'E' || first == 'e') && charAt(at + 1) == '\'') {
       return escapedString();
     }
-    if (first == '"') {
+    if (first == '[' && opensName(at)) {
+      return quoted(Kind.QUOTED_NAME, ']', "this name in brackets is never closed");
+    }
+    if (first == '"' || first == '`') {
       return quoted(Kind.QUOTED_NAME, first, "this quoted name is never closed");
     }
     if (isDigit(first) || (first == '.' && isDigit(charAt(at + 1)))) {
@@ -131,6 +138,22 @@ final class Lexer {
     return text == null
         ? new Lexeme(Kind.MALFORMED, "this string's escapes do not spell valid text", "", start, at)
         : new Lexeme(Kind.STRING, text, "", start, at);
+  }
+
+  /**
+   * Whether this bracket quotes a name, as in SQL Server's {@code [Order Details]}. Those of {@code
+   * text[]}, {@code ARRAY[a]}, {@code [1, 2]} and {@code ['a']} do not.
+   */
+  private boolean opensName(int bracket) {
+    char before = bracket == 0 ? ' ' : script.charAt(bracket - 1);
+    return !isWordPart(before)
+        && before != ')'
+        && before != ']'
+        && BRACKETED_NAME.matcher(script).region(bracket, end).lookingAt();
+  }
+
+  void skipTo(int offset) {
+    at = offset;
   }
 
   private Lexeme number() {

@@ -51,7 +51,7 @@ public record Nesting(int depth, Set<String> names) {
       if (token.is("(") || token.is("CASE")) {
         outer.push(level);
         level = new Level();
-      } else if (token.is(")") || token.is("END")) {
+      } else if (token.is(")") || (token.is("END") && i > 0)) {
         int inner = BRACKET + level.depth();
         level = outer.pop();
         level.deepestBracket = Math.max(level.deepestBracket, inner);

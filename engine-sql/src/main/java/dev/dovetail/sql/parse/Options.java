@@ -61,6 +61,10 @@ final class Options {
 
   private static String list(
       Cursor in, String opener, String closer, Function<Cursor, String> item) {
+    Cursor bracketed = opener.equals("[") ? in.insideBracketedName() : null;
+    if (bracketed != null) {
+      return String.join(FileOptions.LIST_SEPARATOR, bracketed.wholeList(item));
+    }
     in.expect(opener);
     String items = String.join(FileOptions.LIST_SEPARATOR, in.list(item));
     in.expect(closer);

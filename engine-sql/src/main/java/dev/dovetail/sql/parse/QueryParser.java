@@ -2,6 +2,7 @@ package dev.dovetail.sql.parse;
 
 import dev.dovetail.core.expr.Literal;
 import dev.dovetail.core.type.SqlType;
+import dev.dovetail.sql.parse.ast.Alteration;
 import dev.dovetail.sql.parse.ast.ExprNode;
 import dev.dovetail.sql.parse.ast.OrderItem;
 import dev.dovetail.sql.parse.ast.QueryNode;
@@ -43,7 +44,9 @@ final class QueryParser {
   /** Parses all that remains as a query. */
   QueryNode query(Cursor in) {
     if (!in.seesQuery()) {
-      throw in.expected("a query");
+      throw ChangeParser.startsChange(in)
+          ? in.unsupported("a change inside a query", "run it as a statement of its own")
+          : in.expected("a query");
     }
     int at = in.offset();
     if (in.sees("VALUES") && isOnlyRows(in.copy())) {
@@ -61,10 +64,30 @@ final class QueryParser {
     return query;
   }
 
+  /** Parses all that remains as a query, once the words that it lacks are put around it. */
+  QueryNode completedQuery(List<String> before, Cursor in, List<String> after) {
+    Tokens completed = tokens.excerpt(before, in.until(_ -> false), after);
+    return new QueryParser(completed).query(completed.cursor());
+  }
+
+  /** Parses all that remains as an expression that is to be stored. */
+  Alteration.Written written(Cursor in) {
+    for (int ahead = 0; in.peek(ahead).kind() != Lexeme.Kind.END; ahead++) {
+      if (in.peek(ahead).kind() == Lexeme.Kind.PARAMETER) {
+        throw tokens.unsupported("a parameter in a table's definition", in.peek(ahead));
+      }
+    }
+    String sql = in.remainingText();
+    return new Alteration.Written(expression(in), sql);
+  }
+
   /** Parses all that remains as an expression. */
   ExprNode expression(Cursor in) {
     if (in.atEnd()) {
       throw in.expected("an expression");
+    }
+    if (in.sees("DEFAULT") && in.peek(1).kind() == Lexeme.Kind.END) {
+      return new ExprNode.Default(in.take().start());
     }
     Spelling spelling = new Spelling(tokens);
     new Respeller(this, spelling).respell(in);

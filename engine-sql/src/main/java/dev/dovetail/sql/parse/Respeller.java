@@ -279,7 +279,7 @@ final class Respeller {
     } else {
       in.accept("NOT", "MATERIALIZED");
     }
-    if (in.sees("(") && in.seesQuery()) {
+    if (in.sees("(") && (in.seesQuery() || ChangeParser.startsChange(in.copy().group()))) {
       subquery(in, false);
     } else {
       alias(in);

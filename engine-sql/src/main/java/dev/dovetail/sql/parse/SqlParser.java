@@ -16,7 +16,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Parses one statement. The words around a query, as in COPY, EXPLAIN or INSERT, are read here; the
@@ -47,10 +46,14 @@ public final class SqlParser {
           "CALL",
           "SHOW",
           "DESCRIBE",
-          "TRUNCATE");
+          "TRUNCATE",
+          "ALTER",
+          "BEGIN",
+          "COMMIT",
+          "ROLLBACK",
+          "ANALYZE");
   private static final Set<String> UNSUPPORTED_STATEMENTS =
-      Keywords.words(
-          "ALTER BEGIN START COMMIT ROLLBACK SAVEPOINT MERGE GRANT REVOKE PREPARE EXECUTE PRAGMA VACUUM ANALYZE ATTACH USE CHECKPOINT COMMENT");
+      Keywords.words("SAVEPOINT RELEASE MERGE PREPARE EXECUTE ATTACH CHECKPOINT");
   private static final List<String> EXPLAIN_FLAGS =
       List.of("ANALYZE", "REFUSED", "PASSES", "COSTS");
 
@@ -79,7 +82,8 @@ public final class SqlParser {
   public ParsedStatement parse() {
     StatementNode root = statement();
     in.expectEnd();
-    return new ParsedStatement(tokens.source(), root, tokens.parameterCount(), nesting);
+    return new ParsedStatement(
+        tokens.source(), root, tokens.parameterCount(), nesting, tokens.schemas());
   }
 
   public static ParsedStatement parse(StatementText source, Cancellation cancellation) {
@@ -90,11 +94,35 @@ public final class SqlParser {
     return parse(source, new Cancellation());
   }
 
+  /** Parses text that is one expression, such as a stored default. */
+  public static ExprNode expression(StatementText source, Cancellation cancellation) {
+    SqlParser parser = new SqlParser(source, cancellation);
+    return parser.queries.expression(parser.in);
+  }
+
+  /** Parses text that is one name, perhaps with its schema, as the argument of nextval is. */
+  public static String name(String text) {
+    Cursor name = new Tokens(StatementText.of(text), new Cancellation()).cursor();
+    Identifier last = name.tableName();
+    name.expectEnd();
+    return last.text();
+  }
+
   private StatementNode statement() {
+    if (ChangeParser.startsChange(in)) {
+      return new ChangeParser(queries, in).parse();
+    }
+    StatementNode ofScript = new ScriptStatements(in).parse();
+    if (ofScript != null) {
+      return ofScript;
+    }
     if (in.seesQuery()) {
       return new StatementNode.Select(queries.query(in));
     }
     Lexeme verb = in.peek();
+    if (verb.is("MERGE")) {
+      throw in.unsupported("MERGE", "write INSERT with ON CONFLICT, or UPDATE with FROM");
+    }
     if (UNSUPPORTED_STATEMENTS.contains(verb.key())) {
       throw in.unsupported(verb.key());
     }
@@ -108,10 +136,7 @@ public final class SqlParser {
     return switch (verb.key()) {
       case "CREATE" -> new DefinitionParser(queries, in).create();
       case "DROP" -> new DefinitionParser(queries, in).drop();
-      case "INSERT" -> insert();
-      case "UPDATE" -> update();
-      case "DELETE" -> delete();
-      case "TRUNCATE" -> truncate();
+      case "ALTER" -> new AlterParser(queries, in).alter();
       case "COPY" -> copy();
       case "EXPORT" -> new StatementNode.Export(databasePath());
       case "IMPORT" -> new StatementNode.Import(databasePath());
@@ -126,70 +151,6 @@ public final class SqlParser {
               : new StatementNode.DescribeTable(in.tableName());
       default -> throw in.expected("\"(\"");
     };
-  }
-
-  private StatementNode insert() {
-    in.refuse("OR", "REPLACE");
-    in.refuse("OR", "IGNORE");
-    in.expect("INTO");
-    Identifier table = in.tableName();
-    List<Identifier> columns = in.optionalNames();
-    in.refuse("BY", "NAME");
-    QueryNode rows = queries.query(in.until(rest -> rest.sees("ON", "CONFLICT")));
-    in.refuse("ON", "CONFLICT");
-    return new StatementNode.Insert(table, columns, rows);
-  }
-
-  private StatementNode update() {
-    Identifier table = in.tableName();
-    String alias = alias(table);
-    in.expect("SET");
-    List<StatementNode.Assignment> assignments = in.list(this::assignment);
-    if (in.sees("FROM")) {
-      throw in.unsupported("UPDATE with FROM");
-    }
-    return new StatementNode.Update(table, alias, assignments, where());
-  }
-
-  private StatementNode.Assignment assignment(Cursor item) {
-    List<Identifier> columns =
-        item.sees("(") ? item.group().wholeList(Cursor::name) : List.of(item.name());
-    item.expect("=");
-    Cursor value =
-        item.until(rest ->
-            rest.sees(",")
-                || rest.sees("WHERE")
-                || (rest.sees("FROM") && !rest.peek(-1).is("DISTINCT")));
-    return new StatementNode.Assignment(columns, queries.expression(value));
-  }
-
-  private StatementNode delete() {
-    in.expect("FROM");
-    Identifier table = in.tableName();
-    String alias = alias(table);
-    if (in.sees("USING")) {
-      throw in.unsupported("DELETE with USING");
-    }
-    return new StatementNode.Delete(table, alias, where());
-  }
-
-  private StatementNode truncate() {
-    in.accept("TABLE");
-    Identifier table = in.tableName();
-    return new StatementNode.Delete(table, table.text(), null);
-  }
-
-  /** Without AS, a stray word would silently become an alias and empty the table. */
-  private String alias(Identifier table) {
-    boolean bare =
-        in.seesName()
-            && !in.sees("SET")
-            && (in.peek(1).is("SET") || in.peek(1).is("WHERE") || in.peek(1).is("USING"));
-    return (bare || in.accept("AS") ? in.name() : table).text();
-  }
-
-  private @Nullable ExprNode where() {
-    return in.accept("WHERE") ? queries.expression(in) : null;
   }
 
   private StatementNode copy() {

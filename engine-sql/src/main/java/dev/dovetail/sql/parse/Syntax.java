@@ -25,6 +25,7 @@ public final class Syntax {
   private static final Set<String> UNRESERVED =
       Keywords.words(
           """
+          ADD ALTER BEGIN CHECK COLUMN COMMIT CONFLICT CONSTRAINT FOREIGN REFERENCES RETURNING ROLLBACK UNIQUE
           ANALYZE ANTI BIGINT BOOLEAN BY CALL CAST COPY CREATE CUBE CURRENT DATE DECIMAL DELETE DESCRIBE
           DATABASE EXPORT IMPORT
           DOUBLE DROP ESCAPE EXISTS EXPLAIN EXTRACT FILTER FIRST FOLLOWING GROUPING IF INSERT INTEGER
@@ -69,7 +70,8 @@ public final class Syntax {
         token.kind() == Lexeme.Kind.WORD
             && token.text().equals(name)
             && !Keywords.RESERVED.contains(token.key())
-            && !Keywords.UNSUPPORTED.contains(token.key());
+            && !Keywords.UNSUPPORTED.contains(token.key())
+            && !token.is("CONSTRAINT");
     return plain ? name : '"' + name.replace("\"", "\"\"") + '"';
   }
 
@@ -86,7 +88,7 @@ public final class Syntax {
       case UNTERMINATED ->
           first == '\'' || Character.isLetter(first)
               ? Kind.STRING
-              : first == '"' ? Kind.QUOTED_NAME : Kind.COMMENT;
+              : first == '/' ? Kind.COMMENT : Kind.QUOTED_NAME;
     };
   }
 }

@@ -24,16 +24,41 @@ final class Tokens {
 
   private final StatementText source;
   private final Cancellation cancellation;
-  private final List<Lexeme> lexemes = new ArrayList<>();
-  private final Map<Integer, Integer> parameterAt = new HashMap<>();
+  private final List<Lexeme> lexemes;
+  private final Map<Integer, Integer> parameterAt;
+  private final List<Identifier> schemas;
   private final int[] closers;
 
   Tokens(StatementText source, Cancellation cancellation) {
     this.cancellation = cancellation;
     this.source = source;
-    read();
+    parameterAt = new HashMap<>();
+    schemas = new ArrayList<>();
+    lexemes = DumpSpellings.translate(read());
     closers = new int[lexemes.size()];
     matchBrackets();
+  }
+
+  private Tokens(Tokens whole, List<Lexeme> lexemes) {
+    this.cancellation = whole.cancellation;
+    this.source = whole.source;
+    this.parameterAt = whole.parameterAt;
+    this.schemas = whole.schemas;
+    this.lexemes = lexemes;
+    closers = new int[lexemes.size()];
+    matchBrackets();
+  }
+
+  /** Some of these tokens, between keywords and symbols that the text does not have. */
+  Tokens excerpt(List<String> before, Cursor part, List<String> after) {
+    List<Lexeme> picked = new ArrayList<>();
+    before.forEach(key -> picked.add(Lexeme.implied(key, part.offset())));
+    while (!part.atEnd()) {
+      picked.add(part.take());
+    }
+    after.forEach(key -> picked.add(Lexeme.implied(key, part.offset())));
+    picked.add(new Lexeme(Kind.END, "", "", part.offset(), part.offset()));
+    return new Tokens(this, picked);
   }
 
   StatementText source() {
@@ -67,12 +92,15 @@ final class Tokens {
     return new Cursor(this, 0, lexemes.size() - 1);
   }
 
-  /** There is one schema, which goes by the names that DuckDB and PostgreSQL give theirs. */
+  /**
+   * Notes the name of a schema. Only the binder can tell whether it stands for the one there is.
+   */
   void checkSchema(Identifier schema) {
-    if (!schema.matches("main") && !schema.matches("public")) {
-      throw source.error(
-          ErrorCode.UNKNOWN_TABLE, "there is no schema \"" + schema.text() + "\"", schema.at());
-    }
+    schemas.add(schema);
+  }
+
+  List<Identifier> schemas() {
+    return List.copyOf(schemas);
   }
 
   /** The error for a token that cannot stand where it does; {@code hint} ends the message. */
@@ -116,7 +144,8 @@ final class Tokens {
     return "";
   }
 
-  private void read() {
+  private List<Lexeme> read() {
+    List<Lexeme> lexemes = new ArrayList<>();
     Lexer lexer = new Lexer(source);
     Lexeme previous = new Lexeme(Kind.END, "", "", source.start(), source.start());
     Lexeme token = lexer.next();
@@ -140,6 +169,7 @@ final class Tokens {
         throw syntax("expected one statement, but another follows the semicolon", token);
       }
     }
+    return lexemes;
   }
 
   private void check(Lexeme token, Lexeme next) {
@@ -179,7 +209,7 @@ final class Tokens {
               "parentheses and CASE may nest at most " + MAX_NESTING + " deep",
               token.start());
         }
-      } else if (token.is(")") || token.is("END")) {
+      } else if (token.is(")") || (token.is("END") && i > 0)) {
         if (open.isEmpty()) {
           throw unexpected(i, "");
         }

@@ -6,6 +6,7 @@ import dev.dovetail.core.expr.Literal;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.sql.parse.ast.ExprNode;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -22,15 +23,16 @@ final class TypeNames {
   static {
     name(SqlType.BOOLEAN, "BOOLEAN BOOL");
     name(SqlType.SMALLINT, "SMALLINT INT2 TINYINT");
-    name(SqlType.INTEGER, "INTEGER INT INT4");
+    name(SqlType.INTEGER, "INTEGER INT INT4 MEDIUMINT");
     name(SqlType.BIGINT, "BIGINT INT8");
     name(SqlType.decimal(18, 3), "DECIMAL NUMERIC DEC");
     name(SqlType.decimal(SqlType.MAX_PRECISION, 0), "HUGEINT");
+    name(SqlType.decimal(19, 4), "MONEY SMALLMONEY");
     name(SqlType.REAL, "REAL FLOAT4");
     name(SqlType.DOUBLE, "DOUBLE FLOAT FLOAT8");
-    name(SqlType.VARCHAR, "VARCHAR CHAR CHARACTER TEXT STRING BPCHAR NVARCHAR");
+    name(SqlType.VARCHAR, "VARCHAR CHAR CHARACTER TEXT STRING BPCHAR NVARCHAR NCHAR NTEXT CLOB");
     name(SqlType.DATE, "DATE");
-    name(SqlType.TIMESTAMP, "TIMESTAMP DATETIME");
+    name(SqlType.TIMESTAMP, "TIMESTAMP DATETIME DATETIME2 SMALLDATETIME");
     name(SqlType.TIME, "TIME");
     name(SqlType.INTERVAL, "INTERVAL");
   }
@@ -69,7 +71,8 @@ final class TypeNames {
   }
 
   static Target readTarget(Cursor in) {
-    boolean bare = !in.peek(1).is("(") && !in.sees("HUGEINT");
+    boolean bare =
+        !in.peek(1).is("(") && !in.sees("HUGEINT") && !in.sees("MONEY") && !in.sees("SMALLMONEY");
     Lexeme size = in.peek(2);
     SqlType type = read(in);
     return new Target(
@@ -84,7 +87,8 @@ final class TypeNames {
 
   static SqlType read(Cursor in) {
     Lexeme word = in.peek();
-    SqlType type = TYPES.get(word.key());
+    // SQL Server's scripts put the names of types in brackets too.
+    SqlType type = TYPES.get(word.isWordOrName() ? word.text().toUpperCase(Locale.ROOT) : "");
     if (type == null) {
       if (!word.isWordOrName()) {
         throw in.expected("a type");
@@ -104,7 +108,8 @@ final class TypeNames {
     } else if (type.isText()) {
       in.accept("VARYING");
     }
-    if (in.sees("(")
+    if (!(type.isText() && in.accept("(", "MAX", ")"))
+        && in.sees("(")
         && (type.isText() || type.kind() == SqlType.Kind.DECIMAL || word.is("FLOAT"))) {
       type = sized(type, in.group());
     }

@@ -1,5 +1,6 @@
 package dev.dovetail.sql.session;
 
+import dev.dovetail.core.catalog.Sequence;
 import dev.dovetail.exec.storage.StoredTable;
 import dev.dovetail.sql.bind.BindCatalog.View;
 import java.util.List;
@@ -11,22 +12,26 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One immutable state of a database's tables and views. A change makes a new catalog, so a reader
- * never waits for a writer. It is reference-counted, and holds a reference to each of its tables.
+ * One immutable state of a database's tables, views and sequences. A change makes a new catalog, so
+ * a reader never waits for a writer. It is reference-counted, and holds a reference to each of its
+ * tables.
  */
 public final class Catalog implements AutoCloseable {
   private final Map<String, StoredTable> tables;
   private final Map<String, View> views;
+  private final Map<String, Sequence> sequences;
   private final AtomicInteger references = new AtomicInteger(1);
 
-  private Catalog(Map<String, StoredTable> tables, Map<String, View> views) {
+  private Catalog(
+      Map<String, StoredTable> tables, Map<String, View> views, Map<String, Sequence> sequences) {
+    this.sequences = sequences;
     this.tables = tables;
     this.views = views;
     tables.values().forEach(StoredTable::retain);
   }
 
   static Catalog empty() {
-    return new Catalog(Map.of(), Map.of());
+    return new Catalog(Map.of(), Map.of(), Map.of());
   }
 
   public @Nullable StoredTable table(String name) {
@@ -47,6 +52,15 @@ public final class Catalog implements AutoCloseable {
     return List.copyOf(views.values());
   }
 
+  public @Nullable Sequence sequence(String name) {
+    return sequences.get(key(name));
+  }
+
+  /** In order of name. */
+  public List<Sequence> sequences() {
+    return List.copyOf(sequences.values());
+  }
+
   /** The names of all tables and views, in order. */
   public List<String> names() {
     return Stream.concat(
@@ -62,7 +76,7 @@ public final class Catalog implements AutoCloseable {
     Map<String, View> allViews = new TreeMap<>(views);
     addedTables.forEach(table -> allTables.put(key(table.schema().name()), table));
     addedViews.forEach(view -> allViews.put(key(view.name()), view));
-    return new Catalog(allTables, allViews);
+    return new Catalog(allTables, allViews, sequences);
   }
 
   Catalog without(List<String> names) {
@@ -72,7 +86,14 @@ public final class Catalog implements AutoCloseable {
       keptTables.remove(key(name));
       keptViews.remove(key(name));
     }
-    return new Catalog(keptTables, keptViews);
+    return new Catalog(keptTables, keptViews, sequences);
+  }
+
+  Catalog withSequences(List<Sequence> added, List<String> dropped) {
+    Map<String, Sequence> all = new TreeMap<>(sequences);
+    dropped.forEach(name -> all.remove(key(name)));
+    added.forEach(sequence -> all.put(key(sequence.name()), sequence));
+    return new Catalog(tables, views, all);
   }
 
   Catalog retain() {

@@ -15,20 +15,18 @@ import dev.dovetail.sql.bind.BoundStatement.CopyFrom;
 import dev.dovetail.sql.bind.BoundStatement.CopyTo;
 import dev.dovetail.sql.bind.BoundStatement.CreateTable;
 import dev.dovetail.sql.bind.BoundStatement.CreateView;
-import dev.dovetail.sql.bind.BoundStatement.Delete;
 import dev.dovetail.sql.bind.BoundStatement.Describe;
 import dev.dovetail.sql.bind.BoundStatement.Drop;
 import dev.dovetail.sql.bind.BoundStatement.Explain;
-import dev.dovetail.sql.bind.BoundStatement.Insert;
 import dev.dovetail.sql.bind.BoundStatement.NoEffect;
 import dev.dovetail.sql.bind.BoundStatement.Select;
 import dev.dovetail.sql.bind.BoundStatement.SetSetting;
 import dev.dovetail.sql.bind.BoundStatement.ShowSetting;
 import dev.dovetail.sql.bind.BoundStatement.ShowTables;
-import dev.dovetail.sql.bind.BoundStatement.Update;
 import dev.dovetail.sql.datasets.Dataset;
 import dev.dovetail.sql.explain.Explanation;
 import dev.dovetail.sql.explain.SqlExplanation;
+import dev.dovetail.sql.parse.ast.StatementNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -50,9 +48,9 @@ final class Commands {
       case CreateTable _,
           CreateView _,
           Drop _,
-          Insert _,
-          Update _,
-          Delete _,
+          BoundStatement.Change _,
+          BoundStatement.AlterTable _,
+          BoundStatement.DefineSequence _,
           CopyFrom _,
           BoundStatement.Import _,
           CallProcedure _ ->
@@ -60,6 +58,7 @@ final class Commands {
       case Select _,
           Explain _,
           NoEffect _,
+          BoundStatement.ForSession _,
           SetSetting _,
           CopyTo _,
           BoundStatement.Export _,
@@ -76,24 +75,21 @@ final class Commands {
       case Explain explain -> explain(explain);
       case CreateTable create -> Outcome.changed("CREATE TABLE", writes.create(create));
       case CreateView create -> done("CREATE VIEW", () -> writes.createView(create));
-      case Drop drop -> done(drop.views() ? "DROP VIEW" : "DROP TABLE", () -> writes.drop(drop));
-      case Insert insert ->
-          Outcome.changed("INSERT", writes.insertEach(insert.table(), 1, _ -> insert.rows())[0]);
-      case Update update ->
-          Outcome.changed(
-              "UPDATE", writes.change(update.table(), update.assigned(), update.rows()));
-      case Delete delete ->
-          Outcome.changed("DELETE", writes.change(delete.table(), List.of(), delete.rows()));
-      case CopyFrom copy -> Outcome.changed("COPY", writes.copyFrom(copy));
-      case CopyTo copy -> {
-        long rows = copyTo(copy);
-        scope.session().countWrite();
-        yield Outcome.changed("COPY", rows);
-      }
-      case BoundStatement.Export export -> {
-        scope.session().countWrite();
-        yield Outcome.changed("EXPORT", new DatabaseFiles(scope, export.path()).export());
-      }
+      case BoundStatement.AlterTable alter -> done(alter.tag(), () -> writes.alter(alter));
+      case BoundStatement.DefineSequence define ->
+          done(
+              define.ifExists() == BoundStatement.IfExists.REPLACE
+                  ? "ALTER SEQUENCE"
+                  : "CREATE SEQUENCE",
+              () -> writes.defineSequence(define));
+      case Drop(StatementNode.Drop drop) -> done("DROP " + drop.kind(), () -> writes.drop(drop));
+      case BoundStatement.Change change -> new RowWrites(scope).run(change);
+      case BoundStatement.ForSession(StatementNode node) ->
+          Outcome.changed(scope.session().act(node, scope), 0);
+      case CopyFrom copy -> Outcome.changed("COPY", new RowWrites(scope).copyFrom(copy));
+      case CopyTo copy -> Outcome.changed("COPY", copyTo(copy));
+      case BoundStatement.Export export ->
+          Outcome.changed("EXPORT", new DatabaseFiles(scope, export.path()).export());
       case BoundStatement.Import restore ->
           Outcome.changed("IMPORT", new DatabaseFiles(scope, restore.path()).restore());
       case CallProcedure call -> Outcome.changed("CALL", writes.load(dataset(call), scale(call)));

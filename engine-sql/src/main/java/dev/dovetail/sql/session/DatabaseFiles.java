@@ -1,5 +1,6 @@
 package dev.dovetail.sql.session;
 
+import dev.dovetail.core.catalog.Sequence;
 import dev.dovetail.core.catalog.TableSchema;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
@@ -10,6 +11,7 @@ import dev.dovetail.exec.file.UserPath;
 import dev.dovetail.exec.format.FileOptions;
 import dev.dovetail.exec.storage.StoredTable;
 import dev.dovetail.exec.storage.TableBuilder;
+import dev.dovetail.sql.bind.BindCatalog;
 import dev.dovetail.sql.bind.BindCatalog.View;
 import dev.dovetail.sql.bind.BoundStatement;
 import dev.dovetail.sql.parse.ScriptSplitter;
@@ -18,13 +20,9 @@ import dev.dovetail.sql.parse.Syntax;
 import dev.dovetail.sql.parse.ast.ExprNode;
 import dev.dovetail.sql.parse.ast.Identifier;
 import dev.dovetail.sql.parse.ast.StatementNode;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.TreeSet;
 
 /** EXPORT DATABASE and IMPORT DATABASE: what the script of an {@link ExportFolder} says. */
 final class DatabaseFiles {
@@ -53,9 +51,17 @@ final class DatabaseFiles {
         new Commands(scope)
             .run(scope.bind(copy, List.of(Literal.text(folder.resolve(file).text()))));
         script.append(
-            "\n%s\nCOPY %s FROM '%s';\n"
-                .formatted(Definitions.of(table.schema()), Syntax.quote(name), file));
+            "\n%s\nCOPY %s FROM '%s';%s\n"
+                .formatted(
+                    Definitions.table(table.schema()),
+                    Syntax.quote(name),
+                    file,
+                    Definitions.indexes(table.schema())));
       }
+      catalog
+          .sequences()
+          .forEach(sequence ->
+              script.append('\n').append(Definitions.of(sequence, catalog)).append('\n'));
       catalog
           .views()
           .forEach(view -> script.append('\n').append(Definitions.of(view)).append('\n'));
@@ -65,45 +71,64 @@ final class DatabaseFiles {
   }
 
   /**
-   * Adds all tables and views or none, and returns the number of rows. The script is read rather
-   * than run, so a folder from elsewhere cannot drop tables or write files. Views are not bound,
-   * since they may come in any order, or read a table or a file that is gone.
+   * Adds all tables, views and sequences or none, and returns the number of rows. Only the
+   * statements that an export has are accepted, and they run on an empty catalog, so a folder from
+   * elsewhere cannot change what is here or write files. Views are not bound, since they may come
+   * in any order, or read a table or a file that is gone.
    */
   long restore() {
-    TableWrites writes = new TableWrites(scope);
-    List<StoredTable> tables = new ArrayList<>();
-    List<View> views = new ArrayList<>();
-    Set<String> names = new TreeSet<>(Comparator.comparing(Catalog::key));
-    Iterator<StatementText> script =
-        ScriptSplitter.split(folder.readScript(), scope.cancellation()).iterator();
-    try {
+    try (Catalog before = scope.catalog().snapshot().retain()) {
+      scope.stage(Catalog.empty());
+      scope.catalog().setOrigin(BindCatalog.Origin.EXPORT);
+      Iterator<StatementText> script =
+          ScriptSplitter.split(folder.readScript(), scope.cancellation()).iterator();
       while (script.hasNext()) {
-        StatementText text = script.next();
-        Prepared statement = Prepared.of(text, scope.cancellation());
-        switch (statement.parsed().root()) {
-          case StatementNode.CreateTable create
-              when names.add(create.target().name().text()) && script.hasNext() -> {
-            TableSchema schema =
-                ((BoundStatement.CreateTable) scope.bind(statement, List.of())).schema();
-            writes.checkFree(schema.name());
-            tables.add(load(schema, script.next()));
-          }
-          case StatementNode.CreateView create when names.add(create.target().name().text()) -> {
-            writes.checkFree(create.target().name().text());
-            views.add(
-                new View(
-                    create.target().name().text(),
-                    create.sql(),
-                    create.columns().stream().map(Identifier::text).toList()));
-          }
-          default -> throw foreign(text);
-        }
+        restore(script.next(), script);
       }
-    } catch (RuntimeException | Error e) {
-      tables.forEach(StoredTable::close);
-      throw e;
+      try (Catalog imported = scope.catalog().snapshot().retain()) {
+        scope.stage(before.retain());
+        imported.names().forEach(new TableWrites(scope)::checkFree);
+        for (Sequence sequence : imported.sequences()) {
+          if (before.sequence(sequence.name()) != null) {
+            throw TableWrites.sequenceExists(sequence.name());
+          }
+        }
+        scope.stage(before.with(imported.tables(), imported.views()));
+        scope.stage(scope.catalog().snapshot().withSequences(imported.sequences(), List.of()));
+        return imported.tables().stream().mapToLong(StoredTable::rowCount).sum();
+      }
     }
-    return writes.publish(tables, views);
+  }
+
+  private void restore(StatementText text, Iterator<StatementText> rest) {
+    Prepared statement = Prepared.of(text, scope.cancellation());
+    switch (statement.parsed().root()) {
+      case StatementNode.CreateTable create when isFree(create.target()) && rest.hasNext() -> {
+        BoundStatement.CreateTable bound =
+            (BoundStatement.CreateTable) scope.bind(statement, List.of());
+        scope.stage(scope.catalog().snapshot().withSequences(bound.sequences(), List.of()));
+        new RowWrites(scope).stage(load(bound.schema(), rest.next()));
+      }
+      case StatementNode.CreateView create when isFree(create.target()) -> {
+        View view =
+            new View(
+                create.target().name().text(),
+                create.sql(),
+                create.columns().stream().map(Identifier::text).toList());
+        scope.stage(scope.catalog().snapshot().with(List.of(), List.of(view)));
+      }
+      case StatementNode.CreateIndex _,
+          StatementNode.CreateSequence _,
+          StatementNode.AlterSequence _ ->
+          new Commands(scope).run(scope.bind(statement, List.of()));
+      default -> throw foreign(text);
+    }
+  }
+
+  private boolean isFree(StatementNode.Target target) {
+    Catalog catalog = scope.catalog().snapshot();
+    return catalog.table(target.name().text()) == null
+        && catalog.view(target.name().text()) == null;
   }
 
   private StoredTable load(TableSchema schema, StatementText text) {

@@ -1,6 +1,5 @@
 package dev.dovetail.sql.session;
 
-import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.exec.function.FunctionRegistry;
@@ -12,9 +11,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
 /** One database: the catalog, memory and functions that all its sessions share. Thread-safe. */
@@ -26,7 +24,11 @@ public final class Engine implements AutoCloseable {
   private final Safeguards safeguards = new Safeguards(budget);
   private final Storage storage = new Storage(budget.pool());
   private final FunctionRegistry functions = new FunctionRegistry();
-  private final Semaphore writer = new Semaphore(1, true);
+  private final WriteLock writeLock = new WriteLock();
+
+  /** The transactions that hold a catalog, and so keep tables alive. */
+  private final Set<Transaction> transactions = ConcurrentHashMap.newKeySet();
+
   private final Set<StatementScope> statements = new HashSet<>();
   private Catalog catalog = Catalog.empty();
   private int users = 1;
@@ -77,7 +79,7 @@ public final class Engine implements AutoCloseable {
     return functions;
   }
 
-  /** The tables and views as they are now. The caller closes it. */
+  /** The tables and views as they were last committed. The caller closes it. */
   public synchronized Catalog snapshot() {
     checkOpen();
     return catalog.retain();
@@ -104,7 +106,7 @@ public final class Engine implements AutoCloseable {
     return catalog == snapshot;
   }
 
-  /** Makes a change visible, all at once. Only the statement that holds the write lock may. */
+  /** Makes a change visible, all at once. Only the session that holds the write lock may. */
   void publish(Catalog changed) {
     Catalog previous;
     synchronized (this) {
@@ -114,19 +116,16 @@ public final class Engine implements AutoCloseable {
     previous.close();
   }
 
-  void lockForWriting(Cancellation cancellation) {
-    try {
-      while (!writer.tryAcquire(20, TimeUnit.MILLISECONDS)) {
-        cancellation.check();
-      }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new SqlException(ErrorCode.CANCELLED, "interrupted while waiting to write", e);
-    }
+  WriteLock writeLock() {
+    return writeLock;
   }
 
-  void unlockForWriting() {
-    writer.release();
+  void track(Transaction transaction, boolean holdsCatalog) {
+    if (holdsCatalog) {
+      transactions.add(transaction);
+    } else {
+      transactions.remove(transaction);
+    }
   }
 
   synchronized void register(StatementScope statement) {
@@ -161,6 +160,7 @@ public final class Engine implements AutoCloseable {
       closed = true;
     }
     StatementScope.abortAll(openStatements(), "the database was closed");
+    transactions.forEach(Transaction::close);
     publish(Catalog.empty());
     storage.close();
   }

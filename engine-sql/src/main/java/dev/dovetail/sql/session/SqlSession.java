@@ -14,15 +14,19 @@ import dev.dovetail.core.settings.Settings;
 import dev.dovetail.exec.file.FileAccess;
 import dev.dovetail.exec.storage.Progress;
 import dev.dovetail.exec.vector.Batch;
+import dev.dovetail.sql.bind.BindCatalog;
 import dev.dovetail.sql.bind.BoundStatement;
 import dev.dovetail.sql.parse.ScriptSplitter;
 import dev.dovetail.sql.parse.StatementText;
+import dev.dovetail.sql.parse.ast.Isolation;
+import dev.dovetail.sql.parse.ast.StatementNode;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.Set;
+import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -40,12 +44,17 @@ public final class SqlSession implements AutoCloseable {
   private final Engine engine;
   private volatile Settings settings = Settings.DEFAULT;
   private volatile Progress progress = (task, done, total) -> {};
-  private final AtomicLong writes = new AtomicLong();
+  private final Transaction transaction;
+  private final Set<String> schemaNames =
+      new ConcurrentSkipListSet<>(String.CASE_INSENSITIVE_ORDER);
+  private volatile boolean readingSqliteDump;
   private volatile boolean readOnly;
   private volatile boolean closed;
 
   SqlSession(Engine engine) {
     this.engine = engine;
+    transaction = new Transaction(engine);
+    schemaNames.addAll(List.of("main", "public", "dbo"));
   }
 
   public Engine engine() {
@@ -106,13 +115,75 @@ public final class SqlSession implements AutoCloseable {
     progress = listener;
   }
 
-  /** How often this session's statements have changed the database or written a file. */
-  public long writeCount() {
-    return writes.get();
+  /**
+   * The tables and views as this session sees them, with its uncommitted changes. The caller closes
+   * it.
+   */
+  public Catalog snapshot() {
+    return transaction.snapshot();
   }
 
-  void countWrite() {
-    writes.incrementAndGet();
+  public boolean autoCommit() {
+    return transaction.autoCommit();
+  }
+
+  /** While this is off, changes wait for COMMIT, or for the session to close. Switching commits. */
+  public void setAutoCommit(boolean on) {
+    if (on != autoCommit()) {
+      endTransaction(true);
+      transaction.setAutoCommit(on);
+    }
+  }
+
+  /** Sets the isolation of the transactions that start without BEGIN. */
+  public void setIsolation(Isolation isolation) {
+    transaction.setIsolation(isolation);
+  }
+
+  /** As COMMIT or ROLLBACK does. */
+  public void endTransaction(boolean commit) {
+    transaction.end(commit, new Cancellation());
+    readingSqliteDump = false;
+  }
+
+  Transaction transaction() {
+    return transaction;
+  }
+
+  boolean isSchema(String name) {
+    return schemaNames.contains(name);
+  }
+
+  BindCatalog.Origin origin() {
+    return readingSqliteDump ? BindCatalog.Origin.SQLITE_DUMP : BindCatalog.Origin.USER;
+  }
+
+  /** Acts on a statement that changes only the session, and returns its tag. */
+  String act(StatementNode statement, StatementScope scope) {
+    switch (statement) {
+      case StatementNode.Begin begin -> {
+        if (!transaction.begin(begin)) {
+          scope.warn("a transaction is already under way");
+        }
+        return "BEGIN";
+      }
+      case StatementNode.EndTransaction(boolean commit) -> {
+        if (!transaction.end(commit, scope.cancellation())) {
+          scope.warn("no transaction is under way; each statement has committed by itself");
+        }
+        readingSqliteDump = false;
+        return commit ? "COMMIT" : "ROLLBACK";
+      }
+      case StatementNode.Connect(String schema) -> {
+        schemaNames.add(schema);
+        return "CONNECT";
+      }
+      case StatementNode.SqliteDump _ -> {
+        readingSqliteDump = true;
+        return "PRAGMA";
+      }
+      default -> throw new IllegalArgumentException(statement.toString());
+    }
   }
 
   Progress progress() {
@@ -155,6 +226,7 @@ public final class SqlSession implements AutoCloseable {
         return Outcome.streaming(plan(scope, select, false)).afterWarnings(scope.warnings());
       }
       Outcome outcome = new Commands(scope).run(bound);
+      scope.commit();
       scope.close();
       return outcome.afterWarnings(scope.warnings());
     });
@@ -170,15 +242,22 @@ public final class SqlSession implements AutoCloseable {
       Prepared statement, List<List<Literal>> batch, Cancellation cancellation) {
     StatementScope scope = begin(cancellation, isDeep(statement));
     try {
-      return scope.<long @Nullable []>guard(() ->
-          bindAndLock(scope, statement, batch.getFirst()) instanceof BoundStatement.Insert insert
-                  && !readsTable(insert.rows().plan())
-              ? new TableWrites(scope)
-                  .insertEach(
-                      insert.table(),
-                      batch.size(),
-                      i -> ((BoundStatement.Insert) scope.bind(statement, batch.get(i))).rows())
-              : null);
+      return scope.<long @Nullable []>guard(() -> {
+        if (!(bindAndLock(scope, statement, batch.getFirst())
+                instanceof BoundStatement.Change insert)
+            || !insert.isPlainInsert()
+            || readsTable(insert.rows().plan())) {
+          return null;
+        }
+        long[] added =
+            new RowWrites(scope)
+                .insertEach(
+                    insert.table(),
+                    batch.size(),
+                    i -> ((BoundStatement.Change) scope.bind(statement, batch.get(i))).rows());
+        scope.commit();
+        return added;
+      });
     } finally {
       scope.close();
     }
@@ -207,7 +286,13 @@ public final class SqlSession implements AutoCloseable {
     StatementScope scope = begin(new Cancellation(), isDeep(statement));
     BoundStatement bound = scope.guard(() -> scope.bind(statement, parameters));
     scope.close();
-    return bound instanceof BoundStatement.Select(Query query)
+    Query query =
+        switch (bound) {
+          case BoundStatement.Select select -> select.query();
+          case BoundStatement.Change change when change.returned() > 0 -> change.returning();
+          default -> null;
+        };
+    return query != null
         ? Outcome.of(
             "SELECT", query.names(), query.columns().stream().map(Column::type).toList(), List.of())
         : null;
@@ -221,7 +306,9 @@ public final class SqlSession implements AutoCloseable {
     long rows =
         scope.guard(() -> {
           scope.lockForWriting();
-          return new TableWrites(scope).create(schema, contents);
+          long created = new TableWrites(scope).create(schema, contents);
+          scope.commit();
+          return created;
         });
     scope.close();
     return rows;
@@ -241,6 +328,7 @@ public final class SqlSession implements AutoCloseable {
   public void close() {
     closed = true;
     StatementScope.abortAll(ownStatements(), "the session was closed");
+    transaction.close();
   }
 
   private List<StatementScope> ownStatements() {
@@ -258,7 +346,7 @@ public final class SqlSession implements AutoCloseable {
   }
 
   private boolean isDeep(Prepared statement) {
-    try (Catalog catalog = engine.snapshot()) {
+    try (Catalog catalog = snapshot()) {
       return DeepStack.isNeeded(statement.parsed().nesting(), catalog);
     }
   }

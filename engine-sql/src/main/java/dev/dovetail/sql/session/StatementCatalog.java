@@ -1,6 +1,9 @@
 package dev.dovetail.sql.session;
 
+import dev.dovetail.core.catalog.Sequence;
 import dev.dovetail.core.catalog.Table;
+import dev.dovetail.core.expr.ScalarFunction;
+import dev.dovetail.exec.function.SequenceFunction;
 import dev.dovetail.exec.storage.AddressedRows;
 import dev.dovetail.exec.storage.StoredTable;
 import dev.dovetail.sql.bind.BindCatalog;
@@ -19,17 +22,61 @@ import org.jspecify.annotations.Nullable;
 final class StatementCatalog implements BindCatalog, AutoCloseable {
   private final Set<StoredTable> used = Collections.newSetFromMap(new IdentityHashMap<>());
   private final StatementFiles files;
-  private final Engine engine;
+  private final StatementScope scope;
+  private final InformationSchema informationSchema;
+  private Origin origin;
   private @Nullable Catalog snapshot;
 
-  StatementCatalog(Engine engine, StatementFiles files) {
-    this.engine = engine;
-    this.snapshot = engine.snapshot();
+  StatementCatalog(StatementScope scope, StatementFiles files) {
+    this.scope = scope;
+    this.informationSchema = new InformationSchema(scope);
+    this.origin = scope.session().origin();
+    this.snapshot = scope.session().snapshot();
     this.files = files;
   }
 
   Catalog snapshot() {
     return Objects.requireNonNull(snapshot);
+  }
+
+  /** Takes over the catalog that the statement sees from now on. */
+  void replaceSnapshot(Catalog next) {
+    snapshot().close();
+    snapshot = next;
+  }
+
+  void setOrigin(Origin origin) {
+    this.origin = origin;
+  }
+
+  @Override
+  public Origin origin() {
+    return origin;
+  }
+
+  @Override
+  public boolean isSchema(String name) {
+    return origin == Origin.EXPORT || scope.session().isSchema(name);
+  }
+
+  @Override
+  public @Nullable Table systemTable(String name) {
+    StoredTable table = informationSchema.build(name);
+    if (table != null) {
+      used.add(table);
+    }
+    return table;
+  }
+
+  @Override
+  public @Nullable Sequence sequence(String name) {
+    return snapshot().sequence(name);
+  }
+
+  @Override
+  public ScalarFunction sequenceFunction(String name, Sequence sequence) {
+    scope.useSequence();
+    return new SequenceFunction(name, sequence);
   }
 
   @Override
@@ -59,7 +106,7 @@ final class StatementCatalog implements BindCatalog, AutoCloseable {
 
   @Override
   public Table file(String path, Map<String, String> options) {
-    engine.tell(listener -> listener.fileRead(path));
+    scope.engine().tell(listener -> listener.fileRead(path));
     return files.open(path, options);
   }
 

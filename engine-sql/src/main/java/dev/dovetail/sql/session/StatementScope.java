@@ -1,5 +1,7 @@
 package dev.dovetail.sql.session;
 
+import dev.dovetail.core.catalog.Constraint;
+import dev.dovetail.core.catalog.TableSchema;
 import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
@@ -24,13 +26,17 @@ import dev.dovetail.exec.profile.OperatorProfile;
 import dev.dovetail.exec.schedule.Execution;
 import dev.dovetail.exec.schedule.SampleFilters;
 import dev.dovetail.exec.task.Workers;
+import dev.dovetail.exec.vector.Batch;
+import dev.dovetail.sql.bind.BindCatalog;
 import dev.dovetail.sql.bind.Binder;
 import dev.dovetail.sql.bind.BoundStatement;
 import dev.dovetail.sql.explain.Timings;
 import dev.dovetail.sql.parse.HintParser;
+import dev.dovetail.sql.parse.Syntax;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +48,7 @@ import org.jspecify.annotations.Nullable;
 final class StatementScope {
   private final Engine engine;
   private final SqlSession session;
-  private final Settings settings;
+  private Settings settings;
   private final Cancellation cancellation;
   private final boolean deep;
   private final StatementFiles files;
@@ -56,6 +62,7 @@ final class StatementScope {
   private IdAllocator ids = new IdAllocator();
   private List<Hint> hints = List.of();
   private boolean writing;
+  private boolean changed;
   private boolean closed;
   private long parseNanos;
   private long bindNanos;
@@ -121,7 +128,7 @@ final class StatementScope {
 
   StatementCatalog catalog() {
     if (catalog == null) {
-      catalog = new StatementCatalog(engine, files);
+      catalog = new StatementCatalog(this, files);
     }
     return catalog;
   }
@@ -153,20 +160,62 @@ final class StatementScope {
     long start = System.nanoTime();
     hints = HintParser.parse(statement.parsed().source(), this::warn);
     ids = new IdAllocator();
-    BoundStatement bound =
-        new Binder(
-                catalog(),
-                engine.functions().forStatement(),
-                new ExecutorConstants(planning),
-                ids,
-                parameters,
-                settings,
-                cancellation)
-            .bind(statement.parsed());
+    BoundStatement bound = binder(ids, parameters).bind(statement.parsed());
     planning.scratch().close();
     parseNanos = statement.parseNanos();
     bindNanos = System.nanoTime() - start;
     return bound;
+  }
+
+  private Binder binder(IdAllocator allocator, List<Literal> parameters) {
+    return new Binder(
+        catalog(),
+        engine.functions().forStatement(),
+        new ExecutorConstants(planning),
+        allocator,
+        parameters,
+        settings,
+        cancellation);
+  }
+
+  /**
+   * The columns of a view, or null if it no longer works. It leaves the statement's own binding
+   * alone.
+   */
+  @Nullable TableSchema describe(BindCatalog.View view) {
+    try {
+      Prepared describe = Prepared.of("DESCRIBE " + Syntax.quote(view.name()));
+      return ((BoundStatement.Describe)
+              binder(new IdAllocator(), List.of()).bind(describe.parsed()))
+          .schema();
+    } catch (SqlException _) {
+      cancellation.check();
+      return null;
+    }
+  }
+
+  /** Something that fails on a row which breaks one of the checks. */
+  Consumer<Batch> checker(TableSchema schema, List<Constraint.Check> checks) {
+    return checks.isEmpty()
+        ? _ -> {}
+        : new RowChecker(
+            schema, binder(new IdAllocator(), List.of()).bind(schema, checks), settings, planning);
+  }
+
+  /** Rows get their numbers in order only if one thread asks for them. */
+  void useSequence() {
+    checkWritable();
+    settings = settings.with("threads", "1");
+  }
+
+  private void checkWritable() {
+    if (session.isReadOnly() || session.transaction().isReadOnly()) {
+      throw new SqlException(
+          ErrorCode.READ_ONLY,
+          "the "
+              + (session.isReadOnly() ? "session" : "transaction")
+              + " is read-only, so it cannot change the database");
+    }
   }
 
   /**
@@ -175,24 +224,36 @@ final class StatementScope {
    * @return false if another wrote since this one took its snapshot, so that it must be bound again
    */
   boolean lockForWriting() {
-    if (session.isReadOnly()) {
-      throw new SqlException(
-          ErrorCode.READ_ONLY, "the session is read-only, so it cannot change the database");
-    }
-    engine.lockForWriting(cancellation);
+    checkWritable();
+    session.transaction().beginWrite(cancellation, settings.lockTimeout());
     writing = true;
-    if (catalog == null || engine.isCurrent(catalog.snapshot())) {
-      return true;
+    try (Catalog current = session.snapshot()) {
+      if (catalog == null || catalog.snapshot() == current) {
+        return true;
+      }
     }
     catalog.close();
     catalog = null;
     return false;
   }
 
-  /** Commits this statement's change. It must hold the write lock. */
-  void publish(Catalog changed) {
-    session.countWrite();
-    engine.publish(changed);
+  /**
+   * Takes over a changed catalog, which only this statement sees so far. It must hold the write
+   * lock.
+   */
+  void stage(Catalog next) {
+    catalog().replaceSnapshot(next);
+    changed = true;
+  }
+
+  /**
+   * Hands what the statement has staged to its transaction. Without this, it has changed nothing.
+   */
+  void commit() {
+    if (changed) {
+      cancellation.check();
+      session.transaction().accept(catalog().snapshot().retain());
+    }
   }
 
   /** Optimizes and lowers a bound query. It ends the scope's previous one, and runs nothing yet. */
@@ -303,7 +364,7 @@ final class StatementScope {
       }
     } finally {
       if (writing) {
-        engine.unlockForWriting();
+        session.transaction().endWrite();
       }
       engine.unregister(this);
     }

@@ -29,7 +29,7 @@ final class Listings {
   }
 
   List<String> names() {
-    try (Catalog catalog = session.engine().snapshot()) {
+    try (Catalog catalog = session.snapshot()) {
       return catalog.names();
     }
   }
@@ -46,7 +46,7 @@ final class Listings {
 
   Outcome tables(String pattern) {
     List<List<@Nullable Object>> rows = new ArrayList<>();
-    try (Catalog catalog = session.engine().snapshot()) {
+    try (Catalog catalog = session.snapshot()) {
       for (String name : matching(catalog, pattern)) {
         StoredTable table = catalog.table(name);
         rows.add(
@@ -65,7 +65,7 @@ final class Listings {
 
   String schema(String pattern) {
     List<String> statements = new ArrayList<>();
-    try (Catalog catalog = session.engine().snapshot()) {
+    try (Catalog catalog = session.snapshot()) {
       for (String name : matching(catalog, pattern)) {
         StoredTable table = catalog.table(name);
         statements.add(

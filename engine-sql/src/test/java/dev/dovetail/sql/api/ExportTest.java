@@ -112,7 +112,7 @@ class ExportTest extends FileFixture {
             "no file of an export",
             script.replace("b.parquet", "c.parquet"),
             "no such file",
-            script.replace("format 1", "format 2"),
+            script.replaceFirst("format \\d", "format 3"),
             "needs a newer Dovetail");
     for (String changed : messages.keySet()) {
       write("db/schema.sql", changed);

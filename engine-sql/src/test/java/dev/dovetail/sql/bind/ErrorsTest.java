@@ -96,15 +96,9 @@ class ErrorsTest {
         SELECT 1 FROM t ^RIGHT JOIN LATERAL (SELECT t.a) x ON true => LATERAL
         SELECT CAST(1 AS ^UUID) => UUID
         SELECT 1::^intger => did you mean "INTEGER"?
-        INSERT INTO u VALUES (1, 2) ^RETURNING a => RETURNING
-        INSERT INTO u VALUES (1, 2) ^ON CONFLICT DO NOTHING => ON CONFLICT
-        UPDATE t SET b = 1 ^FROM u => UPDATE with FROM
-        CREATE TABLE v (a INTEGER ^UNIQUE) => UNIQUE
-        CREATE TABLE v (a INTEGER ^DEFAULT 1) => DEFAULT
-        CREATE TABLE v (a INTEGER, ^FOREIGN KEY (a) REFERENCES t) => FOREIGN
-        CREATE ^UNIQUE INDEX i ON t (a) => UNIQUE INDEX
+        CREATE TABLE v (a INTEGER UNIQUE ^DEFERRABLE) => DEFERRABLE
         CREATE ^SCHEMA s => CREATE SCHEMA
-        ^BEGIN => BEGIN
+        ^SAVEPOINT s => SAVEPOINT
         EXPLAIN ANALYZE ^DELETE FROM t => only for queries
         """);
   }

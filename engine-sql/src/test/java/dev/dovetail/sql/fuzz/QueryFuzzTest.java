@@ -10,8 +10,22 @@ class QueryFuzzTest {
         .run(400);
   }
 
+  @Test
+  void joinedChangesAndUpsertsAgreeWithDuckDb() throws SQLException {
+    new DifferentialFuzzer(
+            Workload.onSmallTables(
+                dice ->
+                    FuzzQuery.of(
+                        new RandomChanges(
+                                dice, scope -> new RandomExpressions(dice).condition(scope, 1))
+                            .script(),
+                        false),
+                2))
+        .run(60);
+  }
+
   /**
-   * The test above draws again where DuckDB refuses, which could hide that it refuses all these.
+   * The first test draws again where DuckDB refuses, which could hide that it refuses all these.
    */
   @Test
   void roundedQuotientsAgreeWithIntegerArithmetic() throws SQLException {

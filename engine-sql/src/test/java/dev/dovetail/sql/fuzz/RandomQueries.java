@@ -34,8 +34,13 @@ final class RandomQueries {
 
   FuzzQuery query() {
     int depth = dice.pick(List.of(0, 1, 1, 1, 2, 2, 3));
-    if (dice.percent(12)) {
-      return FuzzQuery.of(modification(Math.clamp(depth, 1, 2)), false);
+    if (dice.percent(20)) {
+      int nesting = Math.clamp(depth, 1, 2);
+      return FuzzQuery.of(
+          dice.percent(50)
+              ? modification(nesting)
+              : new RandomChanges(dice, scope -> term(scope, nesting - 1)).script(),
+          false);
     }
     if (dice.percent(8)) {
       return FuzzQuery.of(new RandomQuotients(dice).query(), false);

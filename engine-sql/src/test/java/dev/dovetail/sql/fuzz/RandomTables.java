@@ -50,17 +50,21 @@ final class RandomTables {
         .collect(Collectors.joining(", ", "(SELECT id, ", " FROM " + table + ")"));
   }
 
+  /** The columns after {@code id}, with their types. */
+  static String definitions() {
+    return COLUMNS.stream()
+        .map(column -> column.name() + " " + column.type())
+        .collect(Collectors.joining(", "));
+  }
+
   static List<String> statements(Dice dice) {
     List<String> statements = new ArrayList<>();
-    String columns =
-        COLUMNS.stream()
-            .map(column -> column.name() + " " + column.type())
-            .collect(Collectors.joining(", "));
     for (int table = 0; table < TABLES; table++) {
       statements.add("DROP TABLE IF EXISTS t" + table);
       statements.add(
           "CREATE TABLE t%d (id INTEGER%s, %s)"
-              .formatted(table, dice.pick("", " NOT NULL", " PRIMARY KEY"), columns));
+              .formatted(
+                  table, dice.pick("", " NOT NULL", " PRIMARY KEY", " UNIQUE"), definitions()));
       int rows =
           dice.percent(5) ? 0 : dice.percent(12) ? dice.between(20, 45) : dice.between(1, 12);
       if (rows > 0) {

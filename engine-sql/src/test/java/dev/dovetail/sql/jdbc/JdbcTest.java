@@ -16,7 +16,6 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
-import java.sql.SQLFeatureNotSupportedException;
 import java.sql.SQLSyntaxErrorException;
 import java.sql.SQLTimeoutException;
 import java.sql.Statement;
@@ -151,11 +150,22 @@ class JdbcTest {
   }
 
   @Test
-  void aRollbackThatWouldLieFails() throws SQLException {
+  void aRollbackUndoesWhatWasNotCommitted() throws SQLException {
     connection.setAutoCommit(false);
     connection.rollback();
     statement.execute("INSERT INTO item (id) VALUES (1)");
-    assertThatThrownBy(connection::rollback).isInstanceOf(SQLFeatureNotSupportedException.class);
+    connection.commit();
+    statement.execute("INSERT INTO item (id) VALUES (2)");
+    connection.rollback();
+    assertOnlyItemOne();
+  }
+
+  private void assertOnlyItemOne() throws SQLException {
+    ResultSet state =
+        statement.executeQuery(
+            "SELECT string_agg(CAST(id AS VARCHAR)), (SELECT string_agg(table_name) FROM information_schema.tables) FROM item");
+    assertThat(state.next()).isTrue();
+    assertThat(List.of(state.getString(1), state.getString(2))).containsExactly("1", "item");
   }
 
   @ParameterizedTest
@@ -170,19 +180,21 @@ class JdbcTest {
         "CREATE TABLE other (x INTEGER); DESCRIBE other",
         "CALL dbgen(sf = 0); SELECT 1"
       })
-  void aRollbackFailsWhereverTheWriteStood(String script) throws SQLException {
+  void aRollbackUndoesAWriteWhereverItStood(String script) throws SQLException {
     statement.execute("INSERT INTO item (id) VALUES (1)");
     connection.setAutoCommit(false);
     catchThrowable(() -> statement.execute(script));
-    assertThatThrownBy(connection::rollback).isInstanceOf(SQLFeatureNotSupportedException.class);
+    connection.rollback();
+    assertOnlyItemOne();
   }
 
   @Test
-  void aRollbackFailsAfterABatchThatWroteBeforeItFailed() throws SQLException {
+  void aRollbackUndoesABatchThatWroteBeforeItFailed() throws SQLException {
+    statement.execute("INSERT INTO item (id) VALUES (1)");
     connection.setAutoCommit(false);
-    statement.addBatch("INSERT INTO item (id) VALUES (1); SELECT 1");
+    statement.addBatch("INSERT INTO item (id) VALUES (2); SELECT 1");
     assertThatThrownBy(statement::executeBatch).isInstanceOf(SQLException.class);
-    assertThatThrownBy(connection::rollback).isInstanceOf(SQLFeatureNotSupportedException.class);
+    connection.rollback();
 
     var update = connection.prepareStatement("UPDATE item SET id = 10 / ?");
     for (int divisor : new int[] {2, 0}) {
@@ -190,7 +202,8 @@ class JdbcTest {
       update.addBatch();
     }
     assertThatThrownBy(update::executeBatch).hasMessageContaining("division by zero");
-    assertThatThrownBy(connection::rollback).isInstanceOf(SQLFeatureNotSupportedException.class);
+    connection.rollback();
+    assertOnlyItemOne();
   }
 
   @Test

@@ -24,6 +24,9 @@ public sealed interface ExprNode {
   /** A {@code ?}, counted from 0. */
   record Parameter(int index, int at) implements ExprNode {}
 
+  /** DEFAULT in place of a value, in INSERT or UPDATE. */
+  record Default(int at) implements ExprNode {}
+
   /** Unary minus or plus. */
   record Signed(boolean negative, ExprNode operand, int at) implements ExprNode {}
 

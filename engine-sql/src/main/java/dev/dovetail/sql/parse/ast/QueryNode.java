@@ -19,6 +19,11 @@ public sealed interface QueryNode {
       Map<String, WindowNode> windows,
       int at)
       implements QueryNode {
+    /** A SELECT with no other clause than FROM. */
+    public static Select plain(List<Item> items, @Nullable FromNode source, int at) {
+      return new Select(false, items, source, null, List.of(), null, Map.of(), at);
+    }
+
     /** {@code SELECT * FROM source}. */
     public static Select allOf(FromNode source) {
       Item star = new Item(new ExprNode.Star("", source.at()), "*");

@@ -1,6 +1,5 @@
 package dev.dovetail.sql.parse.ast;
 
-import dev.dovetail.core.type.SqlType;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -17,11 +16,18 @@ public sealed interface StatementNode {
   /** What stands between CREATE and the definition. */
   record Target(Identifier name, boolean orReplace, boolean ifNotExists) {}
 
-  /** A column of CREATE TABLE. */
-  record ColumnDefinition(Identifier name, SqlType type, boolean notNull) {}
+  /** CREATE TABLE with its columns and constraints. */
+  record CreateTable(Target target, List<Alteration> elements) implements StatementNode {}
 
-  /** CREATE TABLE with its columns. */
-  record CreateTable(Target target, List<ColumnDefinition> columns, List<Identifier> primaryKey)
+  /** ALTER TABLE. */
+  record AlterTable(Identifier table, boolean ifExists, List<Alteration> actions)
+      implements StatementNode {}
+
+  /** CREATE SEQUENCE. */
+  record CreateSequence(Target target, SequenceOptions options) implements StatementNode {}
+
+  /** ALTER SEQUENCE. */
+  record AlterSequence(Identifier name, boolean ifExists, SequenceOptions options)
       implements StatementNode {}
 
   /** CREATE TABLE AS. */
@@ -33,28 +39,99 @@ public sealed interface StatementNode {
       implements StatementNode {}
 
   /** CREATE INDEX. */
-  record CreateIndex(Identifier table, List<ExprNode> keys) implements StatementNode {}
-
-  /** DROP INDEX. */
-  record DropIndex() implements StatementNode {}
-
-  /** DROP TABLE or DROP VIEW. */
-  record Drop(boolean views, List<String> names, boolean ifExists) implements StatementNode {}
-
-  /** INSERT. */
-  record Insert(Identifier table, List<Identifier> columns, QueryNode rows)
+  record CreateIndex(
+      @Nullable Identifier name,
+      boolean unique,
+      boolean ifNotExists,
+      Identifier table,
+      List<Alteration.Written> keys,
+      Alteration.@Nullable Written where)
       implements StatementNode {}
+
+  /** DROP. */
+  record Drop(Kind kind, List<String> names, boolean ifExists, boolean cascade)
+      implements StatementNode {
+    /** What can be dropped. */
+    public enum Kind {
+      TABLE,
+      VIEW,
+      INDEX,
+      SEQUENCE
+    }
+  }
+
+  /**
+   * A statement that is accepted and does nothing. The table and the column that it names must
+   * exist.
+   */
+  record NoEffect(String tag, @Nullable Identifier table, @Nullable Identifier column)
+      implements StatementNode {
+    public NoEffect(String tag) {
+      this(tag, null, null);
+    }
+  }
+
+  /** BEGIN. */
+  record Begin(Isolation isolation, boolean readOnly) implements StatementNode {}
+
+  /** COMMIT, or ROLLBACK. */
+  record EndTransaction(boolean commit) implements StatementNode {}
+
+  /** CONNECT TO, whose name then stands for the one schema. */
+  record Connect(String schema) implements StatementNode {}
+
+  /** The PRAGMA with which SQLite begins each dump. */
+  record SqliteDump() implements StatementNode {}
+
+  /**
+   * What INSERT, UPDATE and DELETE have in common.
+   *
+   * @param with the definitions before the statement; the body means nothing
+   * @param returning the list of RETURNING, as a SELECT without FROM
+   */
+  record Change(
+      QueryNode.@Nullable WithClause with,
+      Identifier table,
+      String alias,
+      QueryNode.@Nullable Select returning) {}
+
+  /** Whose value an identity column gets: OVERRIDING SYSTEM VALUE keeps the statement's. */
+  enum Overriding {
+    NOTHING,
+    SYSTEM_VALUE,
+    USER_VALUE
+  }
+
+  /** INSERT. DEFAULT VALUES is one row without values. */
+  record Insert(
+      Change change,
+      List<Identifier> columns,
+      Overriding overriding,
+      QueryNode rows,
+      @Nullable OnConflict onConflict)
+      implements StatementNode {}
+
+  /** ON CONFLICT with a key's columns, its name or neither. DO NOTHING has no assignments. */
+  record OnConflict(
+      List<Identifier> columns,
+      @Nullable Identifier constraint,
+      List<Assignment> assignments,
+      @Nullable ExprNode where,
+      int at) {}
 
   /** One {@code column = value} of UPDATE, or {@code (a, b) = row}. */
   record Assignment(List<Identifier> columns, ExprNode value) {}
 
   /** UPDATE. */
   record Update(
-      Identifier table, String alias, List<Assignment> assignments, @Nullable ExprNode where)
+      Change change,
+      List<Assignment> assignments,
+      @Nullable FromNode from,
+      @Nullable ExprNode where)
       implements StatementNode {}
 
   /** DELETE or TRUNCATE. */
-  record Delete(Identifier table, String alias, @Nullable ExprNode where)
+  record Delete(Change change, @Nullable FromNode using, @Nullable ExprNode where)
       implements StatementNode {}
 
   /** SET, or RESET if there is no value. */
