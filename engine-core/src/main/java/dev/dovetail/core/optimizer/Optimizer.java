@@ -14,6 +14,7 @@ import dev.dovetail.core.plan.Query;
 import dev.dovetail.core.plan.properties.PlanProperties;
 import dev.dovetail.core.rewrite.RewriteContext;
 import dev.dovetail.core.rewrite.aggregate.AnswerFromStatistics;
+import dev.dovetail.core.rewrite.aggregate.CountMatches;
 import dev.dovetail.core.rewrite.aggregate.FetchLate;
 import dev.dovetail.core.rewrite.aggregate.MergeAggregateCalls;
 import dev.dovetail.core.rewrite.aggregate.PushAggregates;
@@ -109,6 +110,7 @@ public final class Optimizer {
           optional("remove_implied_equalities", RemoveImpliedEqualities::apply),
           // Place the remaining work, now that the size of each join can be estimated.
           optional("defer_costly_filters", DeferCostlyFilters::apply),
+          optional("count_matches", CountMatches::apply),
           optional("push_aggregates", PushAggregates::apply),
           optional("share_subplans", ShareSubplans::apply),
           PULL_UP_PROJECTIONS,

@@ -110,16 +110,18 @@ final class JoinLowering {
         join.mark() == null ? null : new Join.Mark(join.mark().column(), And.of(split.test));
 
     boolean buildsLeft = split.buildsLeft();
-    return new PhysicalNode.HashJoin(
-        header,
-        join.kind(),
-        buildsLeft,
-        buildsLeft ? right : left,
-        buildsLeft ? left : right,
-        oriented(split.keys, buildsLeft),
-        split.residual,
-        mark,
-        split.search(buildsLeft));
+    PhysicalNode.HashJoin lowered =
+        new PhysicalNode.HashJoin(
+            header,
+            join.kind(),
+            buildsLeft,
+            buildsLeft ? right : left,
+            buildsLeft ? left : right,
+            oriented(split.keys, buildsLeft),
+            split.residual,
+            mark,
+            split.search(buildsLeft));
+    return settings.fastPaths() ? CyclicJoins.intersecting(lowered) : lowered;
   }
 
   private static List<JoinKey> oriented(List<JoinKey> keys, boolean buildsLeft) {

@@ -31,6 +31,16 @@ public sealed interface PairSearch {
   record AnyKey(List<JoinKey> keys) implements PairSearch {}
 
   /**
+   * Offers only the pairs that will have a partner in the next join, which closes a cycle.
+   *
+   * @param nextJoin that join's id
+   * @param probeKeys its keys that come from this join's probe side
+   * @param buildKeys its keys that come from this join's build side
+   */
+  record Intersection(int nextJoin, List<JoinKey> probeKeys, List<JoinKey> buildKeys)
+      implements PairSearch {}
+
+  /**
    * The condition {@code build operator probe}.
    *
    * @param nullMatches whether UNKNOWN counts as a match, as it must to refute {@code x > ALL}

@@ -92,6 +92,10 @@ public final class OperatorDetails {
   }
 
   private static String topMatches(PhysicalNode.HashJoin join) {
+    if (join.search() instanceof PairSearch.Intersection intersection) {
+      return ", intersected on "
+          + conjunction(intersection.buildKeys().stream().map(JoinKey::condition).toList());
+    }
     PairSearch.TopMatches top =
         join.search() instanceof PairSearch.Ranges ranges ? ranges.top() : null;
     return top == null ? "" : ", first " + top.count() + " by " + order(List.of(top.order()));

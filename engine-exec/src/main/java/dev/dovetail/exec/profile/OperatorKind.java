@@ -56,6 +56,7 @@ public enum OperatorKind {
           switch (join.search()) {
             case PairSearch.Ranges _ -> RANGE_JOIN;
             case PairSearch.AnyKey _ -> MULTI_HASH_JOIN;
+            case PairSearch.Intersection _ -> HASH_JOIN;
             case null -> join.keys().isEmpty() ? NESTED_LOOP_JOIN : HASH_JOIN;
           };
       case PhysicalNode.Group group ->

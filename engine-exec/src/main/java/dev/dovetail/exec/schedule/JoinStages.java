@@ -8,11 +8,13 @@ import dev.dovetail.exec.joinfilter.KeySource;
 import dev.dovetail.exec.operator.join.CandidateIndex;
 import dev.dovetail.exec.operator.join.DropNullKeys;
 import dev.dovetail.exec.operator.join.ExistenceJoin;
+import dev.dovetail.exec.operator.join.IntersectionIndex;
 import dev.dovetail.exec.operator.join.JoinTable;
 import dev.dovetail.exec.operator.join.MarkingJoin;
 import dev.dovetail.exec.operator.join.Matching;
 import dev.dovetail.exec.operator.join.PairJoin;
 import dev.dovetail.exec.physical.JoinKey;
+import dev.dovetail.exec.physical.PairSearch;
 import dev.dovetail.exec.physical.PhysicalNode;
 import dev.dovetail.exec.pipeline.OperatorContext;
 import dev.dovetail.exec.profile.OperatorProfile;
@@ -21,8 +23,10 @@ import dev.dovetail.exec.vector.Layout;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Makes each join's stages: one that builds its table, once, and the right kind of probe. */
 final class JoinStages {
@@ -87,7 +91,7 @@ final class JoinStages {
   }
 
   Stage<Flow> open(PhysicalNode.HashJoin join) {
-    if ((join.keepsUnmatchedProbe() || isNeverEmpty(join.build()))
+    if ((join.keepsUnmatchedProbe() || (isNeverEmpty(join.build()) && !closesCycle(join)))
         && run.isSelfContained(join.build())
         && run.isSelfContained(join.probe())) {
       Stage<Built> build = build(join);
@@ -100,6 +104,11 @@ final class JoinStages {
             built.table().rows().rowCount() == 0 && !join.keepsUnmatchedProbe()
                 ? Stage.done(new Flow(Layout.ofTypes(join.output()), List.of(), 0))
                 : inputs.apply(join.probe()).then(probe -> probe(join, built, probe)));
+  }
+
+  private static boolean closesCycle(PhysicalNode.HashJoin join) {
+    return join.probe() instanceof PhysicalNode.HashJoin paths
+        && paths.search() instanceof PairSearch.Intersection;
   }
 
   /** True of an aggregate without keys, as in a scalar subquery. */
@@ -158,18 +167,37 @@ final class JoinStages {
         : layout.with(mark.column(), ColumnShape.of(SqlType.BOOLEAN).withNullable(nullable));
   }
 
-  private static Flow pairs(
+  private @Nullable CandidateIndex indexOf(
+      PhysicalNode.HashJoin join, Built built, Layout probe, OperatorContext context) {
+    return switch (join.search()) {
+      case null -> null;
+      case PairSearch.Intersection search -> {
+        // The next join builds before it opens its probe side, which is this join.
+        Built next = Objects.requireNonNull(builds.get(search.nextJoin())).result();
+        yield built.table().isUnique()
+            ? null
+            : new IntersectionIndex(
+                search,
+                built.table(),
+                probe,
+                built.layout(),
+                next.table().rows(),
+                next.layout(),
+                context);
+      }
+      default ->
+          CandidateIndex.of(join.search(), false, built.table(), probe, built.layout(), context);
+    };
+  }
+
+  private Flow pairs(
       PhysicalNode.HashJoin join,
       Built built,
       Flow probe,
       OperatorProfile profile,
       OperatorContext context) {
     Layout build = built.layout();
-    CandidateIndex index =
-        join.search() == null
-            ? null
-            : CandidateIndex.of(
-                join.search(), false, built.table(), probe.layout(), build, context);
+    CandidateIndex index = indexOf(join, built, probe.layout(), context);
     PairJoin pairs =
         new PairJoin(
             join,

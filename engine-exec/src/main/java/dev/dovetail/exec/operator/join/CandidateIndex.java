@@ -9,7 +9,7 @@ import dev.dovetail.exec.vector.Layout;
  * Picks from a probe row's chain the build rows that may match it, without visiting the others.
  * Read-only once built.
  */
-public sealed interface CandidateIndex permits RangeIndex, AnyKeyIndex {
+public sealed interface CandidateIndex permits RangeIndex, AnyKeyIndex, IntersectionIndex {
   /**
    * @param onlyExistence whether the join stops at a probe row's first match
    */
@@ -25,6 +25,8 @@ public sealed interface CandidateIndex permits RangeIndex, AnyKeyIndex {
           new RangeIndex(ranges, onlyExistence, table, probe, build, context);
       case PairSearch.AnyKey any ->
           new AnyKeyIndex(any.keys(), table.rows(), probe, build, context);
+      case PairSearch.Intersection _ ->
+          throw new IllegalArgumentException("an intersection needs the next join's rows");
     };
   }
 
