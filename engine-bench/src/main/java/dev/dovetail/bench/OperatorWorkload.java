@@ -65,6 +65,16 @@ final class OperatorWorkload {
                 "x", SqlType.DOUBLE, () -> Double.doubleToLongBits(random.nextGaussian(20, 5))),
             new Generated(
                 "y", SqlType.DOUBLE, () -> Double.doubleToLongBits(random.nextExponential()))));
+    // Each node hangs from a random earlier one, which makes about 40 levels of 10 million nodes.
+    long[] last = {0, 0};
+    createTable(
+        session,
+        "tree",
+        rows,
+        List.of(
+            new Generated("id", SqlType.BIGINT, () -> ++last[0]),
+            new Generated(
+                "parent", SqlType.BIGINT, () -> ++last[1] == 1 ? 0 : random.nextLong(1, last[1]))));
     String join = "SELECT count(*), sum(v), sum(w) FROM facts %s JOIN others ON facts.k = others.k";
     return List.of(
         grouping("group-10", "g10"),
@@ -91,6 +101,20 @@ final class OperatorWorkload {
             "sort", "SELECT wide, v FROM facts ORDER BY wide OFFSET " + Math.max(0, rows - 10)),
         new Task(
             "sort-text", "SELECT s, v FROM facts ORDER BY s, v OFFSET " + Math.max(0, rows - 10)),
+        new Task(
+            "recursion-tree",
+            "WITH RECURSIVE r(id, depth) AS (SELECT 1::BIGINT, 0 UNION ALL SELECT tree.id, depth + 1 FROM r JOIN tree ON parent = r.id) SELECT count(*), sum(depth) FROM r"),
+        new Task(
+            "recursion-graph",
+            "WITH RECURSIVE r(node) AS (SELECT 1 UNION SELECT k FROM r JOIN facts ON g100k = node) SELECT count(*), sum(node) FROM r"),
+        new Task(
+            "recursion-wide",
+            "WITH RECURSIVE r(n, total) AS (SELECT 1, i FROM range(%d) t(i) UNION ALL SELECT n + 1, total + n FROM r WHERE n < 100) SELECT count(*), sum(total) FROM r"
+                .formatted(rows / 100)),
+        new Task(
+            "recursion-deep",
+            "WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r WHERE n < %d) SELECT count(*), sum(n) FROM r"
+                .formatted(rows / 100)),
         new Task(
             "window-rank",
             "SELECT sum(r * v) FROM (SELECT v, rank() OVER (PARTITION BY g1k ORDER BY wide) AS r FROM facts) t"),

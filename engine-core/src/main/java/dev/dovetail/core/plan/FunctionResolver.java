@@ -18,4 +18,9 @@ public interface FunctionResolver {
 
   /** The aggregate functions, under each of their names. */
   Map<String, AggregateFunction> aggregates();
+
+  /** Whether the program has registered a function of this name, which then hides any of ours. */
+  default boolean isRegistered(String name) {
+    return false;
+  }
 }

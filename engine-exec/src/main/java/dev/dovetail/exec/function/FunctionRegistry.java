@@ -111,6 +111,11 @@ public final class FunctionRegistry implements FunctionResolver {
       public Map<String, AggregateFunction> aggregates() {
         return FunctionRegistry.this.aggregates();
       }
+
+      @Override
+      public boolean isRegistered(String name) {
+        return registered.containsKey(name);
+      }
     };
   }
 

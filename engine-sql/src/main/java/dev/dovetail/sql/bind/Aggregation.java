@@ -2,6 +2,7 @@ package dev.dovetail.sql.bind;
 
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
+import dev.dovetail.core.expr.And;
 import dev.dovetail.core.expr.Column;
 import dev.dovetail.core.expr.Expr;
 import dev.dovetail.core.expr.Literal;
@@ -99,6 +100,30 @@ final class Aggregation {
       }
     }
     return column;
+  }
+
+  /** The expression with its aggregates confined to the rows that pass the condition. */
+  Expr restricted(Expr expr, Expr condition) {
+    Map<Column, Column> confined = new HashMap<>();
+    for (Column column : expr.columns()) {
+      if (calls.get(column) instanceof Pending call) {
+        confined.put(
+            column,
+            add(
+                new Pending(
+                    call.signature(),
+                    call.distinct(),
+                    And.of(List.of(condition, call.filter())),
+                    call.order())));
+      }
+    }
+    return expr.substitute(confined);
+  }
+
+  /** The columns that the aggregates so far read. */
+  Set<Column> columnsRead() {
+    return NodeExpressions.columnsOf(
+        calls.values().stream().flatMap(call -> call.inputs().stream()).toList());
   }
 
   /** {@code GROUPING(a, b)}: a bit for each argument, set in the rows that do not group by it. */

@@ -2,7 +2,9 @@ package dev.dovetail.sql.bind;
 
 import dev.dovetail.core.catalog.Sequence;
 import dev.dovetail.core.catalog.Table;
+import dev.dovetail.core.expr.Literal;
 import dev.dovetail.core.expr.ScalarFunction;
+import dev.dovetail.core.plan.Query;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -46,6 +48,9 @@ public interface BindCatalog {
 
   /** {@code nextval} or {@code setval} of a sequence. Neither takes its name as an argument. */
   ScalarFunction sequenceFunction(String name, Sequence sequence);
+
+  /** Runs a query of one column, for a PIVOT whose columns depend on the data. */
+  List<Literal> valuesOf(Query query);
 
   /** The names of all tables and views, for suggestions. */
   Collection<String> relationNames();

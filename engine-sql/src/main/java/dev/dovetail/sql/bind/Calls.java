@@ -72,6 +72,9 @@ final class Calls {
               + " is not"
               + Suggestions.didYouMean(call.name(), typing.aggregates().keySet()));
     }
+    if (SeriesBinder.inSelectList(call, binder) instanceof Expr value) {
+      return value;
+    }
     return switch (call.name()) {
       case "coalesce" -> coalesce(arguments(call, 1, Integer.MAX_VALUE));
       case "ifnull" -> coalesce(arguments(call, 2, 2));

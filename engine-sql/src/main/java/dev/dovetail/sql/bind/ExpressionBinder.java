@@ -43,6 +43,8 @@ final class ExpressionBinder {
   private @Nullable Windows windows;
   private Function<ExprNode.Name, @Nullable Expr> aliases = _ -> null;
 
+  private @Nullable SelectList fallback;
+
   /** How many branches of CASE or COALESCE enclose what is being bound. */
   private int branchDepth;
 
@@ -69,6 +71,12 @@ final class ExpressionBinder {
   /** Looks among the SELECT list's names for a name that no table has. */
   ExpressionBinder allowAliases(Function<ExprNode.Name, @Nullable Expr> lookup) {
     aliases = lookup;
+    return this;
+  }
+
+  /** Looks among the list's aliases for a name that not even an outer query has. */
+  ExpressionBinder fallBackOn(SelectList list) {
+    fallback = list;
     return this;
   }
 
@@ -224,6 +232,11 @@ final class ExpressionBinder {
       // These are not reserved, so a column of that name comes first.
       return typing.call(word, List.of());
     }
+    if (fallback != null
+        && name.qualifier().isEmpty()
+        && fallback.reuseAlias(name, this) instanceof Expr reused) {
+      return reused;
+    }
     Scope visible = Scope.EMPTY;
     for (ExpressionBinder level = this; level != null; level = level.environment.outer()) {
       visible = visible.plus(level.scope);
@@ -251,7 +264,7 @@ final class ExpressionBinder {
             + Suggestions.didYouMean(qualifier, visible.qualifiers()));
   }
 
-  private static SqlException unknownColumn(ExprNode.Name name, List<Scope.Entry> candidates) {
+  static SqlException unknownColumn(ExprNode.Name name, List<Scope.Entry> candidates) {
     String where = name.qualifier().isEmpty() ? "" : " in \"" + name.qualifier() + "\"";
     String hint =
         Suggestions.didYouMean(name.name(), candidates.stream().map(Scope.Entry::name).toList());

@@ -26,6 +26,10 @@ final class FromBinder {
       if (node instanceof FromNode.Joined joined) {
         return join(joined, earlier);
       }
+      if (node instanceof FromNode.Sampled sampled) {
+        Relation all = bind(sampled.source(), earlier);
+        return new Relation(Samples.of(all.plan(), sampled, environment), all.scope());
+      }
       String alias =
           switch (node) {
             case FromNode.Aliased aliased -> aliased.alias();
@@ -62,8 +66,14 @@ final class FromBinder {
         }
         case FromNode.Aliased aliased ->
             environment.rename(source(aliased.source(), alias, earlier), aliased.columns());
-        case FromNode.Joined joined -> {
-          Relation relation = join(joined, earlier);
+        case FromNode.Pivoted pivot ->
+            new PivotBinder(pivot, bind(pivot.source(), earlier), environment).bind();
+        case FromNode.Unpivoted unpivot ->
+            Unpivots.bind(unpivot, bind(unpivot.source(), earlier), environment);
+        case FromNode.Summarized summary ->
+            Summaries.bind(bind(summary.source(), earlier), summary.at(), environment);
+        case FromNode.Joined _, FromNode.Sampled _ -> {
+          Relation relation = bind(node, earlier);
           List<Scope.Entry> entries = relation.scope().under("");
           yield new Query(
               relation.plan(),

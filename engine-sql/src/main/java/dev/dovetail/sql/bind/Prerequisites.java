@@ -1,8 +1,11 @@
 package dev.dovetail.sql.bind;
 
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.expr.Case;
 import dev.dovetail.core.expr.Column;
 import dev.dovetail.core.expr.Expr;
+import dev.dovetail.core.expr.IdAllocator;
 import dev.dovetail.core.expr.Risk;
 import dev.dovetail.core.plan.ColumnRenaming;
 import dev.dovetail.core.plan.DependentJoin;
@@ -13,6 +16,7 @@ import dev.dovetail.core.plan.OuterColumns;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.PlanWalk;
 import dev.dovetail.core.plan.Project;
+import dev.dovetail.core.plan.Series;
 import dev.dovetail.core.plan.properties.PlanProperties;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -118,6 +122,48 @@ final class Prerequisites {
     }
   }
 
+  /** A series in the SELECT list, which repeats each row for each of its values. */
+  record Expansion(Column column, List<Expr> arguments, boolean inclusive, IdAllocator ids)
+      implements Step {
+    @Override
+    public Plan attachTo(Plan input, PlanProperties properties) {
+      Projection row = new Projection(input, ids);
+      List<Column> columns = row.columnsOf(arguments);
+      return new Series(
+          row.plan(), column, columns.get(0), columns.get(1), columns.get(2), inclusive);
+    }
+
+    @Override
+    public Set<Column> reads() {
+      return NodeExpressions.columnsOf(arguments);
+    }
+
+    @Override
+    public Risk risk(PlanProperties properties) {
+      return Risk.REAL;
+    }
+
+    @Override
+    public List<Expr> guard() {
+      return List.of();
+    }
+
+    @Override
+    public Step withGuard(List<Expr> changed) {
+      if (!changed.isEmpty()) {
+        throw new SqlException(
+            ErrorCode.UNSUPPORTED,
+            "a series cannot stand in a condition's branch; move it to FROM");
+      }
+      return this;
+    }
+
+    @Override
+    public Step map(UnaryOperator<Expr> change) {
+      return new Expansion(column, NodeExpressions.mapAll(arguments, change), inclusive, ids);
+    }
+  }
+
   /** A value that is computed once and read several times. */
   record Computed(Column column, Expr value, List<Expr> guard) implements Step {
     Computed(Column column, Expr value) {
@@ -202,6 +248,10 @@ final class Prerequisites {
   }
 
   Plan attach(Plan input, List<Step> drained) {
+    if (drained.stream().filter(Expansion.class::isInstance).count() > 1) {
+      throw new SqlException(
+          ErrorCode.UNSUPPORTED, "a SELECT list may have only one series; move the others to FROM");
+    }
     Plan plan = input;
     for (Step step : drained) {
       plan = budget.check(step.attachTo(plan, properties));

@@ -5,6 +5,7 @@ import dev.dovetail.core.expr.Expr;
 import dev.dovetail.core.expr.IdAllocator;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.Project;
+import dev.dovetail.core.plan.Query;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -26,6 +27,16 @@ final class Projection {
     this.input = input;
     this.ids = ids;
     available = new HashSet<>(input.output());
+  }
+
+  /** A query that outputs these values of the input's rows, under these names. */
+  static Query query(Plan input, List<Expr> values, List<String> names, IdAllocator ids) {
+    Projection projection = new Projection(input, ids);
+    List<Column> columns = new ArrayList<>();
+    for (Expr value : values) {
+      columns.add(projection.columnOf(value, displayName(names.get(columns.size()))));
+    }
+    return new Query(projection.plan(), columns, names);
   }
 
   /** A name for EXPLAIN to show. */

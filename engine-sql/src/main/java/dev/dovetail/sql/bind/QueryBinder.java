@@ -2,11 +2,14 @@ package dev.dovetail.sql.bind;
 
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
+import dev.dovetail.core.expr.Literal;
 import dev.dovetail.core.plan.Limit;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.Query;
 import dev.dovetail.core.plan.Sort;
 import dev.dovetail.core.plan.SortKey;
+import dev.dovetail.core.plan.Window;
+import dev.dovetail.core.plan.WindowCall;
 import dev.dovetail.sql.parse.ast.ExprNode;
 import dev.dovetail.sql.parse.ast.FromNode;
 import dev.dovetail.sql.parse.ast.Identifier;
@@ -68,6 +71,9 @@ final class QueryBinder {
     Query query = new SelectBinder(select, environment).bind(node.order());
     long count = rowCount(node.limit(), "LIMIT", Limit.ALL, environment);
     long offset = rowCount(node.offset(), "OFFSET", 0, environment);
+    if (node.withTies()) {
+      return query.withPlan(withTies(query.plan(), node, count, offset, environment));
+    }
     if (count == Limit.ALL && offset == 0) {
       return query;
     }
@@ -77,7 +83,23 @@ final class QueryBinder {
     return query.withPlan(new Limit(sorted, count, offset));
   }
 
-  private static long rowCount(
+  /** A row ties with one of the first n if its rank is at most n. */
+  private static Plan withTies(
+      Plan plan, QueryNode.Ordered node, long count, long offset, Environment environment) {
+    if (node.order().isEmpty() || !(plan instanceof Sort sort)) {
+      throw new SqlException(ErrorCode.SYNTAX, "WITH TIES needs ORDER BY");
+    }
+    Window ranked =
+        RowNumbers.over(
+            sort.input(), WindowCall.Kind.RANK, List.of(), sort.keys(), environment.ids());
+    long last = count == 0 ? 0 : count + Math.min(offset, Limit.ALL - count);
+    Plan kept =
+        new Sort(
+            RowNumbers.atMost(ranked, Literal.bigint(last), environment.typing()), sort.keys());
+    return offset == 0 ? kept : new Limit(kept, Limit.ALL, offset);
+  }
+
+  static long rowCount(
       @Nullable ExprNode node, String clause, long ifAbsent, Environment environment) {
     if (node == null) {
       return ifAbsent;

@@ -4,6 +4,7 @@ import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.expr.Column;
 import dev.dovetail.core.plan.Query;
+import dev.dovetail.sql.parse.ast.ExprNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -47,6 +48,15 @@ record Scope(List<Entry> entries) {
       }
     }
     return found;
+  }
+
+  /** The column of this name, which must be here and not in an outer query. */
+  Entry require(ExprNode.Name name, Environment environment) {
+    Entry entry = find(name.qualifier(), name.name());
+    if (entry == null) {
+      throw environment.locate(ExpressionBinder.unknownColumn(name, entries), name.at());
+    }
+    return entry;
   }
 
   /** What {@code qualifier.*} lists, or {@code *} for an empty qualifier. */

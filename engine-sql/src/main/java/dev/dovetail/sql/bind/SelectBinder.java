@@ -12,7 +12,8 @@ import dev.dovetail.core.plan.Query;
 import dev.dovetail.core.plan.Sort;
 import dev.dovetail.core.plan.SortKey;
 import dev.dovetail.core.plan.Values;
-import dev.dovetail.core.type.SqlType;
+import dev.dovetail.core.plan.Window;
+import dev.dovetail.core.plan.WindowCall;
 import dev.dovetail.sql.parse.ast.ExprNode;
 import dev.dovetail.sql.parse.ast.OrderItem;
 import dev.dovetail.sql.parse.ast.QueryNode;
@@ -21,47 +22,21 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.IntStream;
 
 /**
  * Binds one SELECT with its ORDER BY. The plan follows the order in which SQL defines the clauses:
- * FROM, WHERE, GROUP BY, HAVING, windows, the SELECT list, DISTINCT, ORDER BY.
+ * FROM, WHERE, GROUP BY, HAVING, windows, QUALIFY, the SELECT list, DISTINCT, ORDER BY.
  */
 final class SelectBinder {
-  /** An output column. A star is one item for each column, with no syntax of its own. */
-  private static final class Item {
-    final String name;
-    final ExprNode node;
-    final @Nullable Column starred;
-    @Nullable Expr value;
-    boolean isGroupKey;
-
-    Item(String name, ExprNode node, @Nullable Column starred) {
-      this.name = name;
-      this.node = node;
-      this.starred = starred;
-    }
-
-    Expr bind(ExpressionBinder binder) {
-      return starred == null ? binder.bind(node) : binder.read(starred, node.at());
-    }
-
-    /** The value, bound by whichever clause asks first, so that it is computed once. */
-    Expr value(ExpressionBinder binder) {
-      if (value == null) {
-        value = bind(binder);
-      }
-      return value;
-    }
-  }
-
   private final QueryNode.Select select;
   private final Environment environment;
   private final Relation from;
   private final Aggregation aggregation;
   private final Windows windows;
   private final ExpressionBinder itemBinder;
-  private final List<Item> items = new ArrayList<>();
+  private final SelectList list;
+  private final List<SelectList.Item> items;
 
   SelectBinder(QueryNode.Select select, Environment environment) {
     this(
@@ -78,87 +53,121 @@ final class SelectBinder {
     this.environment = environment;
     this.from = from;
     environment.context().properties().index(from.plan());
+    list = new SelectList(select.items(), from.scope(), environment);
+    items = list.items();
     aggregation = new Aggregation(environment, from.scope());
     windows = new Windows(environment, from.scope(), select.windows(), aggregation);
-    itemBinder = binder("the SELECT list").allow(aggregation).allow(windows);
+    windows.binder().fallBackOn(list);
+    itemBinder = binder(SeriesBinder.SELECT_LIST).allow(aggregation).allow(windows);
   }
 
-  Query bind(List<OrderItem> orderBy) {
+  Query bind(List<OrderItem> written) {
     Plan plan =
         select.where() == null
             ? from.plan()
             : Conditions.bind(select.where(), binder("WHERE")).filter(from.plan());
-    select.items().forEach(this::addItem);
-    if (!select.groupBy().isEmpty()) {
-      bindGroupBy();
+    List<ExprNode> groupBy = isAll(select.groupBy()) ? itemsToGroupBy() : select.groupBy();
+    List<OrderItem> orderBy =
+        isAll(written.stream().map(OrderItem::key).toList())
+            ? orderByAll(written.getFirst())
+            : written;
+    if (!groupBy.isEmpty()) {
+      bindGroupBy(groupBy);
     } else if (select.having() != null) {
       aggregation.groupBy(GroupBy.ALL_ROWS);
     }
     List<Expr> values = items.stream().map(item -> item.value(itemBinder)).toList();
     ExpressionBinder havingBinder = binder("HAVING").allow(aggregation);
-    havingBinder.allowAliases(name -> rebindAlias(name, havingBinder));
+    havingBinder.allowAliases(name -> list.rebindAlias(name, havingBinder));
     Expr having =
         select.having() == null ? Literal.TRUE : havingBinder.filter(select.having(), "HAVING");
 
+    ExpressionBinder qualifyBinder = binder("QUALIFY").allow(aggregation).allow(windows);
+    Expr qualify =
+        select.qualify() == null ? Literal.TRUE : qualifyBinder.filter(select.qualify(), "QUALIFY");
+    boolean sorts = !orderBy.isEmpty() || !select.distinctOn().isEmpty();
+
     // ORDER BY may add aggregates, so it is bound before the items have columns, with stand-ins.
     List<Column> standIns =
-        orderBy.isEmpty()
+        !sorts
             ? List.of()
             : values.stream().map(value -> environment.ids().newColumn("", value.type())).toList();
     ExpressionBinder orderBinder = binder("ORDER BY").allow(aggregation).allow(windows);
     orderBinder.allowAliases(
-        name -> indexOfAlias(name) < 0 ? null : standIns.get(indexOfAlias(name)));
+        name -> list.indexOfAlias(name) < 0 ? null : standIns.get(list.indexOfAlias(name)));
     List<Ordering> order =
         Ordering.bind(orderBy, key -> sortKey(key, orderBinder, values, standIns));
+    List<Expr> distinctOn =
+        select.distinctOn().stream()
+            .map(key -> sortKey(key, orderBinder, values, standIns))
+            .toList();
 
     plan = havingBinder.prerequisites().attachTo(aggregation.attachTo(plan), aggregation);
     plan = windows.attachTo(Filter.of(plan, And.termsOf(aggregation.regroup(having))));
+    plan =
+        Filter.of(
+            qualifyBinder.prerequisites().attachTo(plan, aggregation),
+            And.termsOf(aggregation.regroup(qualify)));
     Query query = project(itemBinder.prerequisites().attachTo(plan, aggregation));
-    return order.isEmpty() ? query : sort(query, order, orderBinder.prerequisites(), standIns);
+    return sorts ? sort(query, order, distinctOn, orderBinder.prerequisites(), standIns) : query;
   }
 
   private ExpressionBinder binder(String clause) {
-    return new ExpressionBinder(environment, from.scope(), clause, new Prerequisites(environment));
+    return new ExpressionBinder(environment, from.scope(), clause, new Prerequisites(environment))
+        .fallBackOn(list);
   }
 
-  private void addItem(QueryNode.Item item) {
-    if (!(item.value() instanceof ExprNode.Star star)) {
-      items.add(new Item(item.name(), item.value(), null));
-      return;
-    }
-    List<Scope.Entry> entries = from.scope().under(star.qualifier());
-    for (ExpressionBinder outer = environment.outer();
-        entries.isEmpty() && !star.qualifier().isEmpty() && outer != null;
-        outer = outer.environment().outer()) {
-      entries = outer.scope().under(star.qualifier());
-    }
-    if (entries.isEmpty()) {
-      throw environment.locate(
-          star.qualifier().isEmpty()
-              ? new SqlException(ErrorCode.SYNTAX, "SELECT * needs a FROM clause")
-              : ExpressionBinder.unknownQualifier(star.qualifier(), from.scope()),
-          star.at());
-    }
-    entries.forEach(entry -> items.add(new Item(entry.name(), star, entry.column())));
+  private static boolean isAll(List<ExprNode> keys) {
+    return keys.size() == 1
+        && keys.getFirst() instanceof ExprNode.Star star
+        && star.qualifier().isEmpty();
   }
 
-  private void bindGroupBy() {
+  private ExprNode positionOf(int index) {
+    return new ExprNode.Constant(Literal.integer(index + 1), items.get(index).node.at());
+  }
+
+  private List<OrderItem> orderByAll(OrderItem all) {
+    return IntStream.range(0, items.size())
+        .mapToObj(i -> new OrderItem(positionOf(i), all.descending(), all.nullsFirst()))
+        .toList();
+  }
+
+  /** GROUP BY ALL: the items that are not constant, and have no aggregate or window function. */
+  private List<ExprNode> itemsToGroupBy() {
+    List<ExprNode> keys = new ArrayList<>();
+    for (int i = 0; i < items.size(); i++) {
+      // Only binding tells what an item holds, so it is bound on trial, and the result is dropped.
+      Aggregation aggregates = new Aggregation(environment, from.scope());
+      Windows functions = new Windows(environment, from.scope(), select.windows(), aggregates);
+      functions.binder().fallBackOn(list);
+      Expr value =
+          items.get(i).bind(binder(SeriesBinder.SELECT_LIST).allow(aggregates).allow(functions));
+      if (!aggregates.isActive() && functions.isEmpty() && !Typing.isConstant(value)) {
+        keys.add(positionOf(i));
+      }
+    }
+    return keys;
+  }
+
+  private void bindGroupBy(List<ExprNode> keys) {
     ExpressionBinder binder =
-        new ExpressionBinder(environment, from.scope(), "GROUP BY", aggregation.beneath());
+        new ExpressionBinder(environment, from.scope(), "GROUP BY", aggregation.beneath())
+            .fallBackOn(list);
     ExpressionBinder keyBinder =
         new ExpressionBinder(environment, from.scope(), "GROUP BY", aggregation.beneath())
-            .allowAliases(name -> rebindAlias(name, binder));
+            .allowAliases(name -> list.rebindAlias(name, binder));
     try {
       aggregation.groupBy(
           GroupBy.bind(
-              select.groupBy(),
+              keys,
               key -> {
                 // A table's column wins over an alias here, and loses to it in ORDER BY.
                 boolean isColumn =
                     key instanceof ExprNode.Name name
                         && from.scope().entries().stream()
                             .anyMatch(entry -> entry.name().equalsIgnoreCase(name.name()));
-                int index = isColumn ? -1 : indexOfItem(key, "GROUP BY");
+                int index = isColumn ? -1 : list.indexOfItem(key, "GROUP BY");
                 if (index < 0) {
                   return keyBinder.bind(key);
                 }
@@ -170,52 +179,9 @@ final class SelectBinder {
     }
   }
 
-  private @Nullable Expr rebindAlias(ExprNode.Name name, ExpressionBinder binder) {
-    int index = indexOfAlias(name);
-    if (index < 0) {
-      return null;
-    }
-    Item item = items.get(index);
-    return item.isGroupKey ? item.value(binder) : item.bind(binder);
-  }
-
-  /** The item that a bare name or a position stands for, or -1. */
-  private int indexOfItem(ExprNode key, String clause) {
-    if (key instanceof ExprNode.Constant(Literal(SqlType _, Long position), int at)) {
-      if (position < 1 || position > items.size()) {
-        throw environment.error(
-            ErrorCode.UNKNOWN_COLUMN,
-            "%s %d names no column; positions run from 1 to %d"
-                .formatted(clause, position, items.size()),
-            at);
-      }
-      return position.intValue() - 1;
-    }
-    return key instanceof ExprNode.Name name && name.qualifier().isEmpty()
-        ? indexOfAlias(name)
-        : -1;
-  }
-
-  private int indexOfAlias(ExprNode.Name name) {
-    int found = -1;
-    for (int i = 0; i < items.size(); i++) {
-      Item item = items.get(i);
-      if (item.name.equalsIgnoreCase(name.name())) {
-        if (found >= 0 && (item.value == null || !item.value.equals(items.get(found).value))) {
-          throw environment.error(
-              ErrorCode.AMBIGUOUS_NAME,
-              "the SELECT list has two columns named \"" + name.name() + "\"",
-              name.at());
-        }
-        found = i;
-      }
-    }
-    return found;
-  }
-
   private Expr sortKey(
       ExprNode key, ExpressionBinder binder, List<Expr> values, List<Column> standIns) {
-    int index = indexOfItem(key, "ORDER BY");
+    int index = list.indexOfItem(key, "ORDER BY");
     if (index >= 0) {
       return standIns.get(index);
     }
@@ -251,7 +217,7 @@ final class SelectBinder {
   private Query project(Plan input) {
     Projection projection = new Projection(input, environment.ids());
     List<Column> columns = new ArrayList<>();
-    for (Item item : items) {
+    for (SelectList.Item item : items) {
       Expr value = item.value(itemBinder);
       columns.add(
           projection.columnOf(
@@ -264,7 +230,11 @@ final class SelectBinder {
   }
 
   private Query sort(
-      Query query, List<Ordering> order, Prerequisites prerequisites, List<Column> standIns) {
+      Query query,
+      List<Ordering> order,
+      List<Expr> distinctOn,
+      Prerequisites prerequisites,
+      List<Column> standIns) {
     Map<Column, Column> itemColumns = new HashMap<>();
     for (int i = 0; i < standIns.size(); i++) {
       itemColumns.put(standIns.get(i), query.columns().get(i));
@@ -275,6 +245,21 @@ final class SelectBinder {
             query.plan(), prerequisites.drain().stream().map(step -> step.map(finish)).toList());
     Projection projection = new Projection(input, environment.ids());
     List<SortKey> keys = Ordering.sortKeys(order, key -> projection.columnOf(finish.apply(key)));
-    return query.withPlan(new Sort(projection.plan(), keys));
+    List<Column> groups = projection.columnsOf(distinctOn.stream().map(finish).toList());
+    Plan rows = groups.isEmpty() ? projection.plan() : firstOfEach(groups, keys, projection.plan());
+    return query.withPlan(keys.isEmpty() ? rows : new Sort(rows, keys));
+  }
+
+  /** DISTINCT ON. Without an order of its own, it goes by that of a sorted subquery. */
+  private Plan firstOfEach(List<Column> groups, List<SortKey> keys, Plan input) {
+    List<SortKey> order = keys.isEmpty() ? InheritedOrder.of(input, true, environment) : keys;
+    Window numbered =
+        RowNumbers.over(
+            input,
+            WindowCall.Kind.ROW_NUMBER,
+            groups,
+            order.stream().filter(key -> !groups.contains(key.column())).toList(),
+            environment.ids());
+    return RowNumbers.atMost(numbered, Literal.bigint(1), environment.typing());
   }
 }

@@ -15,12 +15,15 @@ import dev.dovetail.sql.parse.ast.ExprNode;
 import dev.dovetail.sql.parse.ast.FromNode;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Binds a call of {@code generate_series}, which includes its stop, or {@code range}, which does
  * not.
  */
 final class SeriesBinder {
+  static final String SELECT_LIST = "the SELECT list";
+
   private final ExprNode.FunctionCall call;
   private final Environment environment;
   private final Typing typing;
@@ -61,14 +64,40 @@ final class SeriesBinder {
         && SeriesTable.of(call.name(), start, stop, step, inclusive) instanceof Table table) {
       return environment.context().scan(table, alias);
     }
-    Column value = environment.ids().newColumn(alias, call.name(), arguments.getFirst().type());
-    Projection row =
-        new Projection(binder.prerequisites().attachTo(Values.singleRow()), environment.ids());
-    List<Column> columns = row.columnsOf(arguments);
+    Prerequisites.Expansion expansion = expansion(alias, arguments);
+    binder.prerequisites().add(expansion);
     return new Query(
-        new Series(row.plan(), value, columns.get(0), columns.get(1), columns.get(2), inclusive),
-        List.of(value),
+        binder.prerequisites().attachTo(Values.singleRow()),
+        List.of(expansion.column()),
         List.of(call.name()));
+  }
+
+  /**
+   * The value of PostgreSQL's {@code SELECT generate_series(...)} or of DuckDB's {@code SELECT
+   * unnest(range(...))}. Null for any other call, and in any other clause.
+   */
+  static @Nullable Expr inSelectList(ExprNode.FunctionCall written, ExpressionBinder binder) {
+    ExprNode.FunctionCall call =
+        written.name().equals("unnest")
+                && written.arguments().size() == 1
+                && written.arguments().getFirst() instanceof ExprNode.FunctionCall inner
+                && FromNode.Series.NAMES.contains(inner.name())
+            ? inner
+            : written.name().equals("generate_series") ? written : null;
+    if (call == null
+        || !binder.clause().equals(SELECT_LIST)
+        || binder.environment().typing().functions().isRegistered(written.name())) {
+      return null;
+    }
+    SeriesBinder series = new SeriesBinder(call, binder.environment());
+    Prerequisites.Expansion expansion = series.expansion("", series.arguments(binder));
+    binder.prerequisites().add(expansion);
+    return expansion.column();
+  }
+
+  private Prerequisites.Expansion expansion(String alias, List<Expr> arguments) {
+    Column value = environment.ids().newColumn(alias, call.name(), arguments.getFirst().type());
+    return new Prerequisites.Expansion(value, arguments, inclusive, environment.ids());
   }
 
   /** The start, the stop and the step, with the types that {@link Series} asks for. */

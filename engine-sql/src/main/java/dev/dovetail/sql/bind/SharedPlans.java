@@ -43,7 +43,7 @@ final class SharedPlans {
     private Shared(String name, Query query) {
       this.name = name;
       this.query = query;
-      correlated = !OuterColumns.of(query.plan()).isEmpty() || readsWorkingTable(query.plan());
+      correlated = isCorrelated(query.plan());
       order = InheritedOrder.always(query.plan(), false, SharedPlans.this);
     }
 
@@ -95,10 +95,13 @@ final class SharedPlans {
     return bound;
   }
 
-  private boolean readsWorkingTable(Plan plan) {
-    return !openRecursions.isEmpty()
-        && PlanWalk.contains(
-            plan, node -> node instanceof SharedScan scan && openRecursions.contains(scan.id()));
+  /** Whether the plan reads an outer query's row, or the working table of a recursion around it. */
+  boolean isCorrelated(Plan plan) {
+    return !OuterColumns.of(plan).isEmpty()
+        || (!openRecursions.isEmpty()
+            && PlanWalk.contains(
+                plan,
+                node -> node instanceof SharedScan scan && openRecursions.contains(scan.id())));
   }
 
   /** The order of the rows that the scan reads, in terms of its own columns. */

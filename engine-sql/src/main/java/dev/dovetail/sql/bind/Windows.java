@@ -78,6 +78,15 @@ final class Windows {
     typing = environment.typing();
   }
 
+  /** What binds the arguments, partitions and orders. */
+  ExpressionBinder binder() {
+    return binder;
+  }
+
+  boolean isEmpty() {
+    return arrangements.isEmpty();
+  }
+
   /** The functions that exist only with OVER. */
   static Set<String> names() {
     return KINDS.keySet();

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a range of a statement's tokens from left to right. Keywords are given in upper case. */
 final class Cursor {
-  private static final Set<String> QUERY_STARTS = Keywords.words("SELECT WITH");
+  private static final Set<String> QUERY_STARTS = Keywords.words("SELECT WITH FROM");
   private static final Set<String> QUERY_CONTINUATIONS =
       Keywords.words(") UNION INTERSECT EXCEPT ORDER LIMIT OFFSET FETCH");
 
@@ -154,7 +154,8 @@ final class Cursor {
     }
     return first < end
         && (QUERY_STARTS.contains(tokens.get(first).key())
-            || (tokens.get(first).is("VALUES") && tokens.get(first + 1).is("(")));
+            || (tokens.get(first).is("VALUES") && tokens.get(first + 1).is("("))
+            || ReshapingParser.startsStatement(new Cursor(tokens, first, end)));
   }
 
   /** Skips the parentheses that come next, and returns their inside. */

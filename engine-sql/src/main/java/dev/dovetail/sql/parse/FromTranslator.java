@@ -12,6 +12,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import net.sf.jsqlparser.expression.Alias;
 import net.sf.jsqlparser.expression.Expression;
 import net.sf.jsqlparser.parser.Token;
@@ -51,9 +52,21 @@ final class FromTranslator {
     Deque<OpenJoin> open = new ArrayDeque<>();
     FromNode beforeComma = null;
     FromNode current = source(first);
-    for (Join join : joins == null ? List.<Join>of() : joins) {
+    Deque<Join> rest = new ArrayDeque<>(joins == null ? List.of() : joins);
+    while (!rest.isEmpty()) {
+      Join join = rest.pop();
       Token keyword = join.getASTNode().jjtGetFirstToken();
+      if (suffixOf(join) != null) {
+        current = closeJoins(open, withSuffix(current, join), join);
+        continue;
+      }
       FromNode next = source(join.getFromItem());
+      // A suffix before the join's condition belongs to the right input, and carries that
+      // condition.
+      while (!hasCondition(join) && !rest.isEmpty() && suffixOf(rest.element()) != null) {
+        join = rest.pop();
+        next = withSuffix(next, join);
+      }
       if (spelling.meaningOf(keyword) instanceof FromNode.JoinType type) {
         OpenJoin opened = new OpenJoin(current, type, spelling.offsetOf(keyword));
         if (opened.needsCondition()) {
@@ -69,6 +82,22 @@ final class FromTranslator {
     }
     checkClosed(open);
     return product(beforeComma, current);
+  }
+
+  private @Nullable SourceSuffix suffixOf(Join join) {
+    return spelling.meaningOf(join.getASTNode().jjtGetFirstToken()) instanceof SourceSuffix suffix
+        ? suffix
+        : null;
+  }
+
+  private FromNode withSuffix(FromNode source, Join join) {
+    return aliased(
+        Objects.requireNonNull(suffixOf(join)).applyTo(source), join.getFromItem().getAlias());
+  }
+
+  private static boolean hasCondition(Join join) {
+    return !join.getOnExpressions().isEmpty()
+        || (join.getUsingColumns() != null && !join.getUsingColumns().isEmpty());
   }
 
   private FromNode closeJoins(Deque<OpenJoin> open, FromNode right, Join join) {
@@ -126,7 +155,10 @@ final class FromTranslator {
               throw spelling.error(
                   ErrorCode.SYNTAX, "syntax error in the FROM clause of this query");
         };
-    Alias alias = tree.getAlias();
+    return aliased(source, tree.getAlias());
+  }
+
+  private FromNode aliased(FromNode source, @Nullable Alias alias) {
     if (alias == null) {
       return source;
     }

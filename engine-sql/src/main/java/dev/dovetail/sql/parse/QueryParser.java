@@ -1,14 +1,17 @@
 package dev.dovetail.sql.parse;
 
+import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.expr.Literal;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.sql.parse.ast.Alteration;
 import dev.dovetail.sql.parse.ast.ExprNode;
+import dev.dovetail.sql.parse.ast.FromNode;
 import dev.dovetail.sql.parse.ast.OrderItem;
 import dev.dovetail.sql.parse.ast.QueryNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import net.sf.jsqlparser.parser.CCJSqlParser;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +21,13 @@ import org.jspecify.annotations.Nullable;
  */
 final class QueryParser {
   /** The clauses that end a query. JSqlParser would give them to the last branch of a UNION. */
-  record Ending(List<OrderItem> order, @Nullable ExprNode limit, @Nullable ExprNode offset) {}
+  record Ending(
+      List<OrderItem> order,
+      @Nullable ExprNode limit,
+      @Nullable ExprNode offset,
+      boolean withTies) {
+    static final Ending NONE = new Ending(List.of(), null, null, false);
+  }
 
   private static final Set<String> SORT_KEY_ENDS = Keywords.words(", ASC DESC LIMIT OFFSET FETCH");
 
@@ -52,10 +61,32 @@ final class QueryParser {
     if (in.sees("VALUES") && isOnlyRows(in.copy())) {
       return values(in);
     }
-    Cursor body = in.until("ORDER", "LIMIT", "OFFSET", "FETCH");
+    return parse(in.until("ORDER", "LIMIT", "OFFSET", "FETCH"), Respeller::respellQuery, in, at);
+  }
+
+  /** Parses all that remains as what follows FROM. */
+  FromNode sources(Cursor in) {
+    if (in.atEnd()) {
+      throw in.expected("a table");
+    }
+    Cursor sources = in.until(_ -> false);
+    if (parse(sources, Respeller::respellSources, in, sources.offset())
+            instanceof QueryNode.Select select
+        && select.from() != null
+        && select.where() == null
+        && select.having() == null
+        && select.qualify() == null
+        && select.groupBy().isEmpty()) {
+      return select.from();
+    }
+    throw in.error(ErrorCode.SYNTAX, "expected only a table here; put a query in parentheses");
+  }
+
+  private QueryNode parse(
+      Cursor body, BiConsumer<Respeller, Cursor> respelling, Cursor in, int at) {
     Spelling spelling = new Spelling(tokens);
     Respeller respeller = new Respeller(this, spelling);
-    respeller.respell(body);
+    respelling.accept(respeller, body);
     var tree = grammar().parse(spelling, body.index(), CCJSqlParser::Select);
     QueryNode query =
         new QueryTranslator(spelling, respeller.selects().iterator())
@@ -131,7 +162,7 @@ final class QueryParser {
     }
     in.expect("BY");
     if (in.sees("ALL")) {
-      throw in.unsupported("ORDER BY ALL");
+      throw in.unsupported("ORDER BY ALL in a window or an aggregate");
     }
     return in.list(this::orderItem);
   }
@@ -150,7 +181,8 @@ final class QueryParser {
   }
 
   private Ending ending(Cursor in) {
-    List<OrderItem> order = optionalOrderBy(in);
+    List<OrderItem> order = in.sees("ORDER", "BY", "ALL") ? orderByAll(in) : optionalOrderBy(in);
+    boolean withTies = false;
     ExprNode limit = null;
     ExprNode offset = null;
     while (!in.atEnd()) {
@@ -169,13 +201,24 @@ final class QueryParser {
         limit = count.atEnd() ? new ExprNode.Constant(Literal.integer(1), at) : expression(count);
         in.refuse("PERCENT");
         acceptRows(in);
-        in.refuse("WITH", "TIES");
-        in.expect("ONLY");
+        withTies = in.accept("WITH", "TIES");
+        if (!withTies) {
+          in.expect("ONLY");
+        }
       } else {
         throw in.unexpected();
       }
     }
-    return new Ending(order, limit, offset);
+    return new Ending(order, limit, offset, withTies);
+  }
+
+  /** The syntax is DuckDB's, and so is the rule that NULLs come last in either direction. */
+  private static List<OrderItem> orderByAll(Cursor in) {
+    in.expect("ORDER", "BY");
+    ExprNode all = new ExprNode.Star("", in.take().start());
+    boolean descending = !in.accept("ASC") && in.accept("DESC");
+    return List.of(
+        new OrderItem(all, descending, !in.accept("NULLS", "LAST") && in.accept("NULLS", "FIRST")));
   }
 
   private static void acceptRows(Cursor in) {

@@ -39,7 +39,7 @@ final class QueryTranslator {
   QueryNode translate(Select tree, QueryParser.Ending ending, int at) {
     QueryNode query =
         tree instanceof SetOperationList list
-            ? withEnding(setOperations(list), ending, ending.limit())
+            ? withEnding(setOperations(list), ending)
             : term(tree, ending);
     if (tree.getWithItemsList() == null) {
       return query;
@@ -68,7 +68,7 @@ final class QueryTranslator {
 
   /** JSqlParser gives a flat list, but INTERSECT binds more tightly than UNION and EXCEPT. */
   private QueryNode setOperations(SetOperationList tree) {
-    QueryParser.Ending none = new QueryParser.Ending(List.of(), null, null);
+
     Chain unions = new Chain();
     Chain intersections = new Chain();
     SetOperation beforeIntersections = null;
@@ -79,7 +79,7 @@ final class QueryTranslator {
         intersections = new Chain();
         beforeIntersections = before;
       }
-      intersections.add(before, term(tree.getSelect(i), none));
+      intersections.add(before, term(tree.getSelect(i), QueryParser.Ending.NONE));
     }
     unions.add(beforeIntersections, intersections.result());
     return unions.result();
@@ -116,7 +116,7 @@ final class QueryTranslator {
   private QueryNode term(Select tree, QueryParser.Ending ending) {
     Respeller.ParsedQuery parsed = expressions.parsedQuery(tree);
     if (parsed != null) {
-      return withEnding(parsed.query(), ending, ending.limit());
+      return withEnding(parsed.query(), ending);
     }
     if (!(tree instanceof PlainSelect select)) {
       throw spelling.error(ErrorCode.SYNTAX, "syntax error in this query");
@@ -127,14 +127,18 @@ final class QueryTranslator {
           ErrorCode.SYNTAX, "a query cannot have both TOP and LIMIT", options.top.at());
     }
     return withEnding(
-        select(select, options), ending, options.top != null ? options.top : ending.limit());
+        select(select, options),
+        options.top == null
+            ? ending
+            : new QueryParser.Ending(
+                ending.order(), options.top, ending.offset(), options.topWithTies));
   }
 
-  private static QueryNode withEnding(
-      QueryNode body, QueryParser.Ending ending, @Nullable ExprNode limit) {
-    return ending.order().isEmpty() && limit == null && ending.offset() == null
+  private static QueryNode withEnding(QueryNode body, QueryParser.Ending ending) {
+    return ending.equals(QueryParser.Ending.NONE)
         ? body
-        : new QueryNode.Ordered(body, ending.order(), limit, ending.offset(), body.at());
+        : new QueryNode.Ordered(
+            body, ending.order(), ending.limit(), ending.offset(), ending.withTies(), body.at());
   }
 
   private QueryNode select(PlainSelect tree, Respeller.SelectOptions options) {
@@ -153,16 +157,23 @@ final class QueryTranslator {
     }
     return new QueryNode.Select(
         options.distinct,
+        options.distinctOn,
         items,
-        from,
+        from == null || options.sample == null ? from : options.sample.applyTo(from),
         optional(tree.getWhere()),
         groupBy,
         optional(tree.getHaving()),
         options.windows,
+        optional(tree.getQualify()),
         items.getFirst().value().at());
   }
 
   private QueryNode.Item item(SelectItem<?> tree) {
+    if (tree.getExpression() instanceof Column placeholder
+        && spelling.read(placeholder.getColumnName()).meaning
+            instanceof QueryNode.Item changedStar) {
+      return changedStar;
+    }
     ExprNode value = expressions.translate(tree.getExpression());
     // An alias on a star stays unread, and so is refused.
     if (tree.getAlias() != null && !(value instanceof ExprNode.Star)) {

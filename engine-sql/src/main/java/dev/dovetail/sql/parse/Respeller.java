@@ -38,12 +38,18 @@ final class Respeller {
   /** The parts of one SELECT that JSqlParser is not shown. */
   static final class SelectOptions {
     boolean distinct;
+    List<ExprNode> distinctOn = List.of();
     @Nullable ExprNode top;
+    boolean topWithTies;
+    @Nullable SourceSuffix sample;
     final Map<String, WindowNode> windows = new HashMap<>();
   }
 
   private static final Set<String> JOIN_WORDS =
       Keywords.words("JOIN NATURAL CROSS INNER LEFT RIGHT FULL");
+
+  private static final Set<String> CLAUSE_WORDS =
+      Keywords.words("SELECT WHERE GROUP HAVING UNION INTERSECT EXCEPT");
 
   private final QueryParser parser;
   private final Spelling out;
@@ -54,6 +60,9 @@ final class Respeller {
   private boolean afterOperand;
 
   private boolean betweenAwaitsAnd;
+
+  /** Whether a query has begun and its SELECT has not, so that FROM or PIVOT may take its place. */
+  private boolean awaitsSelect;
 
   Respeller(QueryParser parser, Spelling out) {
     this.parser = parser;
@@ -66,6 +75,18 @@ final class Respeller {
     return selects;
   }
 
+  void respellQuery(Cursor in) {
+    awaitsSelect = true;
+    respell(in);
+  }
+
+  /** Spells {@code SELECT * FROM} before the sources. */
+  void respellSources(Cursor in) {
+    selectAll(in);
+    out.keyword("FROM", in.index());
+    respell(in);
+  }
+
   /** Respells one level of nesting. */
   void respell(Cursor in) {
     PredicateBrackets outerPredicates = predicates;
@@ -75,7 +96,15 @@ final class Respeller {
     afterOperand = false;
     boolean empty = in.atEnd();
     while (!in.atEnd()) {
-      if (afterOperand) {
+      if (awaitsSelect && in.sees("FROM")) {
+        fromFirst(in);
+      } else if (awaitsSelect && ReshapingParser.startsStatement(in)) {
+        int first = in.index();
+        out.keyword("SELECT", first);
+        out.placeholder(
+            new ParsedQuery(new ReshapingParser(parser).statement(in), false), first, first);
+        afterOperand = true;
+      } else if (afterOperand) {
         continuation(in);
       } else {
         operand(in);
@@ -125,6 +154,9 @@ final class Respeller {
           meaning = new ParsedQuery(parser.values(in), false);
         } else {
           meaning = parser.operands().read(in);
+          if (meaning instanceof ExprNode.Star star && StarChanges.follow(in)) {
+            meaning = new QueryNode.Item(star, "*", StarChanges.read(in, parser));
+          }
         }
         if (meaning == null) {
           call(in);
@@ -167,14 +199,24 @@ final class Respeller {
         separator(in);
         require(in, "BY");
         separator(in);
-        if (in.sees("ALL") || in.sees("DISTINCT")) {
-          throw in.unsupported("GROUP BY " + in.peek().key());
+        if (in.sees("DISTINCT")) {
+          throw in.unsupported("GROUP BY DISTINCT");
+        }
+        if (in.sees("ALL")) {
+          int all = in.index();
+          out.placeholder(new ExprNode.Star("", in.take().start()), all, all);
+          afterOperand = true;
         }
       }
       case "USING" -> {
-        in.refuse("USING", "SAMPLE");
-        separator(in);
-        require(in, "(");
+        if (!selects.isEmpty()
+            && selects.getLast().sample == null
+            && in.accept("USING", "SAMPLE")) {
+          selects.getLast().sample = SampleParser.read(in, parser);
+        } else {
+          separator(in);
+          require(in, "(");
+        }
       }
       case "UNION", "INTERSECT", "EXCEPT" -> setOperator(in);
       case "AS" -> as(in);
@@ -226,12 +268,16 @@ final class Respeller {
       copy(in);
       int first = in.index();
       out.quotedPlaceholder(Objects.requireNonNull(parser.operands().read(in)), first, first);
+    } else if (word.is("QUALIFY") && !endsAlias(next)) {
+      separator(in);
+    } else if (word.is("TABLESAMPLE") && !endsAlias(next)) {
+      in.take();
+      suffix(in.index() - 1, SampleParser.read(in, parser));
+    } else if (ReshapingParser.startsSuffix(in)) {
+      suffix(in.index(), new ReshapingParser(parser).suffix(in));
     } else if (word.is("WINDOW") && in.peek(2).is("AS") && !selects.isEmpty()) {
       parser.windows().readDefinitions(in, selects.getLast().windows);
-    } else if (Keywords.UNSUPPORTED.contains(word.key())
-        && next.kind() != Lexeme.Kind.END
-        && !next.is(",")
-        && !next.is("FROM")) {
+    } else if (Keywords.UNSUPPORTED.contains(word.key()) && !endsAlias(next)) {
       throw in.unexpected();
     } else {
       predicates.end();
@@ -239,12 +285,67 @@ final class Respeller {
     }
   }
 
+  /**
+   * A word that is not reserved is an alias if this token follows it, whatever else it can mean.
+   */
+  private static boolean endsAlias(Lexeme next) {
+    return next.kind() == Lexeme.Kind.END || next.is(",") || next.is("FROM");
+  }
+
+  /** What follows a source is spelled as a join with a made-up table, which can take an alias. */
+  private void suffix(int first, SourceSuffix suffix) {
+    predicates.end();
+    out.keyword("JOIN", first).meaning = suffix;
+    out.placeholder(null, first, first);
+  }
+
+  /** Spells {@code FROM t [SELECT list]} in the usual order. */
+  private void fromFirst(Cursor in) {
+    int from = in.index();
+    in.take();
+    Cursor sources = in.until(Respeller::endsLeadingClause);
+    if (sources.atEnd()) {
+      throw in.expected("a table");
+    }
+    if (in.sees("SELECT")) {
+      select(in);
+      respell(in.until(Respeller::endsLeadingClause));
+    } else {
+      selectAll(sources);
+    }
+    out.keyword("FROM", from);
+    respell(sources);
+  }
+
+  private static boolean endsLeadingClause(Cursor in) {
+    boolean afterOperator =
+        in.peek(-1).kind() == Lexeme.Kind.SYMBOL
+            ? !in.peek(-1).is(")") && !in.peek(-1).is("*")
+            : in.peek(-1).is("SELECT") || in.peek(-1).is("FROM") || in.peek(-1).is("AS");
+    return CLAUSE_WORDS.contains(in.peek().key())
+        ? !in.peek(-1).is("WITHIN")
+        : !afterOperator
+            && ((in.sees("QUALIFY") && !endsAlias(in.peek(1)))
+                || (in.sees("WINDOW") && in.peek(2).is("AS")));
+  }
+
+  private void selectAll(Cursor at) {
+    awaitsSelect = false;
+    selects.add(new SelectOptions());
+    out.keyword("SELECT", at.index());
+    out.placeholder(new ExprNode.Star("", at.offset()), at.index(), at.index());
+  }
+
   private void select(Cursor in) {
+    awaitsSelect = false;
     separator(in);
     SelectOptions options = new SelectOptions();
     selects.add(options);
-    in.refuse("DISTINCT", "ON");
-    options.distinct = !in.accept("ALL") && in.accept("DISTINCT");
+    if (in.accept("DISTINCT", "ON")) {
+      options.distinctOn = parser.expressions(in.group());
+    } else {
+      options.distinct = !in.accept("ALL") && in.accept("DISTINCT");
+    }
     Lexeme count = in.peek(1);
     if (in.sees("TOP")
         && (count.kind() == Lexeme.Kind.NUMBER
@@ -254,11 +355,12 @@ final class Respeller {
       options.top =
           in.sees("(") ? parser.expression(in.group()) : (ExprNode) parser.operands().read(in);
       in.refuse("PERCENT");
-      in.refuse("WITH", "TIES");
+      options.topWithTies = in.accept("WITH", "TIES");
     }
   }
 
   private void setOperator(Cursor in) {
+    awaitsSelect = true;
     separator(in);
     in.refuse("BY", "NAME");
     if (!in.accept("DISTINCT") && in.sees("ALL")) {

@@ -38,7 +38,7 @@ final class WindowClauses {
       in.expect("AS");
       windows.put(name, window(in.group()));
     } while (in.accept(","));
-    if (!in.sees("UNION") && !in.sees("INTERSECT") && !in.sees("EXCEPT")) {
+    if (!Keywords.words("UNION INTERSECT EXCEPT QUALIFY USING").contains(in.peek().key())) {
       in.expectEnd();
     }
   }

@@ -2,7 +2,9 @@ package dev.dovetail.sql.session;
 
 import dev.dovetail.core.catalog.Sequence;
 import dev.dovetail.core.catalog.Table;
+import dev.dovetail.core.expr.Literal;
 import dev.dovetail.core.expr.ScalarFunction;
+import dev.dovetail.core.plan.Query;
 import dev.dovetail.exec.function.SequenceFunction;
 import dev.dovetail.exec.storage.AddressedRows;
 import dev.dovetail.exec.storage.StoredTable;
@@ -10,6 +12,7 @@ import dev.dovetail.sql.bind.BindCatalog;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -97,6 +100,11 @@ final class StatementCatalog implements BindCatalog, AutoCloseable {
   @Override
   public @Nullable View view(String name) {
     return snapshot().view(name);
+  }
+
+  @Override
+  public List<Literal> valuesOf(Query query) {
+    return scope.valuesOf(query);
   }
 
   @Override

@@ -27,6 +27,8 @@ import dev.dovetail.exec.schedule.Execution;
 import dev.dovetail.exec.schedule.SampleFilters;
 import dev.dovetail.exec.task.Workers;
 import dev.dovetail.exec.vector.Batch;
+import dev.dovetail.exec.vector.Boxing;
+import dev.dovetail.exec.vector.Rows;
 import dev.dovetail.sql.bind.BindCatalog;
 import dev.dovetail.sql.bind.Binder;
 import dev.dovetail.sql.bind.BoundStatement;
@@ -323,6 +325,28 @@ final class StatementScope {
       cancellation.check();
       return Double.NaN;
     }
+  }
+
+  /** Runs a query of one column to its end, while the statement is being bound. */
+  List<Literal> valuesOf(Query query) {
+    OptimizedQuery optimized = optimize(files.withReadableColumns(query), settings, Guidance.NONE);
+    SqlType type = query.columns().getFirst().type();
+    List<Literal> values = new ArrayList<>();
+    try (Execution run =
+        Execution.prepare(
+            optimized.query(),
+            optimized.estimator(),
+            settings,
+            engine.memory(),
+            cancellation,
+            false)) {
+      for (Rows rows = run.next(); rows != null; rows = run.next()) {
+        for (int row = 0; row < rows.rowCount(); row++) {
+          values.add(new Literal(type, Boxing.get(rows.column(0), row, type)));
+        }
+      }
+    }
+    return values;
   }
 
   /** Any thread may ask. */

@@ -80,17 +80,11 @@ class ErrorsTest {
         """
         SELECT 1 FROM t ^ANY JOIN u ON true => ANY JOIN
         SELECT 1 FROM t ^POSITIONAL JOIN u => POSITIONAL
-        SELECT a FROM t ^QUALIFY a = 1 => QUALIFY
-        SELECT a FROM t ^TABLESAMPLE SYSTEM (10) => TABLESAMPLE
         SELECT a FROM t ^FOR UPDATE => FOR
         SELECT a ^INTO v FROM t => INTO
-        SELECT ^DISTINCT ON (a) a FROM t => DISTINCT ON
-        SELECT * ^EXCLUDE (a) FROM t => EXCLUDE
         SELECT s ^COLLATE "C" FROM t => COLLATE
         SELECT s ^SIMILAR TO 'x' FROM t => SIMILAR
-        SELECT a FROM t GROUP BY ^ALL => GROUP BY ALL
         SELECT a FROM t GROUP BY a ^WITH ROLLUP => WITH ROLLUP
-        SELECT a FROM t ORDER BY a FETCH FIRST 1 ROW ^WITH TIES => WITH TIES
         SELECT ^sum(DISTINCT a) OVER () FROM t => DISTINCT
         SELECT 1 FROM t ^FULL JOIN u ON EXISTS (SELECT 1 WHERE t.a = u.a) => reads both inputs
         SELECT 1 FROM t ^RIGHT JOIN LATERAL (SELECT t.a) x ON true => LATERAL
@@ -111,7 +105,7 @@ class ErrorsTest {
                 """
                 SELECT ^amout FROM (SELECT 1 AS amount) x => did you mean "amount"?
                 SELECT ^t.c FROM t, u => no column "c" in "t"
-                SELECT a AS z FROM t WHERE ^z = 1 => no column "z"
+                SELECT ^z + 1, a AS z FROM t => no column "z"
                 SELECT ^c FROM t SEMI JOIN u ON t.a = u.a => no column "c"
                 SELECT a FROM t ORDER BY ^2 => from 1 to 1
                 SELECT 1 FROM t JOIN u USING (^b) => right input

@@ -34,4 +34,10 @@ class QueryFuzzTest {
                 dice -> FuzzQuery.of(new RandomQuotients(dice).query(), false), 2))
         .run(100);
   }
+
+  @Test
+  void recursionSeriesPivotsAndShorthandsAgreeWithDuckDb() throws SQLException {
+    new DifferentialFuzzer(Workload.onSmallTables(dice -> new RandomClauses(dice).query(), 2))
+        .run(200);
+  }
 }

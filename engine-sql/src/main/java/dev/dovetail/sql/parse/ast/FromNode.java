@@ -23,6 +23,49 @@ public sealed interface FromNode {
   /** A query in parentheses. */
   record Derived(QueryNode query, boolean lateral, int at) implements FromNode {}
 
+  /**
+   * TABLESAMPLE or USING SAMPLE.
+   *
+   * @param exact whether the number of rows is fixed, or each row is chosen on its own
+   */
+  record Sampled(
+      FromNode source,
+      ExprNode size,
+      boolean percent,
+      boolean exact,
+      @Nullable ExprNode seed,
+      int at)
+      implements FromNode {}
+
+  /** PIVOT. Without {@code groups}, it groups by the columns that it does not otherwise read. */
+  record Pivoted(
+      FromNode source,
+      List<PivotKey> keys,
+      List<Labelled> aggregates,
+      List<Identifier> groups,
+      int at)
+      implements FromNode {}
+
+  /** An expression whose values become columns. With none listed, they come from the data. */
+  record PivotKey(ExprNode key, List<Labelled> values) {}
+
+  /** UNPIVOT of the {@code columns}, or with {@code allOthers} of all but those. */
+  record Unpivoted(
+      FromNode source,
+      List<Labelled> columns,
+      boolean allOthers,
+      String nameColumn,
+      List<String> valueColumns,
+      boolean keepsNulls,
+      int at)
+      implements FromNode {}
+
+  /** An expression in PIVOT or UNPIVOT, with its text and its alias. */
+  record Labelled(ExprNode value, String text, @Nullable String alias) {}
+
+  /** SUMMARIZE. */
+  record Summarized(FromNode source, int at) implements FromNode {}
+
   /** A source under another name, with new names for its first columns. */
   record Aliased(FromNode source, String alias, List<Identifier> columns, int at)
       implements FromNode {}
