@@ -119,10 +119,7 @@ final class DictionaryExpr {
 
   private Rows entries() {
     Vector entries = new Vector();
-    long[] codes = entries.reset(entryCount());
-    for (int code = 0; code < dictionary.size(); code++) {
-      codes[code] = code;
-    }
+    entries.resetToSequence(0, entryCount());
     if (nullable) {
       entries.writableNulls(entryCount())[dictionary.size()] = true;
     }

@@ -132,10 +132,7 @@ final class LargeDictionaryExpr {
     private Vector run(int block) {
       int first = block * BLOCK_ENTRIES;
       int count = Math.min(BLOCK_ENTRIES, entryCount - first);
-      long[] codes = text.reset(count);
-      for (int i = 0; i < count; i++) {
-        codes[i] = first + i;
-      }
+      text.resetToSequence(first, count);
       if (first + count > dictionary.size()) {
         text.writableNulls(count)[count - 1] = true;
       }

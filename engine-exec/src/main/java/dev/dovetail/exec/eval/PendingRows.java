@@ -12,7 +12,7 @@ final class PendingRows {
   private Selection spare = new Selection();
   private Batch source = selected;
   private Batch pending = selected;
-  private boolean[] removed = {};
+  private final Selection others = new Selection();
 
   /** Whether all rows are pending and {@link #rows} is not yet filled in. */
   private boolean unlisted;
@@ -64,22 +64,9 @@ final class PendingRows {
       return;
     }
     int count = count();
-    if (removed.length < count) {
-      removed = new boolean[count];
-    }
-    Arrays.fill(removed, 0, count, false);
-    int[] picked = picks.rows();
-    for (int i = 0; i < picks.count(); i++) {
-      removed[picked[i]] = true;
-    }
-    int[] before = rows().rows();
-    int[] after = spare.writable(count);
-    int kept = 0;
-    for (int i = 0; i < count; i++) {
-      after[kept] = before[i];
-      kept += removed[i] ? 0 : 1;
-    }
-    spare.setCount(kept);
+    int[] left = others.writable(count);
+    others.setCount(listOthers(picks.rows(), picks.count(), count, left));
+    locate(others, spare);
     swap();
   }
 
@@ -89,5 +76,21 @@ final class PendingRows {
     rows = next;
     unlisted = false;
     pending = selected.select(source, rows);
+  }
+
+  /** Lists the numbers below {@code count} that are not among the picks. */
+  private static int listOthers(int[] picks, int picked, int count, int[] others) {
+    Arrays.fill(others, 0, count, 1);
+    for (int i = 0; i < picked; i++) {
+      others[picks[i]] = 0;
+    }
+    // Each flag is read before its place, or any later one, is written.
+    int listed = 0;
+    for (int i = 0; i < count; i++) {
+      int stays = others[i];
+      others[listed] = i;
+      listed += stays;
+    }
+    return listed;
   }
 }

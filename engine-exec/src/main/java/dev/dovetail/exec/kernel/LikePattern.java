@@ -91,15 +91,24 @@ public final class LikePattern {
    */
   public void matchConsecutive(byte[] text, int[] offsets, int first, int count, long[] flags) {
     Arrays.fill(flags, 0, count, 0);
+    flagStringsWithNeedle(text, offsets, first, count, flags);
+    for (int i = 0; i < count; i++) {
+      if (flags[i] != 0 && !matches(text, offsets[first + i], offsets[first + i + 1])) {
+        flags[i] = 0;
+      }
+    }
+  }
+
+  private void flagStringsWithNeedle(
+      byte[] text, int[] offsets, int first, int count, long[] flags) {
     int end = offsets[first + count];
-    int code = first;
-    int hit = ByteSearch.indexOf(text, offsets[code], end, needle, cancellation);
-    while (hit >= 0) {
+    for (int code = first, hit;
+        (hit = ByteSearch.indexOf(text, offsets[code], end, needle, cancellation)) >= 0;
+        code++) {
       while (offsets[code + 1] <= hit) {
         code++;
       }
-      flags[code - first] = matches(text, offsets[code], offsets[code + 1]) ? 1 : 0;
-      hit = ByteSearch.indexOf(text, offsets[++code], end, needle, cancellation);
+      flags[code - first] = 1;
     }
   }
 

@@ -66,7 +66,7 @@ final class TextBuffer {
   }
 
   private void recode(StringPool input, long[] codes, boolean[] nulls, int from, int to) {
-    byteCount += lengthOf(input, codes, nulls, from, to);
+    byteCount += input.lengthOf(codes, nulls, from, to);
     if (dictionary == null || dictionary.isAbandoned()) {
       pool().addAndRecode(input, codes, nulls, from, to);
     } else if (input.isFrozen() && input.size() <= MAX_REMEMBERED_POOL) {
@@ -78,14 +78,6 @@ final class TextBuffer {
         codes[row] = nulls[row] ? 0 : strings.intern(input, (int) codes[row]);
       }
     }
-  }
-
-  private static long lengthOf(StringPool input, long[] codes, boolean[] nulls, int from, int to) {
-    long bytes = 0;
-    for (int row = from; row < to; row++) {
-      bytes += nulls[row] ? 0 : input.length((int) codes[row]);
-    }
-    return bytes;
   }
 
   /** This buffer's code for each string of the latest other pool, which may grow but not change. */

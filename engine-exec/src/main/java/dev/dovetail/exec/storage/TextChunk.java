@@ -30,9 +30,7 @@ final class TextChunk extends ColumnChunk {
     int[] ends = pool.offsets();
     MemorySegment.copy(
         offsets, JAVA_INT_UNALIGNED, (long) from * Integer.BYTES, ends, 0, count + 1);
-    for (int i = 0; i <= count; i++) {
-      ends[i] -= start;
-    }
+    subtract(ends, count + 1, start);
     pool.commitAll(count);
   }
 
@@ -66,12 +64,15 @@ final class TextChunk extends ColumnChunk {
   }
 
   private static StringPool startPool(Vector out, int count, long bytes) {
-    long[] codes = out.reset(count);
-    for (int i = 0; i < count; i++) {
-      codes[i] = i;
-    }
+    out.resetToSequence(0, count);
     StringPool pool = out.resetStrings();
     pool.ensureRoom(count, bytes);
     return pool;
+  }
+
+  private static void subtract(int[] positions, int count, int start) {
+    for (int i = 0; i < count; i++) {
+      positions[i] -= start;
+    }
   }
 }

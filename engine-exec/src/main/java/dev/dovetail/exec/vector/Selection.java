@@ -78,6 +78,13 @@ public final class Selection {
     return kept;
   }
 
+  /** Moves the picked entries of a list, which ascend, to its front. */
+  public static void keepPicked(int[] rows, int[] picks, int count) {
+    for (int i = 0; i < count; i++) {
+      rows[i] = rows[picks[i]];
+    }
+  }
+
   /** Becomes those entries of {@code base} that {@code picks} names. */
   public Selection setComposed(Selection base, Selection picks) {
     int[] target = writable(picks.count);

@@ -122,6 +122,15 @@ public final class StringPool {
     return offsets[code + 1] - offsets[code];
   }
 
+  /** The bytes of the strings that {@code codes[from, to)} name. */
+  public long lengthOf(long[] codes, boolean @Nullable [] nulls, int from, int to) {
+    long total = 0;
+    for (int row = from; row < to; row++) {
+      total += nulls != null && nulls[row] ? 0 : length((int) codes[row]);
+    }
+    return total;
+  }
+
   /** The bytes in use in the last page. */
   public int byteCount() {
     return offsets[size];
@@ -194,17 +203,19 @@ public final class StringPool {
   /** Copies the strings that {@code codes[from, to)} name, and replaces those codes by its own. */
   public void addAndRecode(
       StringPool source, long[] codes, boolean @Nullable [] nulls, int from, int to) {
-    long total = 0;
-    for (int row = from; row < to; row++) {
-      total += nulls != null && nulls[row] ? 0 : source.length((int) codes[row]);
-    }
+    long total = source.lengthOf(codes, nulls, from, to);
     // This saves growing the first page step by step.
     ensureRoom(to - from, Math.min(total, Math.max(0, pageBytes - PADDING - byteCount())));
     boolean consecutive = to > from && codes[to - 1] - codes[from] == to - 1 - from;
     if (!consecutive && byteCount() + total + PADDING <= lastPage.length) {
       copyScattered(source, codes, nulls, from, to);
-      return;
+    } else {
+      copyByRuns(source, codes, nulls, from, to);
     }
+  }
+
+  private void copyByRuns(
+      StringPool source, long[] codes, boolean @Nullable [] nulls, int from, int to) {
     int row = from;
     while (row < to) {
       if (nulls != null && nulls[row]) {

@@ -111,6 +111,14 @@ public final class Vector {
     return values;
   }
 
+  /** Like {@link #reset}, with the numbers from {@code first} on as the values. */
+  public void resetToSequence(int first, int count) {
+    long[] target = reset(count);
+    for (int i = 0; i < count; i++) {
+      target[i] = first + i;
+    }
+  }
+
   /** NULL flags that may be written, starting from the present ones. */
   public boolean[] writableNulls(int count) {
     if (nulls != ownNulls) {

@@ -69,13 +69,16 @@ final class DenseGroups {
     long[] keyCodes = codes.reset(count);
     packer.pack(keys, keyCodes);
     int[] groups = groupOfRow.writable(count);
-    long[] bits = occurs;
+    mark(keyCodes, count, occurs, groups);
+    states.add(rows, groups);
+  }
+
+  private static void mark(long[] keyCodes, int count, long[] occurs, int[] groups) {
     for (int i = 0; i < count; i++) {
       int code = (int) keyCodes[i];
       groups[i] = code;
-      bits[code >>> 6] |= 1L << code;
+      occurs[code >>> 6] |= 1L << code;
     }
-    states.add(rows, groups);
   }
 
   int size() {

@@ -146,13 +146,23 @@ public final class JoinTable {
       Vector vector = probeKeys.column(key);
       boolean[] nulls = vector.nulls();
       if (nulls != null && (exact || !matchesNull(key))) {
-        for (int i = 0; i < count; i++) {
-          heads[i] |= nulls[i] ? ChainIndex.END : 0;
-        }
+        rejectNulls(nulls, count, heads);
       }
-      for (int i = 0; exact && vector.high() != null && i < count; i++) {
-        heads[i] |= vector.highAt(i) != vector.values()[i] >> 63 ? ChainIndex.END : 0;
+      if (exact && vector.high() != null) {
+        rejectWideValues(vector, count, heads);
       }
+    }
+  }
+
+  private static void rejectNulls(boolean[] nulls, int count, int[] heads) {
+    for (int i = 0; i < count; i++) {
+      heads[i] |= nulls[i] ? ChainIndex.END : 0;
+    }
+  }
+
+  private static void rejectWideValues(Vector vector, int count, int[] heads) {
+    for (int i = 0; i < count; i++) {
+      heads[i] |= vector.highAt(i) != vector.values()[i] >> 63 ? ChainIndex.END : 0;
     }
   }
 

@@ -45,12 +45,7 @@ public final class MarkingJoin implements Breaker {
     int[] next = matching.table().next();
     if (matching.chainsDecide()) {
       return probe -> {
-        int[] heads = matcher.findHeads(probe);
-        for (int row = 0, end = probe.rowCount(); row < end; row++) {
-          if (heads[row] != ChainIndex.END) {
-            marks.mark(heads[row]);
-          }
-        }
+        markHeads(matcher.findHeads(probe), probe.rowCount());
         matching.context().counters().chainSteps.add(probe.rowCount());
         return true;
       };
@@ -62,6 +57,14 @@ public final class MarkingJoin implements Breaker {
       };
     }
     return new ChainWalker(matcher, next);
+  }
+
+  private void markHeads(int[] heads, int count) {
+    for (int row = 0; row < count; row++) {
+      if (heads[row] != ChainIndex.END) {
+        marks.mark(heads[row]);
+      }
+    }
   }
 
   /** Returns the number of matches, which stay listed in the matcher. */
@@ -117,15 +120,22 @@ public final class MarkingJoin implements Breaker {
         walks = dropEnded(walks);
         pairs = listed;
         if (pairs >= batchSize || walks == 0) {
-          int matches = markMatches(matcher, probe, pairs);
-          for (int i = 0; i < matches; i++) {
-            leftUnmarked[probeRows[i]]--;
-          }
+          countOff(probeRows, markMatches(matcher, probe, pairs));
           pairs = 0;
         }
       }
       matching.context().counters().chainSteps.add(skipped);
-      for (int row = firstRow, end = probe.rowCount(); row < end; row += stride) {
+      finishChains(heads, firstRow, probe.rowCount(), stride);
+    }
+
+    private void countOff(int[] probeRows, int matches) {
+      for (int i = 0; i < matches; i++) {
+        leftUnmarked[probeRows[i]]--;
+      }
+    }
+
+    private void finishChains(int[] heads, int firstRow, int rowCount, int stride) {
+      for (int row = firstRow; row < rowCount; row += stride) {
         if (leftUnmarked[row] == 0) {
           finishedChains.mark(heads[row]);
         }

@@ -90,21 +90,13 @@ final class Matcher {
       boolean[] differs =
           comparer.differences(
               probeKeys.of(probe), left, matching.table().buildKeys(), right, count);
-      count = 0;
-      for (int i = 0; i < listed; i++) {
-        left[count] = left[i];
-        right[count] = right[i];
-        count += differs[i] ? 0 : 1;
-      }
+      count = dropPairs(differs, listed, left, right);
     }
     if (residual != null && count > 0) {
       Selection passed = residual.select(pairs(probe, count));
-      int[] picks = passed.rows();
       count = passed.count();
-      for (int i = 0; i < count; i++) {
-        left[i] = left[picks[i]];
-        right[i] = right[picks[i]];
-      }
+      Selection.keepPicked(left, passed.rows(), count);
+      Selection.keepPicked(right, passed.rows(), count);
     }
     return count;
   }
@@ -131,5 +123,15 @@ final class Matcher {
       found += ~chainHeads[row] >>> 31;
     }
     return found;
+  }
+
+  private static int dropPairs(boolean[] dropped, int count, int[] left, int[] right) {
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+      left[kept] = left[i];
+      right[kept] = right[i];
+      kept += dropped[i] ? 0 : 1;
+    }
+    return kept;
   }
 }

@@ -82,6 +82,7 @@ public final class PairJoin implements Operator {
     private final MatchedRows matched = new MatchedRows();
     private final NullBatch padding = new NullBatch(buildLayout);
     private final PairedBatch padded = new PairedBatch();
+    private int nextRow;
 
     Prober(BatchConsumer out) {
       this.out = out;
@@ -118,25 +119,38 @@ public final class PairJoin implements Operator {
       if (wholeChains && next.length > CACHED_BUILD_ROWS) {
         prefetchChains(heads, probe.rowCount(), next);
       }
+      nextRow = 0;
+      boolean wanted = true;
+      while (wanted && nextRow < probe.rowCount()) {
+        wanted = emit(probe, listPairs(heads, probe.rowCount(), wholeChains ? next : null));
+      }
+      return wanted;
+    }
+
+    /**
+     * Lists up to a batch of pairs, from {@link #nextRow} on. The head of a chain that it leaves
+     * unfinished is moved up. Without {@code next}, the matcher gives each candidate.
+     */
+    private int listPairs(int[] heads, int rowCount, int @Nullable [] next) {
       int capacity = matching.context().batchSize();
       int[] probeRows = matcher.probeRows(capacity);
       int[] buildRows = matcher.buildRows(capacity);
       int count = 0;
-      for (int row = 0, end = probe.rowCount(); row < end; row++) {
+      for (int row = nextRow; row < rowCount; row++) {
         for (int build = heads[row];
             build != ChainIndex.END;
-            build = wholeChains ? next[build] : matcher.after(row, build)) {
+            build = next != null ? next[build] : matcher.after(row, build)) {
+          if (count == capacity) {
+            heads[row] = build;
+            nextRow = row;
+            return count;
+          }
           probeRows[count] = row;
           buildRows[count++] = build;
-          if (count == capacity) {
-            if (!emit(probe, count)) {
-              return false;
-            }
-            count = 0;
-          }
         }
       }
-      return emit(probe, count);
+      nextRow = rowCount;
+      return count;
     }
 
     /**

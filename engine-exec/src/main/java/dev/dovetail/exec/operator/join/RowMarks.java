@@ -79,12 +79,7 @@ final class RowMarks {
           SelectedBatch picked = new SelectedBatch();
           Selection picks = new Selection();
           return (from, count) -> {
-            int[] target = picks.writable(count);
-            int found = 0;
-            for (int row = from; row < from + count; row++) {
-              target[found] = row;
-              found += bit(row) ^ unwanted;
-            }
+            int found = listRows(from, count, unwanted, picks.writable(count));
             return found == 0 || out.accept(picked.select(rows, picks.setCount(found)));
           };
         });
@@ -113,5 +108,14 @@ final class RowMarks {
   private static Source scan(
       Rows rows, OperatorContext context, Function<BatchConsumer, RangeSource.Reader> readers) {
     return new RangeSource(0, rows.rowCount(), context, readers);
+  }
+
+  private int listRows(int from, int count, int unwantedBit, int[] rows) {
+    int found = 0;
+    for (int row = from; row < from + count; row++) {
+      rows[found] = row;
+      found += bit(row) ^ unwantedBit;
+    }
+    return found;
   }
 }

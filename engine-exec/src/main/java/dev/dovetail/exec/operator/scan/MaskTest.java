@@ -1,6 +1,7 @@
 package dev.dovetail.exec.operator.scan;
 
 import dev.dovetail.core.catalog.ColumnStatistics;
+import dev.dovetail.exec.kernel.Flags;
 import dev.dovetail.exec.scan.ColumnData;
 import dev.dovetail.exec.scan.Morsel;
 import dev.dovetail.exec.scan.NarrowColumn;
@@ -61,9 +62,7 @@ sealed interface MaskTest {
         if (overlaps(range, column)) {
           System.arraycopy(before, 0, inRange, 0, words);
           keep(range, column, morsel, inRange);
-          for (int word = 0; word < words; word++) {
-            mask[word] |= inRange[word];
-          }
+          Flags.or(inRange, words, mask);
         }
       }
     }
