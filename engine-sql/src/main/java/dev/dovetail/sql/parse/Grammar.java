@@ -1,6 +1,7 @@
 package dev.dovetail.sql.parse;
 
 import dev.dovetail.core.error.Cancellation;
+import java.math.BigDecimal;
 import java.util.Collections;
 import java.util.Iterator;
 import net.sf.jsqlparser.parser.CCJSqlParser;
@@ -46,6 +47,11 @@ final class Grammar {
     parser.ReInit(feed);
     // Complex parsing is what backtracks, and the parentheses of the spelling make it needless.
     parser.withAllowComplexParsing(false);
+  }
+
+  static void preload() {
+    var _ = new CCJSqlParser(new StringProvider(" "));
+    var _ = BigDecimal.ONE;
   }
 
   /** Parses all of the spelling; {@code end} is the index of the statement's token after it. */

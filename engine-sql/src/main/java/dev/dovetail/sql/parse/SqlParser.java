@@ -70,6 +70,14 @@ public final class SqlParser {
     queries = new QueryParser(tokens);
   }
 
+  /**
+   * Initializes the library classes that take longest, for a new process to call on a spare core.
+   * It initializes none of ours that another thread could be waiting in.
+   */
+  public static void preload() {
+    Grammar.preload();
+  }
+
   public Nesting nesting() {
     return nesting;
   }

@@ -1,6 +1,7 @@
 package dev.dovetail.tools.cli;
 
 import dev.dovetail.core.error.SqlException;
+import dev.dovetail.sql.parse.SqlParser;
 import dev.dovetail.sql.session.Version;
 import dev.dovetail.tools.shell.Shell;
 import java.io.IOException;
@@ -61,6 +62,7 @@ public final class Main implements Callable<Integer> {
   }
 
   public static void main(String[] arguments) {
+    Thread.ofPlatform().daemon().name("dovetail-preload").start(SqlParser::preload);
     String trainingFolder = System.getProperty("dovetail.training");
     System.exit(
         trainingFolder == null
