@@ -37,6 +37,8 @@ record AggregateLowering(
     CardinalityEstimator estimator,
     Settings settings) {
 
+  private static final int CACHED_KEYS = 200_000;
+
   PhysicalNode lower(Aggregate aggregate, Set<Column> needed) {
     List<Project.Assignment> filters = new ArrayList<>();
     List<Project.Assignment> computed = new ArrayList<>();
@@ -66,6 +68,13 @@ record AggregateLowering(
           null);
     }
 
+    List<Column> all = input.output().stream().filter(kept::contains).toList();
+    if (groupsTwice(aggregate, calls, all)) {
+      input =
+          new PhysicalNode.Group(
+              nodes.header(estimatedKeys(aggregate, all), all), input, all, List.of(), false);
+      calls = calls.stream().map(call -> withoutDistinct(call, call.filter())).toList();
+    }
     Map<List<Column>, Column> flags = new HashMap<>();
     List<AggregateCall> plain = new ArrayList<>();
     for (AggregateCall call : calls) {
@@ -73,12 +82,7 @@ record AggregateLowering(
         plain.add(call);
         continue;
       }
-      List<Column> keys =
-          Stream.concat(
-                  aggregate.keys().stream(),
-                  call.arguments().stream().flatMap(argument -> argument.columns().stream()))
-              .distinct()
-              .toList();
+      List<Column> keys = distinctKeys(aggregate, call);
       Column flag = flags.get(keys);
       if (flag == null) {
         flag = nodes.newColumn("first", SqlType.BOOLEAN);
@@ -92,9 +96,7 @@ record AggregateLowering(
                 estimatedKeys(aggregate, keys),
                 flag);
       }
-      plain.add(
-          new AggregateCall(
-              call.column(), call.function(), call.arguments(), false, flag, call.order()));
+      plain.add(withoutDistinct(call, flag));
     }
     boolean streaming =
         settings.fastPaths()
@@ -102,6 +104,31 @@ record AggregateLowering(
             && arrivesInOrder(input, aggregate.keys().getFirst());
     return new PhysicalNode.Group(
         nodes.header(estimator.rows(aggregate), output), input, aggregate.keys(), plain, streaming);
+  }
+
+  /**
+   * Fast path: if every call wants the same distinct rows, and they are too many for the cache, a
+   * grouping by all columns finds them sooner than flags do, because it partitions its rows first.
+   */
+  private boolean groupsTwice(Aggregate aggregate, List<AggregateCall> calls, List<Column> all) {
+    return settings.fastPaths()
+        && !all.isEmpty()
+        && calls.stream()
+            .allMatch(call -> call.distinct() && distinctKeys(aggregate, call).containsAll(all))
+        && estimatedKeys(aggregate, all) > CACHED_KEYS;
+  }
+
+  private static List<Column> distinctKeys(Aggregate aggregate, AggregateCall call) {
+    return Stream.concat(
+            aggregate.keys().stream(),
+            call.arguments().stream().flatMap(argument -> argument.columns().stream()))
+        .distinct()
+        .toList();
+  }
+
+  private static AggregateCall withoutDistinct(AggregateCall call, Expr filter) {
+    return new AggregateCall(
+        call.column(), call.function(), call.arguments(), false, filter, call.order());
   }
 
   /** The distinct values of a call's argument, summed over the groups. */

@@ -27,8 +27,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <ul>
  *   <li>The keys fill much of a small range. It changes over to {@link DenseGroups}.
- *   <li>Nearly every row opens a new group, so its table would outgrow the cache only to be merged
- *       all over again. It stops aggregating, and sets its rows aside by partition.
+ *   <li>Most rows open a new group, so its table would outgrow the cache only to be merged all over
+ *       again. It stops aggregating, and sets its rows aside by partition.
  *   <li>Its table reaches its share of a budget for all threads. It merges the table into the
  *       partitions and starts another. So many threads do not each hold a copy of every group.
  * </ul>
@@ -50,7 +50,7 @@ public final class HashAggregate implements Breaker {
   /** Rows are set aside only if so many are expected per group, or fewer, and seen to be. */
   private static final double FEW_EXPECTED_ROWS_PER_GROUP = 12;
 
-  private static final double FEW_SEEN_ROWS_PER_GROUP = 1.05;
+  private static final double FEW_SEEN_ROWS_PER_GROUP = 2;
 
   private final Grouping grouping;
   private final List<SqlType> inputTypes;
