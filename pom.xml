@@ -29,6 +29,9 @@
     <maven.compiler.target>25</maven.compiler.target>
     <arrow.version>19.0.0</arrow.version>
     <duckdb.version>2.0.0.1</duckdb.version>
+    <jline.version>4.6.0</jline.version>
+    <jsqlparser.version>5.4</jsqlparser.version>
+    <picocli.version>4.7.7</picocli.version>
     <jmh.version>1.37</jmh.version>
     <dovetail.shared>${maven.multiModuleProjectDirectory}/../shared</dovetail.shared>
   </properties>
@@ -68,6 +71,15 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.4.2</version>
+          <configuration>
+            <!-- Otherwise a second build would add libraries to a jar that has them already. -->
+            <forceCreation>true</forceCreation>
+            <archive>
+              <manifestEntries>
+                <Automatic-Module-Name>${module.name}</Automatic-Module-Name>
+              </manifestEntries>
+            </archive>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
@@ -76,6 +88,23 @@
         <plugin>
           <artifactId>maven-shade-plugin</artifactId>
           <version>3.6.2</version>
+          <configuration>
+            <createDependencyReducedPom>false</createDependencyReducedPom>
+            <filters>
+              <filter>
+                <artifact>*:*</artifact>
+                <excludes>
+                  <exclude>**/module-info.class</exclude>
+                  <exclude>META-INF/*.SF</exclude>
+                  <exclude>META-INF/*.DSA</exclude>
+                  <exclude>META-INF/*.RSA</exclude>
+                  <exclude>META-INF/maven/**</exclude>
+                  <exclude>META-INF/native-image/**</exclude>
+                  <exclude>META-INF/proguard/**</exclude>
+                </excludes>
+              </filter>
+            </filters>
+          </configuration>
         </plugin>
       </plugins>
     </pluginManagement>
@@ -114,6 +143,10 @@
         <version>3.11.0</version>
         <configuration>
           <java>
+            <includes>
+              <include>src/*/java/**/*.java</include>
+              <include>packaging/host/src/**/*.java</include>
+            </includes>
             <googleJavaFormat>
               <version>2.0.0</version>
             </googleJavaFormat>
@@ -153,6 +186,10 @@
             </dependencies>
             <configuration>
               <configLocation>${maven.multiModuleProjectDirectory}/.ci/checkstyle.xml</configLocation>
+              <sourceDirectories>
+                <directory>src/main/java</directory>
+                <directory>packaging/host/src/main/java</directory>
+              </sourceDirectories>
               <includeTestSourceDirectory>true</includeTestSourceDirectory>
               <consoleOutput>true</consoleOutput>
             </configuration>
@@ -194,6 +231,58 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <!-- Sources and Javadoc, for ./dev install. -->
+    <profile>
+      <id>publish</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <legacyMode>true</legacyMode>
+              <additionalOptions>--source-path '${project.build.sourceDirectory}'</additionalOptions>
+              <doclint>none</doclint>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <sourceFileIncludes>
+                <include>**/sql/api/*.java</include>
+                <include>**/sql/jdbc/*.java</include>
+                <include>**/SqlException.java</include>
+                <include>**/ErrorCode.java</include>
+                <include>**/SqlType.java</include>
+                <include>**/Interval.java</include>
+                <include>**/UserFunction.java</include>
+              </sourceFileIncludes>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- Built with us, the host sees our poms and jars without their being installed. -->
+    <profile>
+      <id>host</id>
+      <modules>
+        <module>packaging/host</module>
+      </modules>
     </profile>
   </profiles>
 </project>

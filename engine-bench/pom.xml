@@ -11,11 +11,32 @@
   <artifactId>engine-bench</artifactId>
   <description>Benchmarks against DuckDB, and JMH microbenchmarks</description>
 
+  <properties>
+    <module.name>dev.dovetail.bench</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.dovetail</groupId>
       <artifactId>engine-sql</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+      <version>${picocli.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.jline</groupId>
+      <artifactId>jline</artifactId>
+      <version>${jline.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.github.jsqlparser</groupId>
+      <artifactId>jsqlparser</artifactId>
+      <version>${jsqlparser.version}</version>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>org.duckdb</groupId>

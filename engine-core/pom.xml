@@ -10,4 +10,8 @@
 
   <artifactId>engine-core</artifactId>
   <description>Types, expressions, logical plans and the optimizer</description>
+
+  <properties>
+    <module.name>dev.dovetail.core</module.name>
+  </properties>
 </project>

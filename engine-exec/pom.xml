@@ -12,6 +12,7 @@
   <description>Arrow storage and the vectorized executor</description>
 
   <properties>
+    <module.name>dev.dovetail.exec</module.name>
     <brotli.version>1.24.0</brotli.version>
   </properties>
 
@@ -104,4 +105,43 @@
       <scope>runtime</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <executions>
+          <!-- The artifact has its own copy of Jackson's parser, since a host may pin an older one. -->
+          <execution>
+            <id>artifact</id>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <artifactSet>
+                <includes>
+                  <include>*:jackson-core</include>
+                </includes>
+              </artifactSet>
+              <relocations>
+                <relocation>
+                  <pattern>com.fasterxml</pattern>
+                  <shadedPattern>dovetail.shaded.com.fasterxml</shadedPattern>
+                </relocation>
+              </relocations>
+              <filters combine.children="append">
+                <filter>
+                  <artifact>*:jackson-core</artifact>
+                  <excludes>
+                    <exclude>META-INF/services/**</exclude>
+                    <exclude>META-INF/versions/**</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

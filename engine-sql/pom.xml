@@ -11,16 +11,22 @@
   <artifactId>engine-sql</artifactId>
   <description>SQL, the Java API, JDBC and the command line</description>
 
+  <properties>
+    <module.name>dev.dovetail.sql</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.dovetail</groupId>
       <artifactId>engine-exec</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- An optional library goes into dovetail.jar, but not to the projects that depend on us. -->
     <dependency>
       <groupId>com.github.jsqlparser</groupId>
       <artifactId>jsqlparser</artifactId>
-      <version>5.4</version>
+      <version>${jsqlparser.version}</version>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>io.trino.tpch</groupId>
@@ -35,12 +41,14 @@
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
-      <version>4.7.7</version>
+      <version>${picocli.version}</version>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>org.jline</groupId>
       <artifactId>jline</artifactId>
-      <version>4.6.0</version>
+      <version>${jline.version}</version>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>org.duckdb</groupId>
@@ -48,7 +56,7 @@
       <version>${duckdb.version}</version>
       <scope>test</scope>
     </dependency>
-    <!-- Silences Arrow in dovetail.jar. A project that depends on us keeps its own logging. -->
+    <!-- Silences Arrow in dovetail.jar. -->
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
@@ -69,37 +77,140 @@
       </resource>
     </resources>
     <plugins>
-      <!-- dovetail.jar holds every dependency. The installed artifact stays a plain jar. -->
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <excludes>
+                <exclude>**/cli/Start.java</exclude>
+              </excludes>
+            </configuration>
+          </execution>
+          <execution>
+            <id>entry-point-for-any-java</id>
+            <goals>
+              <goal>compile</goal>
+            </goals>
+            <configuration>
+              <release>8</release>
+              <includes>
+                <include>**/cli/Start.java</include>
+              </includes>
+              <compilerArgs combine.self="override">
+                <arg>-Xlint:-options</arg>
+              </compilerArgs>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <executions>
+          <!-- dovetail.jar holds every library under a name of ours, so that none meets a host's copy.
+               Arrow keeps its name because our API exposes it, and the codecs because their native
+               code finds their classes by name. -->
           <execution>
-            <phase>package</phase>
+            <id>dovetail-jar</id>
             <goals>
               <goal>shade</goal>
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/dovetail.jar</outputFile>
-              <createDependencyReducedPom>false</createDependencyReducedPom>
-              <filters>
+              <artifactSet>
+                <!-- These hold only annotations. -->
+                <excludes>
+                  <exclude>org.jspecify:*</exclude>
+                  <exclude>org.checkerframework:*</exclude>
+                  <exclude>com.google.errorprone:*</exclude>
+                  <exclude>com.google.j2objc:*</exclude>
+                  <exclude>com.google.code.findbugs:*</exclude>
+                </excludes>
+              </artifactSet>
+              <filters combine.children="append">
                 <filter>
-                  <artifact>*:*</artifact>
+                  <artifact>*:jackson-core</artifact>
                   <excludes>
-                    <exclude>**/module-info.class</exclude>
-                    <exclude>META-INF/MANIFEST.MF</exclude>
-                    <exclude>META-INF/*.SF</exclude>
-                    <exclude>META-INF/*.DSA</exclude>
-                    <exclude>META-INF/*.RSA</exclude>
+                    <exclude>META-INF/versions/**</exclude>
+                  </excludes>
+                </filter>
+                <!-- JLine calls the system through Java's own foreign functions, not through JNI. -->
+                <filter>
+                  <artifact>org.jline:jline</artifact>
+                  <excludes>
+                    <exclude>org/jline/nativ/*/**/*jlinenative*</exclude>
+                    <exclude>META-INF/jline/**</exclude>
                   </excludes>
                 </filter>
               </filters>
+              <relocations>
+                <relocation>
+                  <pattern>com.fasterxml</pattern>
+                  <shadedPattern>dovetail.shaded.com.fasterxml</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.google</pattern>
+                  <shadedPattern>dovetail.shaded.com.google</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>de.siegmar</pattern>
+                  <shadedPattern>dovetail.shaded.de.siegmar</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>dev.hardwood</pattern>
+                  <shadedPattern>dovetail.shaded.dev.hardwood</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>io.trino</pattern>
+                  <shadedPattern>dovetail.shaded.io.trino</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>it.unimi</pattern>
+                  <shadedPattern>dovetail.shaded.it.unimi</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>net.sf.jsqlparser</pattern>
+                  <shadedPattern>dovetail.shaded.net.sf.jsqlparser</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.commons</pattern>
+                  <shadedPattern>dovetail.shaded.org.apache.commons</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.jline</pattern>
+                  <shadedPattern>dovetail.shaded.org.jline</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.slf4j</pattern>
+                  <shadedPattern>dovetail.shaded.org.slf4j</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>picocli</pattern>
+                  <shadedPattern>dovetail.shaded.picocli</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>META-INF/versions/22/dev/hardwood</pattern>
+                  <shadedPattern>META-INF/versions/22/dovetail/shaded/dev/hardwood</shadedPattern>
+                </relocation>
+                <!-- The system property with which a host chooses its logger. -->
+                <relocation>
+                  <pattern>slf4j.provider</pattern>
+                  <shadedPattern>dovetail.shaded.slf4j.provider</shadedPattern>
+                </relocation>
+                <!-- These files name JLine's classes, so our resources have renamed copies. -->
+                <relocation>
+                  <pattern>META-INF/jline</pattern>
+                  <shadedPattern>dovetail/shaded/jline</shadedPattern>
+                </relocation>
+              </relocations>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer">
                   <addHeader>false</addHeader>
                 </transformer>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
-                  <mainClass>dev.dovetail.tools.cli.Main</mainClass>
+                  <mainClass>dev.dovetail.tools.cli.Start</mainClass>
                   <manifestEntries>
                     <Multi-Release>true</Multi-Release>
                     <Add-Opens>java.base/java.nio</Add-Opens>
@@ -108,6 +219,26 @@
                   </manifestEntries>
                 </transformer>
               </transformers>
+            </configuration>
+          </execution>
+          <!-- The artifact has its own copy of JSqlParser, whose versions do not fit each other. -->
+          <execution>
+            <id>artifact</id>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <artifactSet>
+                <includes>
+                  <include>*:jsqlparser</include>
+                </includes>
+              </artifactSet>
+              <relocations>
+                <relocation>
+                  <pattern>net.sf.jsqlparser</pattern>
+                  <shadedPattern>dovetail.shaded.net.sf.jsqlparser</shadedPattern>
+                </relocation>
+              </relocations>
             </configuration>
           </execution>
         </executions>

@@ -133,7 +133,7 @@ class ArchitectureTest {
 
   @Test
   void librariesStayBehindTheirPackages() {
-    confine("net.sf.jsqlparser..", "dev.dovetail.sql.parse..", "dev.dovetail.sql.bind..");
+    confine("..net.sf.jsqlparser..", "dev.dovetail.sql.parse..", "dev.dovetail.sql.bind..");
     confine("io.trino..", "dev.dovetail.sql.datasets..", "dev.dovetail.bench..");
     confine("picocli..", "dev.dovetail.tools.cli..", "dev.dovetail.bench..");
     confine("org.duckdb..", "dev.dovetail.bench..");

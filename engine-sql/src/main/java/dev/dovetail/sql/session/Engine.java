@@ -5,7 +5,6 @@ import dev.dovetail.core.error.SqlException;
 import dev.dovetail.exec.function.FunctionRegistry;
 import dev.dovetail.exec.memory.MemoryPool;
 import dev.dovetail.exec.storage.Storage;
-import java.nio.Buffer;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -39,12 +38,7 @@ public final class Engine implements AutoCloseable {
 
   /** A new, empty database. */
   public static Engine open() {
-    if (!Buffer.class.getModule().isOpen("java.nio", Engine.class.getModule())) {
-      throw new SqlException(
-          ErrorCode.UNSUPPORTED,
-          "Apache Arrow needs the JVM flag --add-opens=java.base/java.nio=ALL-UNNAMED; add"
-              + " --sun-misc-unsafe-memory-access=allow too, for a start without warnings");
-    }
+    JvmFlags.check();
     return new Engine();
   }
 
