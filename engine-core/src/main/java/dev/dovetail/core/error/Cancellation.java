@@ -7,7 +7,12 @@ import org.jspecify.annotations.Nullable;
  * extend it, to raise it at a chosen place.
  */
 public class Cancellation {
+  private static final int CHECKS_PER_YIELD = 64;
+
   private volatile @Nullable String reason;
+
+  /** Threads race to count these, which only shifts the next yield. */
+  private int checksByVirtualThreads;
 
   /** The first reason stands: later ones come from cleaning up after it. */
   public synchronized void cancel(String why) {
@@ -25,6 +30,10 @@ public class Cancellation {
     String why = reason;
     if (why != null) {
       throw new SqlException(ErrorCode.CANCELLED, why);
+    }
+    // Nothing preempts a virtual thread, so a long statement would starve all the program's others.
+    if (Thread.currentThread().isVirtual() && ++checksByVirtualThreads % CHECKS_PER_YIELD == 0) {
+      Thread.yield();
     }
   }
 }

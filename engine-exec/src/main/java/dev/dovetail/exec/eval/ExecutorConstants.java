@@ -7,6 +7,7 @@ import dev.dovetail.exec.vector.Batch;
 import dev.dovetail.exec.vector.Boxing;
 import dev.dovetail.exec.vector.Layout;
 import dev.dovetail.exec.vector.Rows;
+import dev.dovetail.exec.vector.StringPool;
 import dev.dovetail.exec.vector.Vector;
 import java.util.List;
 
@@ -30,6 +31,10 @@ public final class ExecutorConstants implements ConstantEvaluator {
             .compile(constant)
             .newEvaluator(context)
             .evaluate(ONE_ROW);
+    if (result.hasStrings() && result.strings().byteCount() > StringPool.UNCOUNTED_BYTES) {
+      // The plan keeps the text as a string.
+      context.scratch().reserve(2L * result.strings().byteCount());
+    }
     return new Literal(constant.type(), Boxing.get(result, 0, constant.type()));
   }
 }

@@ -20,6 +20,7 @@ import dev.dovetail.core.expr.Or;
 import dev.dovetail.core.expr.Risk;
 import dev.dovetail.exec.vector.ColumnShape;
 import dev.dovetail.exec.vector.Layout;
+import dev.dovetail.exec.vector.StringPool;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -115,7 +116,14 @@ final class NodeCompiler {
   private CompiledExpr compileOperation(Expr expr) {
     return switch (expr) {
       case Column column -> read(input.indexOf(column), input.shapeOf(column), true);
-      case Literal literal -> CompiledExpr.of(literal);
+      case Literal literal -> {
+        if (literal.value() instanceof String text && text.length() > StringPool.UNCOUNTED_BYTES) {
+          context.scratch().checkRoomForText(text.length());
+          // The plan holds one copy, and the vector another.
+          context.scratch().reserve(2L * text.length());
+        }
+        yield CompiledExpr.of(literal);
+      }
       case Comparison c ->
           Comparisons.compile(c.operator(), compile(c.left()), compile(c.right()), fastPaths);
       case And and -> Connective.and(compileAll(and.children()), fastPaths);

@@ -59,6 +59,7 @@ public final class RowKernel implements Kernel {
     public void checkValueSize(double bytes) {
       checkTextSize(bytes);
       if (bytes > StringPool.UNCOUNTED_BYTES) {
+        context.scratch().checkRoomForText((long) bytes);
         context.scratch().reserve((long) bytes);
         context.scratch().release((long) bytes);
       }
@@ -84,7 +85,9 @@ public final class RowKernel implements Kernel {
     public String text(int argument) {
       String text = texts[argument];
       if (text == null || textCodes[argument] != slot(argument)) {
-        text = arguments[argument].strings().get((int) slot(argument));
+        StringPool pool = arguments[argument].strings();
+        context.scratch().checkRoomForText(pool.length((int) slot(argument)));
+        text = pool.get((int) slot(argument));
         texts[argument] = text;
         textCodes[argument] = slot(argument);
       }

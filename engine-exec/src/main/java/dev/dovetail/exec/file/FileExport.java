@@ -98,7 +98,7 @@ public final class FileExport {
         try (InputStream source = Files.newInputStream(draft);
             InputStream in = gzip ? new GZIPInputStream(source, BUFFER_BYTES) : source;
             OutputStream raw = Files.newOutputStream(finished, StandardOpenOption.WRITE);
-            OutputStream out = packed(raw)) {
+            OutputStream out = packed(raw, setup)) {
           revision.copy(in, out);
         }
       }
@@ -110,7 +110,7 @@ public final class FileExport {
   private Written writeTo(OutputStream raw, RowSink.Setup setup, Supplier<@Nullable Batch> batches)
       throws IOException {
     try (raw;
-        OutputStream out = packed(raw);
+        OutputStream out = packed(raw, setup);
         RowSink sink = format.newSink(out, setup)) {
       long rows = 0;
       for (Batch batch; (batch = batches.get()) != null; rows += batch.rowCount()) {
@@ -120,8 +120,10 @@ public final class FileExport {
     }
   }
 
-  private OutputStream packed(OutputStream raw) throws IOException {
+  private OutputStream packed(OutputStream raw, RowSink.Setup setup) throws IOException {
     return new BufferedOutputStream(
-        gzip ? new GZIPOutputStream(raw, BUFFER_BYTES) : raw, BUFFER_BYTES);
+        new CancellableOutput(
+            gzip ? new GZIPOutputStream(raw, BUFFER_BYTES) : raw, setup.workers().cancellation()),
+        BUFFER_BYTES);
   }
 }

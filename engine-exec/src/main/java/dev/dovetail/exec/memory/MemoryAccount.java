@@ -15,6 +15,9 @@ public final class MemoryAccount implements AutoCloseable {
   /** The longest array that every JVM allocates. */
   public static final int MAX_ARRAY_LENGTH = Integer.MAX_VALUE - 64;
 
+  private static final long LONG_TEXT_BYTES = 8 << 20;
+  private static final long MOST_ROOM_FOR_COPIES = 768 << 20;
+
   private final MemoryPool pool;
   private final @Nullable MemoryAccount parent;
   private final String owner;
@@ -101,10 +104,22 @@ public final class MemoryAccount implements AutoCloseable {
         : Arrays.copyOf(array, reserveGrowth(array.length, needed, 1));
   }
 
+  /**
+   * Fails unless the heap has room for long text and for its passing copies, such as Java strings.
+   */
+  public void checkRoomForText(long bytes) {
+    // What passes the limit is left to the limit's own error.
+    if (bytes >= LONG_TEXT_BYTES && bytes <= pool.limit() - pool.used()) {
+      pool.checkHeapHasRoom(bytes + Math.min(3 * bytes, MOST_ROOM_FOR_COPIES), owner);
+    }
+  }
+
   public byte[] grow(byte[] array, long needed) {
-    return needed <= array.length
-        ? array
-        : Arrays.copyOf(array, reserveGrowth(array.length, needed, 1));
+    if (needed <= array.length) {
+      return array;
+    }
+    checkRoomForText(Math.max(needed, array.length));
+    return Arrays.copyOf(array, reserveGrowth(array.length, needed, 1));
   }
 
   private int reserveGrowth(int length, long needed, int elementBytes) {

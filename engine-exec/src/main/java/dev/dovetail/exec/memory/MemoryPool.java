@@ -9,6 +9,7 @@ import java.util.concurrent.atomic.AtomicLong;
 public final class MemoryPool {
   private final AtomicLong used = new AtomicLong();
   private volatile long limit;
+  private volatile long heapCeiling = Long.MAX_VALUE;
 
   public MemoryPool(long limit) {
     this.limit = limit;
@@ -20,6 +21,11 @@ public final class MemoryPool {
 
   public void setLimit(long bytes) {
     limit = bytes;
+  }
+
+  /** Names the use at which the Java heap would be full. The limit may be lower. */
+  public void setHeapCeiling(long bytes) {
+    heapCeiling = bytes;
   }
 
   public long used() {
@@ -39,6 +45,16 @@ public final class MemoryPool {
           ErrorCode.OUT_OF_MEMORY,
           "%s needs %s more, but %s of memory_limit = %s is in use; raise it with SET memory_limit"
               .formatted(owner, describe(bytes), describe(total - bytes), describe(limit)));
+    }
+  }
+
+  /** Fails if the heap has no room for so many bytes, which the limit need not have. */
+  void checkHeapHasRoom(long bytes, String owner) {
+    if (bytes > heapCeiling - used.get()) {
+      throw new SqlException(
+          ErrorCode.OUT_OF_MEMORY,
+          "%s needs %s to work on long text, which is more than the Java heap has left; raise -Xmx"
+              .formatted(owner, describe(bytes)));
     }
   }
 

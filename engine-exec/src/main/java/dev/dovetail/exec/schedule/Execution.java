@@ -27,6 +27,7 @@ public final class Execution implements AutoCloseable {
   private final MemoryAccount memory;
   private final RunContext run;
   private final ResultQueue result;
+  private boolean deep;
   private boolean started;
 
   private Execution(
@@ -51,6 +52,7 @@ public final class Execution implements AutoCloseable {
         new ResultQueue(
             query.columns().stream().map(Column::type).toList(),
             memory.child("the result"),
+            pool,
             run.workers());
   }
 
@@ -84,13 +86,22 @@ public final class Execution implements AutoCloseable {
     return run.workers().parallelTime();
   }
 
+  /** Tells that the query nests deeply, so that only threads with large stacks may run it. */
+  public void needDeepStacks() {
+    deep = true;
+  }
+
   /** The next rows of the result, which are safe to keep; null after the last. */
   public @Nullable Rows next() {
     if (!started) {
       started = true;
 
       Flow flow = openResult();
-      result.start(run.runnerOf(flow, targetOf(result)), flow.maxRows());
+      result.start(
+          flow,
+          plan.header().estimatedRows(),
+          deep,
+          workers -> run.runnerOf(flow, targetOf(result), workers));
     }
     return result.take();
   }

@@ -3,6 +3,7 @@ package dev.dovetail.exec.schedule;
 import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.memory.MemoryAccount;
+import dev.dovetail.exec.memory.MemoryPool;
 import dev.dovetail.exec.pipeline.BatchConsumer;
 import dev.dovetail.exec.pipeline.Driver;
 import dev.dovetail.exec.pipeline.PipelineRunner;
@@ -20,23 +21,31 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Hands a query's rows to its reader, in order. A result that may be large is produced in the
- * background. Once the buffer is half full no further morsel is begun, and the threads go back to
- * the pool. Only a morsel that overflows the other half, as a cross join's can, keeps its thread
- * waiting.
+ * Hands a query's rows to its reader, in order. All rows count against the memory limit until the
+ * reader asks for the next ones.
+ *
+ * <p>A result that may be large is produced in the background, about as far ahead of its reader as
+ * that has read so far. So an idle result holds little. When enough rows wait, no further morsel is
+ * begun, and the threads go back to the pool.
+ *
+ * <p>A morsel cannot be put aside halfway, yet one of a cross join may make more rows than memory
+ * holds. Its thread must then wait, so where that is expected, the threads are virtual ones.
  */
 final class ResultQueue implements Sink {
-  private static final int BUFFERED_ROWS = 1 << 18;
-  private static final long BUFFERED_BYTES = 16 << 20;
+  private static final long LEAST_BYTES_AHEAD = 256 << 10;
+  private static final long MOST_BYTES_AHEAD = 16 << 20;
 
-  /** Twice the buffer, which leaves room for the batch that each thread has under way. */
-  private static final long UNCOUNTED_BYTES = 2 * BUFFERED_BYTES;
+  /** What a vector's objects take, which matters if batches have few rows. */
+  private static final int VECTOR_BYTES = 128;
 
-  /** A generous guess, which only decides whether a result streams. */
-  private static final int TEXT_BYTES = 1024;
+  /** Guesses at a text's length: a generous one for whether a result streams, and a usual one. */
+  private static final int LONG_TEXT_BYTES = 1024;
+
+  private static final int USUAL_TEXT_BYTES = 64;
 
   private static final long CANCELLATION_POLL_MILLIS = 20;
 
@@ -47,17 +56,26 @@ final class ResultQueue implements Sink {
   /** The rows of one morsel that have not been read yet. */
   private static final class Morsel {
     final Queue<Waiting> batches = new ArrayDeque<>();
+    long bytes;
     boolean complete;
   }
 
   private final List<SqlType> types;
   private final MemoryAccount memory;
-  private final Workers workers;
+  private final MemoryPool pool;
   private final Cancellation cancellation;
   private final Map<Long, Morsel> morsels = new HashMap<>();
   private long reading;
-  private volatile long bufferedRows;
-  private volatile long bufferedBytes;
+  private volatile long waitingBytes;
+  private volatile long bytesTaken;
+  private long bytesWithReader;
+
+  // These are set when the result starts.
+  private Workers workers;
+  private long capacity;
+
+  /** The unread bytes that one morsel may make without its thread having to wait. */
+  private long morselAllowance;
 
   /** Null unless morsels are left to be run in the background. */
   private @Nullable BackgroundTask producer;
@@ -69,21 +87,51 @@ final class ResultQueue implements Sink {
   private volatile boolean closed;
   private @Nullable Throwable failure;
 
-  ResultQueue(List<SqlType> types, MemoryAccount memory, Workers workers) {
+  ResultQueue(List<SqlType> types, MemoryAccount memory, MemoryPool pool, Workers workers) {
+    this.pool = pool;
     this.types = types;
     this.memory = memory;
     this.workers = workers;
     this.cancellation = workers.cancellation();
   }
 
-  /** Runs the pipelines that feed this sink: at once, if all their rows fit the buffer. */
-  void start(PipelineRunner pipelines, long maxRows) {
-    long rowBytes = types.stream().mapToLong(type -> type.isText() ? TEXT_BYTES : Long.BYTES).sum();
-    if (maxRows <= BUFFERED_ROWS && maxRows * rowBytes <= BUFFERED_BYTES) {
-      pipelines.runUntil(() -> false);
-    } else {
-      producer = workers.newBackgroundTask(turnIsOver -> produce(pipelines, turnIsOver));
+  /**
+   * Runs the flow that feeds this sink: at once, if all its rows fit the buffer.
+   *
+   * @param estimatedRows how many rows the optimizer expects
+   * @param deep whether the query nests too deeply for a virtual thread's stack
+   */
+  void start(
+      Flow flow, double estimatedRows, boolean deep, Function<Workers, PipelineRunner> runner) {
+    // Each thread may have a morsel under way, and all of them together must leave memory for
+    // others.
+    capacity =
+        Math.clamp((pool.limit() - pool.used()) / (4L * workers.threads()), 1, MOST_BYTES_AHEAD);
+    if (flow.maxRows() <= capacity / rowBytes(flow, LONG_TEXT_BYTES)) {
+      runner.apply(workers).runUntil(() -> false);
+      return;
     }
+    long morselCount =
+        flow.pipelines().stream().mapToLong(pipeline -> pipeline.source().morselCount()).sum();
+    double morselBytes =
+        estimatedRows / Math.max(1, morselCount) * rowBytes(flow, USUAL_TEXT_BYTES);
+    if (morselBytes > capacity / 4.0 && !deep) {
+      workers = workers.virtual();
+    } else {
+      morselAllowance = capacity;
+    }
+    PipelineRunner pipelines = runner.apply(workers);
+    producer = workers.newBackgroundTask(turnIsOver -> produce(pipelines, turnIsOver));
+  }
+
+  private long rowBytes(Flow flow, int textBytes) {
+    long bytes = Math.max(1, Long.BYTES * types.size());
+    for (int column = 0; column < types.size(); column++) {
+      boolean isCopied =
+          types.get(column).isText() && flow.layout().shapes().get(column).dictionary() == null;
+      bytes += isCopied ? textBytes : 0;
+    }
+    return bytes;
   }
 
   private void produce(PipelineRunner pipelines, BooleanSupplier turnIsOver) {
@@ -113,22 +161,23 @@ final class ResultQueue implements Sink {
   }
 
   private boolean isFullerThan(double share) {
-    return bufferedRows > share * BUFFERED_ROWS || bufferedBytes > share * BUFFERED_BYTES;
+    return waitingBytes > share * Math.min(capacity, LEAST_BYTES_AHEAD + bytesTaken);
   }
 
   @Override
   public BatchConsumer open(Driver driver) {
     driver.onMorselEnd(() -> complete(driver.position()));
-    MemoryAccount bounded = MemoryAccount.unlimited();
+    MemoryAccount reservedAlready = MemoryAccount.unlimited();
     return batch -> {
       long bytes = bytesToCopy(batch);
       makeRoom(driver.position(), bytes);
-      return put(driver.position(), new Waiting(RowsBuilder.copyOf(batch, types, bounded), bytes));
+      return put(
+          driver.position(), new Waiting(RowsBuilder.copyOf(batch, types, reservedAlready), bytes));
     };
   }
 
   private long bytesToCopy(Batch batch) {
-    long bytes = (long) Long.BYTES * types.size() * batch.rowCount();
+    long bytes = types.size() * (VECTOR_BYTES + (long) Long.BYTES * batch.rowCount());
     for (int column = 0; column < types.size(); column++) {
       Vector values = batch.column(column);
       if (types.get(column).isText() && !values.strings().isFrozen()) {
@@ -140,17 +189,6 @@ final class ResultQueue implements Sink {
     return bytes;
   }
 
-  /** What overflows the buffer, as very long text can, counts against the memory limit. */
-  private void resize(long bytes) {
-    long change = Math.max(bytes, UNCOUNTED_BYTES) - Math.max(bufferedBytes, UNCOUNTED_BYTES);
-    if (change > 0) {
-      memory.reserve(change);
-    } else if (change < 0) {
-      memory.release(-change);
-    }
-    bufferedBytes = bytes;
-  }
-
   private synchronized void makeRoom(long position, long bytes) {
     if (mustWait(position)) {
       workers.block(() -> {
@@ -160,7 +198,9 @@ final class ResultQueue implements Sink {
         }
       });
     }
-    resize(bufferedBytes + bytes);
+    memory.reserve(bytes);
+    waitingBytes += bytes;
+    morselAt(position).bytes += bytes;
   }
 
   /** The morsel that the reader waits for may always go on, or nobody would. */
@@ -168,12 +208,12 @@ final class ResultQueue implements Sink {
     return producing
         && !closed
         && isFullerThan(1)
+        && morselAt(position).bytes >= morselAllowance
         && (position != reading || !morselAt(position).batches.isEmpty());
   }
 
   private synchronized boolean put(long position, Waiting batch) {
     morselAt(position).batches.add(batch);
-    bufferedRows += batch.rows().rowCount();
     notifyAll();
     return !closed;
   }
@@ -188,6 +228,8 @@ final class ResultQueue implements Sink {
   }
 
   synchronized @Nullable Rows take() {
+    memory.release(bytesWithReader);
+    bytesWithReader = 0;
     while (true) {
       cancellation.check();
       switch (failure) {
@@ -199,8 +241,10 @@ final class ResultQueue implements Sink {
       Morsel morsel = morselAt(reading);
       Waiting batch = morsel.batches.poll();
       if (batch != null) {
-        bufferedRows -= batch.rows().rowCount();
-        resize(bufferedBytes - batch.bytes());
+        bytesWithReader = batch.bytes();
+        morsel.bytes -= bytesWithReader;
+        waitingBytes -= bytesWithReader;
+        bytesTaken += bytesWithReader;
         notifyAll();
         return batch.rows();
       } else if (morsel.complete) {

@@ -71,7 +71,11 @@ record RunContext(
   }
 
   PipelineRunner runnerOf(Flow flow, Pipeline.Target target) {
-    return new PipelineRunner(flow.pipelines(), target, workers, timed ? profile : null);
+    return runnerOf(flow, target, workers);
+  }
+
+  PipelineRunner runnerOf(Flow flow, Pipeline.Target target, Workers chosen) {
+    return new PipelineRunner(flow.pipelines(), target, chosen, timed ? profile : null);
   }
 
   /** A stage for an operator's work outside any pipeline, which is timed by the wall clock. */

@@ -30,7 +30,14 @@ public final class ThreadPool {
 
   static final ThreadPool SHARED = new ThreadPool(Runtime.getRuntime().availableProcessors());
 
+  /**
+   * For work that may wait long in the middle of a task. A waiting virtual thread costs only
+   * memory.
+   */
+  static final ThreadPool VIRTUAL = new ThreadPool(SHARED.cores, true);
+
   private final int cores;
+  private final boolean virtual;
   private final ReentrantLock lock = new ReentrantLock();
   private final Semaphore wakeUps = new Semaphore(0);
   private final List<Job> jobs = new ArrayList<>();
@@ -50,6 +57,11 @@ public final class ThreadPool {
   private int started;
 
   public ThreadPool(int cores) {
+    this(cores, false);
+  }
+
+  private ThreadPool(int cores, boolean virtual) {
+    this.virtual = virtual;
     this.cores = cores;
   }
 
@@ -151,13 +163,18 @@ public final class ThreadPool {
 
   private void startWaiting() {
     running--;
-    busy -= Thread.currentThread() instanceof PoolThread ? 1 : 0;
+    busy -= isOwnThread() ? 1 : 0;
     offerFreeCore();
   }
 
   private void stopWaiting() {
     running++;
-    busy += Thread.currentThread() instanceof PoolThread ? 1 : 0;
+    busy += isOwnThread() ? 1 : 0;
+  }
+
+  /** The virtual pool's jobs are all started by its background tasks. */
+  private boolean isOwnThread() {
+    return virtual || Thread.currentThread() instanceof PoolThread;
   }
 
   /** Queues a task that has no caller to run it, such as producing rows ahead of their reader. */
@@ -235,6 +252,8 @@ public final class ThreadPool {
     if (idle > 0) {
       idle--;
       wakeUps.release();
+    } else if (virtual) {
+      Thread.ofVirtual().name("dovetail-producer-" + ++started).start(this::serve);
     } else {
       new PoolThread(this::serve, "dovetail-worker-" + ++started).start();
     }

@@ -46,6 +46,11 @@ public final class Workers {
     return rows < ROWS_WORTH_A_HELPER ? alone() : this;
   }
 
+  /** As many virtual threads, for a {@link #newBackgroundTask} that will often {@link #block}. */
+  public Workers virtual() {
+    return new Workers(ThreadPool.VIRTUAL, threads(), cancellation);
+  }
+
   /** Just the calling thread, for work within a task that the pool counts already. */
   public Workers alone() {
     return new Workers(pool, 1, cancellation, false);

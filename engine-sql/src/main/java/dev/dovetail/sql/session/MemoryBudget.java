@@ -28,6 +28,7 @@ final class MemoryBudget {
 
   /** Called before each statement, with the bytes that tables then hold outside the heap. */
   void apply(long offHeapBytes) {
+    pool.setHeapCeiling(offHeapBytes + HEAP_ALLOWANCE);
     pool.setLimit(Math.min(chosen, offHeapBytes + HEAP_ALLOWANCE));
   }
 

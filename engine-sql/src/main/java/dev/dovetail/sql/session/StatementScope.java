@@ -274,6 +274,9 @@ final class StatementScope {
             engine.memory(),
             cancellation,
             timed);
+    if (deep) {
+      prepared.needDeepStacks();
+    }
     execution = prepared;
     Timings timings =
         new Timings(parseNanos, bindNanos, optimizedAt - start, System.nanoTime() - optimizedAt, 0);

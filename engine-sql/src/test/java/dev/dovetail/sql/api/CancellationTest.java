@@ -30,6 +30,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Each loop that may run long must look at the flag itself. No clock is involved: the session is
@@ -89,6 +90,9 @@ class CancellationTest {
             CREATE VIEW pair AS SELECT 1 AS x UNION ALL SELECT 2;
             COPY t TO '%1$s/t.csv';
             COPY t TO '%1$s/u.csv';
+            COPY digit TO '%1$s/a.tsv';
+            COPY digit TO '%1$s/b.tsv';
+            COPY digit TO '%1$s/c.tsv';
             COPY t TO '%1$s/t.arrow'
             """
                 .formatted(folder));
@@ -129,8 +133,10 @@ class CancellationTest {
           WindowSink; batch_size = 2; SELECT rank() OVER (ORDER BY x) FROM digit
           SlidingMedian; ; SELECT median(x) OVER (ORDER BY x) FROM digit
           Navigation; ; SELECT string_agg(x::VARCHAR, ',') OVER (ORDER BY x) FROM digit
-          DelimitedFiles.<init>; ; SELECT * FROM 'FOLDER/*.csv'
+          DelimitedFiles.<init>; ; SELECT * FROM 'FOLDER/*.tsv'
           DelimitedFiles; ; SELECT * FROM 'FOLDER/t.csv'
+          Glob; ; SELECT * FROM 'FOLDER/*.tsv'
+          FileImport; ; SELECT * FROM 'FOLDER/*.tsv'
           BatchIndex; ; SELECT * FROM 'FOLDER/t.arrow'
           TableScanSource; ; SELECT x FROM 'FOLDER/t.csv' WHERE s LIKE '%nowhere%'
           """)
@@ -145,6 +151,14 @@ class CancellationTest {
   void copyFromAFileEnds() {
     assertCancelled(
         () -> session.execute("COPY t FROM '" + folder + "/t.csv'", new Tripwire("TableBuilder")));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"csv", "csv.gz", "json", "parquet", "arrow"})
+  void writingOneLongValueEndsAndLeavesNoFile(String format, @TempDir Path empty) {
+    String sql = "COPY (SELECT repeat('ab', 1500000)) TO '" + empty.resolve("long." + format) + "'";
+    assertCancelled(() -> session.execute(sql, new Tripwire("CancellableOutput")));
+    assertThat(empty).isEmptyDirectory();
   }
 
   @Test

@@ -13,8 +13,11 @@ import dev.dovetail.sql.session.Outcome;
 import dev.dovetail.sql.session.RunningQuery;
 import dev.dovetail.sql.session.SqlSession;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -109,6 +112,56 @@ class ResourceLimitsTest {
       assertThat(produced).isBetween(1L, query.types().getFirst().isText() ? 30_000L : 300_000L);
       assertThat(query.next()).isNotNull();
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"SELECT x FROM numbers", "SELECT x FROM billion"})
+  void sixtyOpenResultsAreCountedAndHoldNoThread(String sql) {
+    session.execute("CREATE TABLE numbers AS SELECT x FROM many; SET memory_limit = '50MB'");
+    long before = engine.memory().used();
+    List<Outcome> results = Stream.generate(() -> session.execute(sql)).limit(60).toList();
+    assertThat(engine.memory().used() - before).isGreaterThan(60 * 10_000);
+    // A producer that has been woken may not have got as far as to wait or to leave.
+    for (int look = 0; look < 3; look++) {
+      LockSupport.parkNanos(50_000_000);
+      assertThat(Thread.getAllStackTraces().values())
+          .noneMatch(stack -> Arrays.toString(stack).contains("ResultQueue.pause"));
+    }
+    results.forEach(result -> assertThat(List.of(result.next(), result.next())).hasSize(2));
+    results.forEach(Outcome::close);
+    assertThat(engine.memory().used()).isLessThan(before + 1_000_000);
+  }
+
+  @Test
+  void openResultsReachTheLimit() {
+    session.execute("SET memory_limit = '12MB'");
+    assertThatThrownBy(() ->
+            Stream.generate(() -> session.execute("SELECT t || x FROM page")).limit(60).toList())
+        .hasMessageContaining("the result needs");
+  }
+
+  /**
+   * A virtual thread is never preempted, so these would take all its carriers if they did not
+   * yield.
+   */
+  @Test
+  void resultsThatFindNoRowsStarveNoOther() {
+    String endless = "SELECT a.x FROM many a, many b WHERE md5((a.x + b.x)::VARCHAR) > 'g'";
+    SqlSession other = engine.connect();
+    List<CompletableFuture<Outcome>> running =
+        Stream.generate(() ->
+                CompletableFuture.supplyAsync(
+                    () -> other.execute(endless), task -> new Thread(task).start()))
+            .limit(Runtime.getRuntime().availableProcessors())
+            .toList();
+    while (other.rowsHandled() == 0) {
+      LockSupport.parkNanos(1_000_000);
+    }
+    LockSupport.parkNanos(200_000_000);
+    assertThat(count("SELECT x FROM billion LIMIT 2000000")).isEqualTo(2_000_000);
+    other.close();
+    running.forEach(
+        query -> assertThatThrownBy(query::join).hasCauseInstanceOf(SqlException.class));
   }
 
   /** The first morsel fails late, when those after it have filled the buffer and wait for it. */
