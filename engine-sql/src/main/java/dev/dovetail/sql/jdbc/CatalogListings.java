@@ -1,5 +1,7 @@
 package dev.dovetail.sql.jdbc;
 
+import static java.util.Map.entry;
+
 import dev.dovetail.core.catalog.TableSchema;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.type.SqlType;
@@ -54,6 +56,54 @@ final class CatalogListings {
           #CARDINALITY #PAGES FILTER_CONDITION\
           """;
 
+  private static final String TYPE = "TYPE_CAT TYPE_SCHEM TYPE_NAME ";
+  private static final String PROCEDURE = "PROCEDURE_CAT PROCEDURE_SCHEM PROCEDURE_NAME ";
+  private static final String PARAMETER =
+      "COLUMN_NAME #COLUMN_TYPE #DATA_TYPE TYPE_NAME #PRECISION #LENGTH #SCALE #RADIX #NULLABLE REMARKS ";
+  private static final String POSITION = "#CHAR_OCTET_LENGTH #ORDINAL_POSITION IS_NULLABLE ";
+  private static final String GRANT = "GRANTOR GRANTEE PRIVILEGE IS_GRANTABLE";
+  private static final String ROW_IDENTIFIER =
+      "#SCOPE COLUMN_NAME #DATA_TYPE TYPE_NAME #COLUMN_SIZE #BUFFER_LENGTH #DECIMAL_DIGITS #PSEUDO_COLUMN";
+
+  /** The columns of the listings of what this database does not have. */
+  private static final Map<String, String> ALWAYS_EMPTY =
+      Map.ofEntries(
+          entry("getCatalogs", "TABLE_CAT"),
+          entry("getSchemas", "TABLE_SCHEM TABLE_CATALOG"),
+          entry("getProcedures", PROCEDURE + "R1 R2 R3 REMARKS #PROCEDURE_TYPE SPECIFIC_NAME"),
+          entry(
+              "getProcedureColumns",
+              PROCEDURE
+                  + PARAMETER
+                  + "COLUMN_DEF #SQL_DATA_TYPE #SQL_DATETIME_SUB "
+                  + POSITION
+                  + "SPECIFIC_NAME"),
+          entry(
+              "getFunctionColumns",
+              "FUNCTION_CAT FUNCTION_SCHEM FUNCTION_NAME "
+                  + PARAMETER
+                  + POSITION
+                  + "SPECIFIC_NAME"),
+          entry("getTablePrivileges", TABLE + GRANT),
+          entry("getColumnPrivileges", TABLE + "COLUMN_NAME " + GRANT),
+          entry("getVersionColumns", ROW_IDENTIFIER),
+          entry("getUDTs", TYPE + "CLASS_NAME #DATA_TYPE REMARKS #BASE_TYPE"),
+          entry("getSuperTypes", TYPE + "SUPERTYPE_CAT SUPERTYPE_SCHEM SUPERTYPE_NAME"),
+          entry("getSuperTables", TABLE + "SUPERTABLE_NAME"),
+          entry(
+              "getAttributes",
+              TYPE
+                  + "ATTR_NAME #DATA_TYPE ATTR_TYPE_NAME #ATTR_SIZE #DECIMAL_DIGITS #NUM_PREC_RADIX "
+                  + "#NULLABLE REMARKS ATTR_DEF #SQL_DATA_TYPE #SQL_DATETIME_SUB "
+                  + POSITION
+                  + "SCOPE_CATALOG SCOPE_SCHEMA SCOPE_TABLE #SOURCE_DATA_TYPE"),
+          entry("getClientInfoProperties", "NAME #MAX_LEN DEFAULT_VALUE DESCRIPTION"),
+          entry(
+              "getPseudoColumns",
+              TABLE
+                  + "COLUMN_NAME #DATA_TYPE #COLUMN_SIZE #DECIMAL_DIGITS #NUM_PREC_RADIX "
+                  + "COLUMN_USAGE REMARKS #CHAR_OCTET_LENGTH IS_NULLABLE"));
+
   private final SqlSession session;
   private final List<Map<String, Object>> rows = new ArrayList<>();
 
@@ -68,21 +118,17 @@ final class CatalogListings {
             case "getTables" -> tables(catalog, matcher(arguments[2]), (String[]) arguments[3]);
             case "getColumns" -> columns(catalog, matcher(arguments[2]), matcher(arguments[3]));
             case "getPrimaryKeys" -> primaryKey(catalog.table(String.valueOf(arguments[2])));
+            case "getBestRowIdentifier" ->
+                rowIdentifier(catalog.table(String.valueOf(arguments[2])));
             case "getFunctions" -> functions(matcher(arguments[2]));
             case "getTypeInfo" -> typeInfo();
             case "getTableTypes" -> {
               rows.addAll(List.of(Map.of("TABLE_TYPE", "TABLE"), Map.of("TABLE_TYPE", "VIEW")));
               yield "TABLE_TYPE";
             }
-            case "getCatalogs" -> "TABLE_CAT";
-            case "getSchemas" -> "TABLE_SCHEM TABLE_CATALOG";
             case "getImportedKeys", "getExportedKeys", "getCrossReference" -> FOREIGN_KEYS;
             case "getIndexInfo" -> INDEXES;
-            case "getProcedures" ->
-                "PROCEDURE_CAT PROCEDURE_SCHEM PROCEDURE_NAME R1 R2 R3 REMARKS #PROCEDURE_TYPE SPECIFIC_NAME";
-            case "getUDTs" ->
-                "TYPE_CAT TYPE_SCHEM TYPE_NAME CLASS_NAME #DATA_TYPE REMARKS #BASE_TYPE";
-            default -> TABLE;
+            default -> Objects.requireNonNull(ALWAYS_EMPTY.get(method));
           });
     }
   }
@@ -109,43 +155,32 @@ final class CatalogListings {
       for (TableSchema.Field field : table != null ? table.schema().fields() : viewFields(name)) {
         position++;
         if (wantedColumn.test(field.name())) {
-          SqlType type = field.type();
-          Map<String, Object> row =
-              new HashMap<>(
-                  Map.of(
-                      "TABLE_NAME",
-                      name,
-                      "COLUMN_NAME",
-                      field.name(),
-                      "DATA_TYPE",
-                      JdbcTypes.code(type),
-                      "TYPE_NAME",
-                      type.kind().name(),
-                      "COLUMN_SIZE",
-                      JdbcTypes.precision(type),
-                      "DECIMAL_DIGITS",
-                      JdbcTypes.scale(type),
-                      "NUM_PREC_RADIX",
-                      10,
-                      "ORDINAL_POSITION",
-                      position));
-          row.putAll(
-              Map.of(
-                  "NULLABLE",
-                  field.notNull()
-                      ? DatabaseMetaData.columnNoNulls
-                      : DatabaseMetaData.columnNullable,
-                  "IS_NULLABLE",
-                  field.notNull() ? "NO" : "YES",
-                  "IS_AUTOINCREMENT",
-                  "NO",
-                  "IS_GENERATEDCOLUMN",
-                  "NO"));
+          Map<String, Object> row = describe(field);
+          row.put("TABLE_NAME", name);
+          row.put("ORDINAL_POSITION", position);
           rows.add(row);
         }
       }
     }
     return COLUMNS;
+  }
+
+  private static Map<String, Object> describe(TableSchema.Field field) {
+    SqlType type = field.type();
+    Map<String, Object> row = new HashMap<>();
+    row.put("COLUMN_NAME", field.name());
+    row.put("DATA_TYPE", JdbcTypes.code(type));
+    row.put("TYPE_NAME", type.kind().name());
+    row.put("COLUMN_SIZE", JdbcTypes.precision(type));
+    row.put("DECIMAL_DIGITS", JdbcTypes.scale(type));
+    row.put("NUM_PREC_RADIX", 10);
+    row.put(
+        "NULLABLE",
+        field.notNull() ? DatabaseMetaData.columnNoNulls : DatabaseMetaData.columnNullable);
+    row.put("IS_NULLABLE", field.notNull() ? "NO" : "YES");
+    row.put("IS_AUTOINCREMENT", "NO");
+    row.put("IS_GENERATEDCOLUMN", "NO");
+    return row;
   }
 
   private List<TableSchema.Field> viewFields(String view) {
@@ -180,6 +215,17 @@ final class CatalogListings {
       rows.sort(Comparator.comparing(row -> String.valueOf(row.get("COLUMN_NAME"))));
     }
     return TABLE + "COLUMN_NAME #KEY_SEQ PK_NAME";
+  }
+
+  private String rowIdentifier(@Nullable StoredTable table) {
+    for (int ordinal : table == null ? List.<Integer>of() : table.schema().primaryKey()) {
+      Map<String, Object> row =
+          describe(Objects.requireNonNull(table).schema().fields().get(ordinal));
+      row.put("SCOPE", DatabaseMetaData.bestRowSession);
+      row.put("PSEUDO_COLUMN", DatabaseMetaData.bestRowNotPseudo);
+      rows.add(row);
+    }
+    return ROW_IDENTIFIER;
   }
 
   private String functions(Predicate<String> wanted) {

@@ -24,7 +24,7 @@ final class DatabaseFacts implements InvocationHandler {
           storesMixedCaseQuotedIdentifiers supportsColumnAliasing supportsTableCorrelationNames
           supportsExpressionsInOrderBy supportsOrderByUnrelated supportsGroupBy supportsGroupByUnrelated
           supportsGroupByBeyondSelect supportsLikeEscapeClause supportsNonNullableColumns
-          supportsMinimumSQLGrammar supportsOuterJoins supportsFullOuterJoins supportsLimitedOuterJoins
+          supportsMultipleOpenResults supportsMinimumSQLGrammar supportsOuterJoins supportsFullOuterJoins supportsLimitedOuterJoins
           supportsSubqueriesInComparisons supportsSubqueriesInExists supportsSubqueriesInIns
           supportsSubqueriesInQuantifieds supportsCorrelatedSubqueries supportsUnion supportsUnionAll
           supportsOpenCursorsAcrossCommit supportsOpenStatementsAcrossCommit supportsBatchUpdates
@@ -76,6 +76,10 @@ final class DatabaseFacts implements InvocationHandler {
       case "getSchemaTerm" -> "schema";
       case "getProcedureTerm" -> "procedure";
       case "getSQLKeywords" -> "ANALYZE,ANTI,COPY,EXPLAIN,ILIKE,LIMIT,SEMI,SHOW,TOP";
+      case "getNumericFunctions" -> EscapeSyntax.NUMERIC_FUNCTIONS;
+      case "getStringFunctions" -> EscapeSyntax.STRING_FUNCTIONS;
+      case "getTimeDateFunctions" -> EscapeSyntax.TIME_FUNCTIONS;
+      case "getSystemFunctions" -> EscapeSyntax.SYSTEM_FUNCTIONS;
       case "getSQLStateType" -> DatabaseMetaData.sqlStateSQL;
       case "getResultSetHoldability" -> ResultSet.HOLD_CURSORS_OVER_COMMIT;
       case "getRowIdLifetime" -> RowIdLifetime.ROWID_UNSUPPORTED;

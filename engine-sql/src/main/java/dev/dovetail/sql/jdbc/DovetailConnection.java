@@ -1,5 +1,7 @@
 package dev.dovetail.sql.jdbc;
 
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.SqlException;
 import dev.dovetail.sql.parse.ast.Isolation;
 import dev.dovetail.sql.session.Prepared;
 import dev.dovetail.sql.session.SqlSession;
@@ -14,6 +16,7 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,12 +24,18 @@ import org.jspecify.annotations.Nullable;
  * too, since programs written for the first release rely on that.
  */
 final class DovetailConnection extends AbstractConnection {
+  /** How many connections to a database of their own are open in this process. */
+  private static final AtomicInteger PRIVATE_DATABASES = new AtomicInteger();
+
   private final String url;
+  private final boolean isPrivate;
   private final SqlSession session;
   private final AtomicBoolean closed = new AtomicBoolean();
   private volatile int isolation = TRANSACTION_READ_COMMITTED;
 
-  DovetailConnection(String url, SqlSession session) {
+  DovetailConnection(String url, SqlSession session, boolean isPrivate) {
+    this.isPrivate = isPrivate;
+    PRIVATE_DATABASES.addAndGet(isPrivate ? 1 : 0);
     this.url = url;
     this.session = session;
   }
@@ -37,6 +46,21 @@ final class DovetailConnection extends AbstractConnection {
 
   String url() {
     return url;
+  }
+
+  /** A pool on the private URL seems to lose tables, since each connection has its own. */
+  SqlException withHint(SqlException error) {
+    if (error.code() != ErrorCode.UNKNOWN_TABLE || !isPrivate || PRIVATE_DATABASES.get() < 2) {
+      return error;
+    }
+    SqlException hinted =
+        new SqlException(
+            error.code(),
+            error.getMessage()
+                + " (each connection to jdbc:dovetail: has a database of its own; to share one, as in a pool, use jdbc:dovetail:memory:NAME)",
+            error);
+    SqlException.Position position = error.position();
+    return position == null ? hinted : hinted.at(position);
   }
 
   void checkOpen() throws SQLException {
@@ -65,7 +89,8 @@ final class DovetailConnection extends AbstractConnection {
   @Override
   public PreparedStatement prepareStatement(String sql) throws SQLException {
     checkOpen();
-    return new DovetailPreparedStatement(this, JdbcErrors.call(() -> Prepared.of(sql)));
+    return new DovetailPreparedStatement(
+        this, JdbcErrors.call(() -> Prepared.of(EscapeSyntax.translate(sql))));
   }
 
   @Override
@@ -133,6 +158,7 @@ final class DovetailConnection extends AbstractConnection {
   @Override
   public void close() {
     if (!closed.getAndSet(true)) {
+      PRIVATE_DATABASES.addAndGet(isPrivate ? -1 : 0);
       session.close();
       session.engine().close();
     }
@@ -154,8 +180,9 @@ final class DovetailConnection extends AbstractConnection {
   }
 
   @Override
-  public String nativeSQL(String sql) {
-    return sql;
+  public String nativeSQL(String sql) throws SQLException {
+    checkOpen();
+    return JdbcErrors.call(() -> EscapeSyntax.translate(sql));
   }
 
   @Override

@@ -53,7 +53,7 @@ public final class DovetailDriver implements Driver {
     try {
       SqlSession session = engine.connect();
       session.setAll(settings(parts.length > 1 ? parts[1] : "", properties));
-      return new DovetailConnection(url, session);
+      return new DovetailConnection(url, session, database.isEmpty());
     } catch (SqlException e) {
       engine.close();
       throw JdbcErrors.convert(e);

@@ -1,6 +1,7 @@
 package dev.dovetail.sql.jdbc;
 
 import dev.dovetail.core.error.Cancellation;
+import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.expr.Literal;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.sql.session.JavaValues;
@@ -11,14 +12,18 @@ import java.sql.Date;
 import java.sql.ParameterMetaData;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
+import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.sql.SQLType;
 import java.sql.Time;
 import java.sql.Timestamp;
 import java.sql.Types;
-import java.time.LocalDate;
+import java.time.DateTimeException;
+import java.time.Instant;
 import java.time.LocalDateTime;
-import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Calendar;
@@ -49,6 +54,7 @@ final class DovetailPreparedStatement extends AbstractPreparedStatement {
   }
 
   private List<Literal> values() throws SQLException {
+    checkOpen();
     List<Literal> values = new ArrayList<>();
     for (Literal parameter : parameters) {
       if (parameter == null) {
@@ -60,11 +66,34 @@ final class DovetailPreparedStatement extends AbstractPreparedStatement {
   }
 
   private void set(int index, Supplier<Literal> value) throws SQLException {
+    checkOpen();
     if (index < 1 || index > parameters.length) {
       throw JdbcErrors.invalid(
           "there is no parameter " + index + "; the statement has " + parameters.length);
     }
-    parameters[index - 1] = JdbcErrors.call(value);
+    try {
+      parameters[index - 1] = JdbcErrors.call(value);
+    } catch (DateTimeException | ArithmeticException e) {
+      throw new SQLDataException(
+          "parameter " + index + " is out of range: " + e.getMessage(),
+          ErrorCode.OUT_OF_RANGE.sqlState(),
+          e);
+    }
+  }
+
+  /**
+   * An instant becomes its time in the JVM's zone, as a Timestamp does, so each getter returns it.
+   */
+  private static Literal toLiteral(@Nullable Object value) {
+    return JavaValues.toLiteral(
+        switch (value) {
+          case Instant instant -> LocalDateTime.ofInstant(instant, ZoneId.systemDefault());
+          case OffsetDateTime time ->
+              LocalDateTime.ofInstant(time.toInstant(), ZoneId.systemDefault());
+          case ZonedDateTime time ->
+              LocalDateTime.ofInstant(time.toInstant(), ZoneId.systemDefault());
+          case null, default -> value;
+        });
   }
 
   @Override
@@ -100,13 +129,15 @@ final class DovetailPreparedStatement extends AbstractPreparedStatement {
   }
 
   @Override
-  public void clearBatch() {
+  public void clearBatch() throws SQLException {
+    checkOpen();
     batch.clear();
   }
 
   /** A batch of INSERT ... VALUES is one change: all of its rows go in, or none. */
   @Override
   public long[] executeLargeBatch() throws SQLException {
+    checkOpen();
     List<List<Literal>> entries = List.copyOf(batch);
     batch.clear();
     long[] inserted;
@@ -128,6 +159,7 @@ final class DovetailPreparedStatement extends AbstractPreparedStatement {
   /** Parameters without a value yet count as NULL. */
   @Override
   public @Nullable ResultSetMetaData getMetaData() throws SQLException {
+    checkOpen();
     List<Literal> values = new ArrayList<>();
     for (Literal parameter : parameters) {
       values.add(parameter == null ? Literal.nullOf(SqlType.NULL) : parameter);
@@ -138,18 +170,20 @@ final class DovetailPreparedStatement extends AbstractPreparedStatement {
   }
 
   @Override
-  public ParameterMetaData getParameterMetaData() {
+  public ParameterMetaData getParameterMetaData() throws SQLException {
+    checkOpen();
     return new UntypedParameters(parameters.length);
   }
 
   @Override
-  public void clearParameters() {
+  public void clearParameters() throws SQLException {
+    checkOpen();
     Arrays.fill(parameters, null);
   }
 
   @Override
   public void setObject(int index, @Nullable Object value) throws SQLException {
-    set(index, () -> JavaValues.toLiteral(value));
+    set(index, () -> toLiteral(value));
   }
 
   @Override
@@ -157,10 +191,16 @@ final class DovetailPreparedStatement extends AbstractPreparedStatement {
     SqlType target = JdbcTypes.fromCode(type);
     set(
         index,
-        () ->
-            target == null
-                ? JavaValues.toLiteral(value)
-                : JavaValues.cast(JavaValues.toLiteral(value), target));
+        () -> {
+          Literal given = toLiteral(value);
+          return isDecimal(type)
+              ? JavaValues.toDecimal(given)
+              : target == null ? given : JavaValues.cast(given, target);
+        });
+  }
+
+  private static boolean isDecimal(int type) {
+    return type == Types.DECIMAL || type == Types.NUMERIC;
   }
 
   @Override
@@ -168,7 +208,10 @@ final class DovetailPreparedStatement extends AbstractPreparedStatement {
       throws SQLException {
     setObject(index, value, type);
     Literal given = parameters[index - 1];
-    if (given != null && (type == Types.DECIMAL || type == Types.NUMERIC)) {
+    if (given != null && isDecimal(type)) {
+      if (scale < 0 || scale > SqlType.MAX_PRECISION) {
+        throw JdbcErrors.invalid("a DECIMAL has from 0 to 38 places, not " + scale);
+      }
       set(index, () -> JavaValues.cast(given, SqlType.decimal(SqlType.MAX_PRECISION, scale)));
     }
   }
@@ -176,6 +219,12 @@ final class DovetailPreparedStatement extends AbstractPreparedStatement {
   @Override
   public void setObject(int index, @Nullable Object value, SQLType type) throws SQLException {
     setObject(index, value, type.getVendorTypeNumber());
+  }
+
+  @Override
+  public void setObject(int index, @Nullable Object value, SQLType type, int scale)
+      throws SQLException {
+    setObject(index, value, type.getVendorTypeNumber(), scale);
   }
 
   @Override
@@ -251,23 +300,15 @@ final class DovetailPreparedStatement extends AbstractPreparedStatement {
   @Override
   public void setDate(int index, @Nullable Date value, @Nullable Calendar calendar)
       throws SQLException {
-    setObject(
+    set(
         index,
-        value == null || calendar == null
-            ? value
-            : LocalDate.ofInstant(
-                java.time.Instant.ofEpochMilli(value.getTime()),
-                calendar.getTimeZone().toZoneId()));
+        () -> toLiteral(value == null ? null : Calendars.toLocal(value, calendar).toLocalDate()));
   }
 
   @Override
   public void setTimestamp(int index, @Nullable Timestamp value, @Nullable Calendar calendar)
       throws SQLException {
-    setObject(
-        index,
-        value == null || calendar == null
-            ? value
-            : LocalDateTime.ofInstant(value.toInstant(), calendar.getTimeZone().toZoneId()));
+    set(index, () -> toLiteral(value == null ? null : Calendars.toLocal(value, calendar)));
   }
 
   @Override
@@ -278,12 +319,8 @@ final class DovetailPreparedStatement extends AbstractPreparedStatement {
   @Override
   public void setTime(int index, @Nullable Time value, @Nullable Calendar calendar)
       throws SQLException {
-    setObject(
+    set(
         index,
-        value == null || calendar == null
-            ? value
-            : LocalTime.ofInstant(
-                java.time.Instant.ofEpochMilli(value.getTime()),
-                calendar.getTimeZone().toZoneId()));
+        () -> toLiteral(value == null ? null : Calendars.toLocal(value, calendar).toLocalTime()));
   }
 }

@@ -19,8 +19,12 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
+import java.time.ZonedDateTime;
 import java.util.Calendar;
 import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A forward-only, read-only result whose rows stream from the engine. */
@@ -35,6 +39,7 @@ final class DovetailResultSet extends AbstractResultSet {
   private final RowCursor cursor;
   private final long maxRows;
   private long rowNumber;
+  private int fetchSize;
   private boolean ended;
   private boolean closed;
   private boolean wasNull;
@@ -54,9 +59,7 @@ final class DovetailResultSet extends AbstractResultSet {
 
   @Override
   public boolean next() throws SQLException {
-    if (isClosed()) {
-      throw JdbcErrors.closed("result");
-    }
+    checkOpen();
     try {
       if (!ended && rowNumber < maxRows && cursor.next()) {
         rowNumber++;
@@ -72,13 +75,18 @@ final class DovetailResultSet extends AbstractResultSet {
 
   /** Notes whether the column is NULL, and returns its index in the cursor. */
   private int visit(int column) throws SQLException {
+    checkOpen();
     if (ended) {
-      throw closed
-          ? JdbcErrors.closed("result")
-          : JdbcErrors.invalid("the result has no more rows");
+      throw JdbcErrors.invalid("the result has no more rows");
     }
     wasNull = cursor.isNull(column - 1);
     return column - 1;
+  }
+
+  private void checkOpen() throws SQLException {
+    if (isClosed()) {
+      throw JdbcErrors.closed("result");
+    }
   }
 
   private <T> @Nullable T get(int column, Getter<T> getter) throws SQLException {
@@ -128,7 +136,7 @@ final class DovetailResultSet extends AbstractResultSet {
 
   @Override
   public float getFloat(int column) throws SQLException {
-    return (float) getDouble(column);
+    return Objects.requireNonNull(get(column, RowCursor::getFloat));
   }
 
   @Override
@@ -176,7 +184,7 @@ final class DovetailResultSet extends AbstractResultSet {
     }
     return calendar == null
         ? Date.valueOf(date)
-        : new Date(date.atStartOfDay(calendar.getTimeZone().toZoneId()).toInstant().toEpochMilli());
+        : new Date(Calendars.toTimestamp(date.atStartOfDay(), calendar).getTime());
   }
 
   @Override
@@ -190,8 +198,7 @@ final class DovetailResultSet extends AbstractResultSet {
     if (time == null) {
       return null;
     }
-    ZoneId zone = calendar == null ? ZoneId.systemDefault() : calendar.getTimeZone().toZoneId();
-    return new Time(time.atDate(LocalDate.EPOCH).atZone(zone).toInstant().toEpochMilli());
+    return new Time(Calendars.toTimestamp(time.atDate(LocalDate.EPOCH), calendar).getTime());
   }
 
   @Override
@@ -206,9 +213,7 @@ final class DovetailResultSet extends AbstractResultSet {
     if (time == null) {
       return null;
     }
-    return calendar == null
-        ? Timestamp.valueOf(time)
-        : Timestamp.from(time.atZone(calendar.getTimeZone().toZoneId()).toInstant());
+    return calendar == null ? Timestamp.valueOf(time) : Calendars.toTimestamp(time, calendar);
   }
 
   @Override
@@ -235,6 +240,9 @@ final class DovetailResultSet extends AbstractResultSet {
 
   @Override
   public <T> @Nullable T getObject(int column, Class<T> type) throws SQLException {
+    if (type == null) {
+      throw JdbcErrors.invalid("the class to read is null");
+    }
     Object value =
         switch (type.getName()) {
           case "java.lang.String" -> getString(column);
@@ -252,6 +260,14 @@ final class DovetailResultSet extends AbstractResultSet {
           case "java.sql.Timestamp" -> getTimestamp(column);
           case "java.time.LocalDate" -> get(column, RowCursor::getDate);
           case "java.time.LocalDateTime" -> get(column, RowCursor::getTimestamp);
+          case "java.math.BigInteger" -> get(column, RowCursor::getBigInteger);
+          case "java.util.Date" ->
+              convert(getTimestamp(column), time -> new java.util.Date(time.getTime()));
+          case "java.time.Instant" -> convert(getZoned(column), ZonedDateTime::toInstant);
+          case "java.time.OffsetDateTime" ->
+              convert(getZoned(column), ZonedDateTime::toOffsetDateTime);
+          case "java.time.ZonedDateTime" -> getZoned(column);
+          case "java.util.UUID" -> getUuid(column);
           default -> getObject(column);
         };
     if (!wasNull && !type.isInstance(value)) {
@@ -261,23 +277,45 @@ final class DovetailResultSet extends AbstractResultSet {
     return wasNull ? null : type.cast(value);
   }
 
+  private @Nullable ZonedDateTime getZoned(int column) throws SQLException {
+    return convert(
+        get(column, RowCursor::getTimestamp), time -> time.atZone(ZoneId.systemDefault()));
+  }
+
+  private @Nullable UUID getUuid(int column) throws SQLException {
+    String text = getString(column);
+    try {
+      return convert(text, UUID::fromString);
+    } catch (IllegalArgumentException e) {
+      throw JdbcErrors.invalid("'" + text + "' is not a UUID");
+    }
+  }
+
+  private static <F, T> @Nullable T convert(@Nullable F value, Function<F, T> conversion) {
+    return value == null ? null : conversion.apply(value);
+  }
+
   @Override
-  public boolean wasNull() {
+  public boolean wasNull() throws SQLException {
+    checkOpen();
     return wasNull;
   }
 
   @Override
   public int findColumn(String label) throws SQLException {
+    checkOpen();
     return JdbcErrors.call(() -> cursor.indexOf(label)) + 1;
   }
 
   @Override
-  public ResultSetMetaData getMetaData() {
+  public ResultSetMetaData getMetaData() throws SQLException {
+    checkOpen();
     return new ResultColumns(outcome.names(), outcome.types());
   }
 
   @Override
-  public @Nullable Statement getStatement() {
+  public @Nullable Statement getStatement() throws SQLException {
+    checkOpen();
     return statement;
   }
 
@@ -299,76 +337,99 @@ final class DovetailResultSet extends AbstractResultSet {
   }
 
   @Override
-  public int getRow() {
+  public int getRow() throws SQLException {
+    checkOpen();
     return ended ? 0 : DovetailStatement.saturate(rowNumber);
   }
 
   @Override
-  public boolean isFirst() {
+  public boolean isFirst() throws SQLException {
+    checkOpen();
     return getRow() == 1;
   }
 
   @Override
-  public boolean isBeforeFirst() {
+  public boolean isBeforeFirst() throws SQLException {
+    checkOpen();
     return rowNumber == 0 && outcome.hasRowsAtHand();
   }
 
   @Override
-  public boolean isAfterLast() {
+  public boolean isAfterLast() throws SQLException {
+    checkOpen();
     return ended && rowNumber > 0;
   }
 
   @Override
-  public int getType() {
+  public int getType() throws SQLException {
+    checkOpen();
     return TYPE_FORWARD_ONLY;
   }
 
   @Override
-  public int getConcurrency() {
+  public int getConcurrency() throws SQLException {
+    checkOpen();
     return CONCUR_READ_ONLY;
   }
 
   @Override
-  public int getHoldability() {
+  public int getHoldability() throws SQLException {
+    checkOpen();
     return HOLD_CURSORS_OVER_COMMIT;
   }
 
   @Override
-  public int getFetchDirection() {
+  public int getFetchDirection() throws SQLException {
+    checkOpen();
     return FETCH_FORWARD;
   }
 
   @Override
-  public int getFetchSize() {
-    return 0;
+  public int getFetchSize() throws SQLException {
+    checkOpen();
+    return fetchSize;
   }
 
   @Override
-  public boolean rowUpdated() {
+  public boolean rowUpdated() throws SQLException {
+    checkOpen();
     return false;
   }
 
   @Override
-  public boolean rowInserted() {
+  public boolean rowInserted() throws SQLException {
+    checkOpen();
     return false;
   }
 
   @Override
-  public boolean rowDeleted() {
+  public boolean rowDeleted() throws SQLException {
+    checkOpen();
     return false;
   }
 
   @Override
-  public @Nullable SQLWarning getWarnings() {
+  public @Nullable SQLWarning getWarnings() throws SQLException {
+    checkOpen();
     return null;
   }
 
   @Override
-  public void clearWarnings() {}
+  public void clearWarnings() throws SQLException {
+    checkOpen();
+  }
 
   @Override
-  public void setFetchSize(int rows) {}
+  public void setFetchSize(int rows) throws SQLException {
+    checkOpen();
+    fetchSize = (int) DovetailStatement.notNegative(rows);
+  }
 
   @Override
-  public void setFetchDirection(int direction) {}
+  public void setFetchDirection(int direction) throws SQLException {
+    checkOpen();
+    if (direction != FETCH_FORWARD) {
+      throw JdbcErrors.invalid("a forward-only result is read forward");
+    }
+  }
 }

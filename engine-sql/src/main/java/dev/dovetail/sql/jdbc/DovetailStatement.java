@@ -1,6 +1,7 @@
 package dev.dovetail.sql.jdbc;
 
 import dev.dovetail.core.error.Cancellation;
+import dev.dovetail.core.error.SqlException;
 import dev.dovetail.sql.session.Outcome;
 import java.sql.BatchUpdateException;
 import java.sql.Connection;
@@ -11,6 +12,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -29,7 +31,12 @@ class DovetailStatement implements Statement, SelfWrapper {
   private final List<String> batch = new ArrayList<>();
   private volatile Cancellation cancellation = new Cancellation();
   private volatile @Nullable DovetailResultSet result;
+
+  /** Earlier results that {@link #KEEP_CURRENT_RESULT} has left open. */
+  private final List<DovetailResultSet> kept = new CopyOnWriteArrayList<>();
+
   private volatile boolean closed;
+  private boolean escapes = true;
   private @Nullable SQLWarning warnings;
   private long updateCount = -1;
   private long maxRows;
@@ -53,14 +60,42 @@ class DovetailStatement implements Statement, SelfWrapper {
 
   /** Ends the previous result and starts new work, which can be cancelled and can time out. */
   final <T extends @Nullable Object> T start(Function<Cancellation, T> work) throws SQLException {
-    if (isClosed()) {
-      throw JdbcErrors.closed("statement");
-    }
-    getMoreResults();
+    checkOpen();
+    closeResults();
     clearWarnings();
     Cancellation fresh = new Cancellation();
     cancellation = fresh;
-    return JdbcErrors.<T>call(() -> this.<T>withTimeout(() -> work.apply(fresh)));
+    try {
+      return this.<T>withTimeout(() -> work.apply(fresh));
+    } catch (SqlException e) {
+      throw JdbcErrors.convert(connection.withHint(e));
+    }
+  }
+
+  final void checkOpen() throws SQLException {
+    if (isClosed()) {
+      throw JdbcErrors.closed("statement");
+    }
+  }
+
+  private void closeResults() {
+    endResult();
+    kept.forEach(this::discard);
+  }
+
+  /** Closes a result in a way that does not set off {@link #closeOnCompletion}. */
+  private void discard(DovetailResultSet unwanted) {
+    kept.remove(unwanted);
+    unwanted.close();
+  }
+
+  private void endResult() {
+    DovetailResultSet previous = result;
+    result = null;
+    updateCount = -1;
+    if (previous != null) {
+      previous.close();
+    }
   }
 
   /** Runs a statement and keeps its outcome; returns whether that is a result set. */
@@ -100,7 +135,7 @@ class DovetailStatement implements Statement, SelfWrapper {
 
   final long requireCount() throws SQLException {
     if (result != null) {
-      getMoreResults();
+      closeResults();
       throw new SQLException("the statement returns rows; use execute or executeQuery", "07003");
     }
     return updateCount;
@@ -136,13 +171,15 @@ class DovetailStatement implements Statement, SelfWrapper {
   }
 
   final void resultWasClosed(DovetailResultSet ended) {
-    if (closeOnCompletion && ended == result) {
+    boolean wasOpen = kept.remove(ended) || ended == result;
+    if (closeOnCompletion && wasOpen && kept.isEmpty()) {
       close();
     }
   }
 
   Function<Cancellation, Outcome> script(String sql) throws SQLException {
-    return current -> connection.session().execute(sql, current);
+    return current ->
+        connection.session().execute(escapes ? EscapeSyntax.translate(sql) : sql, current);
   }
 
   @Override
@@ -169,16 +206,19 @@ class DovetailStatement implements Statement, SelfWrapper {
 
   @Override
   public void addBatch(String sql) throws SQLException {
+    checkOpen();
     batch.add(sql);
   }
 
   @Override
-  public void clearBatch() {
+  public void clearBatch() throws SQLException {
+    checkOpen();
     batch.clear();
   }
 
   @Override
   public long[] executeLargeBatch() throws SQLException {
+    checkOpen();
     List<Function<Cancellation, Outcome>> entries = new ArrayList<>();
     for (String sql : batch) {
       entries.add(script(sql));
@@ -193,46 +233,59 @@ class DovetailStatement implements Statement, SelfWrapper {
   }
 
   @Override
-  public @Nullable ResultSet getResultSet() {
+  public @Nullable ResultSet getResultSet() throws SQLException {
+    checkOpen();
     return result;
   }
 
   @Override
-  public long getLargeUpdateCount() {
+  public long getLargeUpdateCount() throws SQLException {
+    checkOpen();
     return updateCount;
   }
 
   @Override
-  public int getUpdateCount() {
+  public int getUpdateCount() throws SQLException {
+    checkOpen();
     return saturate(updateCount);
   }
 
   @Override
-  public boolean getMoreResults() {
-    DovetailResultSet previous = result;
-    result = null;
-    updateCount = -1;
-    if (previous != null) {
-      previous.close();
+  public boolean getMoreResults() throws SQLException {
+    return getMoreResults(CLOSE_CURRENT_RESULT);
+  }
+
+  @Override
+  public boolean getMoreResults(int current) throws SQLException {
+    checkOpen();
+    switch (current) {
+      case CLOSE_CURRENT_RESULT -> endResult();
+      case CLOSE_ALL_RESULTS -> closeResults();
+      case KEEP_CURRENT_RESULT -> {
+        DovetailResultSet previous = result;
+        if (previous != null && !previous.isClosed()) {
+          kept.add(previous);
+        }
+        result = null;
+        updateCount = -1;
+      }
+      default ->
+          throw JdbcErrors.invalid(current + " does not say what to do with the current result");
     }
     return false;
   }
 
   @Override
-  public boolean getMoreResults(int current) {
-    return getMoreResults();
-  }
-
-  @Override
-  public void cancel() {
+  public void cancel() throws SQLException {
+    checkOpen();
     cancellation.cancel("the statement was cancelled");
   }
 
   @Override
   public void close() {
     closed = true;
-    cancel();
-    getMoreResults();
+    cancellation.cancel("the statement was closed");
+    closeResults();
   }
 
   @Override
@@ -241,27 +294,38 @@ class DovetailStatement implements Statement, SelfWrapper {
   }
 
   @Override
-  public Connection getConnection() {
+  public Connection getConnection() throws SQLException {
+    checkOpen();
     return connection;
   }
 
   @Override
+  public void setEscapeProcessing(boolean on) throws SQLException {
+    checkOpen();
+    escapes = on;
+  }
+
+  @Override
   public void setQueryTimeout(int seconds) throws SQLException {
+    checkOpen();
     timeoutSeconds = (int) notNegative(seconds);
   }
 
   @Override
-  public int getQueryTimeout() {
+  public int getQueryTimeout() throws SQLException {
+    checkOpen();
     return timeoutSeconds;
   }
 
   @Override
   public void setLargeMaxRows(long rows) throws SQLException {
+    checkOpen();
     maxRows = notNegative(rows);
   }
 
   @Override
-  public long getLargeMaxRows() {
+  public long getLargeMaxRows() throws SQLException {
+    checkOpen();
     return maxRows;
   }
 
@@ -271,31 +335,36 @@ class DovetailStatement implements Statement, SelfWrapper {
   }
 
   @Override
-  public int getMaxRows() {
+  public int getMaxRows() throws SQLException {
+    checkOpen();
     return saturate(maxRows);
   }
 
   @Override
   public void setFetchSize(int rows) throws SQLException {
+    checkOpen();
     fetchSize = (int) notNegative(rows);
   }
 
   @Override
-  public int getFetchSize() {
+  public int getFetchSize() throws SQLException {
+    checkOpen();
     return fetchSize;
   }
 
   @Override
-  public void closeOnCompletion() {
+  public void closeOnCompletion() throws SQLException {
+    checkOpen();
     closeOnCompletion = true;
   }
 
   @Override
-  public boolean isCloseOnCompletion() {
+  public boolean isCloseOnCompletion() throws SQLException {
+    checkOpen();
     return closeOnCompletion;
   }
 
-  private static long notNegative(long value) throws SQLException {
+  static long notNegative(long value) throws SQLException {
     if (value < 0) {
       throw JdbcErrors.invalid("expected zero or more, not " + value);
     }
@@ -305,7 +374,8 @@ class DovetailStatement implements Statement, SelfWrapper {
   // No column generates keys, so asking for them changes nothing.
 
   @Override
-  public ResultSet getGeneratedKeys() {
+  public ResultSet getGeneratedKeys() throws SQLException {
+    checkOpen();
     return new DovetailResultSet(null, Outcome.ofText("SELECT", List.of(), List.of()), 0);
   }
 
@@ -322,6 +392,11 @@ class DovetailStatement implements Statement, SelfWrapper {
   @Override
   public boolean execute(String sql, String[] keyColumns) throws SQLException {
     return execute(sql);
+  }
+
+  @Override
+  public long executeLargeUpdate(String sql, int generatedKeys) throws SQLException {
+    return executeLargeUpdate(sql);
   }
 
   @Override
@@ -342,42 +417,50 @@ class DovetailStatement implements Statement, SelfWrapper {
   // Fixed answers, and hints that a driver is free to ignore.
 
   @Override
-  public int getResultSetType() {
+  public int getResultSetType() throws SQLException {
+    checkOpen();
     return ResultSet.TYPE_FORWARD_ONLY;
   }
 
   @Override
-  public int getResultSetConcurrency() {
+  public int getResultSetConcurrency() throws SQLException {
+    checkOpen();
     return ResultSet.CONCUR_READ_ONLY;
   }
 
   @Override
-  public int getResultSetHoldability() {
+  public int getResultSetHoldability() throws SQLException {
+    checkOpen();
     return ResultSet.HOLD_CURSORS_OVER_COMMIT;
   }
 
   @Override
-  public int getFetchDirection() {
+  public int getFetchDirection() throws SQLException {
+    checkOpen();
     return ResultSet.FETCH_FORWARD;
   }
 
   @Override
-  public int getMaxFieldSize() {
+  public int getMaxFieldSize() throws SQLException {
+    checkOpen();
     return 0;
   }
 
   @Override
-  public boolean isPoolable() {
+  public boolean isPoolable() throws SQLException {
+    checkOpen();
     return false;
   }
 
   @Override
-  public @Nullable SQLWarning getWarnings() {
+  public @Nullable SQLWarning getWarnings() throws SQLException {
+    checkOpen();
     return warnings;
   }
 
   @Override
-  public void clearWarnings() {
+  public void clearWarnings() throws SQLException {
+    checkOpen();
     warnings = null;
   }
 
@@ -390,17 +473,26 @@ class DovetailStatement implements Statement, SelfWrapper {
   }
 
   @Override
-  public void setFetchDirection(int direction) {}
+  public void setFetchDirection(int direction) throws SQLException {
+    checkOpen();
+    if (direction < ResultSet.FETCH_FORWARD || direction > ResultSet.FETCH_UNKNOWN) {
+      throw JdbcErrors.invalid(direction + " is no fetch direction");
+    }
+  }
 
   @Override
-  public void setMaxFieldSize(int bytes) {}
+  public void setMaxFieldSize(int bytes) throws SQLException {
+    checkOpen();
+    notNegative(bytes);
+  }
 
   @Override
-  public void setEscapeProcessing(boolean on) {}
+  public void setPoolable(boolean poolable) throws SQLException {
+    checkOpen();
+  }
 
   @Override
-  public void setPoolable(boolean poolable) {}
-
-  @Override
-  public void setCursorName(String name) {}
+  public void setCursorName(String name) throws SQLException {
+    checkOpen();
+  }
 }

@@ -39,11 +39,16 @@ final class JdbcTypes {
       case Types.BIGINT -> SqlType.BIGINT;
       case Types.REAL -> SqlType.REAL;
       case Types.FLOAT, Types.DOUBLE -> SqlType.DOUBLE;
-      case Types.CHAR, Types.VARCHAR, Types.LONGVARCHAR, Types.NCHAR, Types.NVARCHAR ->
+      case Types.CHAR,
+          Types.VARCHAR,
+          Types.LONGVARCHAR,
+          Types.NCHAR,
+          Types.NVARCHAR,
+          Types.LONGNVARCHAR ->
           SqlType.VARCHAR;
       case Types.DATE -> SqlType.DATE;
       case Types.TIME -> SqlType.TIME;
-      case Types.TIMESTAMP -> SqlType.TIMESTAMP;
+      case Types.TIMESTAMP, Types.TIMESTAMP_WITH_TIMEZONE -> SqlType.TIMESTAMP;
       default -> null;
     };
   }

@@ -21,7 +21,9 @@ import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.Period;
 import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
+import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -76,6 +78,9 @@ public final class JavaValues {
       case java.sql.Timestamp time -> toLiteral(time.toLocalDateTime());
       case Instant instant -> toLiteral(LocalDateTime.ofInstant(instant, ZoneOffset.UTC));
       case OffsetDateTime time -> toLiteral(time.toInstant());
+      case ZonedDateTime time -> toLiteral(time.toInstant());
+      case java.util.Date time -> toLiteral(new java.sql.Timestamp(time.getTime()));
+      case UUID id -> Literal.text(id.toString());
       case Interval interval -> new Literal(SqlType.INTERVAL, interval);
       case Period period ->
           toLiteral(new Interval(Math.toIntExact(period.toTotalMonths()), period.getDays(), 0));
@@ -94,6 +99,20 @@ public final class JavaValues {
           ErrorCode.TYPE_MISMATCH, "cannot convert " + value.type() + " to " + target);
     }
     return new ExecutorConstants(EvalContext.unlimited()).evaluate(new Cast(value, target, false));
+  }
+
+  /** The value as a DECIMAL that keeps all its digits. */
+  public static Literal toDecimal(Literal value) {
+    Object text =
+        cast(
+                value.value() instanceof Boolean ? cast(value, SqlType.INTEGER) : value,
+                SqlType.VARCHAR)
+            .value();
+    try {
+      return text == null ? value : decimal(parseDecimal((String) text));
+    } catch (NumberFormatException e) {
+      throw new SqlException(ErrorCode.INVALID_TEXT, "'" + text + "' is not a number", e);
+    }
   }
 
   public static BigDecimal parseDecimal(String text) {

@@ -108,11 +108,20 @@ public final class RowCursor {
     if (types[column].isInteger() || types[column].kind() == SqlType.Kind.BOOLEAN) {
       return vector.values()[row];
     }
-    BigInteger whole = Objects.requireNonNull(getDecimal(column)).toBigInteger();
+    BigInteger whole = Objects.requireNonNull(getBigInteger(column));
     if (whole.bitLength() >= Long.SIZE) {
       throw outOfRange(column, "long");
     }
     return whole.longValue();
+  }
+
+  public @Nullable BigInteger getBigInteger(int column) {
+    // The digits that a large double prints are rounded, so they are not its value.
+    BigDecimal exact =
+        getBoxed(column) instanceof Double number && Double.isFinite(number)
+            ? new BigDecimal(number)
+            : getDecimal(column);
+    return exact == null ? null : exact.toBigInteger();
   }
 
   public int getInt(int column) {
@@ -136,6 +145,14 @@ public final class RowCursor {
       case Boolean truth -> truth ? 1 : 0;
       default -> (Double) cast(value, column, SqlType.DOUBLE);
     };
+  }
+
+  public float getFloat(int column) {
+    double value = getDouble(column);
+    if (Double.isFinite(value) && Float.isInfinite((float) value)) {
+      throw outOfRange(column, "float");
+    }
+    return (float) value;
   }
 
   public boolean getBoolean(int column) {

@@ -222,7 +222,10 @@ class JdbcTest {
     statement.setQueryTimeout(0);
     var canceller = Executors.newSingleThreadScheduledExecutor();
     canceller.scheduleAtFixedRate(
-        ((DovetailStatement) statement)::cancel, 50, 50, TimeUnit.MILLISECONDS);
+        () -> assertThatCode(statement::cancel).doesNotThrowAnyException(),
+        50,
+        50,
+        TimeUnit.MILLISECONDS);
     assertThatThrownBy(() -> statement.execute(ENDLESS))
         .isInstanceOfSatisfying(
             SQLException.class, e -> assertThat(e.getSQLState()).isEqualTo("57014"));
