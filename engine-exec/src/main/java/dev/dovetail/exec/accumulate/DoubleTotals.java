@@ -242,6 +242,12 @@ final class DoubleTotals {
     }
   }
 
+  /** Adds a term that may have finer digits than any so far. */
+  void addLoneTerm(int group, int sum, double term) {
+    smallest[sum] = 0;
+    addTerm(group, sum, term);
+  }
+
   private void addTerm(int group, int sum, double term) {
     if (!tryAdd(cells, group * stride + 2 * sum, term, 0)) {
       addInexact(group, sum, term);

@@ -1,5 +1,7 @@
 package dev.dovetail.exec.accumulate;
 
+import dev.dovetail.exec.vector.Selection;
+
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.vector.Batch;
 import dev.dovetail.exec.vector.Vector;
@@ -21,6 +23,9 @@ final class Moments implements Accumulator {
   /** A product at least this large has a rounding error that a double holds exactly. */
   private static final double LEAST_SAFE_PRODUCT = 0x1p-900;
 
+  /** From so many rows for each group on, {@link FixedPointMoments} repays moving its limbs. */
+  private static final int MANY_ROWS_PER_GROUP = 16;
+
   /** A function of one group's moments, which is null for NULL. */
   interface Statistic {
     @Nullable ScaledDouble of(Group group);
@@ -34,6 +39,13 @@ final class Moments implements Accumulator {
   private final Vector products = new Vector();
   private final Vector productErrors = new Vector();
 
+  private final FixedPointMoments fixedPoint;
+  private final Vector[] misfitTerms;
+  private final Selection misfitRows = new Selection();
+  private boolean[] misfits = {};
+  private int groupCount;
+  private long rowsSinceClear;
+
   Moments(Setup setup) {
     int arguments = setup.call().arguments().size();
 
@@ -42,6 +54,8 @@ final class Moments implements Accumulator {
     this.fastPaths = setup.context().settings().fastPaths();
     this.terms = Stream.generate(Vector::new).limit(arguments).toArray(Vector[]::new);
     this.totals = new DoubleTotals(productSum(arguments, 0), true, setup.memory());
+    this.fixedPoint = new FixedPointMoments(arguments, totals, setup.memory());
+    this.misfitTerms = Stream.generate(Vector::new).limit(arguments).toArray(Vector[]::new);
   }
 
   /**
@@ -49,12 +63,17 @@ final class Moments implements Accumulator {
    * their rounding errors, and the first few are the arguments' own.
    */
   private int productSum(int a, int b) {
-    return readers.length + a * (a + 1) + 2 * b;
+    return productSum(readers.length, a, b);
+  }
+
+  static int productSum(int arguments, int a, int b) {
+    return arguments + a * (a + 1) + 2 * b;
   }
 
   @Override
   public void grow(int groups) {
     totals.grow(groups);
+ groupCount = groups;
   }
 
   @Override
@@ -67,14 +86,55 @@ final class Moments implements Accumulator {
     }
     boolean[] nulls = skipped.nulls();
     totals.count(nulls, groupOfRow, count);
-    for (int a = 0; a < readers.length; a++) {
-      long[] values = terms[a].values();
-      if (nulls != null) {
-        SumKernels.zeroWhereNull(values, nulls, count, values);
+    for (int a = 0; nulls != null && a < readers.length; a++) {
+      SumKernels.zeroWhereNull(terms[a].values(), nulls, count, terms[a].values());
+    }
+    rowsSinceClear += count;
+    if (!fastPaths || rowsSinceClear < (long) MANY_ROWS_PER_GROUP * groupCount) {
+      addDoubles(terms, groupOfRow, count);
+      return;
+    }
+    for (int from = 0; from < count; from += FixedPointMoments.MOST_ROWS) {
+      addInFixedPoint(groupOfRow, from, Math.min(count, from + FixedPointMoments.MOST_ROWS));
+    }
+  }
+
+  /** The rows that do not fit are taken out, leaving zeros, and are added as doubles. */
+  private void addInFixedPoint(int[] groupOfRow, int from, int to) {
+    misfits = misfits.length < to ? new boolean[groupOfRow.length] : misfits;
+    boolean anyMisfit = false;
+    for (int a = 0; a < terms.length; a++) {
+      anyMisfit |= fixedPoint.flagMisfits(a, terms[a].values(), from, to, misfits);
+    }
+    int[] rows = misfitRows.writable(to - from);
+    int count = 0;
+    for (int row = from; anyMisfit && row < to; row++) {
+      rows[count] = row;
+      count += misfits[row] ? 1 : 0;
+      misfits[row] = false;
+    }
+    for (int a = 0; a < terms.length; a++) {
+      misfitTerms[a].gather(terms[a], rows, count);
+      for (int i = 0; i < count; i++) {
+        terms[a].values()[rows[i]] = 0;
       }
-      totals.add(a, values, groupOfRow, count);
+    }
+    fixedPoint.add(terms, groupOfRow, from, to, groupCount);
+    for (int i = 0; i < count; i++) {
+      // The list of rows becomes that of their groups.
+      rows[i] = groupOfRow[rows[i]];
+      for (int a = 0; a < terms.length; a++) {
+        fixedPoint.widenFor(a, misfitTerms[a].doubleAt(i));
+      }
+    }
+    addDoubles(misfitTerms, rows, count);
+  }
+
+  private void addDoubles(Vector[] arguments, int[] groupOfRow, int count) {
+    for (int a = 0; a < arguments.length; a++) {
+      totals.add(a, arguments[a].values(), groupOfRow, count);
       for (int b = 0; b <= a; b++) {
-        addProducts(productSum(a, b), terms[a], terms[b], groupOfRow, count);
+        addProducts(productSum(a, b), arguments[a], arguments[b], groupOfRow, count);
       }
     }
   }
@@ -111,15 +171,21 @@ final class Moments implements Accumulator {
 
   @Override
   public void merge(Accumulator other, int[] otherGroups, int[] ownGroups, int count) {
+    // Other threads may be merging too, so neither side can be left to settle later.
+    fixedPoint.settle();
+    ((Moments) other).fixedPoint.settle();
     totals.merge(((Moments) other).totals, otherGroups, ownGroups, count);
   }
 
   @Override
   public void clear(int groups) {
+    fixedPoint.settle();
+ rowsSinceClear = 0;
     totals.clear(groups);
   }
 
   void write(Statistic statistic, int[] groups, int count, Vector out) {
+    fixedPoint.settle();
     long[] values = out.reset(count);
     Group group = new Group();
     for (int i = 0; i < count; i++) {
