@@ -1,8 +1,8 @@
 package dev.dovetail.exec.accumulate;
 
-import java.util.Arrays;
-import dev.dovetail.exec.vector.Vector;
 import dev.dovetail.exec.memory.MemoryAccount;
+import dev.dovetail.exec.vector.Vector;
+import java.util.Arrays;
 
 /**
  * The fast path of {@link Moments}, for groups of many rows. Adding a double exactly takes a dozen
@@ -126,7 +126,8 @@ final class FixedPointMoments {
     }
   }
 
-  private void addProducts(int a, int b, long[] left, long[] right, int[] groupOfRow, int from, int to) {
+  private void addProducts(
+      int a, int b, long[] left, long[] right, int[] groupOfRow, int from, int to) {
     long[] sums = limbs;
     int width = stride;
     int first = productLimb(a, b);
@@ -167,7 +168,11 @@ final class FixedPointMoments {
       for (int b = 0; b <= a; b++) {
         int sum = Moments.productSum(exponents.length, a, b);
         for (int limb = 0; limb < 3; limb++) {
-          move(group, productLimb(a, b) + limb, exponents[a] + exponents[b] - LIMB_BITS * (limb + 1), limb == 0 ? sum : sum + 1);
+          move(
+              group,
+              productLimb(a, b) + limb,
+              exponents[a] + exponents[b] - LIMB_BITS * (limb + 1),
+              limb == 0 ? sum : sum + 1);
         }
       }
     }

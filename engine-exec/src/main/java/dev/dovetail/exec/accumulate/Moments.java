@@ -1,9 +1,8 @@
 package dev.dovetail.exec.accumulate;
 
-import dev.dovetail.exec.vector.Selection;
-
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.vector.Batch;
+import dev.dovetail.exec.vector.Selection;
 import dev.dovetail.exec.vector.Vector;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -73,7 +72,7 @@ final class Moments implements Accumulator {
   @Override
   public void grow(int groups) {
     totals.grow(groups);
- groupCount = groups;
+    groupCount = groups;
   }
 
   @Override
@@ -180,7 +179,7 @@ final class Moments implements Accumulator {
   @Override
   public void clear(int groups) {
     fixedPoint.settle();
- rowsSinceClear = 0;
+    rowsSinceClear = 0;
     totals.clear(groups);
   }
 

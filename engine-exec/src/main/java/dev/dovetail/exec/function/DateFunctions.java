@@ -112,6 +112,7 @@ final class DateFunctions {
         .returns(TIMESTAMP)
         .mayFail()
         .rows(row -> EPOCH.plus(micros(row.floating(0)), ChronoUnit.MICROS));
+    FormatFunctions.defineToTimestamp(library);
     library
         .function("last_day")
         .takes(TIMESTAMP)

@@ -26,7 +26,7 @@ enum DatePart {
   MONTH("mon"),
   WEEK("w", "weekofyear"),
   DAY("d", "dayofmonth"),
-  DOW("dayofweek"),
+  DOW("dayofweek", "weekday"),
   ISODOW,
   DOY("dayofyear"),
   HOUR("h", "hr"),

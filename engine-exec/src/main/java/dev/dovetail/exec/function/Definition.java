@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.OptionalDouble;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +39,7 @@ final class Definition {
   private double cost = 2;
   private Risk risk = Risk.NONE;
   private boolean strict = true;
+  private boolean givesNulls;
   private boolean deterministic = true;
 
   Definition(Library library, List<String> names) {
@@ -123,6 +125,12 @@ final class Definition {
     return this;
   }
 
+  /** The function, computed by rows, may give NULL although no argument is. */
+  Definition mayGiveNull() {
+    givesNulls = true;
+    return this;
+  }
+
   Definition isVolatile() {
     deterministic = false;
     return this;
@@ -130,9 +138,18 @@ final class Definition {
 
   /** Computed a row at a time, on boxed values. */
   void rows(RowKernel.Body body) {
+    rowsWithState(() -> body);
+  }
+
+  /** The same, by a body that is made for each thread. */
+  void rowsWithState(Supplier<RowKernel.Body> bodies) {
     cost = Math.max(cost, COST_OF_BOXING);
-    compiled(site ->
-        withKernel(site, context -> new RowKernel(context, site.arguments(), site.type(), body)));
+    compiled(site -> {
+      CompiledExpr call =
+          withKernel(
+              site, context -> new RowKernel(context, site.arguments(), site.type(), bodies.get()));
+      return givesNulls ? call.nullable() : call;
+    });
   }
 
   /** Computed by a kernel that keeps no state. */

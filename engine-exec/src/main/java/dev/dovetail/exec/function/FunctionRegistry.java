@@ -43,7 +43,10 @@ public final class FunctionRegistry implements FunctionResolver {
           JsonFunctions::define,
           BitFunctions::define,
           TimeFunctions::define,
-          DumpFunctions::define);
+          DumpFunctions::define,
+          FormatFunctions::define,
+          BinningFunctions::define,
+          TextEditFunctions::define);
 
   private static final Library BUILT_IN =
       new Library(Stream.concat(RESERVED_TOPICS.stream(), LATER_TOPICS.stream()).toList());

@@ -6,6 +6,7 @@ import static dev.dovetail.core.type.SqlType.VARCHAR;
 
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
+import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.eval.CompiledExpr;
 import dev.dovetail.exec.eval.RowKernel;
 import dev.dovetail.exec.eval.VectorFunction;
@@ -58,6 +59,18 @@ final class RegexFunctions {
         library.function("substring").takes(VARCHAR, VARCHAR),
         2,
         (matcher, _) -> matcher.find() ? matcher.group(Math.min(1, matcher.groupCount())) : null);
+  }
+
+  /** Defines PostgreSQL's functions that count matches, and that give the first or NULL. */
+  static void defineSearches(Library library) {
+    matching(
+        library.function("regexp_count").takes(VARCHAR, VARCHAR).returns(SqlType.INTEGER),
+        2,
+        (matcher, _) -> matcher.results().count());
+    matching(
+        library.function("regexp_substr").takes(VARCHAR, VARCHAR),
+        2,
+        (matcher, _) -> matcher.find() ? matcher.group() : null);
   }
 
   private static void matching(

@@ -285,7 +285,7 @@ final class TextFunctions {
     return onLeft ? padding + text : text + padding;
   }
 
-  private static String firstCodePoints(String text, long count) {
+  static String firstCodePoints(String text, long count) {
     return text.substring(0, text.offsetByCodePoints(0, (int) count));
   }
 

@@ -28,13 +28,22 @@ final class TimeParser {
   }
 
   static LocalDateTime parse(String text, String format) {
+    LocalDateTime time = tryParse(text, format);
+    if (time == null) {
+      throw new SqlException(
+          ErrorCode.INVALID_ARGUMENT, "'" + text + "' does not match the format '" + format + "'");
+    }
+    return time;
+  }
+
+  /** Null if the text does not match. */
+  static @Nullable LocalDateTime tryParse(String text, String format) {
     TimeParser parser = new TimeParser(text.strip());
     try {
       parser.read(format.strip());
       return parser.result();
     } catch (DateTimeException e) {
-      throw new SqlException(
-          ErrorCode.INVALID_ARGUMENT, "'" + text + "' does not match the format '" + format + "'");
+      return null;
     }
   }
 

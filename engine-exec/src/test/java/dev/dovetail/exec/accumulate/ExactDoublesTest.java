@@ -58,9 +58,11 @@ class ExactDoublesTest {
       List<double[]> rows = new ArrayList<>();
       for (int row = 0; row < 15_000; row++) {
         // The first values fill their limbs to the brim; the second rise, and some are too small.
-        rows.add(new double[] {
-          row == 0 ? 1 : Math.nextDown(4.0) - Math.ulp(2.0) * random.nextInt(9),
-          Math.scalb(random.nextGaussian(), row / 1000 - (row % 50 == 0 ? 30 : 0))});
+        rows.add(
+            new double[] {
+              row == 0 ? 1 : Math.nextDown(4.0) - Math.ulp(2.0) * random.nextInt(9),
+              Math.scalb(random.nextGaussian(), row / 1000 - (row % 50 == 0 ? 30 : 0))
+            });
       }
       List<Object> results = aggregate(rows, random);
       check(rows, results, "seed " + seed);

@@ -1,18 +1,13 @@
 package dev.dovetail.sql.parse;
 
+import dev.dovetail.core.catalog.ReservedWords;
 import java.util.List;
 import java.util.Set;
 
 /** The words that mean something to the parser. All others are names. */
 final class Keywords {
   /** Words that are names only when quoted, beside a dot, or after AS. */
-  static final Set<String> RESERVED =
-      words(
-          """
-          ALL AND ANY AS ASC BETWEEN CASE CROSS DEFAULT DESC DISTINCT ELSE END EXCEPT FALSE FETCH FOR
-          FROM FULL GROUP HAVING ILIKE IN INNER INTERSECT INTO IS JOIN LATERAL LEFT LIKE LIMIT NATURAL
-          NOT NULL OFFSET ON OR ORDER OUTER RIGHT SELECT THEN TRUE UNION USING WHEN WHERE WITH
-          """);
+  static final Set<String> RESERVED = ReservedWords.ALL;
 
   /** Words that start a clause or an operator of some other dialect. */
   static final Set<String> UNSUPPORTED =

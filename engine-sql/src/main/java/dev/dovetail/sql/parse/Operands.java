@@ -140,6 +140,7 @@ final class Operands {
       case "EXTRACT" -> extract(arguments(in), at);
       case "SUBSTRING" -> substring(arguments(in), at);
       case "TRIM" -> trim(arguments(in), at);
+      case "OVERLAY" -> isOverlayPhrase(in) ? overlay(arguments(in), at) : null;
       case "POSITION" -> position(arguments(in), at);
       case "ROW" -> new ExprNode.Row(parser.expressions(arguments(in)), at);
       case "INTERVAL" -> interval(in);
@@ -201,6 +202,26 @@ final class Operands {
       arguments.addAll(parser.expressions(head));
     }
     return new ExprNode.FunctionCall(name, arguments, at);
+  }
+
+  private static boolean isOverlayPhrase(Cursor in) {
+    Cursor inside = arguments(in.copy());
+    inside.until("PLACING");
+    inside.until("FROM");
+    return !inside.atEnd();
+  }
+
+  private ExprNode overlay(Cursor in, int at) {
+    List<ExprNode> arguments = new ArrayList<>();
+    arguments.add(parser.expression(in.until("PLACING")));
+    in.expect("PLACING");
+    arguments.add(parser.expression(in.until("FROM")));
+    in.expect("FROM");
+    arguments.add(parser.expression(in.until("FOR")));
+    if (in.accept("FOR")) {
+      arguments.add(parser.expression(in));
+    }
+    return new ExprNode.FunctionCall("overlay", arguments, at);
   }
 
   private ExprNode position(Cursor in, int at) {
