@@ -242,13 +242,17 @@ public sealed class Dialect permits SparkDialect {
 
   static Fragment operator(String symbol, List<Fragment> operands) {
     if (operands.size() == 1) {
-      return new Fragment(symbol + operands.getFirst().within(Precedence.SIGN), Precedence.SIGN);
+      // Unlike a sign, ~ binds more loosely than arithmetic.
+      return new Fragment(
+          symbol + operands.getFirst().within(Precedence.SIGN),
+          symbol.equals("~") ? Precedence.OR : Precedence.SIGN);
     }
     Fragment left = operands.getFirst();
     Fragment right = operands.getLast();
     return switch (symbol) {
       case "+", "-" -> left.infix(symbol, Precedence.SUM, right);
       case "*", "/" -> left.infix(symbol, Precedence.PRODUCT, right);
+      case "#" -> Fragment.call("xor", operands);
       case "||" -> left.infix(symbol, Precedence.CONCATENATION, right);
       // Engines rank the other operators differently, so all of these get parentheses.
       default ->
@@ -259,6 +263,10 @@ public sealed class Dialect permits SparkDialect {
   }
 
   Fragment aggregate(AggregateParts call, ExprWriter exprs) {
+    if (!call.distinct()
+        && (call.name().endsWith("mode") || call.name().equals("percentile_disc"))) {
+      return withinGroup(call, exprs);
+    }
     String arguments =
         call.arguments().stream()
             .map(each -> exprs.write(each).text())
@@ -268,5 +276,25 @@ public sealed class Dialect permits SparkDialect {
             + (arguments.isEmpty() ? "*" : arguments)
             + (call.order().isEmpty() ? "" : " " + call.order());
     return Fragment.atom(Fragment.call(call.name(), Fragment.atom(inside)) + call.suffix());
+  }
+
+  /** Only in this form does DuckDB know percentile_disc, or settle a tie between modes as we do. */
+  private Fragment withinGroup(AggregateParts call, ExprWriter exprs) {
+    boolean descending = call.name().equals("greatest_mode");
+    String head = "mode()";
+    if (call.arguments().size() > 1
+        && call.arguments().getLast() instanceof Literal(_, Double fraction)) {
+      descending = fraction < 0;
+      head = "percentile_disc(" + Math.abs(fraction) + ")";
+    } else if (call.arguments().size() > 1) {
+      throw refusal("a percentile whose fraction has become a column");
+    }
+    return Fragment.atom(
+        "%s WITHIN GROUP (ORDER BY %s%s)%s"
+            .formatted(
+                head,
+                exprs.write(call.arguments().getFirst()),
+                descending ? " DESC" : "",
+                call.suffix()));
   }
 }
