@@ -19,10 +19,14 @@ public final class Flags {
 
   public static void less(long[] left, long[] right, long flip, int count, long[] out) {
     for (int i = 0; i < count; i++) {
-      long difference = left[i] - right[i];
-      long overflow = (left[i] ^ right[i]) & (difference ^ left[i]);
-      out[i] = ((difference ^ overflow) >>> 63) ^ flip;
+      out[i] = less(left[i], right[i]) ^ flip;
     }
+  }
+
+  public static long less(long left, long right) {
+    long difference = left - right;
+    long overflow = (left ^ right) & (difference ^ left);
+    return (difference ^ overflow) >>> 63;
   }
 
   /** Whether {@code min <= value <= max}, given that {@code min <= max}. */

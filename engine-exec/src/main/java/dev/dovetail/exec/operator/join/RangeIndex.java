@@ -2,6 +2,7 @@ package dev.dovetail.exec.operator.join;
 
 import dev.dovetail.core.plan.SortKey;
 import dev.dovetail.exec.hash.ChainIndex;
+import dev.dovetail.exec.kernel.Flags;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.order.OrderKey;
 import dev.dovetail.exec.order.RowSorter;
@@ -82,7 +83,7 @@ final class RangeIndex implements CandidateIndex {
     int count = table.rows().rowCount();
     chainStart = memory.newInts(count);
     chainEnd = memory.newInts(count);
-    boundCodes = memory.newLongs(bound == null ? 0 : count);
+    boundCodes = memory.newLongs(bound == null ? 0 : count + 1L);
     bestFrom = memory.newLongs(filter == null ? 0 : count);
     maxima = memory.newLongs(filter == null ? 0 : 4L * Integer.highestOneBit(count));
     try (MemoryAccount temporary = memory.temporary()) {
@@ -150,16 +151,6 @@ final class RangeIndex implements CandidateIndex {
     }
   }
 
-  /** The first position in the range whose bound code reaches the threshold, or else its end. */
-  private int startOfTail(int from, int to, long threshold) {
-    int start = from;
-    for (int length = to - from; length > 0; length >>>= 1) {
-      int half = length >>> 1;
-      start += boundCodes[start + half] < threshold ? length - half : 0;
-    }
-    return start;
-  }
-
   /** The first position from the given one whose filter code reaches the threshold. One must. */
   private int nextPassing(int position, long threshold) {
     int leaves = maxima.length / 2;
@@ -183,6 +174,7 @@ final class RangeIndex implements CandidateIndex {
   private final class Walk implements Cursors {
     private int[] positions = {};
     private int[] ends = {};
+    private int[] lengths = {};
     private long[] boundThresholds = {};
     private long[] filterThresholds = {};
 
@@ -191,23 +183,53 @@ final class RangeIndex implements CandidateIndex {
       if (positions.length < heads.length) {
         positions = new int[heads.length];
         ends = new int[heads.length];
+        lengths = new int[heads.length];
         boundThresholds = new long[heads.length];
         filterThresholds = new long[heads.length];
       }
+      int count = probe.rowCount();
       if (bound != null) {
         bound.thresholds(probe, heads, boundThresholds);
       }
       if (filter != null) {
         filter.thresholds(probe, heads, filterThresholds);
       }
-      for (int row = 0, count = probe.rowCount(); row < count; row++) {
-        if (heads[row] != ChainIndex.END) {
-          int start = chainStart[heads[row]];
-          ends[row] = chainEnd[heads[row]];
-          heads[row] =
-              firstFrom(
-                  row, bound == null ? start : startOfTail(start, ends[row], boundThresholds[row]));
-        }
+      int longest = findChains(heads, count);
+      for (; bound != null && longest > 0; longest >>>= 1) {
+        halveRanges(count);
+      }
+      findFirstCandidates(heads, count);
+    }
+
+    /** Returns a number with as many bits as the longest chain's length. */
+    private int findChains(int[] heads, int count) {
+      int bits = 0;
+      for (int row = 0; row < count; row++) {
+        boolean hasChain = heads[row] != ChainIndex.END;
+        positions[row] = hasChain ? chainStart[heads[row]] : 0;
+        ends[row] = hasChain ? chainEnd[heads[row]] : 0;
+        lengths[row] = ends[row] - positions[row];
+        bits |= lengths[row];
+      }
+      return bits;
+    }
+
+    /**
+     * One step of each row's binary search for the start of its tail. Taking the steps of all rows
+     * together lets their cache misses overlap. A finished search reads a code, and stays put.
+     */
+    private void halveRanges(int count) {
+      for (int row = 0; row < count; row++) {
+        int half = lengths[row] >>> 1;
+        int below = (int) Flags.less(boundCodes[positions[row] + half], boundThresholds[row]);
+        positions[row] += lengths[row] - half & -below;
+        lengths[row] = half;
+      }
+    }
+
+    private void findFirstCandidates(int[] heads, int count) {
+      for (int row = 0; row < count; row++) {
+        heads[row] = firstFrom(row, positions[row]);
       }
     }
 
