@@ -1,4 +1,4 @@
-"""Writes large_group.parquet, small_pages_*.parquet and nested.* beside it. Run it in this folder."""
+"""Writes large_group.parquet, small_pages_*.parquet, page_index.parquet and nested.* beside it. Run it in this folder."""
 from decimal import Decimal
 
 import pyarrow as pa
@@ -56,3 +56,24 @@ nested = pa.table(
 pq.write_table(nested, "nested.parquet", store_schema=False)
 with pa.ipc.new_stream("nested.arrows", nested.schema) as out:
     out.write_table(nested)
+
+# One row group with a page index. The long text has no bounds.
+n = range(40_000)
+indexed = pa.table(
+    {
+        "i": pa.array([None if 8000 <= i < 10_000 else i for i in n], pa.int32()),
+        "d": [float("nan") if i == 10 else float(i // 100) for i in n],
+        "s": [f"\u00e9{i // 100:03}" for i in n],
+        "long": ["x" * 5000 + str(i // 20_000) for i in n],
+    }
+)
+pq.write_table(
+    indexed,
+    "page_index.parquet",
+    compression="zstd",
+    use_dictionary=["long"],
+    column_encoding={"i": "DELTA_BINARY_PACKED"},
+    data_page_size=1,
+    write_batch_size=1000,
+    write_page_index=True,
+)

@@ -7,8 +7,16 @@ import org.jspecify.annotations.Nullable;
 public interface Table {
   TableSchema schema();
 
-  /** Exact, so plans may rely on it. */
+  /**
+   * Exact if it equals {@link #maxRowCount}. A large text file may only estimate it, and then has
+   * at least two rows.
+   */
   long rowCount();
+
+  /** A true upper bound on the rows. */
+  default long maxRowCount() {
+    return rowCount();
+  }
 
   ColumnStatistics statistics(int ordinal);
 

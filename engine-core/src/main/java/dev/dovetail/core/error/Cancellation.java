@@ -9,10 +9,20 @@ import org.jspecify.annotations.Nullable;
 public class Cancellation {
   private static final int CHECKS_PER_YIELD = 64;
 
+  private final @Nullable Cancellation parent;
   private volatile @Nullable String reason;
 
   /** Threads race to count these, which only shifts the next yield. */
   private int checksByVirtualThreads;
+
+  public Cancellation() {
+    this(null);
+  }
+
+  /** One that is also raised when its parent is, and that can be raised alone. */
+  public Cancellation(@Nullable Cancellation parent) {
+    this.parent = parent;
+  }
 
   /** The first reason stands: later ones come from cleaning up after it. */
   public synchronized void cancel(String why) {
@@ -22,17 +32,22 @@ public class Cancellation {
   }
 
   public boolean isCancelled() {
-    return reason != null;
+    return reason != null || (parent != null && parent.isCancelled());
   }
 
   /** Throws if the statement was cancelled. Cheap enough to call once per batch. */
   public void check() {
+    if (parent != null) {
+      parent.check();
+    }
     String why = reason;
     if (why != null) {
       throw new SqlException(ErrorCode.CANCELLED, why);
     }
     // Nothing preempts a virtual thread, so a long statement would starve all the program's others.
-    if (Thread.currentThread().isVirtual() && ++checksByVirtualThreads % CHECKS_PER_YIELD == 0) {
+    if (parent == null
+        && Thread.currentThread().isVirtual()
+        && ++checksByVirtualThreads % CHECKS_PER_YIELD == 0) {
       Thread.yield();
     }
   }

@@ -12,7 +12,6 @@ import dev.dovetail.exec.task.Workers;
 import dev.dovetail.exec.vector.Batch;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -25,7 +24,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -40,9 +38,6 @@ public final class FileExport {
   private final FileOptions options;
   private final FileFormat format;
   private final boolean gzip;
-
-  /** A sink that has been closed, and the number of rows that it wrote. */
-  private record Written(RowSink sink, long rows) {}
 
   /** Checks the options, before any work is spent on rows. */
   public FileExport(UserPath target, Map<String, String> options) {
@@ -74,10 +69,12 @@ public final class FileExport {
       Supplier<@Nullable Batch> batches,
       Storage storage,
       Workers workers) {
-    RowSink.Setup setup = new RowSink.Setup(path, options, names, types, storage, workers);
+
     try {
       OutputStream stream = OpenStreams.open(path);
-      return stream != null ? writeTo(stream, setup, batches).rows() : replace(setup, batches);
+      RowSink.Setup setup =
+          new RowSink.Setup(path, stream != null, options, names, types, storage, workers);
+      return stream != null ? writeTo(stream, setup, batches) : replace(setup, batches);
     } catch (IOException e) {
       throw FileErrors.io("write", path, e);
     } catch (UncheckedIOException e) {
@@ -89,25 +86,13 @@ public final class FileExport {
     Path target = Files.exists(path) ? path.toRealPath() : path;
     try (TemporaryFiles temporaries = new TemporaryFiles(target)) {
       Path draft = temporaries.create();
-      Written written =
-          writeTo(Files.newOutputStream(draft, StandardOpenOption.WRITE), setup, batches);
-      RowSink.Revision revision = written.sink().review();
-      Path finished = draft;
-      if (revision != null) {
-        finished = temporaries.create();
-        try (InputStream source = Files.newInputStream(draft);
-            InputStream in = gzip ? new GZIPInputStream(source, BUFFER_BYTES) : source;
-            OutputStream raw = Files.newOutputStream(finished, StandardOpenOption.WRITE);
-            OutputStream out = packed(raw, setup)) {
-          revision.copy(in, out);
-        }
-      }
-      Files.move(finished, target, StandardCopyOption.ATOMIC_MOVE);
-      return written.rows();
+      long rows = writeTo(Files.newOutputStream(draft, StandardOpenOption.WRITE), setup, batches);
+      Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
+      return rows;
     }
   }
 
-  private Written writeTo(OutputStream raw, RowSink.Setup setup, Supplier<@Nullable Batch> batches)
+  private long writeTo(OutputStream raw, RowSink.Setup setup, Supplier<@Nullable Batch> batches)
       throws IOException {
     try (raw;
         OutputStream out = packed(raw, setup);
@@ -116,7 +101,7 @@ public final class FileExport {
       for (Batch batch; (batch = batches.get()) != null; rows += batch.rowCount()) {
         sink.write(batch);
       }
-      return new Written(sink, rows);
+      return rows;
     }
   }
 

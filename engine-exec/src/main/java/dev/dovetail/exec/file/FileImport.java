@@ -35,12 +35,17 @@ public final class FileImport {
   }
 
   /**
-   * The files as a table, which the caller must close. Finding the columns of text reads all of it.
+   * The files as a table, which the caller must close. Finding the columns of text reads all of it,
+   * unless the caller can deal with a {@link dev.dovetail.exec.format.Guess}.
    */
   public static FileTable open(
-      UserPath pathOrGlob, FileOptions options, MemoryPool pool, Workers workers) {
+      UserPath pathOrGlob,
+      FileOptions options,
+      boolean mayGuess,
+      MemoryPool pool,
+      Workers workers) {
     FileImport files = new FileImport(pathOrGlob, options, workers.cancellation());
-    List<DataFile> opened = files.open(pool, workers);
+    List<DataFile> opened = files.open(mayGuess, pool, workers);
     boolean isGlob = !files.paths.getFirst().equals(pathOrGlob.forReading());
     return new FileTable(
         pathOrGlob.text(),
@@ -52,13 +57,19 @@ public final class FileImport {
   }
 
   /** Files that need not have the same columns are opened apart. */
-  private List<DataFile> open(MemoryPool pool, Workers workers) {
+  private List<DataFile> open(boolean mayGuess, MemoryPool pool, Workers workers) {
     FileOptions own = options.without(AddedColumn.OPTIONS);
-    return options.flag("union_by_name", false)
-        ? paths.stream()
-            .flatMap(path -> format.open(List.of(path), own, pool, workers).stream())
-            .toList()
-        : format.open(paths, own, pool, workers);
+    List<List<Path>> groups =
+        options.flag("union_by_name", false)
+            ? paths.stream().map(List::of).toList()
+            : List.of(paths);
+    return groups.stream()
+        .map(group ->
+            mayGuess
+                ? format.openOrGuess(group, own, pool, workers)
+                : format.open(group, own, pool, workers))
+        .flatMap(List::stream)
+        .toList();
   }
 
   /** Returns the number of rows. After a failure, the builder is good only for closing. */
@@ -80,7 +91,7 @@ public final class FileImport {
       return files.format.copy(
           files.paths, files.options.without(AddedColumn.OPTIONS), destination, workers);
     }
-    List<DataFile> opened = files.open(into.storage().pool(), workers);
+    List<DataFile> opened = files.open(false, into.storage().pool(), workers);
     return FileCopy.append(
         files.format, opened, AddedColumn.of(opened, files.options, false), destination, workers);
   }

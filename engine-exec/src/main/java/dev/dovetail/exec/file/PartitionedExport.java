@@ -24,6 +24,7 @@ import java.nio.file.StandardCopyOption;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -54,6 +55,7 @@ public final class PartitionedExport {
   private final Storage storage;
   private final Workers workers;
   private final Map<List<@Nullable Object>, Partition> partitions = new HashMap<>();
+  private final Set<Path> textMarks = new HashSet<>();
 
   /** Checks the options, before any work is spent on rows. */
   public PartitionedExport(
@@ -114,6 +116,9 @@ public final class PartitionedExport {
       for (Partition partition : partitions.values()) {
         partition.flush();
       }
+      for (Path mark : textMarks) {
+        Files.createFile(mark);
+      }
       Files.move(draft, target(), StandardCopyOption.ATOMIC_MOVE);
       return rows;
     } catch (IOException e) {
@@ -165,6 +170,9 @@ public final class PartitionedExport {
               ? AddedColumn.NULL_PARTITION
               : escape(ValueText.format(value, types.get(keys.get(i))));
       folder = folder.resolve(escape(names.get(keys.get(i))) + "=" + text);
+      if (value instanceof String && !AddedColumn.typeOf(List.of(text)).isText()) {
+        textMarks.add(AddedColumn.textMark(folder));
+      }
     }
     return folder;
   }

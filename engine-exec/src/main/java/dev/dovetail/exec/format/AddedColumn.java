@@ -10,6 +10,7 @@ import dev.dovetail.exec.vector.StringPool;
 import dev.dovetail.exec.vector.Vector;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -88,7 +89,8 @@ public record AddedColumn(FileColumn column, @Nullable Object value) {
     for (String name : folders.getFirst().keySet()) {
       if (!taken.contains(key(name))) {
         List<String> texts = folders.stream().map(own -> own.get(name)).toList();
-        FileColumn column = new FileColumn(name, typeOf(texts), null);
+        boolean marked = files.stream().anyMatch(file -> isMarkedAsText(file.path(), name));
+        FileColumn column = new FileColumn(name, marked ? SqlType.VARCHAR : typeOf(texts), null);
         for (int i = 0; i < files.size(); i++) {
           added.get(i).add(new AddedColumn(column, parse(texts.get(i), column.type())));
         }
@@ -108,8 +110,26 @@ public record AddedColumn(FileColumn column, @Nullable Object value) {
     return partitions;
   }
 
+  /**
+   * The empty file that COPY TO puts beside a folder such as {@code code=7}, to say that the value
+   * is text. It is hidden, so that globs and other programs pass over it.
+   */
+  public static Path textMark(Path folder) {
+    return folder.resolveSibling(
+        "." + String.valueOf(folder.getFileName()).split("=", 2)[0] + ".varchar");
+  }
+
+  private static boolean isMarkedAsText(Path file, String name) {
+    for (Path folder = file.getParent(); folder != null; folder = folder.getParent()) {
+      if (unescape(String.valueOf(folder.getFileName())).startsWith(name + "=")) {
+        return Files.exists(textMark(folder));
+      }
+    }
+    return false;
+  }
+
   /** A type is taken only if it spells every value as it is written, so 007 stays text. */
-  private static SqlType typeOf(List<String> texts) {
+  public static SqlType typeOf(List<String> texts) {
     return Stream.of(SqlType.BIGINT, SqlType.DATE)
         .filter(type -> texts.stream().allMatch(text -> fits(text, type)))
         .findFirst()

@@ -16,7 +16,13 @@ public interface DataFile {
 
   List<FileColumn> columns();
 
+  /** Exact, unless there is a {@link #guess}. */
   long rowCount();
+
+  /** Null if the columns' types and the number of rows are certain. */
+  default @Nullable Guess guess() {
+    return null;
+  }
 
   int splitCount();
 
@@ -46,4 +52,7 @@ public interface DataFile {
 
   /** Opens the file. The caller closes the account after the reader. */
   SplitReader newReader(MemoryAccount memory) throws IOException;
+
+  /** Fails if the file is no longer as it was. That explains any fault met while reading it. */
+  default void checkUnchanged() throws IOException {}
 }

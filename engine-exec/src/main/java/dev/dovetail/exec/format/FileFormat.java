@@ -34,6 +34,12 @@ public interface FileFormat {
   /** Finds the columns and splits of files that form one table. It leaves nothing open. */
   List<DataFile> open(List<Path> paths, FileOptions options, MemoryPool pool, Workers workers);
 
+  /** As {@link #open}, but the files may have a {@link Guess} if that saves a pass over them. */
+  default List<DataFile> openOrGuess(
+      List<Path> paths, FileOptions options, MemoryPool pool, Workers workers) {
+    return open(paths, options, pool, workers);
+  }
+
   /** COPY FROM: appends the files' rows as the table's types, and returns their number. */
   default long copy(List<Path> paths, FileOptions options, Destination into, Workers workers) {
     MemoryPool pool = into.table().storage().pool();

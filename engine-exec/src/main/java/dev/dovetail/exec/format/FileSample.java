@@ -147,7 +147,7 @@ final class FileSample {
   private Rows draw(Splits splits, int ordinal) {
     MemoryAccount memory = new MemoryPool(MOST_BYTES_PER_COLUMN).open("a sample");
     List<SqlType> type = List.of(typeOf(ordinal));
-    int runCount = runCount();
+    int runCount = Math.min(runCount(), splits.count());
     List<RowsBuilder> runs =
         Stream.generate(() -> new RowsBuilder(type, memory)).limit(runCount).toList();
     workers.forEach(

@@ -53,6 +53,7 @@ final class FileSet {
   private final Map<Integer, Optional<TextDictionary>> dictionaries = new ConcurrentHashMap<>();
   private final List<FileColumn> columns = new ArrayList<>();
   private final List<Split> splits = new ArrayList<>();
+  private final Guesses guesses;
   private final long rowCount;
   private final boolean seekable;
 
@@ -68,6 +69,7 @@ final class FileSet {
       MemoryPool pool) {
     this.pool = pool;
     this.format = format;
+    this.guesses = new Guesses(files);
     this.rowCount = files.stream().mapToLong(DataFile::rowCount).sum();
     this.seekable = files.stream().allMatch(DataFile::isSeekable);
     if (target == null) {
@@ -134,6 +136,17 @@ final class FileSet {
 
   long rowCount() {
     return rowCount;
+  }
+
+  long maxRowCount() {
+    return members.stream()
+        .map(Member::file)
+        .mapToLong(file -> file.guess() instanceof Guess guess ? guess.maxRows() : file.rowCount())
+        .sum();
+  }
+
+  Guesses guesses() {
+    return guesses;
   }
 
   boolean isSeekable() {

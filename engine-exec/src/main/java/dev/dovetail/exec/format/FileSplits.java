@@ -1,5 +1,7 @@
 package dev.dovetail.exec.format;
 
+import dev.dovetail.core.error.SqlException;
+import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.memory.MemoryPool;
 import dev.dovetail.exec.scan.ColumnData;
@@ -15,6 +17,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -23,18 +26,23 @@ import org.jspecify.annotations.Nullable;
  * many open files and buffers as threads at work, however large the files are.
  */
 final class FileSplits implements Splits {
+  /** Decoding one row alone costs about as much as decoding so many together. */
+  private static final int COST_OF_SINGLE_ROW = 32;
+
   private final FileSet files;
+  private final Guesses guesses;
   private final MemoryPool pool;
   private final List<OpenFile> idle = new ArrayList<>();
 
   FileSplits(FileSet files, MemoryPool pool) {
     this.files = files;
+    this.guesses = files.guesses();
     this.pool = pool;
   }
 
   @Override
   public int count() {
-    return files.splits().size();
+    return guesses.isFirstSplitEnough() ? 1 : files.splits().size();
   }
 
   @Override
@@ -87,7 +95,7 @@ final class FileSplits implements Splits {
   }
 
   /** A format's reader, whose columns it presents in the order and the types of the set. */
-  private final class OpenFile implements AutoCloseable {
+  private final class OpenFile implements Morsel.Columns, AutoCloseable {
     private final FileSet.Member member;
     private final MemoryAccount memory;
     private final SplitReader reader;
@@ -97,6 +105,9 @@ final class FileSplits implements Splits {
     private final Map<Integer, Vector> constants = new HashMap<>();
     private int lastSplit;
     private int rowCount;
+
+    /** The only rows of the batch that are still wanted, once they are few. */
+    private int @Nullable [] fewRows;
 
     OpenFile(FileSet.Member member) {
       MemoryAccount account = pool.open("reading " + member.file().path());
@@ -112,6 +123,7 @@ final class FileSplits implements Splits {
 
     void read(int split, Predicate<Morsel> out) {
       lastSplit = split;
+      checkUnchanged();
       rowCount =
           reading(() -> {
             reader.seek(split);
@@ -119,56 +131,109 @@ final class FileSplits implements Splits {
           });
       for (; rowCount > 0; rowCount = reading(reader::next)) {
         Arrays.fill(decoded, null);
-        if (!out.test(new Morsel(this::column, 0, rowCount))) {
+        fewRows = null;
+        checkGuesses();
+        if (!out.test(new Morsel(this, 0, rowCount))) {
           return;
+        }
+      }
+      checkUnchanged();
+      guesses.noteRead(member.file(), split);
+    }
+
+    /** A column is checked in all rows, also in those where no operator asks for it. */
+    private void checkGuesses() {
+      for (int ordinal : guesses.columnsInUse()) {
+        if (member.addedColumn(ordinal) == null) {
+          reading(() -> {
+            reader.checkGuess(member.positions()[ordinal]);
+            return true;
+          });
         }
       }
     }
 
-    private ColumnData column(int ordinal) {
+    @Override
+    public void narrowTo(int[] rows, int count) {
+      if (count * COST_OF_SINGLE_ROW <= rowCount) {
+        fewRows = Arrays.copyOf(rows, count);
+      }
+    }
+
+    @Override
+    public @Nullable IntFunction<ZoneMap> zoneMaps() {
+      return reader.hasZoneMaps() ? this::zoneMap : null;
+    }
+
+    private ZoneMap zoneMap(int ordinal) {
+      boolean asStored =
+          member.addedColumn(ordinal) == null
+              && member.column(ordinal).type().equals(files.columns().get(ordinal).type());
+      return asStored
+          ? reading(() -> reader.zoneMap(member.positions()[ordinal]))
+          : ZoneMap.UNKNOWN;
+    }
+
+    @Override
+    public ColumnData get(int ordinal) {
       ColumnData column = decoded[ordinal];
       if (column == null) {
-        column = new DecodedColumn(recode(ordinal, decode(ordinal)));
+        column = decode(ordinal);
         decoded[ordinal] = column;
       }
       return column;
     }
 
-    private Vector recode(int ordinal, Vector values) {
+    private ColumnData decode(int ordinal) {
+      files.columns().get(ordinal).checkReadable();
+      AddedColumn added = member.addedColumn(ordinal);
+      if (added != null) {
+        Vector values = constants.computeIfAbsent(ordinal, _ -> new Vector());
+        added.fill(values, rowCount);
+        return new DecodedColumn(convert(ordinal, values, rowCount));
+      }
+      int position = member.positions()[ordinal];
+      int[] rows = fewRows;
+      return reading(() -> {
+        if (rows != null && reader.column(position, rows, rows.length) instanceof Vector few) {
+          return new SparseColumn(convert(ordinal, few, rows.length), rows);
+        }
+        return new DecodedColumn(convert(ordinal, reader.column(position), rowCount));
+      });
+    }
+
+    /** Gives the file's values the type of the set's column, and the codes of its dictionary. */
+    private Vector convert(int ordinal, Vector values, int count) {
+      SqlType type = files.columns().get(ordinal).type();
+      FileColumn own = member.column(ordinal);
+      Vector typed =
+          own.type().equals(type)
+              ? values
+              : casts
+                  .computeIfAbsent(
+                      ordinal, _ -> new ColumnCast(member.file().path(), own, type, memory))
+                  .apply(values, count);
       TextDictionary dictionary = files.dictionary(ordinal);
       return dictionary == null
-          ? values
-          : reading(() ->
-              recoders
-                  .computeIfAbsent(ordinal, _ -> dictionary.new Recoder())
-                  .apply(values, rowCount));
-    }
-
-    private Vector readOwn(int ordinal) {
-      AddedColumn added = member.addedColumn(ordinal);
-      if (added == null) {
-        return reading(() -> reader.column(member.positions()[ordinal]));
-      }
-      Vector values = constants.computeIfAbsent(ordinal, _ -> new Vector());
-      added.fill(values, rowCount);
-      return values;
-    }
-
-    private Vector decode(int ordinal) {
-      FileColumn wanted = files.columns().get(ordinal);
-      FileColumn own = member.column(ordinal);
-      wanted.checkReadable();
-      Vector values = readOwn(ordinal);
-      return own.type().equals(wanted.type())
-          ? values
-          : casts
-              .computeIfAbsent(
-                  ordinal, _ -> new ColumnCast(member.file().path(), own, wanted.type(), memory))
-              .apply(values, rowCount);
+          ? typed
+          : recoders.computeIfAbsent(ordinal, _ -> dictionary.new Recoder()).apply(typed, count);
     }
 
     private <T> T reading(FileErrors.FileWork<T> work) {
-      return FileErrors.reading(member.file().path(), files.format(), work);
+      try {
+        return FileErrors.reading(member.file().path(), files.format(), work);
+      } catch (SqlException e) {
+        checkUnchanged();
+        throw e;
+      }
+    }
+
+    private void checkUnchanged() {
+      try {
+        member.file().checkUnchanged();
+      } catch (IOException e) {
+        throw FileErrors.io("read", member.file().path(), e);
+      }
     }
 
     @Override

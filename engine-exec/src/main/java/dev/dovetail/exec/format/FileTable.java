@@ -83,6 +83,15 @@ public final class FileTable implements TableSource, AutoCloseable {
     return files.rowCount();
   }
 
+  @Override
+  public long maxRowCount() {
+    return files.maxRowCount();
+  }
+
+  public Guesses guesses() {
+    return files.guesses();
+  }
+
   /** The zone map of all rows. */
   private ZoneMap zoneMap(int ordinal) {
     return zoneMaps.computeIfAbsent(

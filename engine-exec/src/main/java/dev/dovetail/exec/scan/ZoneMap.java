@@ -1,6 +1,7 @@
 package dev.dovetail.exec.scan;
 
 import dev.dovetail.core.catalog.ColumnStatistics;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Bounds on one column's values in some rows, by which a scan skips those rows unread.
@@ -9,9 +10,14 @@ import dev.dovetail.core.catalog.ColumnStatistics;
  *     exceeds {@code max} if all rows are NULL, and means nothing if the column's shape has no
  *     range
  * @param nullCount 0 only if no row is NULL; otherwise it may be an estimate
+ * @param keys a file's bounds on text or floating-point numbers, if it has any
  */
-public record ZoneMap(long min, long max, long nullCount) {
+public record ZoneMap(long min, long max, long nullCount, @Nullable KeyBounds keys) {
   public static final ZoneMap UNKNOWN = unbounded(1);
+
+  public ZoneMap(long min, long max, long nullCount) {
+    this(min, max, nullCount, null);
+  }
 
   public static ZoneMap unbounded(long nullCount) {
     return new ZoneMap(Long.MIN_VALUE, Long.MAX_VALUE, nullCount);
@@ -36,6 +42,9 @@ public record ZoneMap(long min, long max, long nullCount) {
   /** The zone map of these rows and some others together. */
   public ZoneMap union(ZoneMap other) {
     return new ZoneMap(
-        Math.min(min, other.min), Math.max(max, other.max), nullCount + other.nullCount);
+        Math.min(min, other.min),
+        Math.max(max, other.max),
+        nullCount + other.nullCount,
+        keys == null || other.keys == null ? null : keys.union(other.keys));
   }
 }

@@ -15,6 +15,7 @@ import dev.dovetail.exec.operator.project.FilterOperator;
 import dev.dovetail.exec.operator.project.ProjectOperator;
 import dev.dovetail.exec.operator.project.SeriesOperator;
 import dev.dovetail.exec.operator.project.ValuesRows;
+import dev.dovetail.exec.operator.scan.TableScanSource;
 import dev.dovetail.exec.operator.sort.LimitSink;
 import dev.dovetail.exec.operator.sort.SortSink;
 import dev.dovetail.exec.operator.sort.TopNSink;
@@ -23,6 +24,7 @@ import dev.dovetail.exec.physical.PhysicalNode;
 import dev.dovetail.exec.pipeline.Breaker;
 import dev.dovetail.exec.pipeline.Operator;
 import dev.dovetail.exec.pipeline.OperatorContext;
+import dev.dovetail.exec.pipeline.Pipeline;
 import dev.dovetail.exec.pipeline.RowBlocks;
 import dev.dovetail.exec.pipeline.RowsSource;
 import dev.dovetail.exec.profile.OperatorProfile;
@@ -234,13 +236,12 @@ final class PlanStages {
               stored,
               stored.layout(),
               input.maxRows());
-      case PhysicalNode.TopN top ->
-          through(
-              new TopNSink(stored.layout(), top.keys(), top.count(), top.offset(), context),
-              node,
-              stored,
-              stored.layout(),
-              Math.min(input.maxRows(), top.count()));
+      case PhysicalNode.TopN top -> {
+        TopNSink sink =
+            new TopNSink(stored.layout(), top.keys(), top.count(), top.offset(), context);
+        shareThreshold(sink, top, input);
+        yield through(sink, node, stored, stored.layout(), Math.min(input.maxRows(), top.count()));
+      }
       case PhysicalNode.Limit limit ->
           through(
               new LimitSink(stored.layout(), limit.count(), limit.offset(), context),
@@ -299,5 +300,24 @@ final class PlanStages {
                 profile,
                 output,
                 Math.min(maxRows, profile.counters().rowsIn.sum() + 1)));
+  }
+
+  /**
+   * Fast path: a scan skips the rows that a top-N would drop, if no operator between needs them.
+   */
+  private void shareThreshold(TopNSink sink, PhysicalNode.TopN top, Flow input) {
+    PhysicalNode below = top.input();
+    while (below instanceof PhysicalNode.Project || below instanceof PhysicalNode.Filter) {
+      below = ((PhysicalNode.Unary) below).input();
+    }
+    if (below instanceof PhysicalNode.TableScan
+        && run.settings().fastPaths()
+        && !top.keys().isEmpty()) {
+      for (Pipeline pipeline : input.pipelines()) {
+        if (pipeline.source() instanceof TableScanSource scan) {
+          scan.skipWhen(top.keys().getFirst().column(), sink::beats);
+        }
+      }
+    }
   }
 }

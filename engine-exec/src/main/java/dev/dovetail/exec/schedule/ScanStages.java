@@ -30,7 +30,7 @@ final class ScanStages {
           TableScanSource source =
               first == null ? sourceOf(scan, chosen) : first.result().withJoinFilters(chosen);
           return Flow.from(
-              source, run.profile().of(scan), source.layout(), scan.scan().table().rowCount());
+              source, run.profile().of(scan), source.layout(), scan.scan().table().maxRowCount());
         });
   }
 

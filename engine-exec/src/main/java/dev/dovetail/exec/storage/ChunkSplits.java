@@ -6,7 +6,6 @@ import dev.dovetail.exec.scan.Splits;
 import dev.dovetail.exec.scan.ZoneMap;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.IntFunction;
 import java.util.function.Predicate;
 
 /**
@@ -21,7 +20,7 @@ final class ChunkSplits implements Splits {
     for (int index = 0; index < chunks.size(); index++) {
       Chunk chunk = chunks.get(index);
       ColumnData addresses = new AddressedRows.Addresses(index);
-      IntFunction<ColumnData> columns =
+      Morsel.Columns columns =
           ordinal -> ordinal < chunk.columnCount() ? chunk.column(ordinal) : addresses;
       for (int from = 0; from < chunk.rowCount(); from += morselRows) {
         chunkOfSplit.add(chunk);

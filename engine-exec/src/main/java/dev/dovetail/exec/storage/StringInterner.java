@@ -5,7 +5,7 @@ import dev.dovetail.exec.vector.StringPool;
 import java.util.Arrays;
 
 /** A pool that gives a repeated string the code that it got the first time. */
-final class StringInterner {
+public final class StringInterner {
   private final MemoryAccount memory;
   private final StringPool pool;
 
@@ -14,7 +14,7 @@ final class StringInterner {
 
   private boolean hasEntries;
 
-  StringInterner(MemoryAccount memory) {
+  public StringInterner(MemoryAccount memory) {
     this(new StringPool(memory), memory);
   }
 
@@ -37,7 +37,7 @@ final class StringInterner {
     return pool;
   }
 
-  int intern(StringPool source, int code) {
+  public int intern(StringPool source, int code) {
     int hash = hashOf(source, code);
     int mask = slots.length - 1;
     int slot = hash & mask;

@@ -63,4 +63,7 @@ public interface BindCatalog {
    * @throws SqlException if the file cannot be read
    */
   Table file(String path, Map<String, String> options);
+
+  /** Says that the result depends on the type of a column whose values may never be read. */
+  default void requireCertainTypes() {}
 }

@@ -114,7 +114,12 @@ final class Calls {
 
   private Expr scalar(String name, List<Expr> arguments) {
     try {
-      return NumericCasts.withDecimalResult(typing.call(name, arguments));
+      Expr result = NumericCasts.withDecimalResult(typing.call(name, arguments));
+      // As of typeof(x), which leaves no trace of x in the plan.
+      if (result instanceof Literal && !arguments.stream().allMatch(Literal.class::isInstance)) {
+        binder.environment().context().catalog().requireCertainTypes();
+      }
+      return result;
     } catch (SqlException e) {
       // A program's own function of the same name comes first.
       if (e.code() == ErrorCode.UNKNOWN_FUNCTION && Sequences.FUNCTIONS.contains(name)) {

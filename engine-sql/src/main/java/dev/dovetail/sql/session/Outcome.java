@@ -1,6 +1,7 @@
 package dev.dovetail.sql.session;
 
 import dev.dovetail.core.type.SqlType;
+import dev.dovetail.exec.format.Guess;
 import dev.dovetail.exec.vector.Boxing;
 import dev.dovetail.exec.vector.Rows;
 import dev.dovetail.exec.vector.Vector;
@@ -18,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 public final class Outcome implements AutoCloseable {
   /** The tag of a plan, whose rows are lines of text. */
   public static final String EXPLAIN = "EXPLAIN";
+
+  private static final long MOST_WAITING_BYTES = 16 << 20;
 
   private final String tag;
   private final List<String> names;
@@ -45,14 +48,34 @@ public final class Outcome implements AutoCloseable {
     return new Outcome(tag, List.of(), List.of(), rows, null);
   }
 
-  /** Runs the query as far as its first rows, so that most errors come from executing it. */
-  static Outcome streaming(RunningQuery query) {
+  /**
+   * Runs the query as far as its first rows, so that most errors come from executing it. If the
+   * types of its files are guessed, it runs until they are confirmed or too many rows are waiting.
+   */
+  static Outcome streaming(RunningQuery query, StatementFiles files) {
     Outcome outcome = new Outcome("SELECT", query.names(), query.types(), -1, query);
-    Rows first = outcome.next();
-    if (first != null) {
-      outcome.atHand.add(first);
+    List<Rows> waiting = new ArrayList<>();
+    long bytes = 0;
+    for (Rows rows; bytes < MOST_WAITING_BYTES && (rows = outcome.next()) != null; ) {
+      waiting.add(rows);
+      if (files.allowsShowingRows()) {
+        break;
+      }
+      bytes += sizeOf(rows);
     }
+    if (!files.allowsShowingRows()) {
+      throw Guess.failed();
+    }
+    outcome.atHand.addAll(waiting);
     return outcome;
+  }
+
+  private static long sizeOf(Rows rows) {
+    return rows.slotBytes()
+        + rows.columns().stream()
+            .filter(column -> column.hasStrings() && !column.strings().isDictionary())
+            .mapToLong(column -> column.strings().byteCount())
+            .sum();
   }
 
   /** Rows made by hand, whose values are as in a {@link Literal}. */

@@ -218,12 +218,38 @@ public final class SqlSession implements AutoCloseable {
         cancellation, () -> execute(Prepared.of(sql, cancellation), parameters, cancellation));
   }
 
+  /** A statement that fails on a {@link dev.dovetail.exec.format.Guess} runs again without. */
   public Outcome execute(Prepared statement, List<Literal> parameters, Cancellation cancellation) {
-    StatementScope scope = begin(cancellation, isDeep(statement));
+    boolean deep = isDeep(statement);
+    if (settings.fastPaths() && canStartAgain(statement)) {
+      // Closing a result cancels what produces it, which must not cancel the second run.
+      StatementScope scope = begin(new Cancellation(cancellation), deep);
+      scope.files().allowGuesses();
+      try {
+        return run(scope, statement, parameters);
+      } catch (SqlException e) {
+        if (e.code() == ErrorCode.CANCELLED || !scope.files().hasOpenGuess()) {
+          throw e;
+        }
+      }
+    }
+    return run(begin(cancellation, deep), statement, parameters);
+  }
+
+  /** These have no effect until they give rows or publish a table. */
+  private static boolean canStartAgain(Prepared statement) {
+    StatementNode node = statement.parsed().root();
+    return node instanceof StatementNode.Select
+        || node instanceof StatementNode.CreateTableAs
+        || node instanceof StatementNode.Insert;
+  }
+
+  private Outcome run(StatementScope scope, Prepared statement, List<Literal> parameters) {
     return scope.guard(() -> {
       BoundStatement bound = bindAndLock(scope, statement, parameters);
       if (bound instanceof BoundStatement.Select select) {
-        return Outcome.streaming(plan(scope, select, false)).afterWarnings(scope.warnings());
+        return Outcome.streaming(plan(scope, select, false), scope.files())
+            .afterWarnings(scope.warnings());
       }
       Outcome outcome = new Commands(scope).run(bound);
       scope.commit();

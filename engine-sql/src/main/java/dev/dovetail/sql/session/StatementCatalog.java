@@ -137,4 +137,9 @@ final class StatementCatalog implements BindCatalog, AutoCloseable {
     used.forEach(StoredTable::close);
     used.clear();
   }
+
+  @Override
+  public void requireCertainTypes() {
+    files.requireCertainTypes();
+  }
 }

@@ -1,6 +1,7 @@
 package dev.dovetail.sql.session;
 
 import dev.dovetail.core.catalog.Table;
+import dev.dovetail.core.plan.Limit;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.Query;
 import dev.dovetail.core.plan.Scan;
@@ -9,6 +10,7 @@ import dev.dovetail.exec.file.FileImport;
 import dev.dovetail.exec.file.UserPath;
 import dev.dovetail.exec.format.FileOptions;
 import dev.dovetail.exec.format.FileTable;
+import dev.dovetail.exec.format.Guess;
 import dev.dovetail.exec.storage.Storage;
 import dev.dovetail.exec.task.Workers;
 import java.util.ArrayList;
@@ -26,6 +28,9 @@ final class StatementFiles implements AutoCloseable {
   private final Function<String, UserPath> paths;
   private final Consumer<String> warnings;
   private final Map<Reference, FileTable> opened = new HashMap<>();
+
+  private boolean mayGuess;
+  private boolean onlyPeeks;
 
   private record Reference(String path, Map<String, String> options) {}
 
@@ -45,7 +50,34 @@ final class StatementFiles implements AutoCloseable {
         new Reference(path, options),
         _ ->
             FileImport.open(
-                paths.apply(path), new FileOptions(options, warnings), storage.pool(), workers));
+                paths.apply(path),
+                new FileOptions(options, warnings),
+                mayGuess,
+                storage.pool(),
+                workers));
+  }
+
+  /** Lets large text files be opened with a {@link Guess}, since the statement can start again. */
+  void allowGuesses() {
+    mayGuess = true;
+  }
+
+  /** Whether a failure or a result may be due to a wrong guess. */
+  boolean hasOpenGuess() {
+    return !opened.values().stream().allMatch(file -> file.guesses().areConfirmed());
+  }
+
+  /** Whether a query's rows may be shown, once it has produced the first. */
+  boolean allowsShowingRows() {
+    return onlyPeeks || !hasOpenGuess();
+  }
+
+  /** Makes the statement start again if it has a guess that no scan has confirmed. */
+  void requireCertainTypes() {
+    mayGuess = false;
+    if (hasOpenGuess()) {
+      throw Guess.failed();
+    }
   }
 
   Map<Table, Map<String, String>> options() {
@@ -63,9 +95,15 @@ final class StatementFiles implements AutoCloseable {
       return query;
     }
     Plan pruned = PruneColumns.keeping(query.columns(), query.plan());
+    Peek peek = opened.size() == 1 ? Peek.of(pruned) : null;
+    onlyPeeks = peek != null;
     scansOfFiles(pruned)
-        .forEach(
-            (file, scans) -> scans.forEach(scan -> scan.ordinals().forEach(file::checkReadable)));
+        .forEach((file, scans) -> {
+          List<Integer> ordinals =
+              scans.stream().flatMap(scan -> scan.ordinals().stream()).distinct().toList();
+          ordinals.forEach(file::checkReadable);
+          file.guesses().relyOn(ordinals, peek == null ? Limit.ALL : peek.rowsRead());
+        });
     return query.withPlan(pruned);
   }
 

@@ -207,6 +207,8 @@ final class StatementScope {
   /** Rows get their numbers in order only if one thread asks for them. */
   void useSequence() {
     checkWritable();
+    // A statement that started again would skip the numbers of its first run.
+    files.requireCertainTypes();
     settings = settings.with("threads", "1");
   }
 
@@ -252,6 +254,7 @@ final class StatementScope {
    * Hands what the statement has staged to its transaction. Without this, it has changed nothing.
    */
   void commit() {
+    files.requireCertainTypes();
     if (changed) {
       cancellation.check();
       session.transaction().accept(catalog().snapshot().retain());

@@ -131,7 +131,7 @@ class CancellationTest {
           HashChainIndex; ; SELECT a.x FROM t a JOIN t b ON a.k = b.k
           Partitions; ; SELECT rank() OVER (ORDER BY x), sum(x) OVER (ORDER BY x) FROM digit
           WindowSink; batch_size = 2; SELECT rank() OVER (ORDER BY x) FROM digit
-          SlidingMedian; ; SELECT median(x) OVER (ORDER BY x) FROM digit
+          SlidingBag; ; SELECT median(x) OVER (ORDER BY x) FROM digit
           Navigation; ; SELECT string_agg(x::VARCHAR, ',') OVER (ORDER BY x) FROM digit
           DelimitedFiles.<init>; ; SELECT * FROM 'FOLDER/*.tsv'
           DelimitedFiles; ; SELECT * FROM 'FOLDER/t.csv'

@@ -1,6 +1,7 @@
 package dev.dovetail.sql.api;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.flatbuffers.FlatBufferBuilder;
 import java.io.IOException;
@@ -137,6 +138,49 @@ class ColumnarFilesTest extends FileFixture {
     assertThat(error("SELECT * FROM '@f.parquet'"))
         .contains("is encrypted")
         .doesNotContain("corrupt");
+  }
+
+  @Test
+  void anUnsupportedCodecIsNotCalledCorrupt() throws IOException {
+    values("COPY (SELECT 1 AS a) TO '@f.parquet' (COMPRESSION gzip)");
+    String bytes = Files.readString(folder.resolve("f.parquet"), StandardCharsets.ISO_8859_1);
+    // In the footer, the codec follows the column's path. GZIP is 2 and LZO is 3, stored doubled.
+    assertThat(bytes).containsOnlyOnce("a\u0015\u0004");
+    Files.writeString(
+        folder.resolve("f.parquet"),
+        bytes.replace("a\u0015\u0004", "a\u0015\u0006"),
+        StandardCharsets.ISO_8859_1);
+    assertThat(error("SELECT * FROM '@f.parquet'"))
+        .isEqualTo(
+            "file 'f.parquet' uses a feature of PARQUET that is not supported (compression with LZO)");
+  }
+
+  @Test
+  void aPageTooLargeForTheMemoryLimitIsNotCalledCorrupt() throws SQLException {
+    writeWithDuckDb("COPY (SELECT repeat('x', 12000000) AS a) TO '@f.parquet'");
+    assertThat(error("SET memory_limit = '8MB'; SELECT length(a) FROM '@f.parquet'"))
+        .contains("memory_limit", "f.parquet")
+        .doesNotContain("corrupt");
+  }
+
+  @Test
+  void aFileThatIsReplacedWhileItIsReadIsNotCalledCorrupt() throws SQLException, IOException {
+    writeWithDuckDb("COPY (SELECT i FROM range(1500000) r(i)) TO '@f.parquet'");
+    try (Result unread = start("SET threads = 1; SELECT * FROM '@f.parquet'")) {
+      write("f.parquet", "x".repeat((int) Files.size(folder.resolve("f.parquet")) + 1));
+      assertThatThrownBy(unread::toList).hasMessageContaining("changed while it was being read");
+    }
+  }
+
+  @Test
+  void infiniteDatesAreRefusedByName() throws SQLException {
+    writeWithDuckDb(
+        "COPY (SELECT 1 AS i, 'infinity'::DATE AS d, '-infinity'::TIMESTAMP AS t, 'infinity'::TIMESTAMP_NS AS ns) TO '@f.parquet'");
+    for (String column : List.of("d", "t", "ns")) {
+      assertThat(error("SELECT " + column + " FROM '@f.parquet'"))
+          .contains("column \"" + column + "\" holds an infinite");
+    }
+    assertThat(rows("SELECT i FROM '@f.parquet'")).containsExactly("1");
   }
 
   @Test

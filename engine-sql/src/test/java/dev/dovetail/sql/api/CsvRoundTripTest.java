@@ -152,4 +152,12 @@ class CsvRoundTripTest extends FileFixture {
         .isEqualTo("\"a\",b\nx,1\ny,2\nTotal,3\n");
     assertThat(rows("SELECT sum(b) FROM '@f.csv'")).containsExactly("6");
   }
+
+  @Test
+  void aFileTooLargeToHoldBackIsMarkedBeforeItsLastRowIsKnown() {
+    values(
+        "COPY (SELECT repeat('x', 17000000) AS a, 1 AS b UNION ALL SELECT NULL, NULL) TO '@f.csv'");
+    assertThat(rows("SELECT length(a), b FROM '@f.csv'"))
+        .containsExactly("17000000|1", "NULL|NULL");
+  }
 }

@@ -319,5 +319,16 @@ class DelimitedFilesTest extends FileFixture {
     Files.write(folder.resolve("f.csv"), mixed);
     assertThat(error("SELECT * FROM '@f.csv'"))
         .contains("line 3: this line is not valid UTF-8, though others are");
+    Files.writeString(
+        folder.resolve("f.csv"), "n\nZo\u00EB\nZo\u00C3\u00AB\n", StandardCharsets.ISO_8859_1);
+    assertThat(error("SELECT * FROM '@f.csv'"))
+        .contains("line 3: this line is UTF-8, though others are not");
+  }
+
+  @Test
+  void windows1252MayLookLikeUtf8ByChance() throws IOException {
+    Files.writeString(
+        folder.resolve("f.csv"), "n\nZoë\nNESTLÉ®\nJOSÉ’S\n", Charset.forName("windows-1252"));
+    assertThat(rows("SELECT * FROM '@f.csv'")).containsExactly("Zoë", "NESTLÉ®", "JOSÉ’S");
   }
 }

@@ -96,4 +96,14 @@ class PartitionedFilesTest extends FileFixture {
         .contains("a new or an empty folder");
     assertThat(folder.resolve("kept.txt")).hasContent("mine");
   }
+
+  @Test
+  void partitionsOfTextStayText() {
+    values(
+        "COPY (SELECT * FROM (VALUES (1, 5, '7', '2026-03-04'), (2, 5, '007', NULL)) v (i, n, code, day)) TO '@out' (FORMAT parquet, PARTITION_BY (n, code, day))");
+    assertThat(columns("SELECT * FROM '@out/*/code=7/*/*'"))
+        .isEqualTo("i INTEGER, n BIGINT, code VARCHAR, day VARCHAR");
+    assertThat(rows("SELECT * FROM '@out/**/*' ORDER BY i"))
+        .containsExactly("1|5|7|2026-03-04", "2|5|007|NULL");
+  }
 }

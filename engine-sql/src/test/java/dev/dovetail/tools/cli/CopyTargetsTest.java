@@ -105,4 +105,16 @@ class CopyTargetsTest {
     assertThat(folder.toFile().list()).containsExactly("out.csv");
     assertThat(folder.resolve("out.csv")).hasContent("earlier");
   }
+
+  @Test
+  void aCodecThatCannotLoadBlamesTheTemporaryFolder() throws Exception {
+    Files.writeString(folder.resolve("file"), "");
+    String shell = "JAVA_TOOL_OPTIONS=-Djava.io.tmpdir=file/tmp \"$@\" 2> err";
+    assertThat(start(shell, "COPY (SELECT 1) TO 'f.parquet'").waitFor()).isEqualTo(1);
+    assertThat(folder.resolve("err"))
+        .content()
+        .contains("the SNAPPY codec cannot load in the temporary folder 'file/tmp'")
+        .doesNotContain("corrupt");
+    assertThat(folder.resolve("f.parquet")).doesNotExist();
+  }
 }

@@ -57,6 +57,11 @@ final class ArrowFile implements DataFile {
   }
 
   @Override
+  public void checkUnchanged() throws IOException {
+    stamp.checkUnchanged();
+  }
+
+  @Override
   public int splitCount() {
     return splitStarts.size() - 1;
   }

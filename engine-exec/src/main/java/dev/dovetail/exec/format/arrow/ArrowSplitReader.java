@@ -89,7 +89,6 @@ final class ArrowSplitReader implements SplitReader {
 
   @Override
   public void seek(int split) throws IOException {
-    stamp.checkUnchanged();
     nextBatch = splitStarts.get(split);
     endBatch = splitStarts.get(split + 1);
     // A stream may replace or extend its dictionaries anywhere, so those on the way are applied.

@@ -8,9 +8,11 @@ import dev.dovetail.exec.format.RowSink;
 import dev.dovetail.exec.format.text.FirstPassCache;
 import dev.dovetail.exec.memory.MemoryPool;
 import dev.dovetail.exec.task.Workers;
+import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
 
@@ -33,17 +35,37 @@ public final class CsvFormat implements FileFormat {
       List<Path> paths, FileOptions options, MemoryPool pool, Workers workers) {
     DelimitedFiles.checkOptions(options);
     Supplier<List<DataFile>> pass =
-        () -> new DelimitedFiles(paths, options, null, pool, workers).dataFiles();
+        () -> new DelimitedFiles(paths, options, null, false, pool, workers).dataFiles();
     // The pass is also what reports dropped rows.
     return options.flag("ignore_errors", false)
         ? pass.get()
-        : cache.get(paths, DelimitedFiles.OPTIONS.stream().map(options::text).toList(), pass);
+        : cache.get(paths, keyOf(options), pass);
+  }
+
+  @Override
+  public List<DataFile> openOrGuess(
+      List<Path> paths, FileOptions options, MemoryPool pool, Workers workers) {
+    // These options drop rows by their line numbers, which only a whole pass finds.
+    if (!options.flag("ignore_errors", false)
+        && Objects.requireNonNullElse(options.count("skip_footer"), 0) == 0
+        && cache.isWorthGuessing(paths, keyOf(options))) {
+      DelimitedFiles heads = new DelimitedFiles(paths, options, null, true, pool, workers);
+      if (heads.allowsGuess()) {
+        return heads.dataFiles();
+      }
+    }
+    return open(paths, options, pool, workers);
+  }
+
+  private static Object keyOf(FileOptions options) {
+    return DelimitedFiles.OPTIONS.stream().map(options::text).toList();
   }
 
   /** The table's types are known, so the files need no first pass to infer them. */
   @Override
   public long copy(List<Path> paths, FileOptions options, Destination into, Workers workers) {
-    return new DelimitedFiles(paths, options, into.schema(), into.table().storage().pool(), workers)
+    return new DelimitedFiles(
+            paths, options, into.schema(), false, into.table().storage().pool(), workers)
         .copy(into);
   }
 
@@ -58,7 +80,7 @@ public final class CsvFormat implements FileFormat {
   }
 
   @Override
-  public RowSink newSink(OutputStream out, RowSink.Setup setup) {
-    return new CsvSink(out, setup, false);
+  public RowSink newSink(OutputStream out, RowSink.Setup setup) throws IOException {
+    return new CsvSink(out, setup);
   }
 }

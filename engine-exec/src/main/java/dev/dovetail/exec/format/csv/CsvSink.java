@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Delimited text that reads back exactly: NULL is unquoted, and text is quoted if it could be taken
@@ -28,7 +27,6 @@ final class CsvSink implements RowSink {
   static final Set<String> OPTIONS =
       Set.of("delimiter", "header", "quote", "null", "escape_formulas");
 
-  private final Setup setup;
   private final List<SqlType> types;
   private final String nullText;
   private final boolean escapeFormulas;
@@ -39,12 +37,11 @@ final class CsvSink implements RowSink {
   /** What a reader would make of each column's text so far, had it no quotes to go by. */
   private final List<ColumnEvidence> evidence;
 
-  /** The header has the {@link ExactMark} if {@code marked}. */
-  CsvSink(OutputStream out, Setup setup, boolean marked) {
+  CsvSink(OutputStream out, Setup setup) throws IOException {
     FileOptions options = setup.options();
     List<String> names = setup.names();
     String extension = FileFormat.extension(setup.path());
-    this.setup = setup;
+
     this.types = setup.types();
     this.nullText = Objects.requireNonNullElse(options.text("null"), "");
     this.escapeFormulas = options.flag("escape_formulas", false);
@@ -60,24 +57,47 @@ final class CsvSink implements RowSink {
     }
     this.syntax = new Syntax((byte) delimiter, (byte) quote, (byte) quote, Syntax.NONE);
     this.check = new MarkCheck(setup, syntax, nullText);
-    this.writer = new RecordWriter(check.watching(out), names.size(), delimiter, quote);
-    if (hasHeader(options, extension)) {
-      List<String> written = names.stream().map(this::withFormulaEscaped).toList();
-      int mark = marked ? ExactMark.position(written, syntax) : -1;
-      for (int i = 0; i < written.size(); i++) {
-        String name = written.get(i);
-        writer.set(i, name, i == mark || name.isEmpty() || ExactMark.needsQuotes(name, syntax));
-      }
-      writer.endRecord();
-    }
+    this.writer =
+        new RecordWriter(
+            hasHeader(options, extension) ? belowHeader(out, setup) : out,
+            names.size(),
+            delimiter,
+            quote);
   }
 
-  static char delimiter(FileOptions options, String extension) {
+  private OutputStream belowHeader(OutputStream out, Setup setup) throws IOException {
+    List<String> names = setup.names().stream().map(this::withFormulaEscaped).toList();
+    if (setup.isStream()) {
+      out.write(header(names, -1));
+      return out;
+    }
+    return new MarkedOutput(
+        out,
+        header(names, -1),
+        header(names, ExactMark.position(names, syntax)),
+        text -> evidence.stream().anyMatch(ColumnEvidence::mayBeTyped) || check.needsMark(text));
+  }
+
+  /** The name at the position {@code mark} is quoted without need. */
+  private byte[] header(List<String> names, int mark) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (RecordWriter line =
+        new RecordWriter(bytes, names.size(), (char) syntax.delimiter(), (char) syntax.quote())) {
+      for (int i = 0; i < names.size(); i++) {
+        String name = names.get(i);
+        line.set(i, name, i == mark || name.isEmpty() || ExactMark.needsQuotes(name, syntax));
+      }
+      line.endRecord();
+    }
+    return bytes.toByteArray();
+  }
+
+  private static char delimiter(FileOptions options, String extension) {
     return Objects.requireNonNullElse(
         options.character("delimiter"), Syntax.usualDelimiter(extension));
   }
 
-  static boolean hasHeader(FileOptions options, String extension) {
+  private static boolean hasHeader(FileOptions options, String extension) {
     return options.flag("header", !extension.equals("tbl"));
   }
 
@@ -118,31 +138,6 @@ final class CsvSink implements RowSink {
             || text.isEmpty()
             || text.equals(nullText)
             || ExactMark.needsQuotes(text, syntax));
-  }
-
-  /** Gives the header the {@link ExactMark}, if the file might be misread without it. */
-  @Override
-  public @Nullable Revision review() {
-    boolean passesForValues = evidence.stream().anyMatch(ColumnEvidence::mayBeTyped);
-    if (!hasHeader(setup.options(), FileFormat.extension(setup.path()))
-        || !(passesForValues || check.needsMark())) {
-      return null;
-    }
-    return (from, to) -> {
-      from.skipNBytes(header(false).length);
-      to.write(header(true));
-      byte[] buffer = new byte[1 << 16];
-      for (int count; (count = from.read(buffer)) >= 0; ) {
-        setup.workers().cancellation().check();
-        to.write(buffer, 0, count);
-      }
-    };
-  }
-
-  private byte[] header(boolean marked) throws IOException {
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    new CsvSink(bytes, setup, marked).close();
-    return bytes.toByteArray();
   }
 
   @Override

@@ -14,6 +14,7 @@ import dev.dovetail.exec.format.csv.parse.ColumnEvidence;
 import dev.dovetail.exec.format.csv.parse.ColumnParser;
 import dev.dovetail.exec.format.csv.parse.CsvFile;
 import dev.dovetail.exec.format.csv.parse.Dialect;
+import dev.dovetail.exec.format.csv.parse.GuessedColumn;
 import dev.dovetail.exec.format.csv.parse.Rejects;
 import dev.dovetail.exec.format.csv.parse.TextBlocks;
 import dev.dovetail.exec.format.csv.parse.TypeInference;
@@ -27,6 +28,7 @@ import dev.dovetail.exec.vector.Vector;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -54,8 +56,8 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  *
  * <p>For a query, the first pass also counts the rows and notes the splits that {@link CsvFile}
- * reads later. COPY knows its types, and so skips the first pass unless the file shows signs of
- * local spelling.
+ * reads later. For a {@link Guess}, it ends after the first split. COPY knows its types, and so
+ * skips the first pass unless the file shows signs of local spelling.
  */
 final class DelimitedFiles {
   static final Set<String> OPTIONS =
@@ -83,6 +85,7 @@ final class DelimitedFiles {
   private static final Pattern YEAR_FIRST = Pattern.compile(" *(\\d{4}.*)?");
 
   private final FileOptions options;
+  private final boolean guessing;
   private final MemoryPool pool;
   private final Workers workers;
   private final List<Dialect> files = new ArrayList<>();
@@ -92,6 +95,7 @@ final class DelimitedFiles {
 
   private final List<TypeInference.Decision> decisions = new ArrayList<>();
 
+  private final Map<Integer, GuessedColumn> guesses = new HashMap<>();
   private List<ColumnEvidence> evidence;
 
   /** By file, what the first pass has found; empty until a pass has been made. */
@@ -101,10 +105,12 @@ final class DelimitedFiles {
       List<Path> paths,
       FileOptions options,
       @Nullable TableSchema target,
+      boolean guessing,
       MemoryPool pool,
       Workers workers) {
     checkOptions(options);
     this.options = options;
+    this.guessing = guessing;
     this.pool = pool;
     this.workers = workers;
     List<String> names =
@@ -137,6 +143,7 @@ final class DelimitedFiles {
       gatherEvidence(toWeigh, declared);
     }
     decide(names, declared);
+    guesses.keySet().removeIf(column -> !toWeigh.test(column));
     if (options.flag("ignore_errors", false)) {
       if (!declared.isEmpty() && rejectUnfitRows(declared) && target == null) {
         // The rows that are dropped must neither count nor shape the other columns' types.
@@ -162,8 +169,11 @@ final class DelimitedFiles {
     decisions.clear();
     for (int i = 0; i < names.size(); i++) {
       TableSchema.Field field = declared.get(i);
-      decisions.add(
-          inference.decide(names.get(i), evidence.get(i), field == null ? null : field.type()));
+      SqlType type = field == null ? null : field.type();
+      decisions.add(inference.decide(names.get(i), evidence.get(i), type));
+      if (guessing) {
+        guesses.put(i, new GuessedColumn(inference, decisions.get(i), evidence.get(i), type));
+      }
     }
   }
 
@@ -236,7 +246,10 @@ final class DelimitedFiles {
 
   private void gatherEvidence(IntPredicate weighed, Map<Integer, TableSchema.Field> declared) {
     Queue<List<ColumnEvidence>> ofThreads = new ConcurrentLinkedQueue<>();
-    try (TextBlocks blocks = new TextBlocks(files, options, pool, workers)) {
+    try (TextBlocks blocks =
+        guessing
+            ? TextBlocks.heads(files, options, pool)
+            : new TextBlocks(files, options, pool, workers)) {
       OrderedTasks.run(
           blocks,
           workers,
@@ -269,7 +282,9 @@ final class DelimitedFiles {
   private void finishPass(TextBlocks parsed) {
     for (int i = findings.size(); i < files.size(); i++) {
       findings.add(parsed.findings(i));
-      new Footer(files.get(i), options, pool, workers).check(parsed.findings(i).lastRows());
+      if (!guessing) {
+        new Footer(files.get(i), options, pool, workers).check(parsed.findings(i).lastRows());
+      }
     }
   }
 
@@ -282,7 +297,8 @@ final class DelimitedFiles {
     for (int i = 0; i < decisions.size(); i++) {
       mayHaveNulls.set(
           i,
-          options.text("types") != null
+          guessing
+              || options.text("types") != null
               || decisions.get(i).column().type().isText()
               || evidence.get(i).values < rows);
     }
@@ -294,8 +310,20 @@ final class DelimitedFiles {
                 decisions,
                 fieldsOfFile.get(i),
                 mayHaveNulls::get,
-                options.encoding()))
+                options.encoding(),
+                guessing ? checksOf(files.get(i)) : null))
         .toList();
+  }
+
+  /** False if the first rows are too few to go by, or a row must be dropped by its line number. */
+  boolean allowsGuess() {
+    return findings.getFirst().rowCount() > 1
+        && files.stream().allMatch(file -> file.startLine() == 0);
+  }
+
+  private CsvFile.Checks checksOf(Dialect file) {
+    return new CsvFile.Checks(
+        guesses, last -> !file.exact() && file.header() != null && Footer.isSuspect(last));
   }
 
   /** Appends all rows to the table whose types were given, and returns their number. */

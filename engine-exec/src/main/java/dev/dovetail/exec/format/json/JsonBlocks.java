@@ -31,6 +31,7 @@ final class JsonBlocks implements Iterator<JsonBlocks.Block>, Closeable {
 
   private final Path path;
   private final TextInput.Opened input;
+  private final boolean headOnly;
   private final MemoryAccount memory;
   private final Queue<byte[]> spareBuffers = new ConcurrentLinkedQueue<>();
   private byte[] bytes = {};
@@ -40,14 +41,16 @@ final class JsonBlocks implements Iterator<JsonBlocks.Block>, Closeable {
   private boolean inArray;
   private boolean atEnd;
 
-  JsonBlocks(Path path, @Nullable Charset encoding, MemoryAccount memory) throws IOException {
+  JsonBlocks(Path path, @Nullable Charset encoding, boolean headOnly, MemoryAccount memory)
+      throws IOException {
+    this.headOnly = headOnly;
     this.path = path;
     this.input = TextInput.open(path, encoding);
     this.memory = memory;
   }
 
-  boolean isSeekable() {
-    return input.seekable();
+  TextInput.Opened input() {
+    return input;
   }
 
   /** Lets a block's array be used again. Any thread may call it. */
@@ -57,7 +60,7 @@ final class JsonBlocks implements Iterator<JsonBlocks.Block>, Closeable {
 
   @Override
   public boolean hasNext() {
-    return !atEnd;
+    return !atEnd && !(headOnly && offset > 0);
   }
 
   @Override
@@ -124,6 +127,29 @@ final class JsonBlocks implements Iterator<JsonBlocks.Block>, Closeable {
       }
     }
     return 0;
+  }
+
+  /** The first place between two objects, where a block would start if they are records; or -1. */
+  static int firstGapBetweenObjects(byte[] bytes, int length, boolean inArray) {
+    for (int at = 0; at < length; at++) {
+      if (bytes[at] == '}') {
+        int gap = skipSpaces(bytes, at + 1, length);
+        boolean comma = gap < length && bytes[gap] == ',';
+        int next = comma ? skipSpaces(bytes, gap + 1, length) : gap;
+        if (comma == inArray && next < length && bytes[next] == '{') {
+          return gap;
+        }
+      }
+    }
+    return -1;
+  }
+
+  private static int skipSpaces(byte[] bytes, int from, int to) {
+    int at = from;
+    while (at < to && bytes[at] <= ' ') {
+      at++;
+    }
+    return at;
   }
 
   /** The general way, which follows strings and brackets from the block's start. */

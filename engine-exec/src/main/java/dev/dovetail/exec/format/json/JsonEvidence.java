@@ -1,9 +1,9 @@
 package dev.dovetail.exec.format.json;
 
-import com.fasterxml.jackson.core.JsonToken;
 import dev.dovetail.core.type.DateOrder;
 import dev.dovetail.core.type.DateParser;
 import dev.dovetail.core.type.SqlType;
+import dev.dovetail.exec.format.Guess;
 import dev.dovetail.exec.vector.Boxing;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
@@ -43,14 +43,15 @@ final class JsonEvidence {
   private boolean pastLong;
   private boolean pastDouble;
 
-  void add(JsonToken token, byte[] bytes, int from, int to) {
+  /** Adds a well-formed value. */
+  void add(byte[] bytes, int from, int to) {
     kinds |=
-        switch (token) {
-          case VALUE_NULL -> 0;
-          case VALUE_TRUE, VALUE_FALSE -> BOOLEAN;
-          case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> addNumber(bytes, from, to);
-          case VALUE_STRING -> (kinds & TEXT) != 0 ? TEXT : kindOfString(bytes, from + 1, to - 1);
-          default -> NESTED;
+        switch (bytes[from]) {
+          case 'n' -> 0;
+          case 't', 'f' -> BOOLEAN;
+          case '"' -> (kinds & TEXT) != 0 ? TEXT : kindOfString(bytes, from + 1, to - 1);
+          case '{', '[' -> NESTED;
+          default -> addNumber(bytes, from, to);
         };
   }
 
@@ -110,6 +111,15 @@ final class JsonEvidence {
     pastLong |= other.pastLong;
     pastDouble |= other.pastDouble;
     return this;
+  }
+
+  /** Merges evidence that a scan has found after a guess, and fails if it changes the column. */
+  synchronized void mergeIfAgreeing(JsonEvidence other) {
+    JsonEvidence both = new JsonEvidence().merge(this).merge(other);
+    if (!both.type().equals(type()) || both.isNested() != isNested()) {
+      throw Guess.failed();
+    }
+    merge(other);
   }
 
   /** Whether the column is JSON text, in which strings keep their quotes. */

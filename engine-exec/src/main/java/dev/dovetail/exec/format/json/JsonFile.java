@@ -1,14 +1,18 @@
 package dev.dovetail.exec.format.json;
 
-import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.io.NumberInput;
 import dev.dovetail.core.type.DateParser;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.eval.ValueCast;
 import dev.dovetail.exec.format.DataFile;
 import dev.dovetail.exec.format.FileColumn;
+import dev.dovetail.exec.format.Guess;
 import dev.dovetail.exec.format.SplitReader;
+import dev.dovetail.exec.format.text.PlainNumbers;
 import dev.dovetail.exec.format.text.SplitFetcher;
+import dev.dovetail.exec.format.text.TextInput;
+import dev.dovetail.exec.format.text.TextRanges;
+import dev.dovetail.exec.format.text.TextSplit;
 import dev.dovetail.exec.kernel.JsonText;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.vector.Boxing;
@@ -27,14 +31,14 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A JSON file after the first pass. A reader notes where the values of a batch of records lie, and
- * converts a column only when it is asked for.
+ * A JSON file after the first pass, or after a {@link Guess} from its first block. A reader notes
+ * where the values of a batch of records lie, and converts a column only when it is asked for.
  */
 final class JsonFile implements DataFile {
   private static final int MAX_CELLS = 16_384;
 
   /** What the first pass has found of one file. */
-  record Outline(Path path, List<JsonBlocks.Place> places, long rowCount, boolean seekable) {}
+  record Outline(Path path, List<JsonBlocks.Place> places, long rowCount, TextInput.Opened input) {}
 
   private final Outline outline;
   private final List<FileColumn> columns;
@@ -43,18 +47,35 @@ final class JsonFile implements DataFile {
   private final @Nullable Charset encoding;
   private final SplitFetcher sharedFetcher;
 
+  /** By column, the evidence so far; null if the first pass has seen all of it. */
+  private final @Nullable List<JsonEvidence> guesses;
+
+  /** What follows the first block, if the first pass has not read it. */
+  private final @Nullable TextRanges ranges;
+
   JsonFile(
       Outline outline,
       List<FileColumn> columns,
       Map<String, Integer> columnOfKey,
       BitSet nested,
-      @Nullable Charset encoding) {
+      @Nullable Charset encoding,
+      @Nullable List<JsonEvidence> guesses) {
     this.outline = outline;
     this.columns = columns;
     this.columnOfKey = columnOfKey;
     this.nested = nested;
     this.encoding = encoding;
     this.sharedFetcher = new SplitFetcher(outline.path(), encoding);
+    this.guesses = guesses;
+    JsonBlocks.Place last = outline.places().getLast();
+    this.ranges =
+        last.isLast()
+            ? null
+            : new TextRanges(
+                outline.input(),
+                last.split(),
+                (bytes, length) ->
+                    JsonBlocks.firstGapBetweenObjects(bytes, length, last.inArray()));
   }
 
   @Override
@@ -69,12 +90,17 @@ final class JsonFile implements DataFile {
 
   @Override
   public long rowCount() {
-    return outline.rowCount();
+    return ranges == null ? outline.rowCount() : ranges.estimateRows(outline.rowCount());
+  }
+
+  @Override
+  public @Nullable Guess guess() {
+    return ranges == null ? null : ranges.guess(outline.rowCount());
   }
 
   @Override
   public int splitCount() {
-    return outline.places().size();
+    return outline.places().size() + (ranges == null ? 0 : ranges.count());
   }
 
   @Override
@@ -84,7 +110,7 @@ final class JsonFile implements DataFile {
 
   @Override
   public boolean isSeekable() {
-    return outline.seekable();
+    return outline.input().seekable();
   }
 
   @Override
@@ -98,10 +124,9 @@ final class JsonFile implements DataFile {
     private final MemoryAccount memory;
     private final int capacity = Math.max(16, MAX_CELLS / columns.size());
 
-    /** By column and row, where a value starts and ends. An end of 0 stands for NULL. */
+    /** By column and row, where a value starts, or -1 if its key is absent. */
     private final int[] starts = new int[capacity * columns.size()];
 
-    private final int[] ends = new int[starts.length];
     private final Map<Integer, Vector> vectors = new HashMap<>();
     private byte[] bytes = {};
     private @Nullable JsonRecords records;
@@ -113,27 +138,71 @@ final class JsonFile implements DataFile {
 
     @Override
     public void seek(int split) throws IOException {
-      JsonBlocks.Place place = outline.places().get(split);
-      bytes = memory.grow(bytes, place.split().length() + 1L);
-      fetcher.fetch(place.split(), bytes);
-      records = new JsonRecords(path(), new JsonBlocks.Block(place, bytes));
+      records =
+          new JsonRecords(
+              path(),
+              this,
+              ranges != null && split > 0
+                  ? readRange(ranges, split - 1)
+                  : fetch(outline.places().get(split)));
+    }
+
+    private JsonBlocks.Block fetch(JsonBlocks.Place place) throws IOException {
+      fetcher.fetch(place.split(), buffer(place.split().length()));
+      return new JsonBlocks.Block(place, bytes);
+    }
+
+    /** Its lines are not counted. No message needs them, since the statement would start again. */
+    private JsonBlocks.Block readRange(TextRanges rest, int range) throws IOException {
+      TextSplit split = new TextSplit(1, rest.read(range, this::buffer), 1, 0);
+      boolean inArray = outline.places().getFirst().inArray();
+      JsonBlocks.Block block =
+          new JsonBlocks.Block(
+              new JsonBlocks.Place(split, inArray, range == rest.count() - 1), bytes);
+      JsonRecords.checkUtf8(path(), block);
+      return block;
+    }
+
+    private byte[] buffer(int length) {
+      bytes = memory.grow(bytes, length + 1L);
+      return bytes;
     }
 
     @Override
     public int next() throws IOException {
-      Arrays.fill(ends, 0);
+      Arrays.fill(starts, -1);
       rowCount = 0;
-      while (rowCount < capacity && Objects.requireNonNull(records).next(this)) {
+      while (rowCount < capacity && Objects.requireNonNull(records).next()) {
         rowCount++;
       }
       return rowCount;
     }
 
     @Override
-    public void value(String key, JsonToken token, int from, int to) {
-      int cell = Objects.requireNonNull(columnOfKey.get(key)) * capacity + rowCount;
-      starts[cell] = from;
-      ends[cell] = token == JsonToken.VALUE_NULL ? 0 : to;
+    public int columnOf(String key) {
+      Integer column = columnOfKey.get(key);
+      if (column == null) {
+        throw Guess.failed();
+      }
+      return column;
+    }
+
+    @Override
+    public void value(int column, int start) {
+      starts[column * capacity + rowCount] = start;
+    }
+
+    @Override
+    public void checkGuess(int column) {
+      if (ranges != null) {
+        JsonEvidence more = new JsonEvidence();
+        for (int cell = column * capacity; cell < column * capacity + rowCount; cell++) {
+          if (starts[cell] >= 0) {
+            more.add(bytes, starts[cell], JsonRecords.endOfValue(bytes, starts[cell]));
+          }
+        }
+        Objects.requireNonNull(guesses).get(column).mergeIfAgreeing(more);
+      }
     }
 
     @Override
@@ -151,7 +220,7 @@ final class JsonFile implements DataFile {
       StringPool strings = type.isText() ? out.resetStrings() : null;
       for (int row = 0; row < rowCount; row++) {
         int from = starts[column * capacity + row];
-        int to = ends[column * capacity + row];
+        int to = from < 0 || bytes[from] == 'n' ? 0 : JsonRecords.endOfValue(bytes, from);
         if (to == 0) {
           values[row] = 0;
           out.writableNulls(rowCount)[row] = true;
@@ -186,13 +255,22 @@ final class JsonFile implements DataFile {
     private long slot(SqlType type, int from, int to) {
       return switch (type.kind()) {
         case BOOLEAN -> bytes[from] == 't' ? 1 : 0;
-        case BIGINT -> NumberInput.parseLong(JsonEvidence.text(bytes, from, to));
+        case BIGINT -> {
+          long plain = PlainNumbers.unscaled(bytes, from, to, (byte) '.', 0);
+          yield plain != PlainNumbers.NOT_PLAIN
+              ? plain
+              : Long.parseLong(JsonEvidence.text(bytes, from, to));
+        }
         case DATE -> DateParser.plainDays(bytes, from, to);
         case TIMESTAMP -> JsonEvidence.micros(bytes, from, to);
-        default ->
-            Boxing.low(
-                NumberInput.parseDouble(
-                    JsonEvidence.text(bytes, from, to).replace("INF", "Infinity"), true));
+        default -> {
+          long plain = PlainNumbers.doubleBits(bytes, from, to, (byte) '.');
+          yield plain != PlainNumbers.NOT_PLAIN
+              ? plain
+              : Boxing.low(
+                  NumberInput.parseDouble(
+                      JsonEvidence.text(bytes, from, to).replace("INF", "Infinity"), true));
+        }
       };
     }
 

@@ -56,7 +56,20 @@ public final class JsonFormat implements FileFormat {
     return cache.get(
         paths,
         Optional.ofNullable(options.encoding()),
-        () -> new JsonSchema(paths, options.encoding(), pool, workers).dataFiles(target));
+        () -> new JsonSchema(paths, options.encoding(), false, pool, workers).dataFiles(target));
+  }
+
+  @Override
+  public List<DataFile> openOrGuess(
+      List<Path> paths, FileOptions options, MemoryPool pool, Workers workers) {
+    options.allowOnly(Set.of("encoding"), "reading JSON");
+    if (cache.isWorthGuessing(paths, Optional.ofNullable(options.encoding()))) {
+      JsonSchema heads = new JsonSchema(paths, options.encoding(), true, pool, workers);
+      if (heads.allowsGuess()) {
+        return heads.dataFiles(null);
+      }
+    }
+    return open(paths, options, pool, workers);
   }
 
   /** Values are cast from their text, so that no inferred type rounds them on the way. */

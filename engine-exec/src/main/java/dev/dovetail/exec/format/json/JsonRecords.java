@@ -4,40 +4,65 @@ import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.io.SerializedString;
 import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.exec.arrow.ValueChecks;
 import dev.dovetail.exec.format.FileErrors;
+import dev.dovetail.exec.format.text.TextSplit;
 import dev.dovetail.exec.kernel.JsonText;
+import dev.dovetail.exec.kernel.Utf8;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** Walks through a block's records, and shows each of their values as a range of its bytes. */
+/** Walks through a block's records, and shows each of their values as a place in its bytes. */
 final class JsonRecords implements Closeable {
   /** The key under which a record that is no object is shown. */
   private static final String WHOLE_RECORD = "json";
 
   /** Is shown the values of one record. */
   interface Visitor {
-    void value(String key, JsonToken token, int from, int to) throws IOException;
+    /** The number by which a key's values are to be shown. It is asked once for each block. */
+    int columnOf(String key);
+
+    void value(int column, int start);
+  }
+
+  /** Records mostly have the same keys in the same order, and Jackson is quick to confirm one. */
+  private static final class Key {
+    final SerializedString name;
+    final int column;
+    Key expectedNext = this;
+
+    Key(String name, int column) {
+      this.name = new SerializedString(name);
+      this.column = column;
+    }
   }
 
   private final Path path;
   private final JsonBlocks.Place place;
-  private final byte[] bytes;
-  private final JsonParser parser;
 
-  JsonRecords(Path path, JsonBlocks.Block block) throws IOException {
+  private final JsonParser parser;
+  private final Visitor visitor;
+  private final Map<String, Key> keys = new HashMap<>();
+  private final Key startOfRecord = new Key("", -1);
+
+  JsonRecords(Path path, Visitor visitor, JsonBlocks.Block block) throws IOException {
     this.path = path;
+    this.visitor = visitor;
     this.place = block.place();
-    this.bytes = block.bytes();
+    byte[] bytes = block.bytes();
     int length = place.split().length();
     // A part of an array is made an array of its own.
     if (place.inArray() && place.split().offset() > 0) {
       bytes[0] = '[';
     }
-    if (place.inArray() && !place.isLast()) {
-      bytes[length++] = ']';
-    }
+    bytes[length] = (byte) (place.inArray() && !place.isLast() ? ']' : ' ');
+    length++;
     this.parser = JsonText.parser(bytes, 0, length);
     if (place.inArray()) {
       parser.nextToken();
@@ -45,7 +70,7 @@ final class JsonRecords implements Closeable {
   }
 
   /** Shows the next record, or returns false if there is none. */
-  boolean next(Visitor visitor) throws IOException {
+  boolean next() throws IOException {
     try {
       JsonToken first = parser.nextToken();
       if (first == JsonToken.END_ARRAY && parser.nextToken() != null) {
@@ -55,11 +80,11 @@ final class JsonRecords implements Closeable {
         return false;
       }
       if (first == JsonToken.START_OBJECT) {
-        for (String key; (key = parser.nextFieldName()) != null; ) {
-          show(key, parser.nextToken(), visitor);
+        for (Key key = startOfRecord; (key = keyAfter(key)) != null; ) {
+          show(key, parser.nextToken());
         }
       } else if (first != JsonToken.VALUE_NULL) {
-        show(WHOLE_RECORD, first, visitor);
+        show(keyOf(WHOLE_RECORD), first);
       }
       return true;
     } catch (JsonProcessingException e) {
@@ -71,9 +96,70 @@ final class JsonRecords implements Closeable {
     }
   }
 
-  private void show(String key, JsonToken token, Visitor visitor) throws IOException {
+  /** Moves to the record's next key, or returns null at its end. */
+  private @Nullable Key keyAfter(Key last) throws IOException {
+    Key expected = last.expectedNext;
+    if (expected != startOfRecord && parser.nextFieldName(expected.name)) {
+      return expected;
+    }
+    JsonToken token = expected == startOfRecord ? parser.nextToken() : parser.currentToken();
+    if (token != JsonToken.FIELD_NAME) {
+      return null;
+    }
+    last.expectedNext = keyOf(parser.currentName());
+    return last.expectedNext;
+  }
+
+  private Key keyOf(String name) {
+    return keys.computeIfAbsent(name, _ -> new Key(name, visitor.columnOf(name)));
+  }
+
+  private void show(Key key, JsonToken token) throws IOException {
     int start = JsonText.start(parser);
-    visitor.value(key, token, start, JsonText.end(parser, bytes, start));
+    if (token.isStructStart()) {
+      parser.skipChildren();
+    }
+    visitor.value(key.column, start);
+  }
+
+  /** Where a value ends. Most values are never asked for, so that is not found while parsing. */
+  static int endOfValue(byte[] bytes, int start) {
+    int at = start;
+    int depth = 0;
+    do {
+      switch (bytes[at]) {
+        case '"' -> at = JsonText.endOfString(bytes, at, bytes.length) - 1;
+        case '{', '[' -> depth++;
+        case '}', ']' -> depth--;
+        default -> {
+          while (depth == 0 && isPartOfScalar(bytes[at + 1])) {
+            at++;
+          }
+        }
+      }
+      at++;
+    } while (depth > 0 && at < bytes.length);
+    return at;
+  }
+
+  private static boolean isPartOfScalar(byte b) {
+    return b > ' ' && b != ',' && b != '"' && (b | 0x20) != '{' && (b | 0x20) != '}';
+  }
+
+  static void checkUtf8(Path path, JsonBlocks.Block block) {
+    byte[] bytes = block.bytes();
+    TextSplit split = block.place().split();
+    int invalid =
+        Utf8.isAscii(bytes, 0, split.length())
+            ? -1
+            : ValueChecks.findInvalidUtf8(bytes, 0, split.length());
+    if (invalid >= 0) {
+      throw FileErrors.atLine(
+          ErrorCode.BAD_FILE,
+          path,
+          split.firstLine() + JsonBlocks.lineBreaks(bytes, invalid),
+          "this line is not valid UTF-8; repair it, or name the encoding, such as ENCODING 'windows-1252'");
+    }
   }
 
   @Override

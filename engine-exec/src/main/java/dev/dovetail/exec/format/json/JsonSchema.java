@@ -1,14 +1,10 @@
 package dev.dovetail.exec.format.json;
 
 import dev.dovetail.core.catalog.TableSchema;
-import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.type.SqlType;
-import dev.dovetail.exec.arrow.ValueChecks;
 import dev.dovetail.exec.format.DataFile;
 import dev.dovetail.exec.format.FileColumn;
 import dev.dovetail.exec.format.FileErrors;
-import dev.dovetail.exec.format.text.TextSplit;
-import dev.dovetail.exec.kernel.Utf8;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.memory.MemoryPool;
 import dev.dovetail.exec.storage.OrderedTasks;
@@ -35,6 +31,7 @@ final class JsonSchema {
   private static final int MAX_KEYS = 10_000;
 
   private final @Nullable Charset encoding;
+  private final boolean guessing;
   private final List<JsonFile.Outline> files = new ArrayList<>();
   private final Map<String, JsonEvidence> evidence = new HashMap<>();
 
@@ -43,11 +40,18 @@ final class JsonSchema {
 
   private long earlierBlocks;
 
-  JsonSchema(List<Path> paths, @Nullable Charset encoding, MemoryPool pool, Workers workers) {
+  /** If {@code guessing}, it looks only at the first block of each file. */
+  JsonSchema(
+      List<Path> paths,
+      @Nullable Charset encoding,
+      boolean guessing,
+      MemoryPool pool,
+      Workers workers) {
+    this.guessing = guessing;
     this.encoding = encoding;
     for (Path path : paths) {
       try (MemoryAccount memory = pool.open("reading " + path);
-          JsonBlocks blocks = new JsonBlocks(path, encoding, memory)) {
+          JsonBlocks blocks = new JsonBlocks(path, encoding, guessing, memory)) {
         Map<Integer, JsonBlocks.Place> places = new ConcurrentSkipListMap<>();
         LongAdder rows = new LongAdder();
         OrderedTasks.run(
@@ -61,36 +65,40 @@ final class JsonSchema {
                 });
         earlierBlocks += places.size();
         files.add(
-            new JsonFile.Outline(
-                path, List.copyOf(places.values()), rows.sum(), blocks.isSeekable()));
+            new JsonFile.Outline(path, List.copyOf(places.values()), rows.sum(), blocks.input()));
       } catch (IOException e) {
         throw FileErrors.io("read", path, e);
       }
     }
   }
 
+  /** False if the first records are too few to go by. */
+  boolean allowsGuess() {
+    return files.getFirst().rowCount() > 1 && !evidence.isEmpty();
+  }
+
   /** Adds a block's evidence, and returns its number of records. */
   private long survey(Path path, JsonBlocks.Block block, long number) {
     byte[] bytes = block.bytes();
-    TextSplit split = block.place().split();
-    int invalid =
-        Utf8.isAscii(bytes, 0, split.length())
-            ? -1
-            : ValueChecks.findInvalidUtf8(bytes, 0, split.length());
-    if (invalid >= 0) {
-      throw FileErrors.atLine(
-          ErrorCode.BAD_FILE,
-          path,
-          split.firstLine() + JsonBlocks.lineBreaks(bytes, invalid),
-          "this line is not valid UTF-8; repair it, or name the encoding, such as ENCODING 'windows-1252'");
-    }
+    JsonRecords.checkUtf8(path, block);
     Map<String, JsonEvidence> found = new LinkedHashMap<>();
+    List<JsonEvidence> byColumn = new ArrayList<>();
     JsonRecords.Visitor visitor =
-        (key, token, from, to) ->
-            found.computeIfAbsent(key, _ -> new JsonEvidence()).add(token, bytes, from, to);
+        new JsonRecords.Visitor() {
+          @Override
+          public int columnOf(String key) {
+            byColumn.add(found.computeIfAbsent(key, _ -> new JsonEvidence()));
+            return byColumn.size() - 1;
+          }
+
+          @Override
+          public void value(int column, int start) {
+            byColumn.get(column).add(bytes, start, JsonRecords.endOfValue(bytes, start));
+          }
+        };
     long rows = 0;
-    try (JsonRecords records = new JsonRecords(path, block)) {
-      while (records.next(visitor)) {
+    try (JsonRecords records = new JsonRecords(path, visitor, block)) {
+      while (records.next()) {
         rows++;
       }
     } catch (IOException e) {
@@ -132,6 +140,10 @@ final class JsonSchema {
     }
     Map<String, Integer> columnOfKey = new HashMap<>();
     BitSet nested = new BitSet();
+    List<JsonEvidence> guesses =
+        guessing
+            ? keys.stream().map(key -> Objects.requireNonNull(evidence.get(key))).toList()
+            : null;
     for (int i = 0; i < keys.size(); i++) {
       JsonEvidence values = Objects.requireNonNull(evidence.get(keys.get(i)));
       int column = target == null ? i : target.ordinalOf(names.get(i));
@@ -147,7 +159,7 @@ final class JsonSchema {
       nested.set(column, values.isNested());
     }
     return files.stream()
-        .<DataFile>map(file -> new JsonFile(file, columns, columnOfKey, nested, encoding))
+        .<DataFile>map(file -> new JsonFile(file, columns, columnOfKey, nested, encoding, guesses))
         .toList();
   }
 }

@@ -1,156 +1,210 @@
 package dev.dovetail.exec.format.parquet;
 
 import dev.dovetail.core.type.SqlType;
-import dev.dovetail.exec.vector.Boxing;
-import dev.dovetail.exec.vector.StringPool;
+import dev.dovetail.exec.memory.MemoryAccount;
+import dev.dovetail.exec.storage.StringInterner;
 import dev.dovetail.exec.vector.Vector;
-import dev.hardwood.InMemoryOutputFile;
-import dev.hardwood.InputFile;
-import dev.hardwood.OutputFile;
-import dev.hardwood.Validity;
-import dev.hardwood.internal.reader.ParquetMetadataReader;
+import dev.hardwood.internal.compression.Compressor;
+import dev.hardwood.internal.compression.CompressorFactory;
+import dev.hardwood.internal.encoding.LongDictionaryEncoder;
+import dev.hardwood.internal.encoding.RleBitPackingHybridEncoder;
+import dev.hardwood.internal.thrift.PageHeaderWriter;
+import dev.hardwood.internal.thrift.ThriftCompactWriter;
 import dev.hardwood.metadata.ColumnChunk;
 import dev.hardwood.metadata.ColumnMetaData;
 import dev.hardwood.metadata.CompressionCodec;
+import dev.hardwood.metadata.Encoding;
 import dev.hardwood.metadata.FieldPath;
-import dev.hardwood.metadata.SchemaElement;
-import dev.hardwood.schema.FileSchema;
-import dev.hardwood.writer.ColumnBatch;
-import dev.hardwood.writer.ParquetFileWriter;
-import dev.hardwood.writer.WriterConfig;
-import java.io.IOException;
-import java.io.UncheckedIOException;
+import dev.hardwood.metadata.PageType;
+import dev.hardwood.metadata.Statistics;
 import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.zip.CRC32;
+import org.jspecify.annotations.Nullable;
 
 /**
- * One column of one row group, encoded and compressed. Hardwood's writer uses one thread, so each
- * chunk is written as a small file of its own, in memory, and its pages are cut out of that.
- *
- * @param start where the pages began in that file, from which the metadata's offsets count
+ * One column of one row group, as compressed pages. Hardwood encodes the runs, the headers and the
+ * footer. Its file writer is not used: that works on one thread, and copies each value three times.
  */
-record EncodedChunk(ByteBuffer pages, ColumnMetaData metadata, long start) {
-  private static final int STEP_ROWS = 4096;
+final class EncodedChunk {
+  private static final int MOST_PAGE_ROWS = 1 << 15;
+  private static final int USUAL_PAGE_BYTES = 1 << 20;
 
-  static EncodedChunk of(Vector values, int count, SqlType type, CompressionCodec codec) {
-    // The writer would refuse the time 24:00:00, which other programs store as it is.
-    SqlType written = type.equals(SqlType.TIME) ? SqlType.BIGINT : type;
-    FileSchema schema =
-        FileSchema.fromSchemaElements(
-            List.of(SchemaElement.root("schema", 1), ParquetTypes.elementOf("value", written)));
-    WriterConfig oneGroup =
-        WriterConfig.builder()
-            .codec(codec)
-            .rowGroupTargetRows(Integer.MAX_VALUE)
-            .rowGroupBufferTargetBytes(Long.MAX_VALUE)
-            .build();
-    InMemoryOutputFile file = OutputFile.inMemory();
-    try {
-      try (ParquetFileWriter writer = ParquetFileWriter.create(file, schema, oneGroup)) {
-        Vector step = new Vector();
-        for (int from = 0; from < count; from += STEP_ROWS) {
-          int rows = Math.min(STEP_ROWS, count - from);
-          step.slice(values, from, rows);
-          writer.columnWriter().writeBatch(batch -> fill(batch, step, rows, type));
-        }
-      }
-      ColumnChunk chunk =
-          ParquetMetadataReader.readMetadata(InputFile.of(file.buffer()))
-              .rowGroups()
-              .getFirst()
-              .columns()
-              .getFirst();
-      int start = Math.toIntExact(chunk.chunkStartOffset());
-      int length = Math.toIntExact(chunk.metaData().totalCompressedSize());
-      return new EncodedChunk(file.buffer().slice(start, length), chunk.metaData(), start);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+  /** With more distinct values than this share of the rows, a dictionary saves too little. */
+  private static final double MOST_DISTINCT_SHARE = 0.25;
+
+  /** So few distinct values always get a dictionary, from which readers learn what occurs. */
+  private static final int FEW_DISTINCT = 64;
+
+  private final PlainValues plain;
+  private final int rowCount;
+  private final CompressionCodec codec;
+  private final Compressor compressor;
+
+  /** The rows that are not NULL. */
+  private final int[] present;
+
+  private final @Nullable Dictionary dictionary;
+  private final Statistics statistics;
+  private final List<byte[]> parts = new ArrayList<>();
+  private long packedBytes;
+  private long unpackedBytes;
+  private long dictionaryBytes;
+  private ByteBuffer page = ByteBuffer.allocate(0);
+
+  /**
+   * @param entries for each distinct value, the first row that has it
+   * @param indexes for each row that is not NULL, its entry
+   */
+  private record Dictionary(int[] entries, int[] indexes) {}
+
+  EncodedChunk(Vector values, int rowCount, SqlType type, CompressionCodec codec) {
+    this.plain = PlainValues.of(values, rowCount, type);
+    this.rowCount = rowCount;
+    this.codec = codec;
+    this.compressor = new CompressorFactory().getCompressor(codec);
+    this.present = presentRows(values, rowCount);
+    this.dictionary = findDictionary();
+    this.statistics =
+        plain.statistics(
+            dictionary == null ? present : dictionary.entries(), rowCount - present.length);
+    if (dictionary != null) {
+      int[] entries = dictionary.entries();
+      plain.write(entries, 0, entries.length, newPage(plain.sizeOf(entries, 0, entries.length)));
+      finishPage(PageType.DICTIONARY_PAGE, entries.length, Encoding.PLAIN);
+      dictionaryBytes = packedBytes;
+    }
+    long bytes = dictionary == null ? plain.sizeOf(present, 0, present.length) : 0;
+    int pageRows = Math.clamp((long) USUAL_PAGE_BYTES * rowCount / (bytes + 1), 1, MOST_PAGE_ROWS);
+    for (int row = 0, value = 0; row < rowCount; row += pageRows) {
+      value += writeDataPage(row, Math.min(pageRows, rowCount - row), value);
     }
   }
 
-  private static void fill(ColumnBatch batch, Vector values, int count, SqlType type) {
-    boolean[] nulls = values.nulls();
-    Validity valid =
-        nulls == null ? Validity.NO_NULLS : Validity.ofNulls(Arrays.copyOf(nulls, count));
-    long[] slots = values.values();
-    switch (ParquetTypes.physicalTypeOf(type)) {
-      case BOOLEAN -> {
-        boolean[] truths = new boolean[count];
-        for (int row = 0; row < count; row++) {
-          truths[row] = slots[row] != 0;
-        }
-        batch.booleans(0, truths, valid);
-      }
-      case INT32 -> {
-        int[] ints = new int[count];
-        for (int row = 0; row < count; row++) {
-          ints[row] = (int) slots[row];
-        }
-        batch.ints(0, ints, valid);
-      }
-      case INT64 -> batch.longs(0, Arrays.copyOf(slots, count), valid);
-      case FLOAT -> {
-        float[] floats = new float[count];
-        for (int row = 0; row < count; row++) {
-          floats[row] = (float) values.doubleAt(row);
-        }
-        batch.floats(0, floats, valid);
-      }
-      case DOUBLE -> {
-        double[] doubles = new double[count];
-        Arrays.setAll(doubles, values::doubleAt);
-        batch.doubles(0, doubles, valid);
-      }
-      case BYTE_ARRAY -> batch.bytes(0, toArrays(values, count, type), valid);
-      case FIXED_LEN_BYTE_ARRAY, INT96 -> batch.fixed(0, toArrays(values, count, type), valid);
-    }
-  }
-
-  private static byte[][] toArrays(Vector values, int count, SqlType type) {
-    byte[][] arrays = new byte[count][];
+  private static int[] presentRows(Vector values, int count) {
+    int[] rows = new int[count];
+    int found = 0;
     for (int row = 0; row < count; row++) {
-      if (!values.isNull(row)) {
-        arrays[row] = toArray(values, row, type);
+      rows[found] = row;
+      found += values.isNull(row) ? 0 : 1;
+    }
+    return found == count ? rows : Arrays.copyOf(rows, found);
+  }
+
+  private @Nullable Dictionary findDictionary() {
+    SqlType type = plain.type();
+    if (present.length == 0 || type.isWideDecimal() || type.equals(SqlType.BOOLEAN)) {
+      return null;
+    }
+    Vector values = plain.values();
+    StringInterner texts = new StringInterner(MemoryAccount.unlimited());
+    LongDictionaryEncoder numbers = new LongDictionaryEncoder();
+    int[] entries = new int[Math.max(FEW_DISTINCT, (int) (MOST_DISTINCT_SHARE * present.length))];
+    int[] indexes = new int[present.length];
+    int size = 0;
+    for (int i = 0; i < present.length; i++) {
+      long slot = values.values()[present[i]];
+      int index =
+          type.isText() ? texts.intern(values.strings(), (int) slot) : numbers.indexOf(slot);
+      indexes[i] = index < 0 ? numbers.add(slot) : index;
+      if (indexes[i] == entries.length) {
+        return null;
+      }
+      if (indexes[i] == size) {
+        entries[size++] = present[i];
       }
     }
-    return arrays;
+    return new Dictionary(Arrays.copyOf(entries, size), indexes);
   }
 
-  private static byte[] toArray(Vector values, int row, SqlType type) {
-    long slot = values.values()[row];
-    if (type.isText()) {
-      StringPool pool = values.strings();
-      return Arrays.copyOfRange(
-          pool.bytes((int) slot), pool.start((int) slot), pool.end((int) slot));
+  /** Returns how many of the rows have a value. */
+  private int writeDataPage(int firstRow, int rows, int firstValue) {
+    RleBitPackingHybridEncoder levels = new RleBitPackingHybridEncoder(1);
+    int end = firstValue;
+    for (int row = firstRow; row < firstRow + rows; row++) {
+      int level = plain.values().isNull(row) ? 0 : 1;
+      levels.writeInt(level);
+      end += level;
     }
-    return type.isWideDecimal()
-        ? ByteBuffer.allocate(2 * Long.BYTES).putLong(values.highAt(row)).putLong(slot).array()
-        : String.valueOf(Boxing.get(values, row, type)).getBytes(StandardCharsets.UTF_8);
+    byte[] definitions = levels.toByteArray();
+    int levelBytes = Integer.BYTES + definitions.length;
+    if (dictionary == null) {
+      newPage(levelBytes + plain.sizeOf(present, firstValue, end))
+          .putInt(definitions.length)
+          .put(definitions);
+      plain.write(present, firstValue, end, page);
+    } else {
+      int width = Integer.SIZE - Integer.numberOfLeadingZeros(dictionary.entries().length - 1 | 1);
+      RleBitPackingHybridEncoder indexes = new RleBitPackingHybridEncoder(width);
+      indexes.writeInts(dictionary.indexes(), firstValue, end - firstValue);
+      byte[] runs = indexes.toByteArray();
+      newPage(levelBytes + 1 + runs.length)
+          .putInt(definitions.length)
+          .put(definitions)
+          .put((byte) width)
+          .put(runs);
+    }
+    finishPage(
+        PageType.DATA_PAGE, rows, dictionary == null ? Encoding.PLAIN : Encoding.RLE_DICTIONARY);
+    return end - firstValue;
   }
 
-  /** The footer's entry for these pages, once they lie at {@code position} in the real file. */
+  private ByteBuffer newPage(int bytes) {
+    if (page.capacity() < bytes) {
+      page = ByteBuffer.allocate(bytes + bytes / 8).order(ByteOrder.LITTLE_ENDIAN);
+    }
+    return page.clear();
+  }
+
+  private void finishPage(PageType type, int entries, Encoding encoding) {
+    int size = page.position();
+    byte[] packed = compressor.compress(page.array(), 0, size);
+    CRC32 checksum = new CRC32();
+    checksum.update(packed);
+    int crc = (int) checksum.getValue();
+    ThriftCompactWriter header = new ThriftCompactWriter();
+    if (type == PageType.DICTIONARY_PAGE) {
+      PageHeaderWriter.writeDictionaryPageV1(header, entries, size, packed.length, crc, encoding);
+    } else {
+      PageHeaderWriter.writeDataPageV1(header, entries, size, packed.length, crc, encoding);
+    }
+    parts.add(header.toByteArray());
+    parts.add(packed);
+    packedBytes += header.size() + packed.length;
+    unpackedBytes += header.size() + size;
+  }
+
+  /** The headers and bodies of the pages, in order. */
+  List<byte[]> parts() {
+    return parts;
+  }
+
+  /** The footer's entry for these pages, once they lie at {@code position} in the file. */
   ColumnChunk describe(String column, long position) {
-    Long dictionary = metadata.dictionaryPageOffset();
-    ColumnMetaData moved =
+    ColumnMetaData metadata =
         new ColumnMetaData(
-            metadata.type(),
-            metadata.encodings(),
+            plain.physicalType(),
+            dictionary == null
+                ? List.of(Encoding.PLAIN, Encoding.RLE)
+                : List.of(Encoding.PLAIN, Encoding.RLE, Encoding.RLE_DICTIONARY),
             new FieldPath(List.of(column)),
-            metadata.codec(),
-            metadata.numValues(),
-            metadata.totalUncompressedSize(),
-            metadata.totalCompressedSize(),
-            metadata.keyValueMetadata(),
-            metadata.dataPageOffset() - start + position,
-            dictionary == null ? null : dictionary - start + position,
-            metadata.statistics(),
+            codec,
+            rowCount,
+            unpackedBytes,
+            packedBytes,
+            Map.of(),
+            position + dictionaryBytes,
+            dictionary == null ? null : position,
+            statistics,
             null,
             null,
             null,
-            metadata.encodingStats(),
+            List.of(),
             null);
-    return new ColumnChunk(moved, null, null, null, null, "");
+    return new ColumnChunk(metadata, null, null, null, null, "");
   }
 }

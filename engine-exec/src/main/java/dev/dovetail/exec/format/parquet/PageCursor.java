@@ -11,6 +11,7 @@ import dev.hardwood.metadata.ColumnMetaData;
 import dev.hardwood.metadata.CompressionCodec;
 import dev.hardwood.metadata.Encoding;
 import dev.hardwood.metadata.PageType;
+import dev.hardwood.metadata.PhysicalType;
 import dev.hardwood.schema.ColumnSchema;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -181,11 +182,18 @@ final class PageCursor {
     boolean compressed = packed.hasRemaining() && (second == null || second.isCompressed());
     input.unpack(
         compressed ? codec : CompressionCodec.UNCOMPRESSED,
-        packed.slice(),
+        isText(header),
+        packed,
         buffer,
         levels,
         size - levels);
     return ByteBuffer.wrap(buffer, 0, size).order(ByteOrder.LITTLE_ENDIAN);
+  }
+
+  /** The pages of a text column may hold only indexes into its dictionary. */
+  private boolean isText(PageHeader header) {
+    return column.type() == PhysicalType.BYTE_ARRAY
+        && (entriesOf(header) == 0 || !Page.isDictionaryEncoding(encodingOf(header)));
   }
 
   private static int entriesOf(PageHeader header) {

@@ -25,12 +25,16 @@ final class ParquetColumn {
   /** Operators may keep a frozen pool alive without counting it, so only a small one is frozen. */
   private static final int MOST_FROZEN_BYTES = 64 << 10;
 
+  private static final int SKIP_STEP = 256;
+
   private final ColumnSchema leaf;
   private final SqlType type;
+  private final boolean isNested;
   private final PageCursor pages;
   private final ValueConverter converter;
   private final MemoryAccount dictionaryMemory;
   private final Vector out = new Vector();
+  private final Vector skipped = new Vector();
 
   private ZoneMap zoneMap = ZoneMap.UNKNOWN;
   private @Nullable Vector dictionary;
@@ -46,10 +50,12 @@ final class ParquetColumn {
   ParquetColumn(ColumnSchema leaf, SqlType type, ParquetInput input, MemoryAccount memory) {
     this.leaf = leaf;
     this.type = type;
+    this.isNested = leaf.fieldPath().elements().size() > 1 || leaf.maxRepetitionLevel() > 0;
     this.pages = new PageCursor(input, leaf, memory);
     this.converter = new ValueConverter(leaf, type);
     this.dictionaryMemory = memory.temporary();
     out.countTextAgainst(memory);
+    skipped.countTextAgainst(memory);
   }
 
   /** Moves to the start of a chunk, whose values must lie within {@code bounds}. */
@@ -84,11 +90,22 @@ final class ParquetColumn {
 
   /** Entries that lie after all read before, valid until the next call. */
   Vector read(long first, int count) throws IOException {
-    if (definitions.length < count) {
-      definitions = new long[count];
-      repetitions = new long[count];
-    }
     startBatch(count);
+    readRun(first, 0, count, count);
+    return checked(count);
+  }
+
+  /** As {@link #read}, for the entries that lie these ascending distances after {@code first}. */
+  Vector readOnly(long first, int[] rows, int count) throws IOException {
+    startBatch(count);
+    for (int i = 0; i < count; i++) {
+      readRun(first + rows[i], i, 1, count);
+    }
+    return checked(count);
+  }
+
+  /** Puts consecutive entries into the batch, from its row {@code to} on. */
+  private void readRun(long first, int to, int count, int batchRows) throws IOException {
     for (int filled = 0; filled < count; ) {
       Page current = page;
       if (current == null || first + filled >= pages.endEntry()) {
@@ -96,15 +113,16 @@ final class ParquetColumn {
         page = current;
         position = pages.firstEntry();
       }
-      // Within a page that has begun, only the start of a batch can need skipping.
       while (position < first) {
-        skip(current, (int) Math.min(count, first - position));
-        startBatch(count);
+        skip(current, (int) Math.min(SKIP_STEP, first - position));
       }
       int step = (int) Math.min(count - filled, pages.endEntry() - position);
-      readFromPage(current, filled, step, count);
+      readFromPage(current, to + filled, step, batchRows);
       filled += step;
     }
+  }
+
+  private Vector checked(int count) {
     if (ParquetTypes.isInteger(leaf)) {
       checkIntegers(count);
     }
@@ -121,9 +139,17 @@ final class ParquetColumn {
   }
 
   private void startBatch(int count) {
-    out.reset(count);
+    if (definitions.length < Math.max(count, SKIP_STEP)) {
+      definitions = new long[Math.max(count, SKIP_STEP)];
+      repetitions = new long[definitions.length];
+    }
+    reset(out, count);
+  }
+
+  private void reset(Vector values, int count) {
+    values.reset(count);
     if (type.isText()) {
-      out.resetStrings();
+      values.resetStrings();
     }
   }
 
@@ -134,7 +160,8 @@ final class ParquetColumn {
     } else if (converter.isReadInPlace(from)) {
       converter.skipInPlace(from, present);
     } else if (present > 0) {
-      converter.read(from, out, 0, present);
+      reset(skipped, present);
+      converter.read(from, skipped, 0, present);
     }
   }
 
@@ -142,7 +169,7 @@ final class ParquetColumn {
   private int readLevels(Page from, int to, int count) throws IOException {
     int full = leaf.maxDefinitionLevel();
     position += count;
-    if (leaf.fieldPath().elements().size() > 1 || leaf.maxRepetitionLevel() > 0) {
+    if (isNested) {
       from.repetitions().read(repetitions, to, count);
     } else if (from.definitions().skipIfAll(full, count)) {
       return count;

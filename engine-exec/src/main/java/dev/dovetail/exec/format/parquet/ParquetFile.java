@@ -29,6 +29,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -62,6 +63,7 @@ final class ParquetFile implements DataFile {
   /** By column, the leaf of the schema that holds it, if it is flat and SQL has a type for it. */
   private final Map<Integer, ColumnSchema> leaves = new HashMap<>();
 
+  private final Map<Integer, ParquetStatistics> statistics = new HashMap<>();
   private final List<Split> splits = new ArrayList<>();
 
   ParquetFile(Path path, MemoryPool pool) throws IOException {
@@ -122,7 +124,9 @@ final class ParquetFile implements DataFile {
         leaves.put(columns.size(), leaf);
         String noted = footer.keyValueMetadata().get(ParquetTypes.TYPE_NOTE + node.name());
         boolean isInterval = type.isText() && SqlType.INTERVAL.toString().equals(noted);
-        columns.add(new FileColumn(name, isInterval ? SqlType.INTERVAL : type, null));
+        SqlType shown = isInterval ? SqlType.INTERVAL : type;
+        statistics.put(columns.size(), new ParquetStatistics(leaf, shown, footer));
+        columns.add(new FileColumn(name, shown, null));
       }
     }
   }
@@ -159,6 +163,11 @@ final class ParquetFile implements DataFile {
   }
 
   @Override
+  public void checkUnchanged() throws IOException {
+    stamp.checkUnchanged();
+  }
+
+  @Override
   public int splitCount() {
     return splits.size();
   }
@@ -170,8 +179,8 @@ final class ParquetFile implements DataFile {
 
   @Override
   public ZoneMap zoneMap(int split, int column) {
-    ColumnSchema leaf = leaves.get(column);
-    return leaf == null ? ZoneMap.UNKNOWN : ParquetTypes.zoneMap(leaf, groupOf(splits.get(split)));
+    ParquetStatistics known = statistics.get(column);
+    return known == null ? ZoneMap.UNKNOWN : known.of(groupOf(splits.get(split)));
   }
 
   @Override
@@ -219,8 +228,10 @@ final class ParquetFile implements DataFile {
     private final MemoryAccount memory;
     private final Map<Integer, ParquetColumn> open = new HashMap<>();
     private final Map<Integer, NestedColumn> openNested = new HashMap<>();
+    private final Map<Integer, ParquetStatistics.Pages> pages = new HashMap<>();
     private final BitSet started = new BitSet();
     private Split split = new Split(-1, 0, 0);
+    private boolean hasPageIndex;
     private int batchRows;
     private long row;
     private int count;
@@ -232,9 +243,11 @@ final class ParquetFile implements DataFile {
 
     @Override
     public void seek(int index) throws IOException {
-      stamp.checkUnchanged();
       if (splits.get(index).group() != split.group()) {
         started.clear();
+        pages.clear();
+        hasPageIndex =
+            groupOf(splits.get(index)).columns().stream().anyMatch(ParquetStatistics::hasPageIndex);
         batchRows =
             Math.clamp(BATCH_BYTES / widestValue(groupOf(splits.get(index))), 1, BATCH_ROWS);
       }
@@ -275,18 +288,42 @@ final class ParquetFile implements DataFile {
     @Override
     public Vector column(int column) throws IOException {
       ColumnSchema leaf = leaves.get(column);
-      if (leaf == null) {
-        return nestedColumn(column);
-      }
+      return leaf == null ? nestedColumn(column) : flatColumn(column, leaf).read(row, count);
+    }
+
+    @Override
+    public @Nullable Vector column(int column, int[] rows, int wanted) throws IOException {
+      ColumnSchema leaf = leaves.get(column);
+      return leaf == null ? null : flatColumn(column, leaf).readOnly(row, rows, wanted);
+    }
+
+    private ParquetColumn flatColumn(int column, ColumnSchema leaf) throws IOException {
       ParquetColumn values =
           open.computeIfAbsent(
               column, _ -> new ParquetColumn(leaf, columns.get(column).type(), input, memory));
       if (!started.get(column)) {
         RowGroup group = groupOf(split);
-        values.start(group.columns().get(leaf.columnIndex()), ParquetTypes.zoneMap(leaf, group));
+        values.start(
+            group.columns().get(leaf.columnIndex()),
+            Objects.requireNonNull(statistics.get(column)).of(group));
         started.set(column);
       }
-      return values.read(row, count);
+      return values;
+    }
+
+    @Override
+    public boolean hasZoneMaps() {
+      return hasPageIndex;
+    }
+
+    @Override
+    public ZoneMap zoneMap(int column) throws IOException {
+      ParquetStatistics known = statistics.get(column);
+      if (known != null && !pages.containsKey(column)) {
+        pages.put(column, known.ofPages(groupOf(split), input));
+      }
+      ParquetStatistics.Pages own = pages.get(column);
+      return own == null ? ZoneMap.UNKNOWN : own.zoneMap(row, count);
     }
 
     private Vector nestedColumn(int column) throws IOException {

@@ -36,9 +36,11 @@ final class ParquetInput implements InputFile {
     if (offset < 0 || length < 0 || offset > stamp.size() - length) {
       throw new IOException("a page or the footer lies outside the file");
     }
-    if (length > buffer.capacity()) {
+    if (length > buffer.capacity() - Long.BYTES) {
       int capacity =
-          Math.max(length, (int) Math.min(Integer.MAX_VALUE - 8, buffer.capacity() * 3L / 2));
+          Math.max(
+              Math.addExact(length, Long.BYTES),
+              (int) Math.min(Integer.MAX_VALUE - 8, buffer.capacity() * 3L / 2));
       memory.reserve(capacity - buffer.capacity());
       // The native codecs would copy a buffer that is on the heap.
       buffer = ByteBuffer.allocateDirect(capacity);
@@ -52,11 +54,17 @@ final class ParquetInput implements InputFile {
     return buffer.slice(0, length);
   }
 
-  /** Unpacks bytes that this input has read into {@code out[from, from + length)}. */
-  void unpack(CompressionCodec codec, ByteBuffer packed, byte[] out, int from, int length)
+  /** Unpacks the rest of the range last read into {@code out[from, from + length)}. */
+  void unpack(
+      CompressionCodec codec, boolean isText, ByteBuffer packed, byte[] out, int from, int length)
       throws IOException {
-    Codecs.load(codec);
     int packedLength = packed.remaining();
+    if (codec == CompressionCodec.SNAPPY && !isText) {
+      ByteBuffer padded = buffer.clear().slice(packed.position(), packedLength + Long.BYTES);
+      SnappyNumbers.unpack(padded, packedLength, out, from, length);
+      return;
+    }
+    Codecs.load(codec);
     if (codec == CompressionCodec.UNCOMPRESSED) {
       packed.get(out, from, length);
     } else if (codec == CompressionCodec.SNAPPY) {
@@ -72,7 +80,7 @@ final class ParquetInput implements InputFile {
       memory.reserve(Math.max(0, length - unpackedBytes));
       unpackedBytes = Math.max(unpackedBytes, length);
       System.arraycopy(
-          CODECS.getDecompressor(codec).decompress(packed, length), 0, out, from, length);
+          CODECS.getDecompressor(codec).decompress(packed.slice(), length), 0, out, from, length);
     }
   }
 

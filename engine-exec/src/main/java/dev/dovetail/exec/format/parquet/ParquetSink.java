@@ -120,8 +120,10 @@ final class ParquetSink implements RowSink {
     long size = 0;
     for (EncodedChunk chunk : encode(group)) {
       chunks.add(chunk.describe(names.get(chunks.size()), position));
-      size += chunk.metadata().totalUncompressedSize();
-      put(chunk.pages());
+      size += chunks.getLast().metaData().totalUncompressedSize();
+      for (byte[] part : chunk.parts()) {
+        put(ByteBuffer.wrap(part));
+      }
     }
     groups.add(new RowGroup(chunks, size, group.rowCount()));
     Arrays.fill(bytes, 0);
@@ -143,7 +145,7 @@ final class ParquetSink implements RowSink {
             task -> {
               int column = order.get(task);
               chunks[column] =
-                  EncodedChunk.of(
+                  new EncodedChunk(
                       group.column(column), group.rowCount(), setup.types().get(column), codec);
             });
     return chunks;

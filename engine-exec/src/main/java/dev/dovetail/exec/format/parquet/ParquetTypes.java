@@ -1,22 +1,13 @@
 package dev.dovetail.exec.format.parquet;
 
-import dev.dovetail.core.catalog.ColumnStatistics;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.arrow.ArrowConversion;
-import dev.dovetail.exec.scan.ZoneMap;
-import dev.dovetail.exec.vector.ColumnShape;
-import dev.hardwood.metadata.ColumnMetaData;
 import dev.hardwood.metadata.LogicalType;
 import dev.hardwood.metadata.PhysicalType;
 import dev.hardwood.metadata.RepetitionType;
-import dev.hardwood.metadata.RowGroup;
 import dev.hardwood.metadata.SchemaElement;
-import dev.hardwood.metadata.Statistics;
 import dev.hardwood.schema.ColumnSchema;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.Locale;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What Parquet's types and statistics mean in SQL's terms. */
@@ -128,53 +119,7 @@ final class ParquetTypes {
     };
   }
 
-  /**
-   * A column's bounds in a row group. Only those of signed integers are used, since writers have
-   * disagreed on the order of all other types. A count of NULLs is only an estimate, and so is
-   * never 0 unless the schema forbids them.
-   */
-  static ZoneMap zoneMap(ColumnSchema leaf, RowGroup group) {
-    ColumnMetaData chunk = group.columns().get(leaf.columnIndex()).metaData();
-    Statistics statistics = chunk == null ? null : chunk.statistics();
-    long claimedNulls =
-        statistics == null || statistics.nullCount() == null ? 0 : statistics.nullCount();
-    long nulls =
-        leaf.repetitionType() == RepetitionType.REQUIRED
-            ? 0
-            : Math.clamp(claimedNulls, 1, group.numRows());
-    ColumnStatistics.Range limits = ColumnShape.of(Objects.requireNonNull(typeOf(leaf))).range();
-    if (statistics == null || limits == null || isUnsigned(leaf)) {
-      return ZoneMap.unbounded(nulls);
-    }
-    if (statistics.minValue() == null
-        && nulls > 0
-        && claimedNulls == group.numRows()
-        && isInteger(leaf)) {
-      return ZoneMap.allNull(nulls);
-    }
-    Long min = bound(leaf, statistics.minValue());
-    Long max = bound(leaf, statistics.maxValue());
-    return min == null || max == null || min > max || min < limits.min() || max > limits.max()
-        ? ZoneMap.unbounded(nulls)
-        : new ZoneMap(min, max, nulls);
-  }
-
   static boolean isInteger(ColumnSchema leaf) {
     return leaf.type() == PhysicalType.INT32 || leaf.type() == PhysicalType.INT64;
-  }
-
-  private static @Nullable Long bound(ColumnSchema leaf, byte @Nullable [] bytes) {
-    int width = leaf.type() == PhysicalType.INT32 ? Integer.BYTES : Long.BYTES;
-    if (bytes == null || !isInteger(leaf) || bytes.length != width) {
-      return null;
-    }
-    ByteBuffer buffer = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
-    long value = width == Integer.BYTES ? buffer.getInt() : buffer.getLong();
-    try {
-      LogicalType.TimeUnit unit = timeUnitOf(leaf);
-      return unit == null ? value : micros(value, unit);
-    } catch (ArithmeticException e) {
-      return null;
-    }
   }
 }

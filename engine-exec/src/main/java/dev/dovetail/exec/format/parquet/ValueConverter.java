@@ -47,11 +47,25 @@ final class ValueConverter {
       page.body().asLongBuffer().get(out.values(), to, count);
       skipInPlace(page, count);
     }
+    if (type.equals(SqlType.DATE)
+        || (type.equals(SqlType.TIMESTAMP) && ParquetTypes.isInteger(leaf))) {
+      checkFinite(out.values(), to, to + count);
+    }
     LogicalType.TimeUnit unit = ParquetTypes.timeUnitOf(leaf);
     if (unit != null) {
       long[] values = out.values();
       for (int row = to; row < to + count; row++) {
         values[row] = ParquetTypes.micros(values[row], unit);
+      }
+    }
+  }
+
+  /** DuckDB stores infinity as the greatest integer, and minus infinity as its negative. */
+  private void checkFinite(long[] values, int from, int to) {
+    long infinity = leaf.type() == PhysicalType.INT32 ? Integer.MAX_VALUE : Long.MAX_VALUE;
+    for (int row = from; row < to; row++) {
+      if (Math.abs(values[row]) == infinity) {
+        throw invalid("an infinite " + type + ", which is not supported");
       }
     }
   }

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class FirstPassCache {
   private static final int ENTRIES = 16;
   private static final long LEAST_BYTES = 1 << 20;
+  private static final long LEAST_BYTES_TO_GUESS = 8 << 20;
 
   /** File times are coarse, so a file that was written just now could change again unseen. */
   private static final Duration SETTLING_TIME = Duration.ofSeconds(2);
@@ -33,6 +34,15 @@ public final class FirstPassCache {
   private record Key(List<Path> paths, List<Map<String, Object>> identities, Object options) {}
 
   private final SequencedMap<Key, List<DataFile>> recent = new LinkedHashMap<>(ENTRIES, 1, true);
+
+  /**
+   * Whether to {@link Guess} the files' types rather than {@link #get} them. It pays only if they
+   * are large and no pass over them is remembered.
+   */
+  public synchronized boolean isWorthGuessing(List<Path> paths, Object options) {
+    return paths.stream().mapToLong(path -> path.toFile().length()).sum() >= LEAST_BYTES_TO_GUESS
+        && !recent.containsKey(keyOf(paths, options));
+  }
 
   /** The result of {@code pass}, or of an earlier one on the same files with equal options. */
   public List<DataFile> get(List<Path> paths, Object options, Supplier<List<DataFile>> pass) {

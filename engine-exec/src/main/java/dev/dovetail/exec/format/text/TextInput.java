@@ -1,5 +1,6 @@
 package dev.dovetail.exec.format.text;
 
+import dev.dovetail.exec.format.FileStamp;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -30,14 +31,17 @@ public final class TextInput extends InputStream {
    *
    * @param declared if true, its bytes must be UTF-8; if not, they may be
    * @param seekable whether bytes can be skipped without unpacking or converting them
+   * @param markBytes the length of the byte-order mark, if the file is seekable
    */
-  public record Opened(InputStream bytes, boolean declared, boolean seekable) {}
+  public record Opened(
+      InputStream bytes, FileStamp stamp, boolean declared, boolean seekable, int markBytes) {}
 
   private TextInput(Reader characters) {
     this.characters = characters;
   }
 
   public static Opened open(Path file, @Nullable Charset chosen) throws IOException {
+    FileStamp stamp = FileStamp.of(file);
     InputStream raw = Files.newInputStream(file);
     try {
       InputStream in = new BufferedInputStream(raw);
@@ -48,22 +52,24 @@ public final class TextInput extends InputStream {
       String start = peek(in);
       if (start.startsWith("\u00EF\u00BB\u00BF")) {
         in.skipNBytes(3);
-        return new Opened(in, true, !gzipped);
+        return new Opened(in, stamp, true, !gzipped, 3);
       }
       Charset encoding =
           chosen == null || start.matches("(?s)(\u00FF\u00FE|\u00FE\u00FF).*")
               ? wideEncoding(start)
               : chosen;
       if (encoding == null || encoding.equals(StandardCharsets.UTF_8)) {
-        return new Opened(in, encoding != null, !gzipped);
+        return new Opened(in, stamp, encoding != null, !gzipped, 0);
       }
       Charset unmarked = encoding.equals(StandardCharsets.UTF_16) ? wideEncoding(start) : null;
       return new Opened(
           new TextInput(
               new InputStreamReader(
                   in, Objects.requireNonNullElse(unmarked, encoding).newDecoder())),
+          stamp,
           true,
-          false);
+          false,
+          0);
     } catch (IOException | RuntimeException e) {
       raw.close();
       throw e;

@@ -35,6 +35,7 @@ final class ScanConditions {
   private final OperatorContext context;
   private final Map<Integer, MaskTest.InRanges> rangesByOrdinal = new LinkedHashMap<>();
   private final List<MaskTest> columnComparisons = new ArrayList<>();
+  private final Map<Integer, KeyRange> keyRanges = new LinkedHashMap<>();
   private final List<Expr> general = new ArrayList<>();
 
   ScanConditions(Scan scan, List<Expr> conditions, OperatorContext context) {
@@ -45,6 +46,11 @@ final class ScanConditions {
       if (!context.settings().fastPaths() || !addMaskTest(condition) || !table.isInMemory()) {
         general.add(condition);
       }
+      if (context.settings().fastPaths()
+          && !table.isInMemory()
+          && KeyRange.of(condition, scan) instanceof KeyRange range) {
+        keyRanges.merge(range.ordinal(), range, KeyRange::and);
+      }
     }
   }
 
@@ -52,6 +58,10 @@ final class ScanConditions {
     List<MaskTest> tests = new ArrayList<>(rangesByOrdinal.values());
     tests.addAll(columnComparisons);
     return tests;
+  }
+
+  List<KeyRange> keyRanges() {
+    return List.copyOf(keyRanges.values());
   }
 
   /** In their original order, which puts guards before what they guard. */

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Survivors {
   private final int batchSize;
+  private final boolean decodesSparsely;
   private final MorselBatch batch;
   private @Nullable Morsel morsel;
   private long[] mask = {};
@@ -24,7 +25,8 @@ final class Survivors {
   private boolean listed;
   private int count;
 
-  Survivors(List<Integer> ordinals, int batchSize, MemoryAccount scratch) {
+  Survivors(List<Integer> ordinals, int batchSize, boolean decodesSparsely, MemoryAccount scratch) {
+    this.decodesSparsely = decodesSparsely;
     this.batchSize = batchSize;
     this.batch = new MorselBatch(ordinals, scratch);
   }
@@ -118,6 +120,9 @@ final class Survivors {
       makeRoomForList();
       count = count == 0 ? 0 : RowMasks.list(mask, morsel().from(), morsel().count(), rows);
       listed = true;
+    }
+    if (listed && decodesSparsely) {
+      morsel().columns().narrowTo(rows, count);
     }
   }
 

@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Each split meets the cheapest tests first, and each test sees only what the earlier ones left:
  *
  * <ol>
- *   <li>its zone maps, which may rule it out unread;
+ *   <li>its zone maps, which may rule it out unread, as those of its pages may a morsel;
  *   <li>{@link MaskTest}s, on the stored bytes of a table in memory;
  *   <li>join filters, the most selective first;
  *   <li>all other conditions.
@@ -54,6 +54,7 @@ public final class TableScanSource implements Source {
   private final Splits splits;
   private final AtomicInteger splitsDone = new AtomicInteger();
   private final List<MaskTest> maskTests;
+  private final List<KeyRange> keyRanges;
   private final @Nullable CompiledFilter general;
   private final List<JoinFilter> joinFilters;
   private final List<CompiledProjection> joinKeys;
@@ -62,6 +63,7 @@ public final class TableScanSource implements Source {
   private final long @Nullable [][][] selected;
 
   private long selectedRows = -1;
+  private Predicate<IntFunction<ZoneMap>> isBeaten = _ -> false;
 
   public TableScanSource(
       Scan scan, List<Expr> conditions, List<JoinFilter> joinFilters, OperatorContext context) {
@@ -82,6 +84,7 @@ public final class TableScanSource implements Source {
     this.inMemory = table.isInMemory();
     this.splits = table.splits(context.morselSize());
     this.maskTests = divided.maskTests();
+    this.keyRanges = divided.keyRanges();
     ExprCompiler compiler = context.compiler(layout);
     this.general = divided.general().isEmpty() ? null : compiler.compileFilter(divided.general());
     this.joinFilters = joinFilters;
@@ -135,6 +138,17 @@ public final class TableScanSource implements Source {
     return new TableScanSource(scan, List.of(), further, Objects.requireNonNull(selected), context);
   }
 
+  /**
+   * Before the scan runs: lets a top-N that takes its rows skip those that come too late in its
+   * order. {@code test} is shown the zone map of its first key.
+   */
+  public void skipWhen(Column key, Predicate<ZoneMap> test) {
+    if (!inMemory && scan.output().contains(key)) {
+      int ordinal = scan.ordinalOf(key);
+      isBeaten = zoneMaps -> test.test(zoneMaps.apply(ordinal));
+    }
+  }
+
   @Override
   public int morselCount() {
     return splits.count();
@@ -144,6 +158,18 @@ public final class TableScanSource implements Source {
   public IntConsumer open(Driver driver, BatchConsumer out) {
     Reader reader = new Reader();
     return split -> reader.scan(split, survivors -> survivors.emit(out));
+  }
+
+  /** False if the zone maps show that no row passes the conditions, or that none is wanted. */
+  private boolean mayPass(IntFunction<ZoneMap> zoneMaps) {
+    boolean may = !isBeaten.test(zoneMaps);
+    for (MaskTest test : maskTests) {
+      may = may && test.mayPass(zoneMaps);
+    }
+    for (KeyRange range : keyRanges) {
+      may = may && range.mayPass(zoneMaps);
+    }
+    return may;
   }
 
   private boolean rulesOut(JoinFilter joinFilter, IntFunction<ZoneMap> zoneMaps) {
@@ -162,7 +188,11 @@ public final class TableScanSource implements Source {
   /** One thread's scratch space. */
   private final class Reader {
     private final Survivors survivors =
-        new Survivors(scan.ordinals(), context.batchSize(), context.scratch());
+        new Survivors(
+            scan.ordinals(),
+            context.batchSize(),
+            context.settings().fastPaths(),
+            context.scratch());
     private final @Nullable Selector selector = general == null ? null : general.newSelector();
     private final List<JoinFilterStep> steps = new ArrayList<>();
 
@@ -199,10 +229,7 @@ public final class TableScanSource implements Source {
     /** Returns true, and counts the split as skipped, if its zone maps rule out all its rows. */
     private boolean skip(int split) {
       IntFunction<ZoneMap> zoneMaps = ordinal -> splits.zoneMap(split, ordinal);
-      boolean skipped = false;
-      for (MaskTest test : maskTests) {
-        skipped |= !test.mayPass(zoneMaps);
-      }
+      boolean skipped = !mayPass(zoneMaps);
       for (JoinFilter joinFilter : joinFilters) {
         if (!skipped && rulesOut(joinFilter, zoneMaps)) {
           skipped = true;
@@ -241,8 +268,20 @@ public final class TableScanSource implements Source {
           });
     }
 
+    /** A filter that counts the NULL keys that it drops must see the rows. */
+    private boolean isRuledOut(IntFunction<ZoneMap> zoneMaps) {
+      return !mayPass(zoneMaps)
+          || joinFilters.stream()
+              .anyMatch(filter -> !filter.countsNullKeys() && rulesOut(filter, zoneMaps));
+    }
+
     private void filter() {
       Morsel morsel = survivors.morsel();
+      IntFunction<ZoneMap> zoneMaps = morsel.columns().zoneMaps();
+      if (zoneMaps != null && context.settings().fastPaths() && isRuledOut(zoneMaps)) {
+        survivors.retainByMask(mask -> Arrays.fill(mask, 0));
+        return;
+      }
       if (selected == null) {
         context.counters().rowsIn.add(morsel.count());
       }

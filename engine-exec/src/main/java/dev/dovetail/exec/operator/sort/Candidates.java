@@ -91,6 +91,20 @@ final class Candidates {
     }
   }
 
+  /**
+   * As a long that orders ascending; the greatest long if there is none, or it is no such value.
+   */
+  long thresholdOnFirstKey() {
+    if (threshold == null || keys.isEmpty()) {
+      return Long.MAX_VALUE;
+    }
+    OrderKey key = keys.getFirst();
+    Vector bound = threshold.column(key.column());
+    return bound.isNull(0) || !key.order().isOrderOfLongs(bound)
+        ? Long.MAX_VALUE
+        : bound.values()[0] ^ (key.descending() ? -1 : 0);
+  }
+
   void moveTo(RowsBuilder all) {
     all.append(held.view());
     context.counters().entries.add(mostHeld);

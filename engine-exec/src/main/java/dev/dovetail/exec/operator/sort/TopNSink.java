@@ -11,6 +11,7 @@ import dev.dovetail.exec.pipeline.Driver;
 import dev.dovetail.exec.pipeline.OperatorContext;
 import dev.dovetail.exec.pipeline.RowsSource;
 import dev.dovetail.exec.pipeline.Source;
+import dev.dovetail.exec.scan.ZoneMap;
 import dev.dovetail.exec.vector.Layout;
 import dev.dovetail.exec.vector.Rows;
 import dev.dovetail.exec.vector.RowsBuilder;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.LongAccumulator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +35,10 @@ public final class TopNSink implements Breaker {
   private final RowSpan span;
   private final OperatorContext context;
   private final Queue<Candidates> candidates = new ConcurrentLinkedQueue<>();
+
+  /** The best threshold of any thread on the first key, with its bits flipped if that descends. */
+  private final LongAccumulator threshold = new LongAccumulator(Math::min, Long.MAX_VALUE);
+
   private @Nullable Source result;
 
   public TopNSink(
@@ -52,8 +58,18 @@ public final class TopNSink implements Breaker {
     candidates.add(own);
     return batch -> {
       own.offer(batch, driver.position());
+      threshold.accumulate(own.thresholdOnFirstKey());
       return true;
     };
+  }
+
+  /** Whether k rows are known that come before all rows with this zone map of the first key. */
+  public boolean beats(ZoneMap zoneMap) {
+    OrderKey key = keys.getFirst();
+    return zoneMap.isBounded()
+        && zoneMap.hasValues()
+        && !(key.nullsFirst() && zoneMap.nullCount() > 0)
+        && (key.descending() ? ~zoneMap.max() : zoneMap.min()) > threshold.get();
   }
 
   @Override

@@ -210,7 +210,8 @@ class TextReaderFuzzTest {
       Files.write(file, bytes);
       Map<String, String> chosen = options.get(random.nextInt(options.size()));
       try (FileTable table =
-          FileImport.open(UserPath.trusted(file), new FileOptions(chosen), pool, workers(1))) {
+          FileImport.open(
+              UserPath.trusted(file), new FileOptions(chosen), false, pool, workers(1))) {
         Splits splits = table.splits(1);
         for (int split = 0; split < splits.count(); split++) {
           splits.read(

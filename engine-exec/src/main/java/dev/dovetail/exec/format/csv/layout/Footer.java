@@ -109,6 +109,14 @@ public final class Footer {
     }
   }
 
+  /** Whether {@link #check} has a reason to look closer at a file's last rows. */
+  public static boolean isSuspect(List<TextRow> last) {
+    return !last.isEmpty()
+        && (isEmpty(last.getLast())
+            || hasOnlyNumbers(last.getLast())
+            || last.stream().anyMatch(row -> isLabelledAsTotals(row) || isNote(row)));
+  }
+
   private static boolean isEmpty(TextRow row) {
     return row.filled() == 0 && row.quoted().isEmpty();
   }

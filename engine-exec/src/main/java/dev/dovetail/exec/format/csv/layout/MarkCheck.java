@@ -4,7 +4,6 @@ import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.format.FileOptions;
 import dev.dovetail.exec.format.RowSink;
-import dev.dovetail.exec.format.csv.parse.BlockReader;
 import dev.dovetail.exec.format.csv.parse.CellText;
 import dev.dovetail.exec.format.csv.parse.Dialect;
 import dev.dovetail.exec.format.csv.parse.SerialDates;
@@ -12,10 +11,6 @@ import dev.dovetail.exec.format.csv.parse.Syntax;
 import dev.dovetail.exec.format.csv.parse.TextBlock;
 import dev.dovetail.exec.format.csv.parse.TextBlocks;
 import dev.dovetail.exec.format.csv.parse.TextRow;
-import java.io.ByteArrayOutputStream;
-import java.io.FilterOutputStream;
-import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.Arrays;
@@ -29,8 +24,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Watches the rows that COPY TO writes, and says whether a reader's guesses might go wrong on them,
- * so that the file needs the {@link ExactMark}. It keeps the file's first lines, its last rows and
- * a few facts about each column. A needless mark does no harm, so in doubt it asks for one.
+ * so that the file needs the {@link ExactMark}. It keeps the last rows and a few facts about each
+ * column. A needless mark does no harm, so in doubt it asks for one.
  */
 public final class MarkCheck {
   /** A reader takes this for a thousand and more, if the delimiter is a semicolon. */
@@ -40,7 +35,7 @@ public final class MarkCheck {
   private final List<SqlType> types;
   private final Syntax syntax;
   private final String nullText;
-  private final ByteArrayOutputStream head = new ByteArrayOutputStream();
+
   private final Deque<String[]> tail = new ArrayDeque<>();
   private final double[] sums;
 
@@ -49,7 +44,7 @@ public final class MarkCheck {
 
   private final BitSet filled = new BitSet();
   private String[] row;
-  private int headLines;
+
   private boolean rowHasValue;
   private boolean doubtful;
 
@@ -59,29 +54,12 @@ public final class MarkCheck {
     this.syntax = syntax;
     this.nullText = nullText;
     this.sums = new double[types.size()];
+
     this.row = new String[types.size()];
     this.doubtful = types.size() == 1 && syntax.delimiter() == ';';
     for (int i = 0; i < types.size(); i++) {
       likeSerialDates.set(i, types.get(i).isNumeric() && CellText.namesDates(setup.names().get(i)));
     }
-  }
-
-  /** A stream that passes its bytes on, and keeps those that the {@link Sniffer} will look at. */
-  public OutputStream watching(OutputStream file) {
-    return new FilterOutputStream(file) {
-      @Override
-      public void write(byte[] bytes, int from, int length) throws IOException {
-        for (int at = from;
-            at < from + length && headLines < Sniffer.SAMPLE_LINES && !doubtful;
-            at++) {
-          head.write(bytes[at]);
-          headLines += bytes[at] == '\n' ? 1 : 0;
-          // The reader cuts its sample elsewhere if lines end in CR, or are very long.
-          doubtful = bytes[at] == '\r' || head.size() >= BlockReader.FULL_BLOCK_BYTES;
-        }
-        file.write(bytes, from, length);
-      }
-    };
   }
 
   /** Notes a value of the current row, and the text that is written for it. */
@@ -91,6 +69,7 @@ public final class MarkCheck {
     if (value instanceof Number number) {
       filled.set(column);
       sums[column] += number.doubleValue();
+
       doubtful |= syntax.delimiter() == ';' && LIKE_THOUSANDS.matcher(text).matches();
       if (likeSerialDates.get(column)) {
         likeSerialDates.set(
@@ -106,15 +85,15 @@ public final class MarkCheck {
     row = tail.size() > TextBlocks.LAST_ROWS ? tail.removeFirst() : new String[types.size()];
   }
 
-  /** Call it once the stream is closed. */
-  public boolean needsMark() {
+  /** Call it with the whole file, once all rows are written. */
+  public boolean needsMark(byte[] text) {
     List<TextRow> last =
         tail.stream().map(cells -> new TextRow(0, List.of(cells), new BitSet(), false)).toList();
     return doubtful
         || likeSerialDates.intersects(filled)
         || last.stream().anyMatch(other -> Footer.isLabelledAsTotals(other) || Footer.isNote(other))
         || (!last.isEmpty() && mayBeBareSums(last.getLast()))
-        || !isLayoutFound();
+        || !isLayoutFound(text);
   }
 
   private boolean mayBeBareSums(TextRow last) {
@@ -135,15 +114,21 @@ public final class MarkCheck {
             });
   }
 
-  private boolean isLayoutFound() {
+  private boolean isLayoutFound(byte[] text) {
+    int length = 0;
+    for (int lines = 0; length < text.length && lines < Sniffer.SAMPLE_LINES; length++) {
+      // The reader cuts its sample elsewhere if lines end in CR.
+      if (text[length] == '\r') {
+        return false;
+      }
+      lines += text[length] == '\n' ? 1 : 0;
+    }
     Map<String, String> undetectable =
         new HashMap<>(Map.of("null", nullText, "quote", Character.toString(syntax.quote())));
     if (Syntax.USUAL_DELIMITERS.indexOf(syntax.delimiter()) < 0) {
       undetectable.put("delimiter", Character.toString(syntax.delimiter()));
     }
-    TextBlock sample =
-        new TextBlock(
-            Arrays.copyOf(head.toByteArray(), head.size() + TextBlock.PADDING), head.size(), 1);
+    TextBlock sample = new TextBlock(Arrays.copyOf(text, length + TextBlock.PADDING), length, 1);
     try {
       Dialect found = Sniffer.sniff(setup.path(), new FileOptions(undetectable), sample);
       return found.header() != null

@@ -10,7 +10,6 @@ import dev.dovetail.exec.memory.MemoryPool;
 import dev.dovetail.exec.storage.Chunk;
 import dev.dovetail.exec.task.Workers;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -27,14 +26,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class BlockReader implements AutoCloseable {
   private static final int READ_BYTES = 1 << 17;
-  public static final int FULL_BLOCK_BYTES = 24 << 20;
+  private static final int FULL_BLOCK_BYTES = 24 << 20;
   private static final int SPLIT_BYTES = 1 << 19;
   private static final int MAX_RECORD_BYTES = 128 << 20;
 
   private final Path file;
   private final Syntax syntax;
-  private final InputStream in;
-  private final boolean seekable;
+  private final TextInput.Opened input;
   private final TextDecoder decoder;
   private final MemoryAccount memory;
   private final int blockBytes;
@@ -66,10 +64,8 @@ public final class BlockReader implements AutoCloseable {
     this.syntax = syntax;
     this.memory = memory;
     try {
-      TextInput.Opened opened = TextInput.open(file, options.encoding());
-      this.in = opened.bytes();
-      this.seekable = opened.seekable();
-      this.decoder = new TextDecoder(file, opened.declared());
+      this.input = TextInput.open(file, options.encoding());
+      this.decoder = new TextDecoder(file, input.declared());
     } catch (IOException e) {
       throw FileErrors.io("read", file, e);
     }
@@ -90,8 +86,8 @@ public final class BlockReader implements AutoCloseable {
     return taken;
   }
 
-  boolean isSeekable() {
-    return seekable;
+  TextInput.Opened input() {
+    return input;
   }
 
   /** Each block must go through this before it is scanned. */
@@ -112,7 +108,11 @@ public final class BlockReader implements AutoCloseable {
 
   /** Up to so many records, or null after the last. */
   public @Nullable TextBlock next(int maxRecords) {
-    return next(maxRecords, syntax);
+    TextBlock block = next(maxRecords, syntax);
+    if (block != null) {
+      decoder.settle(block);
+    }
+    return block;
   }
 
   /** Lets a block's array be used again. Any thread may call it. */
@@ -218,7 +218,7 @@ public final class BlockReader implements AutoCloseable {
   private void fill(int wanted) {
     bytes = memory.grow(bytes, (long) length + wanted + TextBlock.PADDING);
     try {
-      int count = in.readNBytes(bytes, length, wanted);
+      int count = input.bytes().readNBytes(bytes, length, wanted);
       length += count;
       atEnd = count < wanted;
     } catch (CharacterCodingException e) {
@@ -236,7 +236,7 @@ public final class BlockReader implements AutoCloseable {
   @Override
   public void close() {
     try {
-      in.close();
+      input.bytes().close();
     } catch (IOException e) {
       throw FileErrors.io("read", file, e);
     }

@@ -153,11 +153,14 @@ public final class ColumnEvidence {
    * Weighs one field of the grid's rows; with {@code untilText}, only until it proves to be text.
    */
   public void addAll(FieldGrid grid, int field, int fileOrder, boolean untilText) {
-    for (int row = 0; row < grid.rowCount() && !(untilText && isText()); row++) {
+    if (untilText && isText()) {
+      return;
+    }
+    for (int row = 0; row < grid.rowCount(); row++) {
       int cell = grid.cell(row, field);
       if (untilText && grid.isQuoted(cell) && grid.dialect().quotesMeanText()) {
         values++;
-        continue;
+        return;
       }
       if (!grid.trimToValue(cell)) {
         continue;
@@ -176,6 +179,9 @@ public final class ColumnEvidence {
           doubtfulNumber = isNumber ? doubt : doubtfulNumber;
           doubtfulDate = isNumber ? doubtfulDate : doubt;
         }
+      }
+      if (untilText && withPoint.count == numbers && isText()) {
+        return;
       }
     }
   }

@@ -9,6 +9,7 @@ import dev.dovetail.core.type.DateParser;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.eval.ValueCast;
 import dev.dovetail.exec.format.FileErrors;
+import dev.dovetail.exec.format.text.PlainNumbers;
 import dev.dovetail.exec.vector.Boxing;
 import dev.dovetail.exec.vector.ColumnShape;
 import dev.dovetail.exec.vector.StringPool;
@@ -24,10 +25,7 @@ import org.jspecify.annotations.Nullable;
  * are read straight from the bytes. Any other spelling goes the general way, through a string.
  */
 public final class ColumnParser {
-  private static final long NOT_PLAIN = Long.MIN_VALUE;
-
-  /** A double holds every integer of so many digits, so one division rounds correctly. */
-  private static final int EXACT_DOUBLE_DIGITS = 15;
+  private static final long NOT_PLAIN = PlainNumbers.NOT_PLAIN;
 
   private static final String TOTALS_HINT =
       "; if this is a row of totals, the option SKIP_FOOTER 1 drops it";
@@ -128,28 +126,12 @@ public final class ColumnParser {
     }
     return switch (type.kind()) {
       case SMALLINT, INTEGER, BIGINT, DECIMAL ->
-          NumberSpelling.plainValue(bytes, from, to, spelling.decimalMark(), type.scale());
+          PlainNumbers.unscaled(bytes, from, to, spelling.decimalMark(), type.scale());
       case DATE -> DateParser.plainDays(bytes, from, to);
       case TIMESTAMP -> DateParser.plainMicros(bytes, from, to);
-      case DOUBLE -> plainDouble(bytes, from, to);
+      case DOUBLE -> PlainNumbers.doubleBits(bytes, from, to, spelling.decimalMark());
       case NULL, BOOLEAN, REAL, VARCHAR, TIME, INTERVAL -> NOT_PLAIN;
     };
-  }
-
-  private long plainDouble(byte[] bytes, int from, int to) {
-    int mark = from;
-    while (mark < to - 1 && bytes[mark] != spelling.decimalMark()) {
-      mark++;
-    }
-    int scale = to - 1 - mark;
-    long digits =
-        to - from > EXACT_DOUBLE_DIGITS
-            ? NOT_PLAIN
-            : NumberSpelling.plainValue(bytes, from, to, spelling.decimalMark(), scale);
-    boolean negativeZero = digits == 0 && bytes[from] == '-';
-    return digits == NOT_PLAIN || negativeZero
-        ? NOT_PLAIN
-        : Double.doubleToLongBits((double) digits / NumberSpelling.POWERS_OF_TEN[scale]);
   }
 
   private void parseAnySpelling(FieldGrid grid, int row, int cell) {

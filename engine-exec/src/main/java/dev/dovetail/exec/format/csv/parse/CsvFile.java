@@ -3,8 +3,10 @@ package dev.dovetail.exec.format.csv.parse;
 import dev.dovetail.core.catalog.TableSchema;
 import dev.dovetail.exec.format.DataFile;
 import dev.dovetail.exec.format.FileColumn;
+import dev.dovetail.exec.format.Guess;
 import dev.dovetail.exec.format.SplitReader;
 import dev.dovetail.exec.format.text.SplitFetcher;
+import dev.dovetail.exec.format.text.TextRanges;
 import dev.dovetail.exec.format.text.TextSplit;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.scan.ZoneMap;
@@ -17,10 +19,27 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.IntPredicate;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** A delimited file after the first pass, which has found its splits and its columns' types. */
+/**
+ * A delimited file after the first pass, which has found its splits and its columns' types; or
+ * after a pass over its first split alone, from which the rest is guessed.
+ */
 public final class CsvFile implements DataFile {
+  /** The lines of a range are not counted. No message shows this, as the statement starts again. */
+  private static final long UNKNOWN_LINE = Integer.MAX_VALUE;
+
+  /**
+   * What a scan must check in a file with a {@link Guess}.
+   *
+   * @param columns by position, those whose types depend on their values
+   * @param mayBeFooter whether the file's last rows need a closer look
+   */
+  public record Checks(Map<Integer, GuessedColumn> columns, Predicate<List<TextRow>> mayBeFooter) {}
+
+  private record Unread(TextRanges ranges, Checks checks) {}
+
   private final Dialect dialect;
   private final TextBlocks.Findings findings;
   private final List<TypeInference.Decision> decisions;
@@ -29,9 +48,11 @@ public final class CsvFile implements DataFile {
   private final IntPredicate mayHaveNulls;
   private final @Nullable Charset encoding;
   private final SplitFetcher sharedFetcher;
+  private final @Nullable Unread unread;
 
   /**
    * @param fields the field that holds each column
+   * @param checks null if the findings are those of the whole file
    */
   public CsvFile(
       Dialect dialect,
@@ -39,7 +60,8 @@ public final class CsvFile implements DataFile {
       List<TypeInference.Decision> decisions,
       int[] fields,
       IntPredicate mayHaveNulls,
-      @Nullable Charset encoding) {
+      @Nullable Charset encoding,
+      @Nullable Checks checks) {
     this.dialect = dialect;
     this.findings = findings;
     this.decisions = decisions;
@@ -48,6 +70,21 @@ public final class CsvFile implements DataFile {
     this.mayHaveNulls = mayHaveNulls;
     this.encoding = encoding;
     this.sharedFetcher = new SplitFetcher(dialect.file(), encoding);
+    this.unread =
+        checks == null || findings.splits().isEmpty()
+            ? null
+            : new Unread(
+                new TextRanges(findings.input(), findings.splits().getFirst(), CsvFile::secondLine),
+                checks);
+  }
+
+  private static int secondLine(byte[] bytes, int length) {
+    for (int at = 0; at < length; at++) {
+      if (bytes[at] == '\n') {
+        return at + 1;
+      }
+    }
+    return -1;
   }
 
   @Override
@@ -62,12 +99,17 @@ public final class CsvFile implements DataFile {
 
   @Override
   public long rowCount() {
-    return findings.rowCount();
+    return unread == null ? findings.rowCount() : unread.ranges().estimateRows(findings.rowCount());
+  }
+
+  @Override
+  public @Nullable Guess guess() {
+    return unread == null ? null : unread.ranges().guess(findings.rowCount());
   }
 
   @Override
   public int splitCount() {
-    return findings.splits().size();
+    return findings.splits().size() + (unread == null ? 0 : unread.ranges().count());
   }
 
   @Override
@@ -82,7 +124,7 @@ public final class CsvFile implements DataFile {
 
   @Override
   public boolean isSeekable() {
-    return findings.isSeekable();
+    return findings.input().seekable();
   }
 
   @Override
@@ -97,29 +139,69 @@ public final class CsvFile implements DataFile {
     private final MemoryAccount memory;
     private byte[] bytes = {};
     private @Nullable FieldGrid grid;
+    private int index;
 
     Reader(MemoryAccount memory) {
       this.memory = memory;
     }
 
     @Override
-    public void seek(int index) throws IOException {
-      TextSplit split = findings.splits().get(index);
-      bytes = memory.grow(bytes, (long) split.length() + TextBlock.PADDING);
-      fetcher.fetch(split, bytes);
-      // A CR that ends the split must not seem to pair with a byte left from an earlier one.
-      bytes[split.length()] = 0;
+    public void seek(int split) throws IOException {
+      index = split;
       grid =
           new FieldGrid(
               dialect,
-              findings
-                  .decoder()
-                  .decodeAgain(new TextBlock(bytes, split.length(), split.firstLine())));
+              unread != null && split > 0
+                  ? readRange(unread.ranges(), split - 1)
+                  : fetch(findings.splits().get(split)));
+    }
+
+    private TextBlock fetch(TextSplit split) throws IOException {
+      fetcher.fetch(split, buffer(split.length()));
+      return findings.decoder().decode(block(split.length(), split.firstLine()));
+    }
+
+    private TextBlock readRange(TextRanges ranges, int range) throws IOException {
+      int length = ranges.read(range, this::buffer);
+      if (!Syntax.isBreak(bytes[length - 1])) {
+        bytes[length++] = '\n';
+      }
+      return findings.decoder().decode(block(length, UNKNOWN_LINE));
+    }
+
+    private byte[] buffer(int length) {
+      bytes = memory.grow(bytes, length + 1L + TextBlock.PADDING);
+      return bytes;
+    }
+
+    private TextBlock block(int length, long firstLine) {
+      // A CR that ends the split must not seem to pair with a byte left from an earlier one.
+      bytes[length] = 0;
+      return new TextBlock(bytes, length, firstLine);
     }
 
     @Override
     public int next() {
-      return Objects.requireNonNull(grid).next() ? grid.rowCount() : 0;
+      if (Objects.requireNonNull(grid).next()) {
+        return grid.rowCount();
+      }
+      // If there is only one range, it may be so short that some of the last rows lie before it.
+      boolean mayHoldLastRows = index == splitCount() - 1 || splitCount() == 2;
+      if (unread != null && mayHoldLastRows) {
+        List<TextRow> last = grid.lastRows(TextBlocks.LAST_ROWS);
+        if (unread.checks().mayBeFooter().test(last)
+            || (index > 1 && last.size() < TextBlocks.LAST_ROWS)) {
+          throw Guess.failed();
+        }
+      }
+      return 0;
+    }
+
+    @Override
+    public void checkGuess(int column) {
+      if (unread != null && unread.checks().columns().get(column) instanceof GuessedColumn guess) {
+        guess.check(Objects.requireNonNull(grid), fields[column]);
+      }
     }
 
     @Override

@@ -30,8 +30,8 @@ public final class FieldGrid {
   private long rejectedWordIndex = -1;
   private long rejectedWord;
 
-  /** The rows that the grid held before it came to the block's end. */
-  private int lastRowCount;
+  /** The block's rows so far. Each grid but the last is full, so they fill it in a ring. */
+  private int rowsOfBlock;
 
   /** A malformed row, which is reported after the values above it have been checked. */
   private @Nullable SqlException malformed;
@@ -48,7 +48,7 @@ public final class FieldGrid {
 
   /** Moves to the block's next rows, or returns false if there are none. */
   public boolean next() {
-    lastRowCount = rowCount;
+    rowsOfBlock += rowCount;
     rowCount = 0;
     try {
       while (malformed == null && rowCount < lines.length && scanner.nextEvenIfMalformed()) {
@@ -148,8 +148,8 @@ public final class FieldGrid {
 
   /** Up to so many of the block's last rows, once {@link #next} has returned false. */
   public List<TextRow> lastRows(int count) {
-    return IntStream.range(Math.max(0, lastRowCount - count), lastRowCount)
-        .mapToObj(this::row)
+    return IntStream.range(Math.max(0, rowsOfBlock - count), rowsOfBlock)
+        .mapToObj(row -> row(row % lines.length))
         .toList();
   }
 
@@ -213,6 +213,13 @@ public final class FieldGrid {
     }
     bounds[cell] = isQuoted(cell) ? ~start : start;
     bounds[cell + 1] = end;
+  }
+
+  /** Runs an action that may trim fields, and then gives them their spaces back. */
+  void undoingTrims(Runnable action) {
+    int[] before = bounds.clone();
+    action.run();
+    System.arraycopy(before, 0, bounds, 0, bounds.length);
   }
 
   private boolean isSpace(int at) {

@@ -1,10 +1,8 @@
 package dev.dovetail.exec.format.csv.parse;
 
-import dev.dovetail.core.type.SqlType;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
@@ -13,12 +11,6 @@ import java.util.stream.Stream;
  * digits. One instance is reused for many values, and describes the last.
  */
 public final class NumberSpelling {
-  /** The result for bytes that are not a number in the plain form. */
-  static final long NOT_PLAIN = Long.MIN_VALUE;
-
-  static final long[] POWERS_OF_TEN =
-      LongStream.iterate(1, power -> power * 10).limit(SqlType.LONG_PRECISION + 1).toArray();
-
   private static final int MAX_LENGTH = 1000;
   private static final int SHORTEST_PHONE_NUMBER = 7;
   private static final byte[] MINUS_SIGN = "\u2212".getBytes(StandardCharsets.UTF_8);
@@ -168,31 +160,5 @@ public final class NumberSpelling {
   /** The first byte of the mark between thousands, or 0. */
   byte thousandsMark() {
     return thousandsMark;
-  }
-
-  /**
-   * The unscaled value of digits with an optional minus and up to {@code scale} decimals, if it has
-   * at most 18 digits: the form that large files have.
-   */
-  static long plainValue(byte[] bytes, int from, int to, byte decimalMark, int scale) {
-    boolean negative = bytes[from] == '-';
-    int first = negative ? from + 1 : from;
-    int mark = to;
-    long value = 0;
-    for (int i = first; i < to; i++) {
-      int digit = bytes[i] - '0';
-      if (digit >= 0 && digit <= 9) {
-        value = value * 10 + digit;
-      } else if (bytes[i] == decimalMark && mark == to) {
-        mark = i;
-      } else {
-        return NOT_PLAIN;
-      }
-    }
-    int missing = scale - Math.max(0, to - mark - 1);
-    if (mark <= first || missing < 0 || mark - first + scale > SqlType.LONG_PRECISION) {
-      return NOT_PLAIN;
-    }
-    return (negative ? -value : value) * POWERS_OF_TEN[missing];
   }
 }

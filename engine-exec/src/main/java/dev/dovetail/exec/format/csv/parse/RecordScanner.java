@@ -21,6 +21,11 @@ public final class RecordScanner {
   private final byte[] bytes;
   private final int length;
   private int position;
+
+  /** The delimiters and line breaks among the 64 bytes from {@code endsStart}, as bits. */
+  private long ends;
+
+  private int endsStart = -Long.SIZE;
   private long nextLine;
   private long line;
   private int fieldCount;
@@ -74,7 +79,7 @@ public final class RecordScanner {
         at = readQuoted(opening + 1, slot);
       } else {
         bounds[slot] = at;
-        at = Syntax.findBreakOr(delimiter, bytes, at);
+        at = endOfField(at);
         bounds[slot + 1] = at;
       }
       slot += 2;
@@ -83,6 +88,19 @@ public final class RecordScanner {
     fieldCount = slot / 2;
     nextLine++;
     return true;
+  }
+
+  private int endOfField(int start) {
+    long ahead = start - endsStart < Long.SIZE ? ends >>> start - endsStart : 0;
+    return ahead != 0 ? start + Long.numberOfTrailingZeros(ahead) : findMoreEnds(start);
+  }
+
+  private int findMoreEnds(int start) {
+    endsStart = Math.max(start, endsStart + Long.SIZE);
+    while ((ends = syntax.endsOfFields(bytes, endsStart)) == 0) {
+      endsStart += Long.SIZE;
+    }
+    return endsStart + Long.numberOfTrailingZeros(ends);
   }
 
   /** The line on which the record starts. */

@@ -25,6 +25,9 @@ public record Syntax(byte delimiter, byte quote, byte escape, byte comment) {
   private static final long ONES = 0x0101_0101_0101_0101L;
   private static final long HIGH_BITS = 0x8080_8080_8080_8080L;
 
+  /** Multiplying by this moves the high bits of all eight bytes into the highest byte. */
+  private static final long GATHER_HIGH_BITS = 0x0002_0408_1020_4081L;
+
   public static char usualDelimiter(String extension) {
     return switch (extension) {
       case "tsv", "tab" -> '\t';
@@ -82,6 +85,22 @@ public record Syntax(byte delimiter, byte quote, byte escape, byte comment) {
         return at + (Long.numberOfTrailingZeros(found) >>> 3);
       }
     }
+  }
+
+  /** A bit for each of the 64 bytes from {@code from} that is a delimiter or a line break. */
+  long endsOfFields(byte[] bytes, int from) {
+    long bits = 0;
+    for (int shift = 0; shift < Long.SIZE; shift += Long.BYTES) {
+      long word = (long) LONGS.get(bytes, from + shift);
+      // Adding 0x7F carries into a byte's high bit unless its lower bits are all zero.
+      long low = word & ~HIGH_BITS;
+      long differs =
+          (low ^ delimiter * ONES) + ~HIGH_BITS
+              & (low ^ '\n' * ONES) + ~HIGH_BITS
+              & (low ^ '\r' * ONES) + ~HIGH_BITS;
+      bits |= (~(differs | word) & HIGH_BITS) * GATHER_HIGH_BITS >>> 56 << shift;
+    }
+    return bits;
   }
 
   /** Flags the lowest zero byte, and perhaps bytes above it. */

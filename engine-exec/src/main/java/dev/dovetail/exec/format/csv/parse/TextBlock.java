@@ -8,7 +8,7 @@ import java.util.stream.IntStream;
  * can be read.
  */
 public record TextBlock(byte[] bytes, int length, long firstLine) {
-  public static final int PADDING = 16;
+  public static final int PADDING = 80;
 
   long lineAt(int position) {
     return firstLine

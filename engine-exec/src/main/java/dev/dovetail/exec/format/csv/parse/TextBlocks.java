@@ -1,6 +1,7 @@
 package dev.dovetail.exec.format.csv.parse;
 
 import dev.dovetail.exec.format.FileOptions;
+import dev.dovetail.exec.format.text.TextInput;
 import dev.dovetail.exec.format.text.TextSplit;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.memory.MemoryPool;
@@ -21,10 +22,13 @@ public final class TextBlocks implements Iterator<TextBlocks.Task>, AutoCloseabl
   /** How many of a file's last rows are kept, to be checked for totals and notes. */
   public static final int LAST_ROWS = 5;
 
+  private static final int HEAD_BYTES = 1 << 18;
+
   private final List<Dialect> files;
   private final FileOptions options;
   private final MemoryAccount memory;
   private final int blockBytes;
+  private final boolean headsOnly;
   private final List<Findings> findings = new ArrayList<>();
   private int fileIndex = -1;
   private @Nullable OpenFile current;
@@ -47,14 +51,14 @@ public final class TextBlocks implements Iterator<TextBlocks.Task>, AutoCloseabl
   /** What a pass has learned of one file. Read it once all blocks are parsed. */
   public static final class Findings {
     private final TextDecoder decoder;
-    private final boolean seekable;
+    private final TextInput.Opened input;
     private final List<TextSplit> splits = new ArrayList<>();
     private List<TextRow> lastRows = List.of();
     private long rowCount;
 
     private Findings(BlockReader reader) {
       this.decoder = reader.decoder();
-      this.seekable = reader.isSeekable();
+      this.input = reader.input();
     }
 
     private synchronized void add(long rows, List<TextRow> lastOfBlock) {
@@ -70,8 +74,8 @@ public final class TextBlocks implements Iterator<TextBlocks.Task>, AutoCloseabl
       return decoder;
     }
 
-    boolean isSeekable() {
-      return seekable;
+    TextInput.Opened input() {
+      return input;
     }
 
     List<TextSplit> splits() {
@@ -118,7 +122,22 @@ public final class TextBlocks implements Iterator<TextBlocks.Task>, AutoCloseabl
   }
 
   public TextBlocks(List<Dialect> files, FileOptions options, MemoryPool pool, Workers workers) {
-    this.blockBytes = BlockReader.blockBytes(pool, workers);
+    this(files, options, pool, BlockReader.blockBytes(pool, workers), false);
+  }
+
+  /** Only enough to guess from: one split of the first file, and one record of each other file. */
+  public static TextBlocks heads(List<Dialect> files, FileOptions options, MemoryPool pool) {
+    return new TextBlocks(files, options, pool, HEAD_BYTES, true);
+  }
+
+  private TextBlocks(
+      List<Dialect> files,
+      FileOptions options,
+      MemoryPool pool,
+      int blockBytes,
+      boolean headsOnly) {
+    this.blockBytes = blockBytes;
+    this.headsOnly = headsOnly;
     this.files = files;
     this.options = options;
     this.memory = pool.open("reading delimited text");
@@ -128,7 +147,9 @@ public final class TextBlocks implements Iterator<TextBlocks.Task>, AutoCloseabl
   public boolean hasNext() {
     while (upcoming == null && (current != null || fileIndex + 1 < files.size())) {
       OpenFile file = current != null ? current : open(files.get(++fileIndex));
-      TextBlock block = file.reader().next(Chunk.MAX_ROWS);
+      boolean enough = headsOnly && !file.findings().splits.isEmpty();
+      TextBlock block =
+          enough ? null : file.reader().next(headsOnly && fileIndex > 0 ? 1 : Chunk.MAX_ROWS);
       if (block != null) {
         file.users().incrementAndGet();
         file.findings().splits.addAll(file.reader().takeSplits());

@@ -90,12 +90,16 @@ public final class TypeInference {
         declared != null
             ? declared
             : typeOf(evidence, mark > 0 ? evidence.withComma : evidence.withPoint);
-    boolean mayBeSerial = declared == null && type.isNumeric() && CellText.namesDates(name);
+    boolean mayBeSerial =
+        declared == null
+            && type.isNumeric()
+            && (serialDates != null || evidence.recentSerials == evidence.values)
+            && CellText.namesDates(name);
     if (mayBeSerial && Boolean.TRUE.equals(serialDates)) {
       type = type.isInteger() ? SqlType.DATE : SqlType.TIMESTAMP;
     }
     SqlException problem = null;
-    if (mayBeSerial && serialDates == null && evidence.recentSerials == evidence.values) {
+    if (mayBeSerial && serialDates == null) {
       problem = problem(name, evidence.firstSerial, Spelling::ambiguousSerial);
     } else if (type.isNumeric() && mark == 0) {
       problem = problem(name, number, Spelling::ambiguousNumber);
@@ -110,6 +114,17 @@ public final class TypeInference {
             dateOrder,
             chosenOrder != null,
             Boolean.TRUE.equals(serialDates)));
+  }
+
+  /** Whether a column's own values settle its type and spelling, whatever the others hold. */
+  boolean standsAlone(ColumnEvidence column) {
+    ColumnEvidence.Numbers numbers = markOf(column) > 0 ? column.withComma : column.withPoint;
+    boolean numbersSettled =
+        chosenMark != null
+            || ((markOf(column) != 0 || column.doubtfulNumber == null)
+                && !(numbers.oddlyGrouped && numbers.scale == 0));
+    boolean datesSettled = orderOf(column) != 0 || column.doubtfulDate == null;
+    return column.isTextOrCodes() || (numbersSettled && datesSettled);
   }
 
   private static @Nullable SqlException problem(
