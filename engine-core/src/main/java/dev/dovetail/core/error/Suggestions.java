@@ -2,7 +2,6 @@ package dev.dovetail.core.error;
 
 import java.util.Collection;
 import java.util.Locale;
-import java.util.stream.IntStream;
 
 /** Finds the known name that a mistyped one most resembles. */
 public final class Suggestions {
@@ -10,9 +9,21 @@ public final class Suggestions {
 
   /** A sentence to append to an error message, or nothing if no candidate is close. */
   public static String didYouMean(String typed, Collection<String> candidates) {
+    return nearest(typed, candidates, Math.max(2, typed.length() / 3));
+  }
+
+  /**
+   * Like {@link #didYouMean}, for keywords and functions. A word further from ours than a slip of
+   * the fingers is more likely to be another system's.
+   */
+  public static String ifMistyped(String typed, Collection<String> candidates) {
+    return nearest(typed, candidates, typed.length() < 10 ? 1 : 2);
+  }
+
+  private static String nearest(String typed, Collection<String> candidates, int mostEdits) {
     String wanted = typed.toLowerCase(Locale.ROOT);
     String best = null;
-    int bestDistance = Math.max(2, wanted.length() / 3) + 1;
+    int bestDistance = mostEdits + 1;
     for (String candidate : candidates) {
       if (Math.abs(candidate.length() - wanted.length()) >= bestDistance) {
         continue;
@@ -26,17 +37,25 @@ public final class Suggestions {
     return best == null ? "" : "; did you mean \"" + best + "\"?";
   }
 
+  /** An edit adds, drops or replaces a letter, or swaps two neighbours. */
   private static int editDistance(String from, String to) {
-    int[] row = IntStream.rangeClosed(0, to.length()).toArray();
-    for (int i = 1; i <= from.length(); i++) {
-      int diagonal = row[0];
-      row[0] = i;
-      for (int j = 1; j <= to.length(); j++) {
-        int replaced = diagonal + (from.charAt(i - 1) == to.charAt(j - 1) ? 0 : 1);
-        diagonal = row[j];
-        row[j] = Math.min(replaced, Math.min(row[j], row[j - 1]) + 1);
+    int[][] edits = new int[from.length() + 1][to.length() + 1];
+    for (int i = 0; i <= from.length(); i++) {
+      for (int j = 0; j <= to.length(); j++) {
+        if (i == 0 || j == 0) {
+          edits[i][j] = i + j;
+          continue;
+        }
+        int replaced = edits[i - 1][j - 1] + (from.charAt(i - 1) == to.charAt(j - 1) ? 0 : 1);
+        edits[i][j] = Math.min(replaced, Math.min(edits[i - 1][j], edits[i][j - 1]) + 1);
+        if (i > 1
+            && j > 1
+            && from.charAt(i - 1) == to.charAt(j - 2)
+            && from.charAt(i - 2) == to.charAt(j - 1)) {
+          edits[i][j] = Math.min(edits[i][j], edits[i - 2][j - 2] + 1);
+        }
       }
     }
-    return row[to.length()];
+    return edits[from.length()][to.length()];
   }
 }

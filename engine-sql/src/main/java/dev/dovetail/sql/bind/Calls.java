@@ -2,7 +2,6 @@ package dev.dovetail.sql.bind;
 
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
-import dev.dovetail.core.error.Suggestions;
 import dev.dovetail.core.expr.And;
 import dev.dovetail.core.expr.Arithmetic;
 import dev.dovetail.core.expr.Case;
@@ -17,6 +16,7 @@ import dev.dovetail.core.plan.AggregateFunction;
 import dev.dovetail.core.plan.NodeExpressions;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.accumulate.AggregateRegistry;
+import dev.dovetail.sql.parse.Alternatives;
 import dev.dovetail.sql.parse.ast.ExprNode;
 import dev.dovetail.sql.parse.ast.OrderItem;
 import dev.dovetail.sql.parse.ast.WindowNode;
@@ -70,7 +70,7 @@ final class Calls {
           "DISTINCT, ORDER BY and FILTER need an aggregate, which "
               + call.name()
               + " is not"
-              + Suggestions.didYouMean(call.name(), typing.aggregates().keySet()));
+              + Alternatives.forFunction(call.name(), typing.aggregates().keySet()));
     }
     if (SeriesBinder.inSelectList(call, binder) instanceof Expr value) {
       return value;
@@ -145,7 +145,7 @@ final class Calls {
                 Stream.ofNullable(message.group(2)).toList())
             .flatMap(Collection::stream)
             .toList();
-    return new SqlException(error.code(), message.group(1) + Suggestions.didYouMean(name, known));
+    return new SqlException(error.code(), message.group(1) + Alternatives.forFunction(name, known));
   }
 
   /** As with {@code %}, a quoted constant takes its type from the other number. */

@@ -65,14 +65,19 @@ record Environment(
         : error;
   }
 
-  SqlException unknownTable(String name, int at) {
+  /** The tables, views and common table expressions in sight. */
+  List<String> relationNames() {
     List<String> known = new ArrayList<>(context.catalog().relationNames());
     for (CommonTable table = commonTables; table != null; table = table.earlier()) {
       known.add(table.name());
     }
+    return known;
+  }
+
+  SqlException unknownTable(String name, int at) {
     return error(
         ErrorCode.UNKNOWN_TABLE,
-        "there is no table \"" + name + "\"" + Suggestions.didYouMean(name, known),
+        "there is no table \"" + name + "\"" + Suggestions.didYouMean(name, relationNames()),
         at);
   }
 

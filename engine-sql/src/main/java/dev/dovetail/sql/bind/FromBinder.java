@@ -5,6 +5,7 @@ import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.plan.OuterColumns;
 import dev.dovetail.core.plan.Query;
 import dev.dovetail.sql.parse.ast.FromNode;
+import dev.dovetail.sql.parse.ast.QueryNode;
 import java.util.Collections;
 import java.util.List;
 
@@ -21,7 +22,8 @@ final class FromBinder {
   }
 
   /** {@code earlier} is what stands to the left, which a LATERAL subquery may read. */
-  Relation bind(FromNode node, Scope earlier) {
+  Relation bind(FromNode written, Scope earlier) {
+    FromNode node = withTableNamedSummarize(written);
     try {
       if (node instanceof FromNode.Joined joined) {
         return join(joined, earlier);
@@ -84,6 +86,17 @@ final class FromBinder {
     } catch (SqlException e) {
       throw environment.locate(e, node.at());
     }
+  }
+
+  /** {@code (summarize x)} is a table with an alias, if a table has that name. */
+  private FromNode withTableNamedSummarize(FromNode node) {
+    return node instanceof FromNode.Derived derived
+            && derived.query() instanceof QueryNode.Select select
+            && select.from() instanceof FromNode.Summarized(FromNode.Named alias, int at)
+            && environment.relationNames().stream().anyMatch("summarize"::equalsIgnoreCase)
+        ? new FromNode.Aliased(
+            new FromNode.Named("summarize", false, at), alias.name(), List.of(), at)
+        : node;
   }
 
   private Query named(FromNode.Named node, String alias) {

@@ -57,7 +57,7 @@ final class Modifications {
 
   Modifications(StatementNode.Change change, Environment outside) {
     this.change = change;
-    environment = change.with() == null ? outside : QueryBinder.define(change.with(), outside);
+    environment = change.with() == null ? outside : CommonTables.define(change.with(), outside);
     table = Schemas.table(change.table(), environment);
     fields = table.schema().fields();
     allColumns = IntStream.range(0, fields.size()).boxed().toList();

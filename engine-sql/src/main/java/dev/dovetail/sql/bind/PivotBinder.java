@@ -8,6 +8,7 @@ import dev.dovetail.core.expr.Comparison;
 import dev.dovetail.core.expr.Expr;
 import dev.dovetail.core.expr.Is;
 import dev.dovetail.core.expr.Literal;
+import dev.dovetail.core.plan.Filter;
 import dev.dovetail.core.plan.Limit;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.Query;
@@ -117,9 +118,11 @@ final class PivotBinder {
             .bind(written.key());
     key.collectColumns(read);
     List<Value> values =
-        written.values().isEmpty()
-            ? valuesInData(written.key())
-            : written.values().stream().map(this::listed).toList();
+        written.query() != null
+            ? valuesOf(QueryBinder.bind(written.query(), environment), written.key().at())
+            : written.values().isEmpty()
+                ? valuesInData(written.key())
+                : written.values().stream().map(this::listed).toList();
     if ((long) cells.size() * values.size() * node.aggregates().size() > MOST_COLUMNS) {
       throw environment.error(
           ErrorCode.TOO_COMPLEX,
@@ -156,26 +159,30 @@ final class PivotBinder {
     Expr key =
         new ExpressionBinder(environment, source.scope(), "the key of PIVOT", needs).bind(written);
     Projection projection = new Projection(needs.attachTo(source.plan()), environment.ids());
-    List<Column> column = List.of(projection.columnOf(key));
-    Plan distinct = SetOperations.distinct(projection.plan(), column);
-    if (environment.context().sharedPlans().isCorrelated(distinct)) {
+    Column column = projection.columnOf(key);
+    Plan present = Filter.of(projection.plan(), List.of(new Is(column, Is.Test.NOT_NULL)));
+    Plan sorted =
+        new Sort(
+            SetOperations.distinct(present, List.of(column)),
+            List.of(new SortKey(column, false, false)));
+    return valuesOf(new Query(sorted, List.of(column), List.of("value")), written.at());
+  }
+
+  private List<Value> valuesOf(Query query, int at) {
+    if (query.columns().size() != 1) {
+      throw environment.error(ErrorCode.SYNTAX, "the query after IN must have one column", at);
+    }
+    if (environment.context().sharedPlans().isCorrelated(query.plan())) {
       throw environment.error(
           ErrorCode.UNSUPPORTED,
           "a PIVOT that reads an outer query must list its values with IN",
-          written.at());
+          at);
     }
-    // One more than may be, and one for NULL.
-    Plan sorted =
-        new Limit(
-            new Sort(distinct, List.of(new SortKey(column.getFirst(), false, false))),
-            MOST_COLUMNS + 2,
-            0);
-    return environment
-        .context()
-        .catalog()
-        .valuesOf(Binder.finish(new Query(sorted, column, List.of("value")), environment))
-        .stream()
-        .filter(value -> !value.isNull())
+    Query enough = query.withPlan(new Limit(query.plan(), MOST_COLUMNS + 1, 0));
+    List<Literal> found =
+        environment.context().catalog().valuesOf(Binder.finish(enough, environment));
+    // A list that was cut short keeps its repeats, so that it is refused as too long.
+    return (found.size() > MOST_COLUMNS ? found.stream() : found.stream().distinct())
         .map(value -> new Value(value, textOf(value)))
         .toList();
   }

@@ -12,11 +12,8 @@ import dev.dovetail.core.plan.Window;
 import dev.dovetail.core.plan.WindowCall;
 import dev.dovetail.sql.parse.ast.ExprNode;
 import dev.dovetail.sql.parse.ast.FromNode;
-import dev.dovetail.sql.parse.ast.Identifier;
 import dev.dovetail.sql.parse.ast.QueryNode;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Binds a query of any form. Its plan may output more columns than the {@link Query} lists. */
@@ -32,7 +29,8 @@ final class QueryBinder {
             case QueryNode.Rows rows -> new ValuesBinder(environment).bind(rows);
             case QueryNode.SetOperation operation -> new SetOperations(environment).bind(operation);
             case QueryNode.Ordered ordered -> ordered(ordered, environment);
-            case QueryNode.WithClause with -> bind(with.body(), define(with, environment));
+            case QueryNode.WithClause with ->
+                bind(with.body(), CommonTables.define(with, environment));
           };
       environment.budget().check(query.plan());
       environment.budget().leave();
@@ -40,27 +38,6 @@ final class QueryBinder {
     } catch (SqlException e) {
       throw environment.locate(e, node.at());
     }
-  }
-
-  /** Each definition sees those before it, and under RECURSIVE also itself. */
-  static Environment define(QueryNode.WithClause with, Environment outside) {
-    Environment environment = outside;
-    Set<String> names = new HashSet<>();
-    for (QueryNode.Definition definition : with.definitions()) {
-      Identifier name = definition.name();
-      if (!names.add(name.lowerCase())) {
-        throw environment.error(
-            ErrorCode.DUPLICATE_NAME, "WITH defines \"" + name.text() + "\" twice", name.at());
-      }
-      Query query =
-          with.recursive()
-              ? RecursionBinder.bind(definition, environment)
-              : environment.rename(bind(definition.query(), environment), definition.columns());
-      environment =
-          environment.with(
-              name.text(), environment.context().sharedPlans().share(name.text(), query)::read);
-    }
-    return environment;
   }
 
   private static Query ordered(QueryNode.Ordered node, Environment environment) {

@@ -57,7 +57,7 @@ final class RecursionBinder {
             });
     QueryNode query = definition.query();
     if (query instanceof QueryNode.WithClause with) {
-      environment = QueryBinder.define(with, environment);
+      environment = CommonTables.define(with, environment);
       query = with.body();
     }
     return query instanceof QueryNode.SetOperation union

@@ -15,7 +15,10 @@ import org.jspecify.annotations.Nullable;
 record Scope(List<Entry> entries) {
   static final Scope EMPTY = new Scope(List.of());
 
-  /** A named column. One that USING has merged with another is found only with its qualifier. */
+  /**
+   * A named column. One that USING has merged with another is left out of {@code *}, and yields its
+   * name to that other. The second name of a series is hidden in the same way.
+   */
   record Entry(String qualifier, String name, Column column, boolean merged) {
     boolean isUnder(String wanted) {
       return wanted.isEmpty() ? !merged : qualifier.equalsIgnoreCase(wanted);
@@ -47,7 +50,16 @@ record Scope(List<Entry> entries) {
         found = entry;
       }
     }
-    return found;
+    return found != null || !qualifier.isEmpty() ? found : hidden(name);
+  }
+
+  private @Nullable Entry hidden(String name) {
+    for (Entry entry : entries) {
+      if (entry.name().equalsIgnoreCase(name)) {
+        return entry;
+      }
+    }
+    return null;
   }
 
   /** The column of this name, which must be here and not in an outer query. */

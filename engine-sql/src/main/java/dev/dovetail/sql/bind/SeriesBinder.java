@@ -39,7 +39,7 @@ final class SeriesBinder {
   /**
    * The names under an alias that lists no columns. PostgreSQL gives the alias to the column too,
    * while DuckDB keeps the function's name. Each function follows the system that it comes from,
-   * and {@code alias.function} works for both.
+   * and the function's name works for both.
    */
   static Scope namesUnder(String alias, FromNode.Series node, Column column) {
     String function = node.call().name();

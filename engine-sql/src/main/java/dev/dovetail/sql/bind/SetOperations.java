@@ -19,6 +19,8 @@ import dev.dovetail.core.type.SqlType;
 import dev.dovetail.sql.parse.ast.QueryNode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -39,12 +41,35 @@ final class SetOperations {
   }
 
   Query bind(QueryNode.SetOperation node) {
+    boolean byName = node.operator() == QueryNode.SetOperator.UNION_BY_NAME;
     List<Query> operands = new ArrayList<>();
     for (QueryNode operand : node.operands()) {
       operands.add(QueryBinder.bind(operand, environment));
-      checkWidth(node, operand, operands.getFirst(), operands.getLast());
+      if (!byName) {
+        checkWidth(node, operand, operands.getFirst(), operands.getLast());
+      }
     }
-    return combine(node, operands);
+    return combine(node, byName ? alignedByName(operands) : operands);
+  }
+
+  /** Gives each operand all the names that any has, with NULL for those that it lacks. */
+  private List<Query> alignedByName(List<Query> operands) {
+    Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    List<String> names =
+        operands.stream().flatMap(operand -> operand.names().stream()).filter(seen::add).toList();
+    List<Query> aligned = new ArrayList<>();
+    for (Query operand : operands) {
+      Scope scope = Scope.of(operand, "");
+      List<Expr> values =
+          names.stream()
+              .map(name ->
+                  scope.find("", name) instanceof Scope.Entry entry
+                      ? valueOf(operand, operand.columns().indexOf(entry.column()))
+                      : Literal.nullOf(SqlType.NULL))
+              .toList();
+      aligned.add(Projection.query(operand.plan(), values, names, environment.ids()));
+    }
+    return aligned;
   }
 
   /**
@@ -62,10 +87,10 @@ final class SetOperations {
 
   /** Applies the node's operator to operands that have been bound. */
   Query combine(QueryNode.SetOperation node, List<Query> operands) {
-    List<Query> unified = unify(operands, node.operator().name());
+    List<Query> unified = unify(operands, node.operator().name().replace('_', ' '));
     Query result =
         switch (node.operator()) {
-          case UNION -> union(unified);
+          case UNION, UNION_BY_NAME -> union(unified);
           case INTERSECT -> match(JoinKind.SEMI, unified, node.all());
           case EXCEPT -> match(JoinKind.ANTI, unified, node.all());
         };

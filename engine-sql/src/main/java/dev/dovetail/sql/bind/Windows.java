@@ -16,6 +16,7 @@ import dev.dovetail.core.plan.WindowCall;
 import dev.dovetail.core.plan.WindowCall.Kind;
 import dev.dovetail.core.plan.WindowFrame;
 import dev.dovetail.core.type.SqlType;
+import dev.dovetail.sql.parse.Alternatives;
 import dev.dovetail.sql.parse.SqlParser;
 import dev.dovetail.sql.parse.ast.ExprNode;
 import dev.dovetail.sql.parse.ast.Identifier;
@@ -239,7 +240,7 @@ final class Windows {
           ErrorCode.UNKNOWN_FUNCTION,
           "there is no window function "
               + call.name()
-              + Suggestions.didYouMean(call.name(), known));
+              + Alternatives.forFunction(call.name(), known));
     }
     if (call.modifiers().filter() != null) {
       throw new SqlException(

@@ -155,7 +155,14 @@ final class Cursor {
     return first < end
         && (QUERY_STARTS.contains(tokens.get(first).key())
             || (tokens.get(first).is("VALUES") && tokens.get(first + 1).is("("))
+            || new Cursor(tokens, first, end).seesTableQuery()
             || ReshapingParser.startsStatement(new Cursor(tokens, first, end)));
+  }
+
+  /** Whether {@code TABLE t} comes next. After a parenthesis, that is a table with an alias. */
+  boolean seesTableQuery() {
+    Cursor rest = copy();
+    return rest.accept("TABLE") && rest.seesName() && (index == 0 || !peek(-1).is("("));
   }
 
   /** Skips the parentheses that come next, and returns their inside. */

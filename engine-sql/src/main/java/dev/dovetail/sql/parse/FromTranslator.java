@@ -1,7 +1,6 @@
 package dev.dovetail.sql.parse;
 
 import dev.dovetail.core.error.ErrorCode;
-import dev.dovetail.core.error.Suggestions;
 import dev.dovetail.sql.parse.ast.ExprNode;
 import dev.dovetail.sql.parse.ast.FromNode;
 import dev.dovetail.sql.parse.ast.Identifier;
@@ -182,7 +181,7 @@ final class FromTranslator {
           "there is no table function \""
               + name.text()
               + "\""
-              + Suggestions.didYouMean(name.text(), known),
+              + Alternatives.forFunction(name.lowerCase(), known),
           name.at());
     }
     if (!(expressions.translate(tree.getFunction()) instanceof ExprNode.FunctionCall call)

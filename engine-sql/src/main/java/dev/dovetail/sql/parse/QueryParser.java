@@ -88,9 +88,7 @@ final class QueryParser {
     Respeller respeller = new Respeller(this, spelling);
     respelling.accept(respeller, body);
     var tree = grammar().parse(spelling, body.index(), CCJSqlParser::Select);
-    QueryNode query =
-        new QueryTranslator(spelling, respeller.selects().iterator())
-            .translate(tree, ending(in), at);
+    QueryNode query = new QueryTranslator(spelling, respeller).translate(tree, ending(in), at);
     spelling.checkAllRead();
     return query;
   }
@@ -191,8 +189,10 @@ final class QueryParser {
         limit =
             in.accept("ALL")
                 ? new ExprNode.Constant(Literal.nullOf(SqlType.NULL), at)
-                : expression(in.until("OFFSET", "PERCENT"));
-        in.refuse("PERCENT");
+                : expression(in.until(QueryParser::endsLimit));
+        if (in.sees("%") || in.sees("PERCENT") || in.sees(",")) {
+          throw in.unsupported(in.sees(",") ? "LIMIT with a comma" : "PERCENT");
+        }
       } else if (offset == null && in.accept("OFFSET")) {
         offset = expression(in.until("LIMIT", "FETCH", "ROW", "ROWS"));
         acceptRows(in);
@@ -219,6 +219,14 @@ final class QueryParser {
     boolean descending = !in.accept("ASC") && in.accept("DESC");
     return List.of(
         new OrderItem(all, descending, !in.accept("NULLS", "LAST") && in.accept("NULLS", "FIRST")));
+  }
+
+  private static boolean endsLimit(Cursor in) {
+    return in.sees("OFFSET")
+        || in.sees("PERCENT")
+        || in.sees(",")
+        || in.sees("%", "OFFSET")
+        || (in.sees("%") && in.peek(1).kind() == Lexeme.Kind.END);
   }
 
   private static void acceptRows(Cursor in) {

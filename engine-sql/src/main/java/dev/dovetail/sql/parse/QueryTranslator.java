@@ -14,13 +14,10 @@ import java.util.stream.Collectors;
 import net.sf.jsqlparser.expression.Expression;
 import net.sf.jsqlparser.parser.Node;
 import net.sf.jsqlparser.schema.Column;
-import net.sf.jsqlparser.statement.select.IntersectOp;
 import net.sf.jsqlparser.statement.select.PlainSelect;
 import net.sf.jsqlparser.statement.select.Select;
 import net.sf.jsqlparser.statement.select.SelectItem;
-import net.sf.jsqlparser.statement.select.SetOperation;
 import net.sf.jsqlparser.statement.select.SetOperationList;
-import net.sf.jsqlparser.statement.select.UnionOp;
 import net.sf.jsqlparser.statement.select.WithItem;
 import org.jspecify.annotations.Nullable;
 
@@ -28,11 +25,13 @@ import org.jspecify.annotations.Nullable;
 final class QueryTranslator {
   private final Spelling spelling;
   private final Iterator<Respeller.SelectOptions> selects;
+  private final List<SetOperator> setOperators;
   private final ExpressionTranslator expressions;
 
-  QueryTranslator(Spelling spelling, Iterator<Respeller.SelectOptions> selects) {
+  QueryTranslator(Spelling spelling, Respeller respeller) {
     this.spelling = spelling;
-    this.selects = selects;
+    selects = respeller.selects().iterator();
+    setOperators = respeller.setOperators();
     expressions = new ExpressionTranslator(spelling);
   }
 
@@ -71,10 +70,11 @@ final class QueryTranslator {
 
     Chain unions = new Chain();
     Chain intersections = new Chain();
-    SetOperation beforeIntersections = null;
+    Link beforeIntersections = null;
     for (int i = 0; i < tree.getSelects().size(); i++) {
-      SetOperation before = i == 0 ? null : tree.getOperation(i - 1);
-      if (before != null && !(before instanceof IntersectOp)) {
+      Link before =
+          i == 0 ? null : new Link(setOperators.get(i - 1), tree.getOperation(i - 1).isAll());
+      if (before != null && before.operator() != SetOperator.INTERSECT) {
         unions.add(beforeIntersections, intersections.result());
         intersections = new Chain();
         beforeIntersections = before;
@@ -85,23 +85,17 @@ final class QueryTranslator {
     return unions.result();
   }
 
+  private record Link(SetOperator operator, boolean all) {}
+
   /** Operands joined from left to right, in which a run of one operation stays flat. */
   private static final class Chain {
     private List<QueryNode> operands = new ArrayList<>();
-    private SetOperator operator = SetOperator.UNION;
-    private boolean all;
+    private Link link = new Link(SetOperator.UNION, false);
 
-    void add(@Nullable SetOperation before, QueryNode operand) {
-      if (before != null && !operands.isEmpty()) {
-        SetOperator next =
-            before instanceof UnionOp
-                ? SetOperator.UNION
-                : before instanceof IntersectOp ? SetOperator.INTERSECT : SetOperator.EXCEPT;
-        if (next != operator || before.isAll() != all) {
-          operands = new ArrayList<>(List.of(result()));
-          operator = next;
-          all = before.isAll();
-        }
+    void add(@Nullable Link before, QueryNode operand) {
+      if (before != null && !operands.isEmpty() && !before.equals(link)) {
+        operands = new ArrayList<>(List.of(result()));
+        link = before;
       }
       operands.add(operand);
     }
@@ -109,7 +103,8 @@ final class QueryTranslator {
     QueryNode result() {
       return operands.size() == 1
           ? operands.getFirst()
-          : new QueryNode.SetOperation(operator, all, operands, operands.getFirst().at());
+          : new QueryNode.SetOperation(
+              link.operator(), link.all(), operands, operands.getFirst().at());
     }
   }
 

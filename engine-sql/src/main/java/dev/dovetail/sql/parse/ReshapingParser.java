@@ -175,12 +175,12 @@ final class ReshapingParser {
   private FromNode.PivotKey key(Cursor in) {
     ExprNode key = parser.expression(in.until("IN", ","));
     if (!in.accept("IN")) {
-      return new FromNode.PivotKey(key, List.of());
+      return new FromNode.PivotKey(key, List.of(), null);
     }
-    if (in.seesQuery()) {
-      throw in.unsupported("a subquery as the values of PIVOT");
+    if (in.sees("(") && in.seesQuery()) {
+      return new FromNode.PivotKey(key, List.of(), parser.query(in.group()));
     }
-    return new FromNode.PivotKey(key, in.group().wholeList(this::labelled));
+    return new FromNode.PivotKey(key, in.group().wholeList(this::labelled), null);
   }
 
   private static List<Identifier> groups(Cursor in) {

@@ -6,6 +6,7 @@ import dev.dovetail.sql.parse.ast.ExprNode;
 import dev.dovetail.sql.parse.ast.FromNode;
 import dev.dovetail.sql.parse.ast.OrderItem;
 import dev.dovetail.sql.parse.ast.QueryNode;
+import dev.dovetail.sql.parse.ast.QueryNode.SetOperator;
 import dev.dovetail.sql.parse.ast.WindowNode;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -54,6 +55,7 @@ final class Respeller {
   private final QueryParser parser;
   private final Spelling out;
   private final List<SelectOptions> selects = new ArrayList<>();
+  private final List<SetOperator> setOperators = new ArrayList<>();
   private PredicateBrackets predicates;
 
   /** Whether an operand has just ended, so that a name is an alias and a minus is binary. */
@@ -73,6 +75,11 @@ final class Respeller {
   /** The options of each SELECT met so far, leaving out those of subqueries. */
   List<SelectOptions> selects() {
     return selects;
+  }
+
+  /** The set operators between those SELECTs. JSqlParser is not shown BY NAME. */
+  List<SetOperator> setOperators() {
+    return setOperators;
   }
 
   void respellQuery(Cursor in) {
@@ -96,7 +103,7 @@ final class Respeller {
     afterOperand = false;
     boolean empty = in.atEnd();
     while (!in.atEnd()) {
-      if (awaitsSelect && in.sees("FROM")) {
+      if (awaitsSelect && (in.sees("FROM") || in.seesTableQuery())) {
         fromFirst(in);
       } else if (awaitsSelect && ReshapingParser.startsStatement(in)) {
         int first = in.index();
@@ -209,6 +216,7 @@ final class Respeller {
         }
       }
       case "USING" -> {
+        in.refuse("USING", "KEY");
         if (!selects.isEmpty()
             && selects.getLast().sample == null
             && in.accept("USING", "SAMPLE")) {
@@ -256,6 +264,11 @@ final class Respeller {
     in.refuse("AT", "TIME", "ZONE");
     in.refuse("WITH", "ROLLUP");
     in.refuse("ANY", "JOIN");
+    in.refuse("WITH", "ORDINALITY");
+    in.refuse("START", "WITH");
+    if (awaitsSelect && (word.is("SEARCH") || word.is("CYCLE"))) {
+      throw in.unsupported(word.key());
+    }
     if (JOIN_WORDS.contains(word.key())
         || in.sees("SEMI", "JOIN")
         || in.sees("ANTI", "JOIN")
@@ -299,7 +312,7 @@ final class Respeller {
     out.placeholder(null, first, first);
   }
 
-  /** Spells {@code FROM t [SELECT list]} in the usual order. */
+  /** Spells {@code FROM t [SELECT list]} or {@code TABLE t} in the usual order. */
   private void fromFirst(Cursor in) {
     int from = in.index();
     in.take();
@@ -361,11 +374,15 @@ final class Respeller {
 
   private void setOperator(Cursor in) {
     awaitsSelect = true;
+    SetOperator operator = SetOperator.valueOf(in.peek().key());
     separator(in);
-    in.refuse("BY", "NAME");
     if (!in.accept("DISTINCT") && in.sees("ALL")) {
       separator(in);
     }
+    setOperators.add(
+        operator == SetOperator.UNION && in.accept("BY", "NAME")
+            ? SetOperator.UNION_BY_NAME
+            : operator);
     in.refuse("BY", "NAME");
     if (!in.seesQuery() || in.sees("WITH")) {
       throw in.expected("a query");

@@ -131,11 +131,11 @@ public final class SqlParser {
     if (verb.is("MERGE")) {
       throw in.unsupported("MERGE", "write INSERT with ON CONFLICT, or UPDATE with FROM");
     }
-    if (UNSUPPORTED_STATEMENTS.contains(verb.key())) {
+    if (UNSUPPORTED_STATEMENTS.contains(verb.key()) || Alternatives.isStatement(verb.key())) {
       throw in.unsupported(verb.key());
     }
     if (!STATEMENTS.contains(verb.key()) && !verb.is("DESC")) {
-      String hint = Suggestions.didYouMean(verb.text(), STATEMENTS);
+      String hint = Suggestions.ifMistyped(verb.text(), STATEMENTS);
       throw hint.isEmpty()
           ? in.expected("a statement")
           : in.error(ErrorCode.SYNTAX, "syntax error at \"" + verb.text() + "\"" + hint);

@@ -109,6 +109,9 @@ final class Tokens {
     if (Keywords.UNSUPPORTED.contains(token.key())) {
       return unsupported(token.key(), token);
     }
+    if (token.is("[") || token.is("{") || (token.is("ARRAY") && get(index + 1).is("["))) {
+      return unsupported(token.is("{") ? "a struct" : "a list", token);
+    }
     if (token.kind() == Kind.END) {
       return syntax("syntax error at the end of the statement" + hint, token);
     }
@@ -120,7 +123,10 @@ final class Tokens {
   }
 
   SqlException unsupported(String feature, Lexeme place) {
-    return source.error(ErrorCode.UNSUPPORTED, feature + " is not supported", place.start());
+    return source.error(
+        ErrorCode.UNSUPPORTED,
+        feature + " is not supported" + Alternatives.forFeature(feature),
+        place.start());
   }
 
   SqlException syntax(String message, Lexeme place) {
@@ -133,9 +139,8 @@ final class Tokens {
       Lexeme word = get(i);
       if (word.kind() == Kind.WORD
           && word.text().length() > 3
-          && !Keywords.RESERVED.contains(word.key())
-          && !word.is("VALUES")) {
-        String hint = Suggestions.didYouMean(word.text(), Keywords.OFTEN_MISTYPED);
+          && !Syntax.keywords().contains(word.key())) {
+        String hint = Suggestions.ifMistyped(word.text(), Keywords.OFTEN_MISTYPED);
         if (!hint.isEmpty()) {
           return hint;
         }

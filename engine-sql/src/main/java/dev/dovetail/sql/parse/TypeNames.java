@@ -100,7 +100,7 @@ final class TypeNames {
               "there is no type \""
                   + word.text()
                   + "\""
-                  + Suggestions.didYouMean(word.text(), TYPES.keySet()));
+                  + Suggestions.ifMistyped(word.text(), TYPES.keySet()));
     }
     in.take();
     if (word.is("DOUBLE")) {

@@ -124,6 +124,7 @@ class CancellationTest {
           Greedy; join_order = 'greedy'; SELECT x FROM digit a JOIN digit b USING (x) JOIN digit c USING (x)
           DpSub; join_order = 'dpsub'; SELECT x FROM digit a JOIN digit b USING (x) JOIN digit c USING (x)
           NodeCompiler; ; SELECT x + 1 FROM digit
+          RoundsSource; ; WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r WHERE n < 9) SELECT max(n) FROM r
           ValuesRows; ; VALUES (1), (2)
           RowSorter; fast_paths = false; SELECT k FROM t ORDER BY k
           RowSorter.drain; ; SELECT s FROM t ORDER BY s

@@ -67,6 +67,8 @@ class ResourceLimitsTest {
           Project; SELECT max(length(lpad(t, 200000 + x, 'y'))) FROM page
           Project; SELECT max(length(upper(t || t || t || t || t) || lower(t || t || t || t || t))) FROM page
           Project; SELECT length(regexp_replace(repeat('a', 1000), 'a', repeat('b', 100000), 'g'))
+          RecursiveUnion; WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n FROM r, digit) SELECT count(*) FROM r
+          RecursiveUnion; WITH RECURSIVE r(n) AS (SELECT x FROM thousand UNION SELECT n + 1000 FROM r) SELECT count(*) FROM r
           Sort; SELECT x FROM billion ORDER BY x DESC
           TopN; SELECT x FROM billion ORDER BY x DESC LIMIT 100000000
           Window; SELECT max(r) FROM (SELECT rank() OVER (ORDER BY x) AS r FROM billion) t

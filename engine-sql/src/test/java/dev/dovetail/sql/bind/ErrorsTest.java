@@ -97,6 +97,20 @@ class ErrorsTest {
         """);
   }
 
+  @Test
+  void aWellKnownWordIsNotTakenForASlip() {
+    for (String sql :
+        List.of(
+            "SELECT asinh(1)",
+            "SELECT skewness(a) FROM t",
+            "SELECT lcm(a, b) OVER () FROM t",
+            "SELECT abs(DISTINCT a) FROM t",
+            "SELECT 1 FROM t GROUPS u",
+            "UPSERT INTO t")) {
+      assertThatThrownBy(() -> DATABASE.run(sql)).as(sql).hasMessageNotContaining("did you mean");
+    }
+  }
+
   @TestFactory
   Stream<DynamicTest> names() {
     return Stream.of(

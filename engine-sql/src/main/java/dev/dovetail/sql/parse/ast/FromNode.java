@@ -46,8 +46,8 @@ public sealed interface FromNode {
       int at)
       implements FromNode {}
 
-  /** An expression whose values become columns. With none listed, they come from the data. */
-  record PivotKey(ExprNode key, List<Labelled> values) {}
+  /** An expression whose values become columns. With no list or query, they come from the data. */
+  record PivotKey(ExprNode key, List<Labelled> values, @Nullable QueryNode query) {}
 
   /** UNPIVOT of the {@code columns}, or with {@code allOthers} of all but those. */
   record Unpivoted(

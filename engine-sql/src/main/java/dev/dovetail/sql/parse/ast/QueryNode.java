@@ -63,9 +63,10 @@ public sealed interface QueryNode {
   /** VALUES. */
   record Rows(List<List<ExprNode>> rows, int at) implements QueryNode {}
 
-  /** The three set operations. */
+  /** The set operations. */
   enum SetOperator {
     UNION,
+    UNION_BY_NAME,
     INTERSECT,
     EXCEPT
   }
