@@ -55,6 +55,7 @@ public final class JoinSearch {
    * A reordering that would change the result.
    *
    * @param needsStrictness whether the property would hold for conditions that reject NULLs
+   * @param consequence a sentence on how the rows could change
    */
   public record Refusal(
       String upperJoin,
@@ -62,7 +63,8 @@ public final class JoinSearch {
       String property,
       boolean needsStrictness,
       String ifAny,
-      String thenAll) {
+      String thenAll,
+      String consequence) {
 
     public String rule() {
       return ifAny + " -> " + thenAll;
@@ -84,8 +86,12 @@ public final class JoinSearch {
     }
   }
 
-  /** Two sets that a condition connects, but that a conflict keeps from being joined. */
-  public record RefusedSplit(RelationSet left, RelationSet right, Refusal reason) {}
+  /**
+   * Two sets that a condition connects, but that a conflict keeps from being joined.
+   *
+   * @param link that condition's place in {@link #links}
+   */
+  public record RefusedSplit(RelationSet left, RelationSet right, int link, Refusal reason) {}
 
   /**
    * A row of the dynamic programming table.

@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /** Runs {@link DpSub} again, and goes through its splits to say what became of each. */
 final class TableReport {
@@ -49,11 +50,27 @@ final class TableReport {
       }
       Conflict conflict = graph.conflictAt(a, b);
       if (conflict != null) {
-        refused.add(
-            new JoinSearch.RefusedSplit(a, b, reasons.computeIfAbsent(conflict, wording::of)));
+        refused.add(refusal(a, b, conflict));
       }
     }
     JoinTree winner = table.hasPlan(set) ? table.treeOf(set) : null;
     return new JoinSearch.Subset(RelationSet.ofMask(set), winner, legal, refused);
+  }
+
+  /** The sets come in the order of the refused join's inputs, which matters unless it is inner. */
+  private JoinSearch.RefusedSplit refusal(RelationSet a, RelationSet b, Conflict conflict) {
+    int link =
+        IntStream.range(0, graph.edges().size())
+            .filter(i -> graph.edges().get(i).operator() == conflict.upper())
+            .filter(i -> spans(graph.edges().get(i).named(), a, b))
+            .findFirst()
+            .orElseThrow();
+    boolean inOrder = conflict.upper().neededLeft().overlaps(a);
+    return new JoinSearch.RefusedSplit(
+        inOrder ? a : b, inOrder ? b : a, link, reasons.computeIfAbsent(conflict, wording::of));
+  }
+
+  private static boolean spans(RelationSet named, RelationSet a, RelationSet b) {
+    return named.isWithin(a, b) && named.overlaps(a) && named.overlaps(b);
   }
 }

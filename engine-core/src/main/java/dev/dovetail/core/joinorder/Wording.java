@@ -130,7 +130,8 @@ final class Wording {
         "%s(%s, %s)".formatted(property.title(), kindOf(a.kind()), kindOf(b.kind())),
         !property.neverHolds(a, b),
         of(conflict.ifAny()),
-        of(conflict.thenAll()));
+        of(conflict.thenAll()),
+        Consequence.of(conflict, this));
   }
 
   private String of(JoinOperator operator) {

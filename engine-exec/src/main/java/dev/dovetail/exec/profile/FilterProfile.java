@@ -14,6 +14,7 @@ import java.util.stream.Collectors;
  * @param sourceColumns the columns that the source's keys read
  * @param targetColumns the columns that the target reads
  * @param kind how it was made and what it is, such as {@code runtime bitmap}
+ * @param rowsUntested the rows that passed while it rested
  * @param nullKeys the rows that it dropped for a NULL key, with those of the chunks that it let the
  *     scan skip; counted only when profiling
  */
@@ -27,7 +28,12 @@ public record FilterProfile(
     long bytes,
     LongAdder rowsIn,
     LongAdder rowsOut,
+    LongAdder rowsUntested,
     LongAdder nullKeys) {
+
+  public long rowsRemoved() {
+    return rowsIn.sum() - rowsOut.sum();
+  }
 
   /** The source's columns with their tables' aliases, which tell two scans of one table apart. */
   public String qualifiedSource() {

@@ -14,23 +14,62 @@ import dev.dovetail.core.plan.WindowFrame;
 import dev.dovetail.exec.physical.JoinKey;
 import dev.dovetail.exec.physical.PairSearch;
 import dev.dovetail.exec.physical.PhysicalNode;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Describes each physical operator's particulars in a line. */
 public final class OperatorDetails {
-  /** An alias is shown only where it is short enough to have been chosen to tell tables apart. */
-  private static final ExprPrinter PRINTER =
-      new ExprPrinter(column ->
-          column.qualifier().isEmpty() || column.qualifier().length() > 3
-              ? column.name()
-              : column.qualifier() + "." + column.name());
+  /** An alias this short was chosen to tell tables apart, so it is always shown. */
+  private static final int SHORT_ALIAS = 3;
 
-  private OperatorDetails() {}
+  private final ExprPrinter printer;
+
+  private OperatorDetails(Set<String> ambiguous) {
+    printer =
+        new ExprPrinter(column -> {
+          String alias = column.qualifier();
+          boolean shown = alias.length() <= SHORT_ALIAS || ambiguous.contains(column.name());
+          return shown && !alias.isEmpty() ? alias + "." + column.name() : column.name();
+        });
+  }
 
   static String of(PhysicalNode node) {
+    return new OperatorDetails(ambiguousNames(node)).describe(node);
+  }
+
+  /** The column names that several tables or subqueries beneath a node have, read or not. */
+  private static Set<String> ambiguousNames(PhysicalNode top) {
+    Map<String, String> firstAlias = new HashMap<>();
+    Set<String> ambiguous = new HashSet<>();
+    BiConsumer<String, String> note =
+        (alias, name) -> {
+          if (!alias.isEmpty() && !firstAlias.computeIfAbsent(name, _ -> alias).equals(alias)) {
+            ambiguous.add(name);
+          }
+        };
+    Deque<PhysicalNode> pending = new ArrayDeque<>(List.of(top));
+    while (!pending.isEmpty()) {
+      PhysicalNode node = pending.pop();
+      pending.addAll(node.inputs());
+      if (node instanceof PhysicalNode.TableScan(_, Scan scan, _)) {
+        scan.table().schema().fields().forEach(field -> note.accept(scan.alias(), field.name()));
+      } else {
+        node.output().forEach(column -> note.accept(column.qualifier(), column.name()));
+      }
+    }
+    return ambiguous;
+  }
+
+  private String describe(PhysicalNode node) {
     return switch (node) {
       case PhysicalNode.TableScan scan ->
           table(scan.scan()) + clause(" where ", conjunction(scan.conditions()));
@@ -39,7 +78,7 @@ public final class OperatorDetails {
               + (constant.values().rows().size() == 1 ? " row" : " rows");
       case PhysicalNode.Filter filter -> conjunction(filter.conditions());
       case PhysicalNode.Project project ->
-          PRINTER.list(
+          printer.list(
               project.assignments().stream()
                   .filter(each -> !each.isPassThrough())
                   .map(Project.Assignment::value)
@@ -47,20 +86,20 @@ public final class OperatorDetails {
       case PhysicalNode.HashJoin join ->
           joinKind(join) + clause(" on ", joinCondition(join)) + topMatches(join);
       case PhysicalNode.Group group ->
-          (group.calls().stream().map(OperatorDetails::call).collect(Collectors.joining(", "))
-                  + clause(" by ", PRINTER.list(group.keys())))
+          (group.calls().stream().map(this::call).collect(Collectors.joining(", "))
+                  + clause(" by ", printer.list(group.keys())))
               .strip();
-      case PhysicalNode.Distinct distinct -> PRINTER.list(distinct.keys());
+      case PhysicalNode.Distinct distinct -> printer.list(distinct.keys());
       case PhysicalNode.WindowCalls window ->
-          window.calls().stream().map(OperatorDetails::call).collect(Collectors.joining(", "))
-              + clause(" partition by ", PRINTER.list(window.partition()))
+          window.calls().stream().map(this::call).collect(Collectors.joining(", "))
+              + clause(" partition by ", printer.list(window.partition()))
               + clause(" order by ", order(window.order()));
       case PhysicalNode.Sort sort -> order(sort.keys());
       case PhysicalNode.TopN top -> bounds(top.count(), top.offset()) + " by " + order(top.keys());
       case PhysicalNode.Limit limit -> bounds(limit.count(), limit.offset());
       case PhysicalNode.UnionAll _ -> "";
       case PhysicalNode.Expand expand ->
-          expand.series().function() + "(" + PRINTER.list(expand.series().arguments()) + ")";
+          expand.series().function() + "(" + printer.list(expand.series().arguments()) + ")";
       case PhysicalNode.Recursion recursion ->
           (recursion.union().distinct() ? "distinct " : "all ") + recursion.union().name();
       case PhysicalNode.ReadRound read -> read.scan().name();
@@ -91,7 +130,7 @@ public final class OperatorDetails {
         };
   }
 
-  private static String topMatches(PhysicalNode.HashJoin join) {
+  private String topMatches(PhysicalNode.HashJoin join) {
     if (join.search() instanceof PairSearch.Intersection intersection) {
       return ", intersected on "
           + conjunction(intersection.buildKeys().stream().map(JoinKey::condition).toList());
@@ -101,20 +140,20 @@ public final class OperatorDetails {
     return top == null ? "" : ", first " + top.count() + " by " + order(List.of(top.order()));
   }
 
-  private static String joinCondition(PhysicalNode.HashJoin join) {
+  private String joinCondition(PhysicalNode.HashJoin join) {
     return conjunction(
         Stream.concat(join.keys().stream().map(JoinKey::condition), join.residual().stream())
             .toList());
   }
 
-  private static String call(AggregateCall call) {
-    String text = call.function().toSql(PRINTER.list(call.arguments()));
+  private String call(AggregateCall call) {
+    String text = call.function().toSql(printer.list(call.arguments()));
     return text + clause(" filter ", conjunction(And.termsOf(call.filter())));
   }
 
-  private static String call(WindowCall call) {
+  private String call(WindowCall call) {
     AggregateFunction aggregate = call.aggregate();
-    String arguments = PRINTER.list(call.arguments());
+    String arguments = printer.list(call.arguments());
     return (aggregate == null
             ? lowerCase(call.kind()) + "(" + arguments + ")"
             : aggregate.toSql(arguments))
@@ -148,10 +187,10 @@ public final class OperatorDetails {
     return (hasOffset(bound) ? bound.rows() + " " : "") + lowerCase(bound.edge()).replace('_', ' ');
   }
 
-  private static String order(List<SortKey> keys) {
+  private String order(List<SortKey> keys) {
     return keys.stream()
         .map(key ->
-            PRINTER.text(key.column())
+            printer.text(key.column())
                 + (key.descending() ? " DESC" : "")
                 + (key.nullsFirst() == key.descending()
                     ? ""
@@ -164,8 +203,8 @@ public final class OperatorDetails {
         + (offset == 0 ? "" : " offset " + offset);
   }
 
-  private static String conjunction(List<Expr> conditions) {
-    return conditions.isEmpty() ? "" : PRINTER.text(And.of(conditions));
+  private String conjunction(List<Expr> conditions) {
+    return conditions.isEmpty() ? "" : printer.text(And.of(conditions));
   }
 
   private static String clause(String keyword, String text) {

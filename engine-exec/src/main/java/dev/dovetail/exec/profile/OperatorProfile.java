@@ -2,6 +2,7 @@ package dev.dovetail.exec.profile;
 
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.physical.PhysicalNode;
+import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
@@ -79,5 +80,18 @@ public final class OperatorProfile {
   /** The join filters that this scan applied. They are chosen while the query runs. */
   public List<FilterProfile> filters() {
     return filters;
+  }
+
+  /**
+   * The filters in the order in which they mostly ran, which a scan changes as it goes. An earlier
+   * filter meets more rows, or as many if it removes none.
+   */
+  public List<FilterProfile> filtersAsRun() {
+    return filters.stream()
+        .sorted(
+            Comparator.<FilterProfile>comparingLong(
+                    each -> -each.rowsIn().sum() - each.rowsUntested().sum())
+                .thenComparingLong(FilterProfile::rowsRemoved))
+        .toList();
   }
 }

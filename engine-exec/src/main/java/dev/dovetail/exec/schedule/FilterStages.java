@@ -218,6 +218,7 @@ final class FilterStages {
             filter.byteSize(),
             new LongAdder(),
             new LongAdder(),
+            new LongAdder(),
             new LongAdder());
     run.profile().of(target).filters().add(profile);
     return new JoinFilter(filter, targetKeys, choice.expectedShare(), profile, run.timed());

@@ -16,6 +16,9 @@ import java.util.Map;
  * Judges each operator's estimate against a finished run. The estimator predicts all the rows that
  * an operator has to give, and knows nothing of join filters or of stopping early. Where those
  * lowered the count, an estimate that seems too high is no error.
+ *
+ * <p>A filter can also raise a count. If it removes rows from an anti join's subquery, fewer rows
+ * find a partner there, and more leave the join. Such a count says nothing in either direction.
  */
 public final class Estimates {
   /** Whether an operator gave all the rows that its estimate speaks of. */
@@ -28,6 +31,8 @@ public final class Estimates {
   }
 
   private final Map<Integer, Coverage> coverage = new HashMap<>();
+
+  private final BitSet mayBeRaised = new BitSet();
 
   public Estimates(QueryProfile profile) {
     markFiltered(profile.root());
@@ -42,7 +47,8 @@ public final class Estimates {
    * Whether the gap between estimate and count, or at least that much, is the estimator's doing.
    */
   public boolean canJudge(OperatorProfile operator) {
-    return coverage(operator) == Coverage.COMPLETE || actual(operator) > estimate(operator);
+    return coverage(operator) == Coverage.COMPLETE
+        || (actual(operator) > estimate(operator) && !mayBeRaised.get(operator.id()));
   }
 
   /** The q-error: the factor by which the estimate missed, in either direction. */
@@ -77,17 +83,21 @@ public final class Estimates {
 
   /**
    * The ids of a subtree's operators, and of the sources of the filters that removed rows in it.
+   * {@code raisingSources} are those whose filters may have left a row without its partners.
    */
-  private record Subtree(BitSet operators, BitSet filterSources) {}
+  private record Subtree(BitSet operators, BitSet filterSources, BitSet raisingSources) {}
 
   /** A filter whose source lies in the same subtree only did early what a join there would do. */
   private Subtree markFiltered(OperatorProfile operator) {
-    Subtree subtree = new Subtree(new BitSet(), new BitSet());
+    Subtree subtree = new Subtree(new BitSet(), new BitSet(), new BitSet());
     subtree.operators().set(operator.id());
     for (OperatorProfile child : operator.children()) {
       Subtree below = markFiltered(child);
       subtree.operators().or(below.operators());
       subtree.filterSources().or(below.filterSources());
+      subtree
+          .raisingSources()
+          .or(suppliesPartners(child, operator) ? below.filterSources() : below.raisingSources());
     }
     for (FilterProfile filter : operator.filters()) {
       if (filter.rowsOut().sum() < filter.rowsIn().sum()
@@ -96,10 +106,20 @@ public final class Estimates {
       }
     }
     subtree.filterSources().andNot(subtree.operators());
+    subtree.raisingSources().andNot(subtree.operators());
+    mayBeRaised.set(operator.id(), !subtree.raisingSources().isEmpty());
     if (!subtree.filterSources().isEmpty()) {
       coverage.put(operator.id(), Coverage.FILTERED);
     }
     return subtree;
+  }
+
+  /** Whether the join outputs the rows of its other input that have no partner in this one. */
+  private static boolean suppliesPartners(OperatorProfile input, OperatorProfile parent) {
+    return parent.node() instanceof PhysicalNode.HashJoin join
+        && (input.id() == join.build().id()
+            ? join.keepsUnmatchedProbe()
+            : join.keepsUnmatchedBuild());
   }
 
   private void markStopped(OperatorProfile operator, boolean stopped) {

@@ -43,7 +43,7 @@ public final class OperatorTree {
         Timings.describe(counters.nanos.sum()),
         operator.peakMemoryBytes() == 0 ? "" : MemoryPool.describe(operator.peakMemoryBytes()),
         lead + (operator.name() + " " + detail).strip() + skipped(counters.chunksSkipped.sum()));
-    for (FilterProfile filter : operator.filters()) {
+    for (FilterProfile filter : operator.filtersAsRun()) {
       addLine(
           "",
           "",

@@ -8,6 +8,7 @@ import dev.dovetail.tools.compare.OrderRace;
 import dev.dovetail.tools.compare.SessionContender;
 import dev.dovetail.tools.compare.VerdictReport;
 import dev.dovetail.tools.report.ComparisonPage;
+import dev.dovetail.tools.report.HtmlReport;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -30,6 +31,7 @@ import picocli.CommandLine.ParentCommand;
         "Run queries in the written, greedy and DPsub join orders, and say which is faster.")
 final class CompareCommand implements Callable<Integer> {
   private static final double LONGEST_LIMIT_SECONDS = 1e6;
+  private static final int MOST_ORDERS = 1000;
 
   @ParentCommand private @Nullable Main main;
 
@@ -76,6 +78,12 @@ final class CompareCommand implements Callable<Integer> {
 
   @Mixin private final HtmlOption html = new HtmlOption();
 
+  @Option(
+      names = "--orders",
+      paramLabel = "COUNT",
+      description = "Random orders to time for the page's plot; 16 for one query, else 6.")
+  private @Nullable Integer orders;
+
   @Override
   public Integer call() {
     Main parent = Objects.requireNonNull(main);
@@ -102,7 +110,7 @@ final class CompareCommand implements Callable<Integer> {
           measure(workbench, queries, SessionContender.orders(workbench.session(), detector));
       print(workbench, comparisons);
       if (html.isWanted()) {
-        html.write(ComparisonPage.of(comparisons), workbench.console());
+        writePage(workbench, comparisons);
       }
       return reportAgreement(workbench.console(), comparisons);
     }
@@ -114,6 +122,9 @@ final class CompareCommand implements Callable<Integer> {
     }
     if (!(timeLimit >= 0.001 && timeLimit <= LONGEST_LIMIT_SECONDS)) {
       throw new UsageException("--time-limit must be from 0.001 to 1000000 seconds");
+    }
+    if (orders != null && (orders < 0 || orders > MOST_ORDERS || !html.isWanted())) {
+      throw new UsageException("--orders goes with --html, and must be from 0 to " + MOST_ORDERS);
     }
     if (!(budget >= 0.001 && budget <= LONGEST_LIMIT_SECONDS)) {
       throw new UsageException("--budget must be from 0.001 to 1000000 seconds");
@@ -166,6 +177,14 @@ final class CompareCommand implements Callable<Integer> {
       lines.forEach(line -> workbench.console().println(TerminalText.escape(line)));
       workbench.console().flush();
     }
+  }
+
+  private void writePage(Workbench workbench, List<OrderComparison> comparisons) {
+    int sampled = Objects.requireNonNullElse(orders, comparisons.size() == 1 ? 16 : 6);
+    ComparisonPage page = new ComparisonPage(sampled, effort().timeLimit(), workbench.progress());
+    HtmlReport report = page.of(workbench.setting(), comparisons);
+    workbench.progress().clear();
+    html.write(report, workbench.console());
   }
 
   private static int reportAgreement(Console console, List<OrderComparison> comparisons) {

@@ -78,7 +78,7 @@ final class ExplainCommand implements Callable<Integer> {
           number == null ? "Query" : parent.options().workload().dataset().title() + " Q" + number;
       print(title, run, workbench);
       if (html.isWanted()) {
-        html.write(HtmlReport.of(title, sql, run), workbench.console());
+        html.write(HtmlReport.of(workbench.setting(), title, sql, run), workbench.console());
       }
     }
     return 0;

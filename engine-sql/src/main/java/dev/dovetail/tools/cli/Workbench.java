@@ -6,6 +6,7 @@ import dev.dovetail.exec.memory.MemoryPool;
 import dev.dovetail.exec.storage.Storage;
 import dev.dovetail.sql.datasets.Dataset;
 import dev.dovetail.sql.datasets.Workload;
+import dev.dovetail.sql.explain.Prose;
 import dev.dovetail.sql.explain.Timings;
 import dev.dovetail.sql.parse.ScriptSplitter;
 import dev.dovetail.sql.parse.StatementText;
@@ -15,6 +16,7 @@ import dev.dovetail.sql.session.Prepared;
 import dev.dovetail.sql.session.RowCursor;
 import dev.dovetail.sql.session.SqlSession;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -28,6 +30,7 @@ final class Workbench implements AutoCloseable {
   private Console console;
   private final CommonOptions options;
   private final ProgressBar progress;
+  private final List<String> loaded = new ArrayList<>();
 
   private Workbench(Console console, CommonOptions options) {
     this.console = console;
@@ -70,6 +73,13 @@ final class Workbench implements AutoCloseable {
     return options;
   }
 
+  /** Such as {@code TPC-H at scale 1, 2 threads}. */
+  String setting() {
+    List<String> parts = new ArrayList<>(loaded);
+    parts.add(Prose.count(session.settings().threads(), "thread"));
+    return String.join(", ", parts);
+  }
+
   ProgressBar progress() {
     return progress;
   }
@@ -97,12 +107,15 @@ final class Workbench implements AutoCloseable {
                 Prepared.of("CALL " + dataset.procedure() + "(sf = " + scale + ")"),
                 new Cancellation())
             .updateCount();
+    loaded.add(
+        dataset.title()
+            + " at scale "
+            + BigDecimal.valueOf(scale).stripTrailingZeros().toPlainString());
     console.note(
         String.format(
             Locale.ROOT,
-            "%s at scale %s: %,d rows, %s, ready in %s",
-            dataset.title(),
-            BigDecimal.valueOf(scale).stripTrailingZeros().toPlainString(),
+            "%s: %,d rows, %s, ready in %s",
+            loaded.getLast(),
             rows,
             MemoryPool.describe(engine.memory().used()),
             Timings.describe(System.nanoTime() - start)));

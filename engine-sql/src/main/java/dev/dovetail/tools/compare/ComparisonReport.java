@@ -65,7 +65,7 @@ public final class ComparisonReport {
               "verdict",
               SqlType.VARCHAR,
               row ->
-                  row.verdict().kind() == Verdict.Kind.UNKNOWN
+                  row.verdict().kind() == Verdict.Kind.STOPPED
                       ? null
                       : row.verdict().kind().text()),
           new Field("ratio", SqlType.DOUBLE, row -> rounded(row.verdict().ratio())),

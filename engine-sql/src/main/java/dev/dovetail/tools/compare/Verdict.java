@@ -23,7 +23,7 @@ public record Verdict(
     WITHIN_NOISE,
     SAME_PLAN,
     /** The faster, if there is one, was stopped before it could show that. */
-    UNKNOWN;
+    STOPPED;
 
     /** Such as {@code same plan}. */
     public String text() {
@@ -57,7 +57,7 @@ public record Verdict(
       double atMost = (double) Collections.max(theirs.runNanos()) / ours.afterNanos();
       return new Verdict(Kind.SLOWER, null, null, atMost);
     }
-    return new Verdict(Kind.UNKNOWN, null, null, null);
+    return new Verdict(Kind.STOPPED, null, null, null);
   }
 
   /** Judges two series of times, round by round. */
@@ -79,7 +79,7 @@ public record Verdict(
   /** Names the faster of the two, as in {@code dpsub 2.10× (1.95 to 2.27)}, or says why not. */
   public String describe(String contender) {
     if (kind != Kind.FASTER && kind != Kind.SLOWER) {
-      return kind == Kind.UNKNOWN ? "stopped" : kind.text();
+      return kind.text();
     }
     String winner = kind == Kind.FASTER ? contender : Contender.BASELINE;
     int sign = kind == Kind.FASTER ? 1 : -1;

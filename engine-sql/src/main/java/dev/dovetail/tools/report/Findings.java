@@ -6,6 +6,7 @@ import dev.dovetail.exec.memory.MemoryPool;
 import dev.dovetail.exec.physical.PhysicalNode;
 import dev.dovetail.exec.profile.CostProfile;
 import dev.dovetail.exec.profile.CostProfiles;
+import dev.dovetail.exec.profile.FilterProfile;
 import dev.dovetail.exec.profile.OperatorKind;
 import dev.dovetail.exec.profile.OperatorProfile;
 import dev.dovetail.sql.explain.Estimates;
@@ -122,7 +123,7 @@ final class Findings {
         .map(scan ->
             new Finding(
                 "Filters",
-                "Join filters removed %s, %s in %s. Estimates leave filters out, so a count marked * may be lower without any error."
+                "Join filters removed %s, %s in %s. Estimates leave filters out, so a count marked * may differ without any error."
                     .formatted(
                         Prose.count(total, "row"),
                         removedByFilters(scan) == total
@@ -137,9 +138,7 @@ final class Findings {
   }
 
   private static long removedByFilters(OperatorProfile scan) {
-    return scan.filters().stream()
-        .mapToLong(filter -> filter.rowsIn().sum() - filter.rowsOut().sum())
-        .sum();
+    return scan.filters().stream().mapToLong(FilterProfile::rowsRemoved).sum();
   }
 
   /** An operator as part of a sentence. */

@@ -25,35 +25,45 @@ import java.util.stream.Collectors;
  */
 public final class HtmlReport {
   private static final List<String> SCRIPTS =
-      List.of("elements.js", "layout.js", "plan.js", "timeline.js", "joins.js", "page.js");
+      List.of(
+          "elements.js",
+          "layout.js",
+          "plan.js",
+          "timeline.js",
+          "joins.js",
+          "verdicts.js",
+          "plot.js",
+          "page.js");
   private static final Pattern SLOT = Pattern.compile("\\{\\{(\\w+)}}");
 
   private final List<Map<String, Object>> queries = new ArrayList<>();
+  private final Map<String, Object> data;
 
   /** A page about one run. */
-  public static HtmlReport of(String title, String sql, ProfiledRun run) {
-    return new HtmlReport().add(title, sql, Map.of(title, run), List.of());
+  public static HtmlReport of(String setting, String title, String sql, ProfiledRun run) {
+    HtmlReport report = new HtmlReport(setting);
+    report.add(title, sql, Map.of("runs", List.of(PageData.of(title, run))));
+    return report;
   }
 
-  HtmlReport() {}
+  /** {@code setting} names the data and the threads. */
+  HtmlReport(String setting) {
+    data = Json.object("setting", setting, "queries", queries, "method", "", "totals", List.of());
+  }
 
-  /**
-   * Adds a query with its runs by their labels, and notes on them. The page opens on the last run.
-   */
-  HtmlReport add(String title, String sql, Map<String, ProfiledRun> runs, List<String> notes) {
-    queries.add(
-        Json.object(
-            "title",
-            title,
-            "sql",
-            sql.strip(),
-            "notes",
-            notes,
-            "runs",
-            runs.entrySet().stream()
-                .map(run -> PageData.of(run.getKey(), run.getValue()))
-                .toList()));
-    return this;
+  /** With totals, a page of several queries opens on an overview of them. */
+  void summarize(String method, List<String> totals) {
+    data.put("method", method);
+    data.put("totals", totals);
+  }
+
+  /** Adds a query with those of its four lists that it has. The page opens on the last run. */
+  void add(String title, String sql, Map<String, Object> lists) {
+    Map<String, Object> query = Json.object("title", title, "sql", sql.strip());
+    for (String name : List.of("runs", "standings", "samples", "notes")) {
+      query.put(name, lists.getOrDefault(name, List.of()));
+    }
+    queries.add(query);
   }
 
   public String html() {
@@ -63,7 +73,7 @@ public final class HtmlReport {
             "style", resource("report.css"),
             "script", script,
             "scriptHash", sha256(script),
-            "data", Json.of(queries).replace("<", "\\u003c"));
+            "data", Json.of(data).replace("<", "\\u003c"));
     return SLOT.matcher(resource("report.html"))
         .replaceAll(
             slot -> Matcher.quoteReplacement(Objects.requireNonNull(slots.get(slot.group(1)))));

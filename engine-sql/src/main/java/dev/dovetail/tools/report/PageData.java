@@ -1,5 +1,6 @@
 package dev.dovetail.tools.report;
 
+import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.core.joinorder.JoinSearch;
 import dev.dovetail.core.joinorder.JoinTree;
 import dev.dovetail.core.plan.JoinKind;
@@ -34,7 +35,6 @@ final class PageData {
     QueryProfile.Totals totals = run.profile().totals();
     return Json.object(
         "label", label,
-        "threads", run.settings().threads(),
         "runs", run.runs(),
         "runNanos", run.timings().runNanos(),
         "planNanos", run.timings().planningNanos(),
@@ -42,7 +42,6 @@ final class PageData {
         "probed", totals.rowsProbed(),
         "built", totals.rowsBuilt(),
         "checked", totals.rowsFilterChecked(),
-        "largestJoin", totals.largestJoinOutput(),
         "memory", MemoryPool.describe(totals.peakMemoryBytes()),
         "findings",
             Findings.of(run).stream()
@@ -102,7 +101,7 @@ final class PageData {
                         "measured",
                         each.measured()))
                 .toList(),
-        "filters", operator.filters().stream().map(PageData::filter).toList(),
+        "filters", operator.filtersAsRun().stream().map(PageData::filter).toList(),
         "children", operator.children().stream().map(this::operator).toList());
   }
 
@@ -120,8 +119,10 @@ final class PageData {
         MemoryPool.describe(filter.bytes()),
         "tested",
         filter.rowsIn().sum(),
-        "kept",
-        filter.rowsOut().sum());
+        "removed",
+        filter.rowsRemoved(),
+        "untested",
+        filter.rowsUntested().sum());
   }
 
   /**
@@ -156,8 +157,23 @@ final class PageData {
                         link.right().members()))
                 .toList(),
         "greedy", search.greedySteps().stream().map(PageData::join).toList(),
+        "best", cheapest(search).stream().map(PageData::join).toList(),
         "table", table,
-        "reasons", reasons.keySet().stream().map(JoinSearch.Refusal::describe).toList());
+        "reasons",
+            reasons.keySet().stream()
+                .map(
+                    each -> Json.object("consequence", each.consequence(), "rule", each.describe()))
+                .toList());
+  }
+
+  /** The joins of the cheapest plan; none if finding it would take long. */
+  private static List<JoinTree.Branch> cheapest(JoinSearch search) {
+    if (search.algorithm().isExact()) {
+      return search.tree().joins();
+    }
+    return search.relationNames().size() > JoinSearch.MOST_TABULATED
+        ? List.of()
+        : search.searchAgain(JoinSearch.Algorithm.DPSUB, new Cancellation()).joins();
   }
 
   private static Map<String, Object> subset(
@@ -176,6 +192,8 @@ final class PageData {
                             split.left().members(),
                             "right",
                             split.right().members(),
+                            "link",
+                            split.link(),
                             "reason",
                             reasons.computeIfAbsent(split.reason(), _ -> reasons.size())))
                     .toList());

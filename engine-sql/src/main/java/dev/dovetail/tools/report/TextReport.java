@@ -96,7 +96,7 @@ public final class TextReport {
             nanos * 100 < totalNanos ? "" : Prose.percent(nanos, totalNanos),
             operator.peakMemoryBytes() == 0 ? "" : MemoryPool.describe(operator.peakMemoryBytes()),
             lead + (operator.name() + " " + operator.detail()).strip()));
-    for (FilterProfile filter : operator.filters()) {
+    for (FilterProfile filter : operator.filtersAsRun()) {
       long tested = filter.rowsIn().sum();
       rows.add(
           List.of(
@@ -112,7 +112,10 @@ public final class TextReport {
                       filter.qualifiedSource(),
                       tested == 0
                           ? "tested no row"
-                          : "kept " + Prose.percent(filter.rowsOut().sum(), tested),
+                          : "removed "
+                              + Prose.count(filter.rowsRemoved())
+                              + " of "
+                              + Prose.count(tested),
                       filter.kind())));
     }
     List<OperatorProfile> children = operator.children();

@@ -59,3 +59,29 @@ function percent(part, whole) {
   }
   return share > 99 && share < 100 ? '>99%' : `${Math.round(share)}%`;
 }
+
+/**
+ * A function that cuts each of these names to `limit` characters, and keeps them distinct. A name
+ * that starts like another keeps the part where it first differs from the closest of them.
+ */
+function shortener(names, limit) {
+  const distinct = [...new Set(names)];
+  const short = new Map();
+  for (const name of distinct) {
+    const letters = [...name];
+    const differsAt = Math.max(0, ...distinct.map(other => [...other]).map(other => letters.findIndex((letter, i) => letter !== other[i])));
+    const head = Math.floor(limit / 2) - 1;
+    const tail = limit - head - 1;
+    const from = Math.min(differsAt - 4, letters.length - tail);
+    let kept = letters;
+    if (letters.length > limit && differsAt < limit - 1) {
+      kept = [...letters.slice(0, limit - 1), '…'];
+    } else if (letters.length > limit) {
+      kept = [...letters.slice(0, head), '…', ...letters.slice(from)];
+      kept = kept.length > limit ? [...kept.slice(0, limit - 1), '…'] : kept;
+    }
+    const taken = [...short.values()].includes(kept.join(''));
+    short.set(name, taken ? `${kept.slice(0, limit - 3).join('')}#${short.size + 1}` : kept.join(''));
+  }
+  return name => short.get(name);
+}

@@ -37,9 +37,11 @@ function graphView(search, onToggle) {
     return {link, element: svg('g', {},
         svg('title', {}, link.condition),
         svg('path', {class: special ? 'link special' : 'link', d: ends.map(end => `M${mean('x')},${mean('y')} L${end.x},${end.y}`).join(' ')}),
-        special && svg('text', {class: 'side', x: mean('x'), y: mean('y'), 'text-anchor': 'middle'}, link.kind))};
+        special && svg('text', {class: 'side', x: mean('x'), y: mean('y'), 'text-anchor': 'middle'}, link.kind),
+        svg('text', {class: 'cross', x: mean('x'), y: mean('y') + 22, 'text-anchor': 'middle'}, '✕ refused'))};
   });
   const radius = search.relations.length > 16 ? 12 : 18;
+  const short = shortener(search.relations, 18);
   const nodes = search.relations.map((name, relation) => {
     const {x, y} = places[relation];
     const toggle = () => node.setAttribute('aria-pressed', onToggle(relation));
@@ -56,17 +58,20 @@ function graphView(search, onToggle) {
     svg('title', {}, name),
     svg('circle', {cx: x, cy: y, r: radius}),
     svg('text', {class: 'letter', x, y: y + 5.5}, letterOf(relation)),
-    svg('text', {class: 'caption', x, y: y < GRAPH.height / 2 - 1 ? y - radius - 7 : y + radius + 18},
-        name.length > 18 ? `${name.slice(0, 17)}…` : name));
+    svg('text', {class: 'caption', x, y: y < GRAPH.height / 2 - 1 ? y - radius - 7 : y + radius + 18}, short(name)));
     return node;
   });
 
+  /** Colours a join's two sides, and lights its conditions unless a refused one is to be marked. */
   function show(join) {
     nodes.forEach((node, relation) => {
       node.classList.toggle('left', join.left.includes(relation));
       node.classList.toggle('right', join.right.includes(relation));
     });
-    links.forEach(({link, element}) => element.querySelector('path').classList.toggle('lit', connects(link, join)));
+    links.forEach(({link, element}) => {
+      element.classList.toggle('barred', link === search.links[join.link]);
+      element.querySelector('path').classList.toggle('lit', join.link === undefined && connects(link, join));
+    });
   }
   const element = svg('svg', {class: 'graph', viewBox: `0 0 ${GRAPH.width} ${GRAPH.height}`, role: 'group', 'aria-label': 'Join graph'},
       links.map(each => each.element), nodes);
@@ -79,23 +84,9 @@ function connects(link, join) {
   return within(setOf(join)) && !within(join.left) && !within(join.right);
 }
 
-/** The keys of the sets that make up the cheapest plan for all relations. */
-function bestSets(search, subsets) {
-  const best = new Set();
-  (function add(set) {
-    const winner = subsets.get(keyOf(set))?.winner;
-    if (winner) {
-      best.add(keyOf(set));
-      add(winner.left);
-      add(winner.right);
-    }
-  })(search.relations.map((_, relation) => relation));
-  return best;
-}
-
 /** A table of up to 4,083 sets stays usable by showing few at a time, and by narrowing them down. */
-function tableView(search, subsets, onSelect) {
-  const best = bestSets(search, subsets);
+function tableView(search, onSelect, onNone) {
+  const best = new Set(search.best.map(join => keyOf(setOf(join))));
   const sorted = search.table.toSorted((a, b) =>
     a.set.length - b.set.length || (a.winner?.cost ?? Number.MAX_VALUE) - (b.winner?.cost ?? Number.MAX_VALUE));
   const views = [
@@ -106,23 +97,17 @@ function tableView(search, subsets, onSelect) {
   const sizes = [...new Set(sorted.map(subset => subset.set.length))];
   const state = {view: sorted.length > SUBSETS_AT_A_TIME ? 1 : 0, size: 0, required: new Set(), shown: SUBSETS_AT_A_TIME};
   const body = html('tbody');
+  const rows = new Map();
   const status = html('div', {class: 'bar quiet', 'aria-live': 'polite'});
 
   function drawRow(subset, index) {
     const {winner} = subset;
     const isBest = best.has(keyOf(subset.set));
-    const choose = () => {
-      body.querySelectorAll('.subset').forEach(other => {
-        other.classList.toggle('current', other === row);
-        other.tabIndex = other === row ? 0 : -1;
-      });
-      onSelect(subset);
-    };
+    const choose = reveal => onSelect(subset, {reveal, refusedFirst: views[state.view][0] === 'Refused'});
     const row = html('tr', {
       class: isBest ? 'subset best' : 'subset',
-      tabindex: index === 0 ? 0 : -1,
-      onclick: choose,
-      onfocus: choose,
+      onclick: () => choose(true),
+      onfocus: () => choose(false),
       onkeydown: event => {
         const step = {ArrowUp: -1, ArrowDown: 1}[event.key];
         if (step) {
@@ -136,7 +121,17 @@ function tableView(search, subsets, onSelect) {
     html('td', {class: 'number'}, winner ? count(winner.cost) : 'no plan'),
     html('td', {class: 'number'}, count(subset.legal)),
     html('td', {class: 'number refused'}, subset.refusedCount ? count(subset.refusedCount) : ''));
+    rows.set(subset, {row, choose});
     return row;
+  }
+
+  /** Marks a set's row, or none. Tab stops at the marked row, or else at the first. */
+  function mark(subset) {
+    state.current = subset;
+    [...rows].forEach(([each, {row}], index) => {
+      row.classList.toggle('current', each === subset);
+      row.tabIndex = (rows.has(subset) ? each === subset : index === 0) ? 0 : -1;
+    });
   }
 
   function draw(change) {
@@ -145,6 +140,7 @@ function tableView(search, subsets, onSelect) {
         && (state.size === 0 || subset.set.length === state.size)
         && [...state.required].every(relation => subset.set.includes(relation)));
     const shown = matching.slice(0, state.shown);
+    rows.clear();
     setChildren(body, shown.map((subset, index) => [
       subset.set.length !== shown[index - 1]?.set.length
           && html('tr', {}, html('th', {colspan: 5}, `${subset.set.length} relations`)),
@@ -159,8 +155,14 @@ function tableView(search, subsets, onSelect) {
         html('span', {}, `${count(shown.length)} shown of ${count(matching.length)} that match`,
             names && ` and hold ${names}`, `; the table has ${plural(sorted.length, 'set')}. ★ is in the cheapest plan.`),
         shown.length < matching.length && html('button', {class: 'choice more', onclick: more}, 'Show more'));
+    // The graph must not go on showing a set that the table no longer lists.
+    const selected = rows.get(state.current) ?? rows.get(state.current === undefined ? shown.at(-1) : shown[0]);
+    if (selected) {
+      selected.choose(false);
+    } else {
+      onNone();
+    }
   }
-  draw({});
 
   const element = [
     html('div', {class: 'bar'},
@@ -179,57 +181,112 @@ function tableView(search, subsets, onSelect) {
     draw({});
     return state.required.has(relation);
   }
-  return {element, toggle};
+  return {element, toggle, mark, draw};
 }
 
-function drawGreedy(search, subsets, onSelect) {
-  return html('ol', {class: 'steps'}, search.greedy.map((step, index) => {
-    const cheapest = subsets.get(keyOf(setOf(step)))?.winner?.cost;
-    const excess = step.cost - cheapest;
-    return html('li', {}, html('button', {class: 'step', onclick: () => onSelect(step)},
-        html('span', {}, html('span', {class: 'ordinal'}, String(index + 1)),
-            search.table.length ? pips(search, setOf(step), step) : describeJoin(search, step)),
-        html('span', {}, `${plural(step.rows, 'row')}, cost ${count(step.cost)}`),
-        cheapest !== undefined && (excess > 0
-          ? html('span', {class: 'refused'}, `${percent(excess, cheapest || 1)} above this set's best`)
-          : html('span', {class: 'optimal'}, 'the best for this set'))));
-  }));
+/**
+ * Greedy's first step that the cheapest plan lacks. Both its inputs are still in that plan, so
+ * `instead` has the joins that take them there.
+ */
+function departureOf(search) {
+  const best = new Set(search.best.map(join => keyOf(setOf(join))));
+  const step = best.size > 0 && search.greedy.find(each => !best.has(keyOf(setOf(each))));
+  const takes = (join, input) => [join.left, join.right].some(side => keyOf(side) === keyOf(input));
+  return step && {step, instead: search.best.filter(join => takes(join, step.left) || takes(join, step.right))};
 }
 
+/** Greedy's steps, and `mark(step)`. */
+function greedyView(search, onSelect) {
+  const departure = departureOf(search);
+  const departsAt = departure ? search.greedy.indexOf(departure.step) : Infinity;
+  const buttons = search.greedy.map((step, index) => html('button', {class: 'step', onclick: () => onSelect(step, index)},
+      html('span', {}, html('span', {class: 'ordinal'}, String(index + 1)),
+          search.table.length ? pips(search, setOf(step), step) : describeJoin(search, step)),
+      html('span', {}, `${plural(step.rows, 'row')}, cost ${count(step.cost)}`),
+      search.best.length > 0 && index < departsAt && html('span', {class: 'optimal'}, 'DPsub makes this join too'),
+      index === departsAt && [
+        html('span', {class: 'refused departure'}, 'Here greedy departs. DPsub instead makes:'),
+        departure.instead.map(join => html('span', {class: 'instead'}, `${describeJoin(search, join)}, ${plural(join.rows, 'row')}`)),
+      ]));
+  const [ours, least] = [search.greedy, search.best].map(joins => joins.at(-1)?.cost);
+  return {
+    element: [
+      html('ol', {class: 'steps'}, buttons.map(button => html('li', {}, button))),
+      departure && html('p', {class: 'quiet'},
+          ours > least ? `Greedy's plan costs ${percent(ours - least, least || 1)} more than DPsub's.` : "Greedy's plan costs no more than DPsub's."),
+    ],
+    mark: step => buttons.forEach((button, index) => button.setAttribute('aria-pressed', search.greedy[index] === step)),
+  };
+}
+
+function drawReason(reason) {
+  return [html('span', {class: 'consequence'}, reason.consequence), ' ', html('span', {class: 'quiet'}, reason.rule)];
+}
+
+/** The table, the steps, the graph and the text beneath it all show one selection. */
 function drawSearch(search) {
-  const subsets = new Map(search.table.map(subset => [keyOf(subset.set), subset]));
-  const detail = html('div', {class: 'detail', 'aria-live': 'polite'});
+  const heading = html('p', {class: 'selection'});
+  const detail = html('div', {class: 'detail'});
   const graph = graphView(search, relation => table.toggle(relation));
+  const figure = html('div', {class: 'figure', 'aria-live': 'polite'}, graph.element, heading);
+  const nameOf = join => describeJoin(search, {kind: search.links[join.link]?.kind, ...join});
 
-  function showJoin(title, join, subset) {
-    graph.show(join ?? {left: subset.set, right: []});
-    const unlisted = subset ? subset.refusedCount - subset.refused.length : 0;
-    setChildren(detail,
-        join ? html('p', {}, html('b', {}, `${title}: `), describeJoin(search, join)) : html('b', {}, 'Every split is refused.'),
-        join && search.links.filter(link => connects(link, join)).map(link => html('code', {}, link.condition)),
-        subset?.refused.map(split => html('p', {},
-            html('span', {class: 'refused'}, `Refused: ${describeJoin(search, split)}. `), search.reasons[split.reason])),
+  function showJoin(title, join) {
+    graph.show(join);
+    setChildren(heading, html('b', {class: join.link === undefined ? '' : 'refused'}, `${title}: `), nameOf(join));
+    const links = join.link === undefined ? search.links.filter(link => connects(link, join)) : [search.links[join.link]];
+    setChildren(detail, links.map(link => html('code', {}, link.condition)),
+        join.link !== undefined && html('p', {}, drawReason(search.reasons[join.reason])));
+  }
+
+  function showSubset(subset, {reveal, refusedFirst}) {
+    const splits = [subset.winner, ...subset.refused].filter(Boolean);
+    const titleOf = split => split === subset.winner ? 'Winner' : 'Refused';
+    const unlisted = subset.refusedCount - subset.refused.length;
+    const showSplit = index => showJoin(titleOf(splits[index]), splits[index]);
+    const first = refusedFirst && subset.winner ? 1 : 0;
+    table.mark(subset);
+    greedy.mark(null);
+    showSplit(first);
+    setChildren(others,
+        splits.length > 1 && choices('Splits', splits.map(split => `${titleOf(split)}: ${nameOf(split)}`), first, showSplit),
         unlisted > 0 && html('p', {class: 'quiet'}, `And ${plural(unlisted, 'more refused split')}.`));
+    if (reveal) {
+      figure.scrollIntoView({block: 'nearest'});
+    }
   }
-  const showSubset = subset => showJoin('Winner', subset.winner, subset);
-  const table = tableView(search, subsets, showSubset);
-  if (search.table.length) {
-    showSubset(search.table.at(-1));
+
+  function showStep(step, index) {
+    table.mark(null);
+    greedy.mark(step);
+    showJoin(`Greedy's step ${index + 1}`, step);
+    setChildren(others);
+    figure.scrollIntoView({block: 'nearest'});
   }
+
+  function showNothing() {
+    greedy.mark(null);
+    graph.show({left: [], right: []});
+    [heading, detail, others].forEach(part => setChildren(part));
+  }
+
+  const others = html('div', {class: 'detail splits'});
+  const table = tableView(search, showSubset, showNothing);
+  const greedy = greedyView(search, showStep);
+  table.draw({});
 
   return [
     html('p', {}, `Chosen by ${search.algorithm} from ${plural(search.considered, 'plan')}, at a cost of ${count(search.cost)}: `,
         html('code', {}, search.order)),
     html('div', {class: 'search'},
         html('div', {}, html('h3', {}, 'Join graph'),
-            html('p', {class: 'quiet'}, 'Select relations to see only the sets that hold them.'), graph.element, detail),
+            html('p', {class: 'quiet'}, 'Select relations to see only the sets that hold them.'), figure, detail, others),
         html('div', {}, html('h3', {}, 'Dynamic programming: the cheapest plan for every set'),
             search.table.length ? table.element : html('p', {}, `The table is drawn for up to ${search.mostTabulated} relations.`)),
-        html('div', {}, html('h3', {}, 'Greedy: one step at a time'),
-            drawGreedy(search, subsets, step => showJoin('Greedy', step)))),
+        html('div', {}, html('h3', {}, 'Greedy: one step at a time'), greedy.element)),
     search.reasons.length > 0 && html('details', {},
         html('summary', {}, `Why reorderings were refused: ${plural(search.reasons.length, 'rule')}`),
-        html('ul', {}, search.reasons.map(reason => html('li', {}, reason)))),
+        html('ul', {}, search.reasons.map(reason => html('li', {}, drawReason(reason))))),
   ];
 }
 

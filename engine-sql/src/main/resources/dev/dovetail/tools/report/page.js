@@ -1,83 +1,106 @@
-// Puts the page together for one query and one of its runs.
+// Puts the page together: the overview, or one query and one of its runs. The address holds the selection.
 
-const queries = JSON.parse(document.getElementById('data').textContent);
+const report = JSON.parse(document.getElementById('data').textContent);
+const {queries} = report;
+const hasOverview = queries.length > 1 && report.totals.length > 0;
+
+function addressOf(query, run, operator) {
+  const parts = {query: query?.title, run: query?.runs.length > 1 ? run?.label : undefined, operator};
+  return `#${new URLSearchParams(Object.entries(parts).filter(([, value]) => value !== undefined))}`;
+}
+
+/** Shows what the address names, and as much of it as exists. */
+function showAddress() {
+  const named = new URLSearchParams(location.hash.slice(1));
+  const query = queries.find(each => each.title === named.get('query')) ?? (hasOverview ? undefined : queries[0]);
+  if (query) {
+    const run = query.runs.find(each => each.label === named.get('run')) ?? query.runs.at(-1);
+    showQuery(query, run, Number(named.get('operator') ?? NaN));
+  } else {
+    showOverview();
+  }
+}
+
+function go(query, run) {
+  history.pushState(null, '', addressOf(query, run));
+  showAddress();
+}
 
 function drawPicker(query) {
+  const options = hasOverview ? [undefined, ...queries] : queries;
   return queries.length > 1 && html('select', {
     id: 'query',
     'aria-label': 'Query',
     onchange: event => {
-      showPage(queries[event.target.selectedIndex]);
+      go(options[event.target.selectedIndex]);
       document.getElementById('query').focus();
     },
-  }, queries.map(each => html('option', each === query ? {selected: ''} : {}, each.title)));
+  }, options.map(each => html('option', each === query ? {selected: ''} : {}, each?.title ?? 'All queries')));
 }
 
-function drawHeader(query, run) {
-  const totals = [
-    [`${run.runs > 1 ? `best of ${run.runs}` : 'one run'}, ${plural(run.threads, 'thread')}`, duration(run.runNanos)],
-    ['planning', duration(run.planNanos)],
+function drawHeader(title, query, totals = []) {
+  document.title = `${title} - Dovetail`;
+  return html('header', {},
+      html('div', {}, html('div', {class: 'brand'}, 'Dovetail cost profile'), html('h1', {}, title),
+          html('p', {class: 'quiet setting'}, report.setting)),
+      drawPicker(query),
+      html('dl', {class: 'totals'}, totals.map(([name, value]) => html('div', {}, html('dt', {}, name), html('dd', {}, value)))));
+}
+
+/** Where the run was compared with others, its times are the comparison's. */
+function totalsOf(run, standing) {
+  return [
+    standing ? [`median of ${plural(standing.timedRuns, 'run')}`, timeOf(standing)]
+      : [run.runs > 1 ? `best of ${run.runs}` : 'one run', duration(run.runNanos)],
+    ['planning', duration((standing ?? run).planNanos)],
     ['rows out', count(run.plan.rows)],
     ['rows probed', count(run.probed)],
     ['rows built', count(run.built)],
     ['filter checks', count(run.checked)],
     ['peak memory', run.memory],
   ];
-  return html('header', {},
-      html('div', {}, html('div', {class: 'brand'}, 'Dovetail cost profile'),
-          html('h1', {}, query.title, run.label !== query.title && `: ${run.label}`)),
-      drawPicker(query),
-      html('dl', {class: 'totals'}, totals.map(([name, value]) => html('div', {}, html('dt', {}, name), html('dd', {}, value)))));
 }
 
-/** The runs side by side, each figure with a bar that compares it with the largest. */
-function drawComparison(query, current) {
-  const columns = [
-    ['Estimated cost', run => run.searches.reduce((sum, search) => sum + search.cost, 0), count],
-    ['Rows probed', run => run.probed, count],
-    ['Rows built', run => run.built, count],
-    ['Largest join', run => run.largestJoin, count],
-    ['Planning', run => run.planNanos, duration],
-    ['Run', run => run.runNanos, duration],
-  ];
-  const drawRow = run => html('tr', {class: run === current ? 'current' : ''},
-      html('td', {}, html('button', {
-        class: 'choice',
-        'aria-pressed': run === current,
-        onclick: () => {
-          showPage(query, run);
-          document.querySelector('.comparison [aria-pressed="true"]').focus();
-        },
-      }, run.label)),
-      html('td', {}, html('code', {}, run.searches[0]?.order ?? '')),
-      columns.map(([, value, format]) => html('td', {class: 'number'}, format(value(run)),
-          html('div', {class: 'meter', style: `width:${100 * value(run) / Math.max(1, ...query.runs.map(value))}%`}))));
-  return html('section', {class: 'card comparison scrolls'}, html('table', {},
-      html('thead', {}, html('tr', {}, html('th', {}, 'Show'), html('th', {}, 'Order'),
-          columns.map(([title]) => html('th', {class: 'number'}, title)))),
-      html('tbody', {}, query.runs.map(drawRow))));
+function showOverview() {
+  window.onresize = null;
+  setChildren(document.getElementById('page'), drawHeader('All queries'), overviewView(report, query => {
+    go(query);
+    window.scrollTo(0, 0);
+  }));
 }
 
-function showPage(query, run = query.runs.at(-1)) {
+function showQuery(query, run, operatorId) {
   const page = document.getElementById('page');
-  const notes = query.notes.map(note => html('p', {class: 'quiet'}, note));
+  const standing = query.standings.find(each => each.label === run?.label);
+  const comparison = query.standings.length > 0 && standingsView(query, standing, report.method, chosen => {
+    go(query, chosen);
+    document.querySelector('.comparison [aria-pressed="true"]').focus();
+  });
+  const notes = query.notes.map(note => html('p', {class: 'refused'}, note));
   const sql = html('details', {class: 'card', open: ''}, html('summary', {}, 'SQL'), html('pre', {tabindex: 0}, query.sql));
-  document.title = `${query.title} - Dovetail`;
   if (!run) {
-    setChildren(page, html('header', {}, html('h1', {}, query.title), drawPicker(query)), notes, sql);
+    setChildren(page, drawHeader(query.title, query), comparison, notes, sql);
     return;
   }
   const byId = indexPlan(run.plan);
-  function select(id, focus = false) {
+  function show(id, focus) {
     timeline.show(byId.get(id));
     plan.show(byId.get(id), focus);
+  }
+  function select(id, focus = false) {
+    history.replaceState(null, '', addressOf(query, run, id));
+    show(id, focus);
+    plan.revealAnswers();
   }
   const plan = planView(run, byId, select);
   const timeline = timelineView(run, byId, select);
   setChildren(page,
-      drawHeader(query, run),
-      query.runs.length > 1 && drawComparison(query, run),
+      drawHeader(standing ? `${query.title}: ${run.label}` : query.title, query, totalsOf(run, standing)),
+      comparison,
       notes,
+      standing && plotView(query, standing.filters),
+      standing && html('p', {class: 'quiet'},
+          'The rest is from one more run, with a clock on every operator. Its times show where this plan works, and do not rank the orders.'),
       html('section', {class: 'findings', 'aria-label': 'Findings'}, run.findings.map(finding =>
         html('button', {class: 'card finding', onclick: () => select(finding.operator, true)},
             html('b', {}, finding.topic), finding.text))),
@@ -90,7 +113,8 @@ function showPage(query, run = query.runs.at(-1)) {
 
   // A join has the most to say, so the page opens on the slowest one.
   const slowest = [...byId.values()].sort((a, b) => b.isJoin - a.isJoin || b.nanos - a.nanos)[0];
-  select(slowest.id);
+  show(byId.has(operatorId) ? operatorId : slowest.id, false);
 }
 
-showPage(queries[0]);
+window.addEventListener('popstate', showAddress);
+showAddress();

@@ -5,6 +5,7 @@ const WIDEST_EDGE = 26;
 const READABLE_ZOOM = {least: 0.9, most: 1.25};
 const MANY_ARROWS = 16;
 const NOTABLE_ERROR = 4;
+const LONGEST = {title: 22, besideTime: 15, source: 20};
 
 /** The operators by id, each given its `parent`. */
 function indexPlan(operator, parent = null, byId = new Map()) {
@@ -80,11 +81,14 @@ function drawArrow(source, scan, index, operators) {
   });
 }
 
-function drawOperator(operator, run, select) {
+function drawOperator(operator, run, select, short) {
   const line = (...parts) => html('span', {class: 'line'}, parts);
   const subtitle = subtitleOf(operator);
   const missed = operator.error >= NOTABLE_ERROR;
   const slow = operator.nanos * 10 >= run.operatorNanos && operator.nanos > 0;
+  const time = html('span', {class: slow ? 'share' : 'dim'}, duration(operator.nanos));
+  // A scan with a long name needs its whole line. It holds little memory, so its time takes that place.
+  const long = operator.table !== '' && operator.title.length > LONGEST.besideTime;
   const sibling = step => {
     const inputs = operator.parent ? inputsOf(operator.parent) : [];
     return inputs[inputs.indexOf(operator) + step];
@@ -102,16 +106,15 @@ function drawOperator(operator, run, select) {
       }
     },
   },
-  line(html('span', {class: 'name'}, operator.title),
-      html('span', {class: slow ? 'share' : 'dim'}, duration(operator.nanos))),
+  line(html('span', {class: 'name'}, short.title(operator.title)), !long && time),
   subtitle !== '' && line(html('span', {class: 'dim'}, subtitle)),
   line(html('span', {},
       html('b', {}, count(operator.rows), operator.coverage === 'filtered' && '*'),
       html('span', {class: missed ? 'missed' : 'dim'}, ` est. ${count(operator.estimate)}${missed ? ' !' : ''}`)),
-  html('span', {class: 'dim'}, operator.memory)),
+  long ? time : html('span', {class: 'dim'}, operator.memory)),
   operator.filters.map(filter => line(
-      html('span', {class: 'filtered'}, `← ${filter.source}`),
-      html('span', {class: 'filtered'}, filter.tested ? percent(filter.kept, filter.tested) : 'unused'))),
+      html('span', {class: 'filtered'}, `← ${short.source(filter.source)}`),
+      html('span', {class: 'filtered'}, filter.tested ? `${filter.removed ? '−' : ''}${count(filter.removed)}` : 'unused'))),
   html('span', {class: 'time', style: `width:${100 * operator.nanos / Math.max(1, run.operatorNanos)}%`}));
 }
 
@@ -130,21 +133,26 @@ function drawAnswers(operator, run) {
           html('dd', {}, answer.declared),
           answer.measured !== '' && html('dd', {class: 'measured'}, answer.measured),
         ]),
-        operator.filters.length > 0 && html('dt', {}, 'Join filters'),
+        operator.filters.length > 0 && html('dt', {}, 'Join filters, in the order they ran'),
         operator.filters.map(filter => html('dd', {class: 'measured filter'},
             `${filter.target} in ${filter.source}: ${filter.kind} of ${filter.size}, `,
-            `kept ${count(filter.kept)} of ${plural(filter.tested, 'row')}.`))),
+            `removed ${count(filter.removed)} of ${plural(filter.tested, 'row')}`,
+            filter.untested > 0 ? `, and let ${count(filter.untested)} pass untested.` : '.'))),
   ];
 }
 
-/** The section, and `show(operator, focus)`, which marks an operator as selected. */
+/** The section. `show(operator, focus)` marks an operator as selected, and `revealAnswers()` scrolls to its heading. */
 function planView(run, byId, select) {
   const operators = [...byId.values()];
   for (const each of operators) {
     each.height = (2 + (subtitleOf(each) ? 1 : 0) + each.filters.length) * BOX.line + BOX.padding;
   }
   const mostRows = Math.max(1, ...operators.map(each => each.rows));
-  const boxes = new Map(operators.map(each => [each, drawOperator(each, run, select)]));
+  const short = {
+    title: shortener(operators.map(each => each.title), LONGEST.title),
+    source: shortener(operators.flatMap(each => each.filters).map(filter => filter.source), LONGEST.source),
+  };
+  const boxes = new Map(operators.map(each => [each, drawOperator(each, run, select, short)]));
   const arrowhead = svg('marker',
       {id: 'arrowhead', viewBox: '0 0 10 10', refX: 9, refY: 5, markerWidth: 13, markerHeight: 13,
         markerUnits: 'userSpaceOnUse', orient: 'auto'},
@@ -219,7 +227,7 @@ function planView(run, byId, select) {
               html('div', {class: 'choices push'},
                   zoomButton('−', 'Zoom out', 0.8), zoomButton('Fit', 'Fit the plan', null), zoomButton('+', 'Zoom in', 1.25))),
           viewport,
-          html('p', {class: 'legend quiet'}, key('rows', 'rows'), key('filter', 'join filter, with its source and the share of rows it kept'), key('time', 'share of the time'),
+          html('p', {class: 'legend quiet'}, key('rows', 'rows'), key('filter', 'join filter, with its source and the rows it removed'), key('time', 'share of the time'),
               html('span', {}, '* after join filters, which estimates leave out'),
               html('span', {}, `! estimate off by ${NOTABLE_ERROR}× or more`))),
       answers);
@@ -233,9 +241,11 @@ function planView(run, byId, select) {
     drawArrows();
     revealSelected();
     setChildren(answers, drawAnswers(operator, run));
+    answers.scrollTop = 0;
     if (focus) {
       boxes.get(operator).focus();
     }
   }
-  return {element, show, resize};
+  const revealAnswers = () => answers.querySelector('h2').scrollIntoView({block: 'nearest'});
+  return {element, show, resize, revealAnswers};
 }

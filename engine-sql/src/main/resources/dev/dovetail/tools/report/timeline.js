@@ -20,18 +20,18 @@ function groupSpans(spans) {
   return pipelines;
 }
 
-function routeOf(pipeline, byId) {
+function routeOf(pipeline, byId, short = name => name) {
   const source = byId.get(pipeline.source);
   const sink = byId.get(pipeline.sink);
   if (source === sink) {
-    return `${source.title}: ${source.table ? 'first scan, or making a join filter' : 'work between pipelines'}`;
+    return `${source.table ? `Scan ${short(source.table)}` : source.title}: ${source.table ? 'first scan, or making a join filter' : 'work between pipelines'}`;
   }
   const steps = [source];
   while (steps.at(-1).parent && steps.at(-1).parent !== sink) {
     steps.push(steps.at(-1).parent);
   }
   const builds = sink?.isJoin && sink.children[1] === steps.at(-1);
-  const names = steps.map((step, index) => step.table || (index > 0 && step.isJoin ? 'probe' : step.name));
+  const names = steps.map((step, index) => step.table ? short(step.table) : (index > 0 && step.isJoin ? 'probe' : step.name));
   return [...names, builds ? `build ${subtitleOf(sink)}` : sink?.name ?? 'result'].join(' → ');
 }
 
@@ -51,6 +51,7 @@ function timelineView(run, byId, select) {
   const length = Math.max(1000, spans.reduce((most, span) => Math.max(most, span.end), 0) - start);
   const threads = 1 + spans.reduce((most, span) => Math.max(most, span.thread), 0);
   const tracks = Array.from({length: threads}, () => html('div', {class: 'track'}));
+  const short = shortener([...byId.values()].map(each => each.table), 24);
 
   pipelines.forEach((pipeline, index) => {
     const colour = `background-color:${PIPELINE_COLOURS[index % PIPELINE_COLOURS.length]}`;
@@ -68,7 +69,7 @@ function timelineView(run, byId, select) {
     const busy = pipeline.spans.reduce((sum, span) => sum + span.end - span.start, 0);
     pipeline.button = html('button', {class: 'pipeline', title: route, onclick: choose},
         html('span', {class: 'ordinal', style: colour}, String(index + 1)),
-        html('span', {class: 'route'}, route), html('span', {class: 'push quiet'}, duration(busy)));
+        html('span', {class: 'route'}, routeOf(pipeline, byId, short)), html('span', {class: 'push quiet'}, duration(busy)));
   });
 
   const step = tickStep(length);

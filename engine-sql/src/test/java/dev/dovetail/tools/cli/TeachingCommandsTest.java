@@ -89,7 +89,7 @@ class TeachingCommandsTest {
   @Test
   void aFilterNamesTheTableOfItsSource() {
     assertThat(run("explain", "--set", "join_filters=runtime", "-c", JOIN).out())
-        .containsPattern("← x in [ab]\\.x: kept 75%");
+        .containsPattern("← x in [ab]\\.x: removed 1 of 4");
   }
 
   @Test

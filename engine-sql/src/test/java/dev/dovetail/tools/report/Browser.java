@@ -27,7 +27,8 @@ final class Browser {
    * Returns what the script put in the body's {@code data-verdict}. Skips the test if there is no
    * browser.
    */
-  static String verdictOf(String page, String script, Path folder) throws Exception {
+  static String verdictOf(String page, String script, Path folder, int width, String fragment)
+      throws Exception {
     Optional<Path> chromium = find();
     assumeTrue(chromium.isPresent(), "Chromium is not on the PATH");
     String hash =
@@ -52,9 +53,9 @@ final class Browser {
                 "--disable-component-update",
                 "--disable-sync",
                 "--user-data-dir=" + folder.resolve("profile"),
-                "--window-size=1280,720",
+                "--window-size=" + width + ",720",
                 "--dump-dom",
-                file.toUri().toString()));
+                file.toUri() + fragment));
     if (System.getProperty("user.name").equals("root")) {
       // Chromium refuses to start as root otherwise.
       command.add(1, "--no-sandbox");

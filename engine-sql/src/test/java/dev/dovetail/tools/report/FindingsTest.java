@@ -58,6 +58,18 @@ class FindingsTest {
   }
 
   @Test
+  void filtersSayWhatTheyRemovedAndJoinsNameAmbiguousColumns() {
+    String sql =
+        "SELECT age FROM people JOIN cities ON city = id AND people.country <= cities.country WHERE id < 10";
+    assertThat(String.join("\n", new TextReport(ProfiledRun.repeat(session, sql, 1)).plan(false)))
+        .contains("on city = id AND people.country <= cities.country");
+    assertThat(
+            new TextReport(ProfiledRun.repeat(session, sql.replace("id < 10", "id % 10 = 0"), 1))
+                .plan(false))
+        .anyMatch(line -> line.matches(".*← city in cities.id: removed [\\d,]+ of [\\d,]+, .*"));
+  }
+
+  @Test
   void rowsThatALimitNeverAskedForAreNoErrorEither() {
     assertThat(finding("SELECT age + 1 FROM people LIMIT 3", "Estimates"))
         .startsWith("All that the run can check");

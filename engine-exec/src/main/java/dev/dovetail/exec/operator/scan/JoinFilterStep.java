@@ -46,6 +46,7 @@ final class JoinFilterStep implements Selector {
   void apply(Survivors survivors) {
     if (restLeft > 0) {
       restLeft--;
+      joinFilter.profile().rowsUntested().add(survivors.count());
       return;
     }
     if (nullKeys != null && survivors.count() > 0) {
