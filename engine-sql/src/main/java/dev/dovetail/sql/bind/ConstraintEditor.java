@@ -35,9 +35,14 @@ final class ConstraintEditor {
     return constraints;
   }
 
-  /** The new constraints that the rows already in the table must meet. */
+  /** The constraints that the rows already in the table have yet to meet. */
   List<Constraint> unverified() {
     return constraints.stream().filter(each -> unverified.contains(each.name())).toList();
+  }
+
+  /** Has the rows checked against all constraints again, as when their values change. */
+  void verifyAll() {
+    constraints.forEach(each -> unverified.add(each.name()));
   }
 
   void addKey(Alteration.AddKey key, TableSchema schema) {

@@ -6,20 +6,16 @@ import dev.dovetail.core.catalog.Table;
 import dev.dovetail.core.catalog.TableSchema.Field;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
-import dev.dovetail.core.expr.Case;
 import dev.dovetail.core.expr.Coalesce;
 import dev.dovetail.core.expr.Column;
 import dev.dovetail.core.expr.Comparison;
 import dev.dovetail.core.expr.Expr;
-import dev.dovetail.core.expr.Is;
 import dev.dovetail.core.expr.Literal;
 import dev.dovetail.core.plan.Filter;
 import dev.dovetail.core.plan.Join;
 import dev.dovetail.core.plan.JoinKind;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.Query;
-import dev.dovetail.core.plan.Sort;
-import dev.dovetail.core.plan.SortKey;
 import dev.dovetail.core.plan.Window;
 import dev.dovetail.core.plan.WindowCall;
 import dev.dovetail.core.plan.WindowFrame;
@@ -27,7 +23,6 @@ import dev.dovetail.core.type.SqlType;
 import dev.dovetail.sql.bind.BoundStatement.Change.Kind;
 import dev.dovetail.sql.parse.ast.ExprNode;
 import dev.dovetail.sql.parse.ast.FromNode;
-import dev.dovetail.sql.parse.ast.Identifier;
 import dev.dovetail.sql.parse.ast.QueryNode;
 import dev.dovetail.sql.parse.ast.StatementNode;
 import dev.dovetail.sql.parse.ast.StatementNode.Overriding;
@@ -53,7 +48,7 @@ final class Modifications {
   /**
    * The table's rows beside those of other sources, with the table's own columns and its address.
    */
-  private record Targets(Plan plan, Scope others, List<Column> columns, Column address) {}
+  record Targets(Plan plan, Scope others, List<Column> columns, Column address) {}
 
   Modifications(StatementNode.Change change, Environment outside) {
     this.change = change;
@@ -91,7 +86,7 @@ final class Modifications {
             List.of(),
             null,
             null)
-        : upsert(proposed, insert.onConflict());
+        : new Upserts(this, table, environment).bind(proposed, insert.onConflict());
   }
 
   /** The rows to insert, with all of the table's columns. */
@@ -151,115 +146,6 @@ final class Modifications {
         at);
   }
 
-  /**
-   * Joins the proposed rows to the table on each key. The joins may reorder them, so they are
-   * numbered first.
-   */
-  private BoundStatement.Change upsert(Query proposed, StatementNode.OnConflict clause) {
-    List<Constraint.Key> arbiters = arbiters(clause);
-    Column position = environment.ids().newColumn("position", SqlType.BIGINT);
-    Plan plan = numbered(proposed.plan(), List.of(), position);
-    List<SortKey> order = List.of(new SortKey(position, false, false));
-    if (clause.assignments().isEmpty()) {
-      for (Constraint.Key key : arbiters) {
-        plan = joinOnKey(JoinKind.ANTI, plan, proposed, scan(), key);
-      }
-      return finish(
-          Kind.INSERT,
-          new Relation(new Sort(plan, order), Scope.EMPTY),
-          proposed.columns(),
-          allColumns,
-          List.of(),
-          Literal.nullOf(SqlType.BIGINT),
-          arbiters);
-    }
-    Targets old = scan();
-    Scope excluded =
-        new Scope(
-            allColumns.stream()
-                .map(i ->
-                    new Scope.Entry(
-                        "excluded", fields.get(i).name(), proposed.columns().get(i), true))
-                .toList());
-    ExpressionBinder binder = binder(scopeOf(old.columns()).plus(excluded), "ON CONFLICT");
-    plan = joinOnKey(JoinKind.LEFT, plan, proposed, old, arbiters.getFirst());
-    Expr isNew = new Is(old.address(), Is.Test.NULL);
-    Guard ifFound = new Guard(binder);
-    ifFound.require(isNew, Is.Test.FALSE);
-    ExprNode where = clause.where();
-    if (where != null) {
-      Expr passes = binder.branch(ifFound, () -> binder.filter(where, "WHERE"));
-      plan =
-          Filter.of(
-              binder.prerequisites().attachTo(plan),
-              List.of(new Case(List.of(new Case.When(isNew, Literal.TRUE)), passes)));
-    }
-    List<Expr> updated =
-        binder.branch(ifFound, () -> afterAssignments(old.columns(), clause.assignments(), binder));
-    List<Expr> values =
-        allColumns.stream()
-            .<Expr>map(i ->
-                new Case(List.of(new Case.When(isNew, proposed.columns().get(i))), updated.get(i)))
-            .toList();
-    Query rows = project(new Sort(binder.prerequisites().attachTo(plan), order), values);
-    return finish(
-        Kind.INSERT,
-        new Relation(rows.plan(), Scope.EMPTY),
-        rows.columns(),
-        allColumns,
-        assigned(clause.assignments()),
-        old.address(),
-        arbiters);
-  }
-
-  /** The keys that ON CONFLICT watches. DO UPDATE has exactly one. */
-  private List<Constraint.Key> arbiters(StatementNode.OnConflict clause) {
-    List<Constraint.Key> keys = table.schema().constraints(Constraint.Key.class);
-    Identifier name = clause.constraint();
-    if (name == null && clause.columns().isEmpty()) {
-      if (!table.schema().constraints(Constraint.ComputedKey.class).isEmpty()) {
-        throw environment.error(
-            ErrorCode.UNSUPPORTED,
-            "ON CONFLICT cannot watch a unique index with expressions or WHERE; name another key's columns",
-            clause.at());
-      }
-      if (!clause.assignments().isEmpty() && keys.size() != 1) {
-        throw environment.error(
-            ErrorCode.SYNTAX,
-            "DO UPDATE needs the columns of a key, as in ON CONFLICT (id)",
-            clause.at());
-      }
-      return keys;
-    }
-    Set<Integer> columns =
-        Set.copyOf(Schemas.ordinals(table.schema(), clause.columns(), environment));
-    return List.of(
-        keys.stream()
-            .filter(key ->
-                name == null ? columns.equals(Set.copyOf(key.columns())) : name.matches(key.name()))
-            .findFirst()
-            .orElseThrow(() ->
-                environment.error(
-                    ErrorCode.INVALID_REFERENCE,
-                    "ON CONFLICT names no PRIMARY KEY, UNIQUE constraint or unique index of \""
-                        + table.schema().name()
-                        + "\"",
-                    clause.at())));
-  }
-
-  private static Plan joinOnKey(
-      JoinKind kind, Plan left, Query proposed, Targets old, Constraint.Key key) {
-    return new Join(
-        kind,
-        left,
-        old.plan(),
-        key.columns().stream()
-            .<Expr>map(i ->
-                new Comparison(
-                    Comparison.Operator.EQUAL, proposed.columns().get(i), old.columns().get(i)))
-            .toList());
-  }
-
   BoundStatement.Change update(StatementNode.Update update) {
     Targets targets = targets(update.from(), update.where());
     ExpressionBinder binder = binder(scopeOf(targets.columns()).plus(targets.others()), "UPDATE");
@@ -288,7 +174,7 @@ final class Modifications {
         null);
   }
 
-  private Targets scan() {
+  Targets scan() {
     BindContext context = environment.context();
     Query scan = context.scan(context.catalog().withRowAddresses(table), change.alias());
     return new Targets(
@@ -334,7 +220,7 @@ final class Modifications {
     return new Targets(plan, others, own.columns(), own.address());
   }
 
-  private static Plan numbered(Plan input, List<Column> partition, Column number) {
+  static Plan numbered(Plan input, List<Column> partition, Column number) {
     return new Window(
         input,
         partition,
@@ -344,7 +230,7 @@ final class Modifications {
                 number, WindowCall.Kind.ROW_NUMBER, null, List.of(), WindowFrame.DEFAULT)));
   }
 
-  private List<Integer> assigned(List<StatementNode.Assignment> assignments) {
+  List<Integer> assigned(List<StatementNode.Assignment> assignments) {
     return Schemas.ordinals(
         table.schema(),
         assignments.stream().flatMap(each -> each.columns().stream()).toList(),
@@ -352,7 +238,7 @@ final class Modifications {
   }
 
   /** The value of each of the table's columns once SET has been applied. */
-  private List<Expr> afterAssignments(
+  List<Expr> afterAssignments(
       List<Column> old, List<StatementNode.Assignment> assignments, ExpressionBinder binder) {
     List<Expr> row = new ArrayList<>(old);
     Iterator<Integer> ordinals = assigned(assignments).iterator();
@@ -389,7 +275,7 @@ final class Modifications {
    * Adds RETURNING, which sees {@code row} as the table's columns, and lays the query's columns
    * out.
    */
-  private BoundStatement.Change finish(
+  BoundStatement.Change finish(
       Kind kind,
       Relation rows,
       List<Column> row,
@@ -431,19 +317,19 @@ final class Modifications {
         columns.size() - ownColumns);
   }
 
-  private Scope scopeOf(List<Column> row) {
+  Scope scopeOf(List<Column> row) {
     return new Scope(
         allColumns.stream()
             .map(i -> new Scope.Entry(change.alias(), fields.get(i).name(), row.get(i), false))
             .toList());
   }
 
-  private ExpressionBinder binder(Scope scope, String clause) {
+  ExpressionBinder binder(Scope scope, String clause) {
     return new ExpressionBinder(environment, scope, clause, new Prerequisites(environment));
   }
 
   /** A column for the value of each of the table's columns. */
-  private Query project(Plan input, List<Expr> values) {
+  Query project(Plan input, List<Expr> values) {
     List<String> names = table.schema().namesOf(allColumns);
     Projection projection = new Projection(input, environment.ids());
     List<Column> columns =

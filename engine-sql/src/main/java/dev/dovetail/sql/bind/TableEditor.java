@@ -243,6 +243,13 @@ final class TableEditor {
   private void setType(Alteration.SetType change) {
     int ordinal = ordinal(change.column());
     Field old = fields.get(ordinal);
+    if (old.byDefault().identity() != Identity.NONE && !change.type().isInteger()) {
+      throw environment.error(
+          ErrorCode.TYPE_MISMATCH,
+          "an identity column must have an integer type",
+          change.column().at());
+    }
+    constraints.verifyAll();
     Field field = new Field(old.name(), change.type(), old.notNull(), old.byDefault());
     Expr value =
         change.using() == null
@@ -281,7 +288,8 @@ final class TableEditor {
             value == null || value.sql().equalsIgnoreCase("null") ? null : value.sql(),
             old.ownedSequence(),
             Identity.NONE));
-    if (value != null && context.catalog().origin() != BindCatalog.Origin.EXPORT) {
+    // A dump gives every value, so it can load even if a default calls a function that we lack.
+    if (value != null && context.catalog().origin() == BindCatalog.Origin.USER) {
       try {
         StoredExpressions.defaultOf(fields.get(ordinal), context);
       } catch (SqlException e) {

@@ -371,7 +371,7 @@ class DovetailStatement implements Statement, SelfWrapper {
     return value;
   }
 
-  // No column generates keys, so asking for them changes nothing.
+  // Generated keys come from RETURNING, so asking for them here changes nothing.
 
   @Override
   public ResultSet getGeneratedKeys() throws SQLException {

@@ -171,14 +171,19 @@ final class ChangeParser {
             rest.sees(",")
                 || rest.sees("WHERE")
                 || (rest.sees("FROM") && !rest.peek(-1).is("DISTINCT")));
-    // The fields of a row are read one by one, since any of them may be DEFAULT.
-    if (columns.size() > 1 && value.sees("(") && !value.seesQuery()) {
+    // Only a row that is read field by field can have DEFAULT among them.
+    if (columns.size() > 1 && value.sees("(") && hasDefault(value.copy().group())) {
       int at = value.offset();
       ExprNode row = new ExprNode.Row(queries.expressions(value.group()), at);
       value.expectEnd();
       return new StatementNode.Assignment(columns, row);
     }
     return new StatementNode.Assignment(columns, queries.expression(value));
+  }
+
+  private static boolean hasDefault(Cursor row) {
+    row.until("DEFAULT");
+    return !row.atEnd();
   }
 
   private StatementNode delete() {
@@ -191,6 +196,11 @@ final class ChangeParser {
   private StatementNode truncate() {
     in.accept("TABLE");
     Identifier table = in.tableName();
+    if (in.sees(",") || in.sees("RESTART") || in.sees("CASCADE")) {
+      throw in.unsupported(
+          "TRUNCATE of several tables, or with options,",
+          "empty each by itself, and use ALTER SEQUENCE with RESTART");
+    }
     return new StatementNode.Delete(
         new StatementNode.Change(null, table, table.text(), returning), null, null);
   }

@@ -42,6 +42,9 @@ final class DefinitionParser {
       in.skipRest();
       return new StatementNode.NoEffect("CREATE DATABASE");
     }
+    if (in.accept("SCHEMA", "PUBLIC") || in.accept("SCHEMA", "IF", "NOT", "EXISTS", "PUBLIC")) {
+      return new StatementNode.NoEffect("CREATE SCHEMA");
+    }
     boolean unique = in.accept("UNIQUE");
     in.acceptAny("CLUSTERED", "NONCLUSTERED");
     if (in.accept("INDEX")) {

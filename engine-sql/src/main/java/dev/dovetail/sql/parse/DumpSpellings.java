@@ -2,6 +2,7 @@ package dev.dovetail.sql.parse;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 
 /**
  * Translates the spellings that pg_dump puts in place of what a schema's author wrote.
@@ -10,6 +11,7 @@ import java.util.List;
  *   x = ANY ((ARRAY['a', 'b'])::text[])     x IN ('a', 'b')
  *   x &lt;&gt; ALL (ARRAY[1, 2])                  x NOT IN (1, 2)
  *   pg_catalog.setval('s'::regclass, 3)     setval('s', 3)
+ *   (day)::timestamp with time zone         (day)::timestamp
  * </pre>
  */
 final class DumpSpellings {
@@ -22,8 +24,11 @@ final class DumpSpellings {
       Lexeme token = in.get(i);
       boolean callsBuiltIn =
           token.text().equalsIgnoreCase("pg_catalog") && is(in, i + 1, ".") && is(in, i + 3, "(");
-      if (callsBuiltIn || (token.is("::") && is(in, i + 1, "REGCLASS"))) {
+      if (callsBuiltIn || (token.is("::") && in.get(i + 1).text().equalsIgnoreCase("regclass"))) {
         i += 2;
+      } else if (castsDateToZonedTime(in, i)) {
+        out.addAll(in.subList(i, i + 3));
+        i += 6;
       } else if ((token.is("=") && is(in, i + 1, "ANY"))
           || (token.is("<>") && is(in, i + 1, "ALL"))) {
         i = membership(in, i, out);
@@ -32,6 +37,19 @@ final class DumpSpellings {
       }
     }
     return out;
+  }
+
+  /**
+   * PostgreSQL adds this cast to a date in {@code date_trunc} or {@code to_char}. It moves no
+   * clock.
+   */
+  private static boolean castsDateToZonedTime(List<Lexeme> in, int first) {
+    return is(in, first, ")")
+        && is(in, first + 1, "::")
+        && is(in, first + 2, "TIMESTAMP")
+        && is(in, first + 3, "WITH")
+        && is(in, first + 4, "TIME")
+        && is(in, first + 5, "ZONE");
   }
 
   /** Translates the comparison at {@code first} if it has an array. Returns where to go on. */
@@ -71,7 +89,7 @@ final class DumpSpellings {
 
   private static boolean mayFollowArray(Lexeme token) {
     return List.of(")", "::", "[", "]", "TEXT", "VARCHAR", "BPCHAR", "CHARACTER", "VARYING")
-        .contains(token.key());
+        .contains(token.text().toUpperCase(Locale.ROOT));
   }
 
   private static boolean is(List<Lexeme> tokens, int index, String key) {

@@ -182,7 +182,9 @@ public final class SqlParser {
   }
 
   private ExprNode path() {
-    in.refuse("STDIN");
+    if (in.sees("STDIN")) {
+      throw in.unsupported("STDIN", "name a file, or have pg_dump write --inserts");
+    }
     in.refuse("STDOUT");
     if (in.peek().kind() != Lexeme.Kind.STRING && in.peek().kind() != Lexeme.Kind.PARAMETER) {
       throw in.expected("a path in single quotes");

@@ -84,6 +84,13 @@ final class TableElements {
       TypeNames.Target declared = TypeNames.readTarget(in);
       type = declared.type();
       isBareNumeric = declared.isBareNumeric();
+      // The number in INT(11) is only a width for display.
+      if (type.isInteger()
+          && in.sees("(")
+          && in.peek(1).kind() == Lexeme.Kind.NUMBER
+          && in.peek(2).is(")")) {
+        in.group();
+      }
     }
     while (!in.atEnd()) {
       Identifier constraint = constraintName();

@@ -25,7 +25,7 @@ final class TypeNames {
     name(SqlType.SMALLINT, "SMALLINT INT2 TINYINT");
     name(SqlType.INTEGER, "INTEGER INT INT4 MEDIUMINT");
     name(SqlType.BIGINT, "BIGINT INT8");
-    name(SqlType.decimal(18, 3), "DECIMAL NUMERIC DEC");
+    name(SqlType.decimal(18, 3), "DECIMAL NUMERIC DEC NUM");
     name(SqlType.decimal(SqlType.MAX_PRECISION, 0), "HUGEINT");
     name(SqlType.decimal(19, 4), "MONEY SMALLMONEY");
     name(SqlType.REAL, "REAL FLOAT4");

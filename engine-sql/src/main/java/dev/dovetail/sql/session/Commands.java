@@ -75,14 +75,16 @@ final class Commands {
       case Explain explain -> explain(explain);
       case CreateTable create -> Outcome.changed("CREATE TABLE", writes.create(create));
       case CreateView create -> done("CREATE VIEW", () -> writes.createView(create));
-      case BoundStatement.AlterTable alter -> done(alter.tag(), () -> writes.alter(alter));
+      case BoundStatement.AlterTable alter ->
+          done(alter.tag(), () -> new Redefinitions(scope).alter(alter));
       case BoundStatement.DefineSequence define ->
           done(
               define.ifExists() == BoundStatement.IfExists.REPLACE
                   ? "ALTER SEQUENCE"
                   : "CREATE SEQUENCE",
               () -> writes.defineSequence(define));
-      case Drop(StatementNode.Drop drop) -> done("DROP " + drop.kind(), () -> writes.drop(drop));
+      case Drop(StatementNode.Drop drop) ->
+          done("DROP " + drop.kind(), () -> new Redefinitions(scope).drop(drop));
       case BoundStatement.Change change -> new RowWrites(scope).run(change);
       case BoundStatement.ForSession(StatementNode node) ->
           Outcome.changed(scope.session().act(node, scope), 0);

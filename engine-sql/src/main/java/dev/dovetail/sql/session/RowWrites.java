@@ -208,7 +208,7 @@ final class RowWrites {
   }
 
   /** Checks and stages the table that a builder has made. */
-  void finish(TableBuilder builder) {
+  private void finish(TableBuilder builder) {
     TableSchema schema = builder.schema();
     stage(builder.finish(scope.checker(schema, schema.constraints(Constraint.Check.class))));
     schema.constraints(Constraint.ComputedKey.class).forEach(key -> verify(key, schema));

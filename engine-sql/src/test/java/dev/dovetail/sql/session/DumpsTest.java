@@ -120,7 +120,10 @@ class DumpsTest {
     assertThat(
             rows("SELECT price, gain, explicit, bytes FROM [Track List] WHERE id <> 2 ORDER BY id"))
         .containsExactly("1.29|0.1|true|5000000000", "3.00|1234567.891|null|1");
-    assertThat(rows("SELECT * FROM loose")).containsExactly("x|0.12345");
+    assertThat(rows("SELECT * FROM loose")).containsExactly("x|0.12345|1|2020-01-01");
+    assertThat(rows("SELECT b FROM copied")).containsExactly("0.12345");
+    assertRefused(
+        "INSERT INTO loose (a) VALUES ('y')", "in the default of \"d\": there is no function");
     assertThat(rows("SELECT count(*) FROM v")).containsExactly("2");
     assertThat(rows("INSERT INTO Artist (Name) VALUES (unistr('a\\u000a\\\\')) RETURNING *"))
         .containsExactly("7|a\n\\");
