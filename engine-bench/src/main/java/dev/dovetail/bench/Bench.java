@@ -121,6 +121,15 @@ public final class Bench implements Callable<Integer> {
     }
   }
 
+  @Command(
+      description = "Adding a million rows times the scale from Java, beside DuckDB's appender.")
+  int append() throws IOException, SQLException {
+    try (Testbed testbed = new Testbed(options)) {
+      return AppendRace.report(
+          testbed.dovetail("Dovetail", Map.of()), testbed.duckDb(null), options);
+    }
+  }
+
   @Command(description = "COPY of TPC-H's .tbl files.")
   int copy() throws IOException, SQLException {
     List<Task> tasks = CopyWorkload.create(options.scale);

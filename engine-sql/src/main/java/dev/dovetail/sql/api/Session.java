@@ -3,9 +3,12 @@ package dev.dovetail.sql.api;
 import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.core.expr.Literal;
 import dev.dovetail.sql.session.JavaValues;
+import dev.dovetail.sql.session.RowBuffer;
 import dev.dovetail.sql.session.SqlSession;
 import java.util.Arrays;
 import java.util.List;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.ipc.ArrowReader;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,8 +18,24 @@ import org.jspecify.annotations.Nullable;
 public final class Session implements AutoCloseable {
   private final SqlSession session;
 
+  private final boolean ownsSession;
+
   Session(SqlSession session) {
+    this(session, true);
+  }
+
+  private Session(SqlSession session, boolean ownsSession) {
     this.session = session;
+    this.ownsSession = ownsSession;
+  }
+
+  /**
+   * For the JDBC driver alone. A program calls {@code connection.unwrap(Session.class)}.
+   *
+   * @hidden
+   */
+  public static Session ofConnection(SqlSession session) {
+    return new Session(session, false);
   }
 
   /** Runs one statement, or a script of them until one fails, and returns the last one's result. */
@@ -36,6 +55,37 @@ public final class Session implements AutoCloseable {
     return new Result(session.execute(sql, values, new Cancellation()));
   }
 
+  /**
+   * Starts adding rows to a table. They have the named columns, or all if none is named; the others
+   * get their defaults.
+   */
+  public Appender appender(String table, String... columns) {
+    return new Appender(
+        session,
+        table,
+        new RowBuffer(
+            session.columnsToInsert(table, List.of(columns)),
+            session.engine().memory().open("the appender")));
+  }
+
+  /**
+   * Adds a copy of the rows to a table, as one INSERT would, and returns their number. Columns are
+   * matched by name.
+   */
+  public long append(String table, VectorSchemaRoot rows) {
+    return append(table, ArrowInput.of(rows));
+  }
+
+  /** The same for all remaining batches. The caller closes the reader. */
+  public long append(String table, ArrowReader reader) {
+    return append(table, ArrowInput.of(reader));
+  }
+
+  private long append(String table, ArrowInput input) {
+    return session.append(
+        table, input.fields(), builder -> input.contents().accept(builder::append));
+  }
+
   /** While on, statements that would change the database or write a file fail. */
   public void setReadOnly(boolean readOnly) {
     session.setReadOnly(readOnly);
@@ -48,9 +98,14 @@ public final class Session implements AutoCloseable {
     session.cancel();
   }
 
-  /** Ends this session's running statements and open results. */
+  /**
+   * Ends this session's running statements and open results. A JDBC connection's session ends only
+   * with the connection.
+   */
   @Override
   public void close() {
-    session.close();
+    if (ownsSession) {
+      session.close();
+    }
   }
 }

@@ -2,6 +2,7 @@ package dev.dovetail.sql.jdbc;
 
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
+import dev.dovetail.sql.api.Session;
 import dev.dovetail.sql.parse.ast.Isolation;
 import dev.dovetail.sql.session.Prepared;
 import dev.dovetail.sql.session.SqlSession;
@@ -70,6 +71,16 @@ final class DovetailConnection extends AbstractConnection {
   }
 
   @Override
+  public boolean isWrapperFor(Class<?> type) {
+    return type == Session.class || super.isWrapperFor(type);
+  }
+
+  @Override
+  public <T> T unwrap(Class<T> type) throws SQLException {
+    return type == Session.class ? type.cast(Session.ofConnection(session)) : super.unwrap(type);
+  }
+
+  @Override
   public Statement createStatement() throws SQLException {
     checkOpen();
     return new DovetailStatement(this);
@@ -133,7 +144,8 @@ final class DovetailConnection extends AbstractConnection {
   }
 
   @Override
-  public boolean getAutoCommit() {
+  public boolean getAutoCommit() throws SQLException {
+    checkOpen();
     return session.autoCommit();
   }
 
@@ -175,7 +187,8 @@ final class DovetailConnection extends AbstractConnection {
   }
 
   @Override
-  public boolean isValid(int timeout) {
+  public boolean isValid(int timeout) throws SQLException {
+    DovetailStatement.notNegative(timeout);
     return !closed.get();
   }
 
@@ -198,13 +211,15 @@ final class DovetailConnection extends AbstractConnection {
   }
 
   @Override
-  public int getTransactionIsolation() {
+  public int getTransactionIsolation() throws SQLException {
+    checkOpen();
     return isolation;
   }
 
   /** A level that does not exist here is met by the next stricter one. */
   @Override
-  public void setTransactionIsolation(int level) {
+  public void setTransactionIsolation(int level) throws SQLException {
+    checkOpen();
     isolation = Math.max(level, TRANSACTION_READ_COMMITTED);
     session.setIsolation(
         isolation == TRANSACTION_READ_COMMITTED
@@ -213,55 +228,69 @@ final class DovetailConnection extends AbstractConnection {
   }
 
   @Override
-  public int getHoldability() {
+  public int getHoldability() throws SQLException {
+    checkOpen();
     return ResultSet.HOLD_CURSORS_OVER_COMMIT;
   }
 
   @Override
-  public @Nullable String getCatalog() {
+  public @Nullable String getCatalog() throws SQLException {
+    checkOpen();
     return null;
   }
 
   @Override
-  public @Nullable String getSchema() {
+  public @Nullable String getSchema() throws SQLException {
+    checkOpen();
     return null;
   }
 
   @Override
-  public @Nullable SQLWarning getWarnings() {
+  public @Nullable SQLWarning getWarnings() throws SQLException {
+    checkOpen();
     return null;
   }
 
   @Override
-  public Map<String, Class<?>> getTypeMap() {
+  public Map<String, Class<?>> getTypeMap() throws SQLException {
+    checkOpen();
     return new HashMap<>();
   }
 
   @Override
-  public @Nullable String getClientInfo(String name) {
+  public @Nullable String getClientInfo(String name) throws SQLException {
+    checkOpen();
     return null;
   }
 
   @Override
-  public Properties getClientInfo() {
+  public Properties getClientInfo() throws SQLException {
+    checkOpen();
     return new Properties();
   }
 
   @Override
-  public int getNetworkTimeout() {
+  public int getNetworkTimeout() throws SQLException {
+    checkOpen();
     return 0;
   }
 
   // Hints, which a driver is free to ignore.
 
   @Override
-  public void setHoldability(int holdability) {}
+  public void setHoldability(int holdability) throws SQLException {
+    checkOpen();
+  }
 
   @Override
-  public void setCatalog(String catalog) {}
+  public void setCatalog(String catalog) throws SQLException {
+    checkOpen();
+  }
 
   @Override
-  public void setSchema(String schema) {}
+  public void setSchema(String schema) throws SQLException {
+    checkOpen();
+  }
 
   @Override
   public void setClientInfo(String name, String value) {}
@@ -270,8 +299,12 @@ final class DovetailConnection extends AbstractConnection {
   public void setClientInfo(Properties properties) {}
 
   @Override
-  public void setNetworkTimeout(Executor executor, int milliseconds) {}
+  public void setNetworkTimeout(Executor executor, int milliseconds) throws SQLException {
+    checkOpen();
+  }
 
   @Override
-  public void clearWarnings() {}
+  public void clearWarnings() throws SQLException {
+    checkOpen();
+  }
 }

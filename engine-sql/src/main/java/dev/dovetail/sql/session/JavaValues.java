@@ -2,14 +2,12 @@ package dev.dovetail.sql.session;
 
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
-import dev.dovetail.core.expr.Cast;
 import dev.dovetail.core.expr.Coercion;
 import dev.dovetail.core.expr.Literal;
 import dev.dovetail.core.type.Interval;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.core.type.TimeOfDay;
-import dev.dovetail.exec.eval.EvalContext;
-import dev.dovetail.exec.eval.ExecutorConstants;
+import dev.dovetail.exec.eval.ValueCast;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -94,11 +92,18 @@ public final class JavaValues {
   }
 
   public static Literal cast(Literal value, SqlType target) {
-    if (!Coercion.canCast(value.type(), target)) {
+    return new Literal(target, convert(value, target));
+  }
+
+  static @Nullable Object convert(Literal literal, SqlType target) {
+    if (!Coercion.canCast(literal.type(), target)) {
       throw new SqlException(
-          ErrorCode.TYPE_MISMATCH, "cannot convert " + value.type() + " to " + target);
+          ErrorCode.TYPE_MISMATCH, "cannot convert " + literal.type() + " to " + target);
     }
-    return new ExecutorConstants(EvalContext.unlimited()).evaluate(new Cast(value, target, false));
+    Object value = literal.value();
+    return value == null || literal.type().equals(target)
+        ? value
+        : ValueCast.convert(value, literal.type(), target);
   }
 
   /** The value as a DECIMAL that keeps all its digits. */

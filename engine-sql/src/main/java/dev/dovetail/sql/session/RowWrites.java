@@ -8,6 +8,7 @@ import dev.dovetail.core.catalog.TableSchema;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.expr.Column;
+import dev.dovetail.core.expr.Literal;
 import dev.dovetail.core.plan.Query;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.file.FileImport;
@@ -29,6 +30,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -155,6 +157,21 @@ final class RowWrites {
     return added;
   }
 
+  /**
+   * Fast path for a batch of INSERT whose one row is all parameters: nothing is planned for each
+   * row.
+   */
+  void insertParameters(Table table, List<TableSchema.Field> columns, List<List<Literal>> batch) {
+    try (RowBuffer rows = new RowBuffer(columns, scope.engine().memory().open("the batch"))) {
+      for (List<Literal> values : batch) {
+        scope.cancellation().check();
+        values.forEach(rows::addObject);
+        rows.endRow();
+      }
+      append(table, columns, rows::appendTo);
+    }
+  }
+
   long append(Query query, TableBuilder builder) {
     return scope.plan(query, false).runInto(new TableSink(builder)).rowCount();
   }
@@ -164,7 +181,12 @@ final class RowWrites {
     List<TableSchema.Field> fields = copy.table().schema().fields();
     if (IntStream.range(0, fields.size())
         .anyMatch(i -> !copy.columns().contains(i) && fields.get(i).byDefault().sql() != null)) {
-      return copyWithDefaults(copy);
+      return insertThroughTable(
+          copy.table().schema(),
+          copy.columns().stream().map(fields::get).toList(),
+          "OVERRIDING SYSTEM VALUE",
+          builder ->
+              read(copy, builder, IntStream.range(0, copy.columns().size()).boxed().toList()));
     }
     try (TableBuilder builder = storage.append(stored(copy.table()), scope.workers())) {
       long rows = read(copy, builder, copy.columns());
@@ -173,24 +195,51 @@ final class RowWrites {
     }
   }
 
+  /** Adds the rows that {@code fill} gives, which have these columns, and returns their number. */
+  long append(Table table, List<TableSchema.Field> given, Consumer<TableBuilder> fill) {
+    List<TableSchema.Field> fields = table.schema().fields();
+    boolean needNoChange =
+        given.size() == fields.size()
+            && IntStream.range(0, fields.size())
+                .allMatch(i ->
+                    given.get(i).name().equalsIgnoreCase(fields.get(i).name())
+                        && given.get(i).type().equals(fields.get(i).type())
+                        && fields.get(i).byDefault().identity() == ColumnDefault.Identity.NONE);
+    if (!needNoChange) {
+      return insertThroughTable(table.schema(), given, "", fill);
+    }
+    try (TableBuilder builder = storage.append(stored(table), scope.workers())) {
+      fill.accept(builder);
+      finish(builder);
+      return stored(table).rowCount() - table.rowCount();
+    }
+  }
+
   /**
-   * Loads the file into a table of its own, from which INSERT takes the rows and adds the defaults.
+   * Loads rows into a table of their own, from which INSERT takes them, casts them and adds the
+   * defaults.
    */
-  private long copyWithDefaults(BoundStatement.CopyFrom copy) {
-    TableSchema schema = copy.table().schema();
-    String name = "rows to copy " + UUID.randomUUID();
-    TableSchema ofFile =
-        new TableSchema(
-            name, copy.columns().stream().map(schema.fields()::get).toList(), List.of());
-    try (TableBuilder builder = storage.newTable(ofFile, scope.workers())) {
-      read(copy, builder, IntStream.range(0, copy.columns().size()).boxed().toList());
+  private long insertThroughTable(
+      TableSchema schema,
+      List<TableSchema.Field> given,
+      String overriding,
+      Consumer<TableBuilder> fill) {
+    String name = "rows to insert " + UUID.randomUUID();
+    List<TableSchema.Field> nullable =
+        given.stream()
+            .map(field -> new TableSchema.Field(field.name(), field.type(), false))
+            .toList();
+    try (TableBuilder builder =
+        storage.newTable(new TableSchema(name, nullable, List.of()), scope.workers())) {
+      fill.accept(builder);
       stage(builder.finish());
     }
     String insert =
-        "INSERT INTO %s %s OVERRIDING SYSTEM VALUE SELECT * FROM %s"
+        "INSERT INTO %s %s %s SELECT * FROM %s"
             .formatted(
                 Syntax.quote(schema.name()),
-                Definitions.list(schema.namesOf(copy.columns())),
+                Definitions.list(given.stream().map(TableSchema.Field::name).toList()),
+                overriding,
                 Syntax.quote(name));
     long rows =
         run((BoundStatement.Change) scope.bind(Prepared.of(insert), List.of())).updateCount();

@@ -13,13 +13,20 @@ import dev.dovetail.core.plan.Scan;
 import dev.dovetail.core.settings.Settings;
 import dev.dovetail.exec.file.FileAccess;
 import dev.dovetail.exec.storage.Progress;
+import dev.dovetail.exec.storage.TableBuilder;
 import dev.dovetail.exec.vector.Batch;
 import dev.dovetail.sql.bind.BindCatalog;
 import dev.dovetail.sql.bind.BoundStatement;
 import dev.dovetail.sql.parse.ScriptSplitter;
 import dev.dovetail.sql.parse.StatementText;
+import dev.dovetail.sql.parse.Syntax;
+import dev.dovetail.sql.parse.ast.ExprNode;
+import dev.dovetail.sql.parse.ast.Identifier;
 import dev.dovetail.sql.parse.ast.Isolation;
+import dev.dovetail.sql.parse.ast.QueryNode;
 import dev.dovetail.sql.parse.ast.StatementNode;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -275,18 +282,89 @@ public final class SqlSession implements AutoCloseable {
             || readsTable(insert.rows().plan())) {
           return null;
         }
-        long[] added =
-            new RowWrites(scope)
-                .insertEach(
-                    insert.table(),
-                    batch.size(),
-                    i -> ((BoundStatement.Change) scope.bind(statement, batch.get(i))).rows());
+        long[] added = new long[batch.size()];
+        List<TableSchema.Field> columns = columnsOfParameters(statement, insert.table().schema());
+        if (columns != null && scope.settings().fastPaths()) {
+          new RowWrites(scope).insertParameters(insert.table(), columns, batch);
+          Arrays.fill(added, 1);
+        } else {
+          added =
+              new RowWrites(scope)
+                  .insertEach(
+                      insert.table(),
+                      batch.size(),
+                      i -> ((BoundStatement.Change) scope.bind(statement, batch.get(i))).rows());
+        }
         scope.commit();
         return added;
       });
     } finally {
       scope.close();
     }
+  }
+
+  /**
+   * If the statement is {@code INSERT ... VALUES (?, ...)}, the column of each parameter; else
+   * null.
+   */
+  private static @Nullable List<TableSchema.Field> columnsOfParameters(
+      Prepared statement, TableSchema table) {
+    if (!(statement.parsed().root() instanceof StatementNode.Insert insert
+        && insert.overriding() == StatementNode.Overriding.NOTHING
+        && insert.rows() instanceof QueryNode.Rows values
+        && values.rows().size() == 1)) {
+      return null;
+    }
+    List<ExprNode> row = values.rows().getFirst();
+    if (row.isEmpty()
+        || row.size() != statement.parameterCount()
+        || !row.stream().allMatch(ExprNode.Parameter.class::isInstance)) {
+      return null;
+    }
+    return columnsOf(table, insert.columns().stream().map(Identifier::text).toList())
+        .subList(0, row.size());
+  }
+
+  /** The named columns of a table, or all if none is named. It fails where INSERT would. */
+  public List<TableSchema.Field> columnsToInsert(String table, List<String> names) {
+    Prepared insert = sampleInsert(table, names);
+    StatementScope scope = begin(new Cancellation(), false);
+    BoundStatement bound = scope.guard(() -> scope.bind(insert, List.of()));
+    scope.close();
+    return columnsOf(((BoundStatement.Change) bound).table().schema(), names);
+  }
+
+  /** Adds the rows that {@code fill} gives, which have these columns, as one INSERT would. */
+  public long append(String table, List<TableSchema.Field> columns, Consumer<TableBuilder> fill) {
+    Prepared insert = sampleInsert(table, columns.stream().map(TableSchema.Field::name).toList());
+    StatementScope scope = begin(new Cancellation(), false);
+    long rows =
+        scope.guard(() -> {
+          BoundStatement.Change bound =
+              (BoundStatement.Change) bindAndLock(scope, insert, List.of());
+          long added = new RowWrites(scope).append(bound.table(), columns, fill);
+          scope.commit();
+          return added;
+        });
+    scope.close();
+    return rows;
+  }
+
+  /** An INSERT that is never run. Binding it checks the names, and gives the usual errors. */
+  private static Prepared sampleInsert(String table, List<String> names) {
+    String columns = names.isEmpty() ? "" : Definitions.list(names);
+    return Prepared.of(
+        "INSERT INTO %s %s SELECT %s"
+            .formatted(
+                Syntax.quote(table),
+                columns,
+                String.join(", ", Collections.nCopies(Math.max(1, names.size()), "NULL"))));
+  }
+
+  private static List<TableSchema.Field> columnsOf(TableSchema table, List<String> names) {
+    return names.isEmpty()
+        ? table.fields()
+        : names.stream().map(name -> table.fields().get(table.ordinalOf(name))).toList();
   }
 
   /**

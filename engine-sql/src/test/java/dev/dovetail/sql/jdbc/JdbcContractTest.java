@@ -232,6 +232,7 @@ class JdbcContractTest {
     prepared.close();
     assertRefusesAll(PreparedStatement.class, prepared);
     connection.close();
+    assertRefusesAll(Connection.class, connection);
     assertRefusesAll(Statement.class, statement);
     assertRefusesAll(ResultSet.class, closedWithConnection);
   }
@@ -262,7 +263,9 @@ class JdbcContractTest {
 
   private static <T> void assertRefusesAll(Class<T> type, T closed) {
     for (Method method : type.getMethods()) {
-      if (!method.getName().matches("close|isClosed|isValid|abort|unwrap|isWrapperFor")
+      if (!method
+              .getName()
+              .matches("close|isClosed|isValid|abort|unwrap|isWrapperFor|setClientInfo")
           && !method.isDefault()) {
         assertThatThrownBy(() -> method.invoke(closed, zeros(method)), "%s", method)
             .cause()
