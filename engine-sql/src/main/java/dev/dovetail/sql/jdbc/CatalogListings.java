@@ -14,7 +14,6 @@ import dev.dovetail.sql.session.SqlSession;
 import java.sql.DatabaseMetaData;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -117,7 +116,10 @@ final class CatalogListings {
           switch (method) {
             case "getTables" -> tables(catalog, matcher(arguments[2]), (String[]) arguments[3]);
             case "getColumns" -> columns(catalog, matcher(arguments[2]), matcher(arguments[3]));
-            case "getPrimaryKeys" -> primaryKey(catalog.table(String.valueOf(arguments[2])));
+            case "getPrimaryKeys" ->
+                with(
+                    KeyListings.primaryKey(catalog, arguments[2]),
+                    TABLE + "COLUMN_NAME #KEY_SEQ PK_NAME");
             case "getBestRowIdentifier" ->
                 rowIdentifier(catalog.table(String.valueOf(arguments[2])));
             case "getFunctions" -> functions(matcher(arguments[2]));
@@ -126,8 +128,13 @@ final class CatalogListings {
               rows.addAll(List.of(Map.of("TABLE_TYPE", "TABLE"), Map.of("TABLE_TYPE", "VIEW")));
               yield "TABLE_TYPE";
             }
-            case "getImportedKeys", "getExportedKeys", "getCrossReference" -> FOREIGN_KEYS;
-            case "getIndexInfo" -> INDEXES;
+            case "getImportedKeys" ->
+                with(KeyListings.references(catalog, arguments[2], null), FOREIGN_KEYS);
+            case "getExportedKeys" ->
+                with(KeyListings.references(catalog, null, arguments[2]), FOREIGN_KEYS);
+            case "getCrossReference" ->
+                with(KeyListings.references(catalog, arguments[5], arguments[2]), FOREIGN_KEYS);
+            case "getIndexInfo" -> with(KeyListings.indexes(catalog, arguments[2]), INDEXES);
             default -> Objects.requireNonNull(ALWAYS_EMPTY.get(method));
           });
     }
@@ -178,7 +185,10 @@ final class CatalogListings {
         "NULLABLE",
         field.notNull() ? DatabaseMetaData.columnNoNulls : DatabaseMetaData.columnNullable);
     row.put("IS_NULLABLE", field.notNull() ? "NO" : "YES");
-    row.put("IS_AUTOINCREMENT", "NO");
+    row.put("IS_AUTOINCREMENT", field.byDefault().ownedSequence() == null ? "NO" : "YES");
+    if (field.byDefault().sql() instanceof String sql) {
+      row.put("COLUMN_DEF", sql);
+    }
     row.put("IS_GENERATEDCOLUMN", "NO");
     return row;
   }
@@ -199,22 +209,9 @@ final class CatalogListings {
     }
   }
 
-  private String primaryKey(@Nullable StoredTable table) {
-    if (table != null) {
-      TableSchema schema = table.schema();
-      for (int ordinal : schema.primaryKey()) {
-        rows.add(
-            Map.of(
-                "TABLE_NAME",
-                schema.name(),
-                "COLUMN_NAME",
-                schema.fields().get(ordinal).name(),
-                "KEY_SEQ",
-                rows.size() + 1));
-      }
-      rows.sort(Comparator.comparing(row -> String.valueOf(row.get("COLUMN_NAME"))));
-    }
-    return TABLE + "COLUMN_NAME #KEY_SEQ PK_NAME";
+  private String with(List<Map<String, Object>> found, String header) {
+    rows.addAll(found);
+    return header;
   }
 
   private String rowIdentifier(@Nullable StoredTable table) {

@@ -144,7 +144,8 @@ class UntrustedSqlTest extends FileFixture {
     List<String> before = listFiles();
     try (Connection connection = DriverManager.getConnection("jdbc:dovetail:")) {
       Statement statement = connection.createStatement();
-      statement.execute("CREATE TABLE t AS SELECT 1 AS x; CREATE VIEW v AS SELECT * FROM t");
+      statement.execute(
+          "CREATE TABLE t AS SELECT 1 AS x; CREATE VIEW v AS SELECT * FROM t; CREATE SEQUENCE s");
       connection.setReadOnly(true);
       assertThat(connection.isReadOnly()).isTrue();
       for (String sql : USES_OF_FILES) {
@@ -160,6 +161,13 @@ class UntrustedSqlTest extends FileFixture {
               "DELETE FROM t",
               "DROP TABLE t",
               "DROP VIEW v",
+              "TRUNCATE t",
+              "INSERT INTO t VALUES (2) RETURNING x",
+              "ALTER TABLE t ADD COLUMN y INTEGER",
+              "CREATE UNIQUE INDEX i ON t (x)",
+              "CREATE SEQUENCE other",
+              "SELECT nextval('s')",
+              "BEGIN READ WRITE; DELETE FROM t",
               "CALL dbgen(sf = 0)")
           .forEach(sql -> assertState(statement, sql, "25006"));
       PreparedStatement insert = connection.prepareStatement("INSERT INTO t VALUES (3)");

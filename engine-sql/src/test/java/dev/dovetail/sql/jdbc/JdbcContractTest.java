@@ -17,7 +17,6 @@ import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
-import java.sql.SQLSyntaxErrorException;
 import java.sql.Statement;
 import java.sql.Timestamp;
 import java.sql.Types;
@@ -26,8 +25,10 @@ import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
+import java.util.ArrayList;
 import java.util.Calendar;
 import java.util.List;
+import java.util.StringJoiner;
 import java.util.TimeZone;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -187,11 +188,13 @@ class JdbcContractTest {
     assertThat(connection.nativeSQL("{d '2024-01-01'}")).contains("DATE '2024-01-01'");
     for (String wrong : List.of("{x 1}", "{}", "{fn}", "{fn ucase('a')", "1}", "{fn ucase(}")) {
       assertThatThrownBy(() -> statement.execute("SELECT " + wrong))
-          .isInstanceOf(SQLSyntaxErrorException.class);
+          .isInstanceOf(SQLException.class)
+          .hasMessageContaining("at line 1");
     }
     statement.setEscapeProcessing(false);
     assertThatThrownBy(() -> statement.execute("SELECT {d '2024-01-01'}"))
-        .isInstanceOf(SQLSyntaxErrorException.class);
+        .isInstanceOf(SQLException.class)
+        .hasMessageContaining("at line 1");
   }
 
   @ParameterizedTest
@@ -220,6 +223,52 @@ class JdbcContractTest {
     assertThat(columns.getColumnCount()).isEqualTo(count);
     assertThat(columns.getColumnLabel(position)).isEqualTo(label);
     assertThat(columns.getColumnLabel(count)).isEqualTo(last);
+  }
+
+  @Test
+  void metadataListsKeysIndexesAndDefaults() throws SQLException {
+    statement.execute(
+        """
+        CREATE TABLE shop (b INTEGER, a INTEGER, name VARCHAR DEFAULT 'x', CONSTRAINT pk PRIMARY KEY (b, a));
+        CREATE TABLE sale (id SERIAL, x INTEGER, y INTEGER, CONSTRAINT fk FOREIGN KEY (x, y) REFERENCES shop ON DELETE CASCADE);
+        CREATE UNIQUE INDEX named ON shop (lower(name)) WHERE a > 0\
+        """);
+    DatabaseMetaData metadata = connection.getMetaData();
+    assertThat(list(metadata.getPrimaryKeys(null, null, "SHOP"), "COLUMN_NAME KEY_SEQ PK_NAME"))
+        .containsExactly("a 2 pk", "b 1 pk");
+    assertThat(list(metadata.getBestRowIdentifier(null, null, "shop", 0, false), "COLUMN_NAME"))
+        .containsExactly("b", "a");
+    assertThat(
+            list(
+                metadata.getIndexInfo(null, null, "shop", true, true),
+                "INDEX_NAME COLUMN_NAME NON_UNIQUE FILTER_CONDITION"))
+        .containsExactly("named lower(name) false a > 0", "pk b false null", "pk a false null");
+    for (ResultSet keys :
+        List.of(
+            metadata.getImportedKeys(null, null, "sale"),
+            metadata.getExportedKeys(null, null, "shop"),
+            metadata.getCrossReference(null, null, "shop", null, null, "sale"))) {
+      assertThat(list(keys, "FKCOLUMN_NAME PKCOLUMN_NAME FK_NAME PK_NAME DELETE_RULE UPDATE_RULE"))
+          .containsExactly("x b fk pk 0 3", "y a fk pk 0 3");
+    }
+    assertThat(metadata.getImportedKeys(null, null, "shop").next()).isFalse();
+    assertThat(list(metadata.getColumns(null, null, "shop", null), "COLUMN_DEF IS_NULLABLE"))
+        .containsExactly("null NO", "null NO", "'x' YES");
+    assertThat(list(metadata.getColumns(null, null, "sale", null), "IS_AUTOINCREMENT"))
+        .containsExactly("YES", "NO", "NO");
+    assertThat(metadata.supportsTransactions()).isTrue();
+  }
+
+  private static List<String> list(ResultSet rows, String labels) throws SQLException {
+    List<String> lines = new ArrayList<>();
+    while (rows.next()) {
+      StringJoiner line = new StringJoiner(" ");
+      for (String label : labels.split(" ")) {
+        line.add(rows.getString(label));
+      }
+      lines.add(line.toString());
+    }
+    return lines;
   }
 
   @Test
