@@ -192,6 +192,10 @@ final class DoubleTotals {
     }
   }
 
+  void addCount(int group, long rows) {
+    cells[group * stride + stride - 1] += (double) rows;
+  }
+
   double countOf(int group) {
     return cells[group * stride + stride - 1];
   }

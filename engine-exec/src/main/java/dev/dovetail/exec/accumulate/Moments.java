@@ -39,9 +39,8 @@ final class Moments implements Accumulator {
   private final Vector productErrors = new Vector();
 
   private final FixedPointMoments fixedPoint;
-  private final Vector[] misfitTerms;
-  private final Selection misfitRows = new Selection();
-  private boolean[] misfits = {};
+  private final Vector[] arguments;
+  private final Selection misfits = new Selection();
   private int groupCount;
   private long rowsSinceClear;
 
@@ -54,7 +53,7 @@ final class Moments implements Accumulator {
     this.terms = Stream.generate(Vector::new).limit(arguments).toArray(Vector[]::new);
     this.totals = new DoubleTotals(productSum(arguments, 0), true, setup.memory());
     this.fixedPoint = new FixedPointMoments(arguments, totals, setup.memory());
-    this.misfitTerms = Stream.generate(Vector::new).limit(arguments).toArray(Vector[]::new);
+    this.arguments = terms.clone();
   }
 
   /**
@@ -80,60 +79,43 @@ final class Moments implements Accumulator {
     int count = batch.rowCount();
     skipped.reset(count);
     for (int a = 0; a < readers.length; a++) {
-      terms[a].slice(readers[a].read(batch), 0, count);
-      skipped.addNullsOf(terms[a], count);
-    }
-    boolean[] nulls = skipped.nulls();
-    totals.count(nulls, groupOfRow, count);
-    for (int a = 0; nulls != null && a < readers.length; a++) {
-      SumKernels.zeroWhereNull(terms[a].values(), nulls, count, terms[a].values());
+      arguments[a] = readers[a].read(batch);
+      skipped.addNullsOf(arguments[a], count);
     }
     rowsSinceClear += count;
     if (!fastPaths || rowsSinceClear < (long) MANY_ROWS_PER_GROUP * groupCount) {
-      addDoubles(terms, groupOfRow, count);
+      for (int a = 0; a < readers.length; a++) {
+        terms[a].slice(arguments[a], 0, count);
+      }
+      addTerms(skipped.nulls(), groupOfRow, count);
       return;
     }
-    for (int from = 0; from < count; from += FixedPointMoments.MOST_ROWS) {
-      addInFixedPoint(groupOfRow, from, Math.min(count, from + FixedPointMoments.MOST_ROWS));
-    }
-  }
-
-  /** The rows that do not fit are taken out, leaving zeros, and are added as doubles. */
-  private void addInFixedPoint(int[] groupOfRow, int from, int to) {
-    misfits = misfits.length < to ? new boolean[groupOfRow.length] : misfits;
-    boolean anyMisfit = false;
-    for (int a = 0; a < terms.length; a++) {
-      anyMisfit |= fixedPoint.flagMisfits(a, terms[a].values(), from, to, misfits);
-    }
-    int[] rows = misfitRows.writable(to - from);
-    int count = 0;
-    for (int row = from; anyMisfit && row < to; row++) {
-      rows[count] = row;
-      count += misfits[row] ? 1 : 0;
-      misfits[row] = false;
-    }
-    for (int a = 0; a < terms.length; a++) {
-      misfitTerms[a].gather(terms[a], rows, count);
-      for (int i = 0; i < count; i++) {
-        terms[a].values()[rows[i]] = 0;
+    fixedPoint.add(arguments, skipped.nulls(), groupOfRow, count, groupCount, misfits);
+    int[] rows = misfits.rows();
+    for (int a = 0; a < readers.length; a++) {
+      terms[a].gather(arguments[a], rows, misfits.count());
+      for (int i = 0; i < misfits.count(); i++) {
+        fixedPoint.widenFor(a, terms[a].doubleAt(i));
       }
     }
-    fixedPoint.add(terms, groupOfRow, from, to, groupCount);
-    for (int i = 0; i < count; i++) {
-      // The list of rows becomes that of their groups.
+    // The list of rows becomes that of their groups.
+    for (int i = 0; i < misfits.count(); i++) {
       rows[i] = groupOfRow[rows[i]];
-      for (int a = 0; a < terms.length; a++) {
-        fixedPoint.widenFor(a, misfitTerms[a].doubleAt(i));
-      }
     }
-    addDoubles(misfitTerms, rows, count);
+    addTerms(null, rows, misfits.count());
   }
 
-  private void addDoubles(Vector[] arguments, int[] groupOfRow, int count) {
-    for (int a = 0; a < arguments.length; a++) {
-      totals.add(a, arguments[a].values(), groupOfRow, count);
+  /** The general path, which takes any doubles. */
+  private void addTerms(boolean @Nullable [] nulls, int[] groupOfRow, int count) {
+    totals.count(nulls, groupOfRow, count);
+    for (int a = 0; a < readers.length; a++) {
+      long[] values = terms[a].values();
+      if (nulls != null) {
+        SumKernels.zeroWhereNull(values, nulls, count, values);
+      }
+      totals.add(a, values, groupOfRow, count);
       for (int b = 0; b <= a; b++) {
-        addProducts(productSum(a, b), arguments[a], arguments[b], groupOfRow, count);
+        addProducts(productSum(a, b), terms[a], terms[b], groupOfRow, count);
       }
     }
   }
@@ -199,6 +181,7 @@ final class Moments implements Accumulator {
   }
 
   void writeCounts(int[] groups, int count, Vector out) {
+    fixedPoint.settle();
     long[] counts = out.reset(count);
     for (int i = 0; i < count; i++) {
       counts[i] = (long) totals.countOf(groups[i]);
