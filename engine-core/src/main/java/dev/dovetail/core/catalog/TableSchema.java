@@ -1,15 +1,30 @@
 package dev.dovetail.core.catalog;
 
 import dev.dovetail.core.type.SqlType;
+import dev.dovetail.core.type.TimeOfDay;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** A table's name, columns and constraints. */
 public record TableSchema(String name, List<Field> fields, List<Constraint> constraints) {
-  /** A declared column. */
-  public record Field(String name, SqlType type, boolean notNull, ColumnDefault byDefault) {
+  /**
+   * A declared column.
+   *
+   * @param secondDigits the places to which a stored time or timestamp is rounded
+   */
+  public record Field(
+      String name, SqlType type, boolean notNull, ColumnDefault byDefault, int secondDigits) {
     public Field(String name, SqlType type, boolean notNull) {
-      this(name, type, notNull, ColumnDefault.NONE);
+      this(name, type, notNull, ColumnDefault.NONE, TimeOfDay.SECOND_DIGITS);
+    }
+
+    /** This column with another default. */
+    public Field withDefault(ColumnDefault changed) {
+      return new Field(name, type, notNull, changed, secondDigits);
+    }
+
+    public boolean roundsSeconds() {
+      return secondDigits < TimeOfDay.SECOND_DIGITS;
     }
   }
 

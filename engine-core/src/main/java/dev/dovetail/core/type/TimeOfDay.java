@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  * before 24:00, so {@link LocalTime#MAX} stands for it, as in PostgreSQL's JDBC driver.
  */
 public final class TimeOfDay {
+  /** The decimal places of a second that times and timestamps hold. */
+  public static final int SECOND_DIGITS = 6;
+
   private static final Pattern CLOCK =
       Pattern.compile(
           "(\\d\\d?):(\\d\\d?)(?::(\\d\\d?)(\\.\\d*)?)?(?:[ \u202F]?([ap])m)?",

@@ -1,10 +1,10 @@
 package dev.dovetail.exec.accumulate;
 
 import dev.dovetail.exec.memory.MemoryAccount;
-import org.jspecify.annotations.Nullable;
+import dev.dovetail.exec.vector.Selection;
 import dev.dovetail.exec.vector.Vector;
 import java.util.Arrays;
-import dev.dovetail.exec.vector.Selection;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The fast path of {@link Moments}, for groups of many rows. Adding a double exactly takes a dozen
@@ -16,8 +16,8 @@ import dev.dovetail.exec.vector.Selection;
  *   product = limb0 * 2^-50 + limb1 * 2^-100 + limb2 * 2^-150
  * </pre>
  *
- * <p>Nothing is lost if each scaled value is 0 or at least 2^-23. Other rows are left to the general
- * path. A group's limbs move to its {@link DoubleTotals} before they could overflow.
+ * <p>Nothing is lost if each scaled value is 0 or at least 2^-23. Other rows are left to the
+ * general path. A group's limbs move to its {@link DoubleTotals} before they could overflow.
  */
 final class FixedPointMoments {
   private static final int LIMB_BITS = 50;
@@ -62,7 +62,13 @@ final class FixedPointMoments {
   }
 
   /** Adds the rows that fit, to groups below {@code groupCount}, and lists those that do not. */
-  void add(Vector[] arguments, boolean @Nullable [] skipped, int[] groupOfRow, int count, int groupCount, Selection misfits) {
+  void add(
+      Vector[] arguments,
+      boolean @Nullable [] skipped,
+      int[] groupOfRow,
+      int count,
+      int groupCount,
+      Selection misfits) {
     groups = Math.max(groups, groupCount);
     limbs = memory.grow(limbs, (long) groups * stride);
     long[] sums = limbs;
@@ -165,7 +171,11 @@ final class FixedPointMoments {
   private void settleProduct(int group, int first, int a, int b) {
     int sum = Moments.productSum(exponents.length, a, b);
     for (int limb = 0; limb < 3; limb++) {
-      move(group, first + limb, exponents[a] + exponents[b] - LIMB_BITS * (limb + 1), limb == 0 ? sum : sum + 1);
+      move(
+          group,
+          first + limb,
+          exponents[a] + exponents[b] - LIMB_BITS * (limb + 1),
+          limb == 0 ? sum : sum + 1);
     }
   }
 

@@ -32,7 +32,6 @@ import java.util.stream.Stream;
 
 /** Functions that build, round and move points in time. */
 final class TimeFunctions {
-  private static final int FRACTION_DIGITS = 6;
   private static final double BUCKET_COST = 10;
 
   /** PostgreSQL counts time from 2000, and rounds halves away from that. */
@@ -203,7 +202,7 @@ final class TimeFunctions {
       throw new SqlException(
           ErrorCode.INVALID_ARGUMENT, "the digits of a second must not be negative");
     }
-    long unit = Int128.powerOfTen((int) Math.max(0, FRACTION_DIGITS - row.slot(1)));
+    long unit = Int128.powerOfTen((int) Math.max(0, TimeOfDay.SECOND_DIGITS - row.slot(1)));
     long units = LongArithmetic.divideRounding(Math.subtractExact(row.slot(0), origin), unit);
     return Math.addExact(Math.multiplyExact(units, unit), origin);
   }

@@ -61,7 +61,7 @@ final class Modifications {
   /** The value in the type of the column that it is stored in. */
   static Expr assign(Expr value, Field field, int at, Environment environment) {
     try {
-      return environment.typing().convert(value, field.type());
+      return environment.typing().toColumn(value, field);
     } catch (SqlException e) {
       throw environment.error(
           e.code(), "for the column \"" + field.name() + "\": " + e.getMessage(), at);

@@ -43,9 +43,7 @@ final class StoredExpressions {
         sql,
         context,
         (node, environment) ->
-            environment
-                .typing()
-                .convert(bind(node, "DEFAULT", _ -> null, environment), field.type()));
+            environment.typing().toColumn(bind(node, "DEFAULT", _ -> null, environment), field));
   }
 
   static BoundStatement.RowChecks checks(

@@ -182,7 +182,13 @@ final class TableEditor {
 
   private void addBareColumn(Alteration.AddColumn column) {
     checkFree(column.name());
-    fields.add(new Field(column.name().text(), typeOf(column), false));
+    fields.add(
+        new Field(
+            column.name().text(),
+            typeOf(column),
+            false,
+            ColumnDefault.NONE,
+            column.secondDigits()));
     values.add(Literal.nullOf(fields.getLast().type()));
   }
 
@@ -237,7 +243,9 @@ final class TableEditor {
     renamedColumns.put(old.name(), rename.name().text());
     constraints.renameColumn(schema(), old.name(), rename.name().text());
     fields.set(
-        ordinal, new Field(rename.name().text(), old.type(), old.notNull(), old.byDefault()));
+        ordinal,
+        new Field(
+            rename.name().text(), old.type(), old.notNull(), old.byDefault(), old.secondDigits()));
   }
 
   private void setType(Alteration.SetType change) {
@@ -250,7 +258,8 @@ final class TableEditor {
           change.column().at());
     }
     constraints.verifyAll();
-    Field field = new Field(old.name(), change.type(), old.notNull(), old.byDefault());
+    Field field =
+        new Field(old.name(), change.type(), old.notNull(), old.byDefault(), change.secondDigits());
     Expr value =
         change.using() == null
             ? values.get(ordinal)
@@ -272,7 +281,8 @@ final class TableEditor {
           "a column of the PRIMARY KEY, or an identity column, must stay NOT NULL",
           column.at());
     }
-    fields.set(ordinal, new Field(old.name(), old.type(), notNull, old.byDefault()));
+    fields.set(
+        ordinal, new Field(old.name(), old.type(), notNull, old.byDefault(), old.secondDigits()));
   }
 
   private void setDefault(Identifier column, Alteration.@Nullable Written value) {
@@ -300,7 +310,7 @@ final class TableEditor {
 
   private void setDefault(int ordinal, ColumnDefault byDefault) {
     Field old = fields.get(ordinal);
-    fields.set(ordinal, new Field(old.name(), old.type(), old.notNull(), byDefault));
+    fields.set(ordinal, old.withDefault(byDefault));
   }
 
   private void addSequence(Alteration.AddSequence step) {

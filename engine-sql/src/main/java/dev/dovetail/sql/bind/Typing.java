@@ -1,5 +1,6 @@
 package dev.dovetail.sql.bind;
 
+import dev.dovetail.core.catalog.TableSchema;
 import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
@@ -126,6 +127,14 @@ final class Typing {
     }
     return Objects.requireNonNullElseGet(
         widen(literal, type), () -> evaluator.evaluate(Cast.to(literal, type)));
+  }
+
+  /** The value as a column stores it. */
+  Expr toColumn(Expr value, TableSchema.Field field) {
+    Expr converted = convert(value, field.type());
+    return field.roundsSeconds()
+        ? call("round_seconds", List.of(converted, Literal.integer(field.secondDigits())))
+        : converted;
   }
 
   static void checkCast(SqlType from, SqlType to) {

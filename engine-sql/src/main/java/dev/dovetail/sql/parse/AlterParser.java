@@ -1,6 +1,5 @@
 package dev.dovetail.sql.parse;
 
-import dev.dovetail.core.type.SqlType;
 import dev.dovetail.sql.parse.ast.Alteration;
 import dev.dovetail.sql.parse.ast.Identifier;
 import dev.dovetail.sql.parse.ast.StatementNode;
@@ -133,8 +132,11 @@ final class AlterParser {
     if (!action.accept("TYPE") && !action.accept("SET", "DATA", "TYPE")) {
       throw action.expected("TYPE, SET DEFAULT, DROP DEFAULT, SET NOT NULL or DROP NOT NULL");
     }
-    SqlType type = TypeNames.read(action);
+    TypeNames.Target target = TypeNames.readTarget(action);
     return new Alteration.SetType(
-        column, type, action.accept("USING") ? queries.expression(action) : null);
+        column,
+        target.type(),
+        target.secondDigits(),
+        action.accept("USING") ? queries.expression(action) : null);
   }
 }

@@ -3,6 +3,7 @@ package dev.dovetail.sql.parse;
 import dev.dovetail.core.catalog.ColumnDefault.Identity;
 import dev.dovetail.core.catalog.Constraint.Key.Kind;
 import dev.dovetail.core.type.SqlType;
+import dev.dovetail.core.type.TimeOfDay;
 import dev.dovetail.sql.parse.ast.Alteration;
 import dev.dovetail.sql.parse.ast.Identifier;
 import dev.dovetail.sql.parse.ast.SequenceOptions;
@@ -72,6 +73,7 @@ final class TableElements {
     List<Alteration> properties = new ArrayList<>();
     SqlType type = SERIALS.get(in.peek().key());
     boolean isBareNumeric = false;
+    int secondDigits = TimeOfDay.SECOND_DIGITS;
     if (type != null) {
       in.take();
       properties.add(new Alteration.AddSequence(name, Identity.NONE, SequenceOptions.NONE));
@@ -84,6 +86,7 @@ final class TableElements {
       TypeNames.Target declared = TypeNames.readTarget(in);
       type = declared.type();
       isBareNumeric = declared.isBareNumeric();
+      secondDigits = declared.secondDigits();
       // The number in INT(11) is only a width for display.
       if (type.isInteger()
           && in.sees("(")
@@ -98,7 +101,8 @@ final class TableElements {
         properties.add(property(constraint, name));
       }
     }
-    return new Alteration.AddColumn(name, type, isBareNumeric, ifNotExists, properties);
+    return new Alteration.AddColumn(
+        name, type, isBareNumeric, secondDigits, ifNotExists, properties);
   }
 
   private @Nullable Identifier constraintName() {

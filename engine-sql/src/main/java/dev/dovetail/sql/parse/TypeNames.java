@@ -4,6 +4,7 @@ import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.Suggestions;
 import dev.dovetail.core.expr.Literal;
 import dev.dovetail.core.type.SqlType;
+import dev.dovetail.core.type.TimeOfDay;
 import dev.dovetail.sql.parse.ast.ExprNode;
 import java.util.List;
 import java.util.Locale;
@@ -14,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the name of a type. */
 final class TypeNames {
-  private static final int ALL_SECOND_DIGITS = 6;
   private static final Map<String, SqlType> TYPES = new TreeMap<>();
   private static final Set<String> UNSUPPORTED =
       Keywords.words(
@@ -64,7 +64,7 @@ final class TypeNames {
       }
       ExprNode converted = new ExprNode.Conversion(operand, type, lenient, at);
       ExprNode digits = new ExprNode.Constant(Literal.integer(secondDigits), at);
-      return secondDigits >= ALL_SECOND_DIGITS
+      return secondDigits >= TimeOfDay.SECOND_DIGITS
           ? converted
           : new ExprNode.FunctionCall("round_seconds", List.of(converted, digits), at);
     }
@@ -78,7 +78,7 @@ final class TypeNames {
     return new Target(
         type,
         bare && type.kind() == SqlType.Kind.DECIMAL,
-        hasClock(type) && !bare ? Integer.parseInt(size.text()) : ALL_SECOND_DIGITS);
+        hasClock(type) && !bare ? Integer.parseInt(size.text()) : TimeOfDay.SECOND_DIGITS);
   }
 
   private static boolean hasClock(@Nullable SqlType type) {

@@ -57,6 +57,7 @@ public final class Definitions {
     return Syntax.quote(field.name())
         + " "
         + field.type()
+        + (field.roundsSeconds() ? "(" + field.secondDigits() + ")" : "")
         + (field.notNull() ? " NOT NULL" : "")
         + switch (byDefault.identity()) {
           case NONE -> byDefault.sql() == null ? "" : " DEFAULT " + byDefault.sql();

@@ -194,11 +194,7 @@ final class Redefinitions {
     ColumnDefault old = field.byDefault();
     return old.identity() == ColumnDefault.Identity.NONE
             && sequence.equalsIgnoreCase(old.ownedSequence())
-        ? new TableSchema.Field(
-            field.name(),
-            field.type(),
-            field.notNull(),
-            new ColumnDefault(old.sql(), null, old.identity()))
+        ? field.withDefault(new ColumnDefault(old.sql(), null, old.identity()))
         : field;
   }
 

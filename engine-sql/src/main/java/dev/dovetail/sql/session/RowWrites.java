@@ -180,7 +180,10 @@ final class RowWrites {
     scope.engine().tell(listener -> listener.fileRead(copy.path()));
     List<TableSchema.Field> fields = copy.table().schema().fields();
     if (IntStream.range(0, fields.size())
-        .anyMatch(i -> !copy.columns().contains(i) && fields.get(i).byDefault().sql() != null)) {
+        .anyMatch(i ->
+            copy.columns().contains(i)
+                ? fields.get(i).roundsSeconds()
+                : fields.get(i).byDefault().sql() != null)) {
       return insertThroughTable(
           copy.table().schema(),
           copy.columns().stream().map(fields::get).toList(),
@@ -204,6 +207,7 @@ final class RowWrites {
                 .allMatch(i ->
                     given.get(i).name().equalsIgnoreCase(fields.get(i).name())
                         && given.get(i).type().equals(fields.get(i).type())
+                        && !fields.get(i).roundsSeconds()
                         && fields.get(i).byDefault().identity() == ColumnDefault.Identity.NONE);
     if (!needNoChange) {
       return insertThroughTable(table.schema(), given, "", fill);

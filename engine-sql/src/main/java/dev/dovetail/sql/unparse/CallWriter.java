@@ -23,7 +23,8 @@ final class CallWriter {
 
   Fragment aggregate(AggregateCall call, List<Block.OrderKey> keys) {
     // A constant orders nothing, and DuckDB refuses one.
-    List<Block.OrderKey> varying = keys.stream().filter(key -> !(scope.resolve(key.column()) instanceof Literal)).toList();
+    List<Block.OrderKey> varying =
+        keys.stream().filter(key -> !(scope.resolve(key.column()) instanceof Literal)).toList();
     String order = varying.isEmpty() ? "" : orderBy(varying);
     String filter =
         call.filter().equals(Literal.TRUE)

@@ -24,6 +24,7 @@ public sealed interface Alteration {
       Identifier name,
       @Nullable SqlType type,
       boolean isBareNumeric,
+      int secondDigits,
       boolean ifNotExists,
       List<Alteration> properties)
       implements Alteration {}
@@ -38,7 +39,8 @@ public sealed interface Alteration {
   record RenameTable(Identifier name) implements Alteration {}
 
   /** A column's new type, with the expression of USING. */
-  record SetType(Identifier column, SqlType type, @Nullable ExprNode using) implements Alteration {}
+  record SetType(Identifier column, SqlType type, int secondDigits, @Nullable ExprNode using)
+      implements Alteration {}
 
   /** NOT NULL, or DROP NOT NULL. */
   record SetNotNull(Identifier column, boolean notNull) implements Alteration {}
