@@ -131,7 +131,7 @@ public final class Conjunction {
   }
 
   /** The equality of two non-constant operands that a condition tests, NOT IN's included. */
-  static @Nullable Comparison asEquality(Expr condition) {
+  public static @Nullable Comparison asEquality(Expr condition) {
     Expr test =
         condition instanceof Is is && is.test() == Is.Test.NOT_FALSE ? is.operand() : condition;
     return test instanceof Comparison comparison

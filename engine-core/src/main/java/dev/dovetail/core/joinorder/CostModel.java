@@ -1,5 +1,7 @@
 package dev.dovetail.core.joinorder;
 
+import dev.dovetail.core.settings.JoinFilters;
+import java.util.List;
 import dev.dovetail.core.estimate.CardinalityEstimator;
 import dev.dovetail.core.plan.JoinKind;
 import dev.dovetail.core.settings.Settings;
@@ -8,13 +10,21 @@ import java.util.Arrays;
 /**
  * The cost of any join of two sets of relations.
  *
- * <p>A join costs the rows that it outputs, plus twice its smaller input. The executor builds a
- * hash table of that input whatever the kind of join, and a built row costs about three times as
- * much as a probing one. Probing a table is free here: every order scans every table, and join
- * filters drop most rows without a partner at the scan.
+ * <p>A join pays for each row that it builds on, looks up and outputs. The unit is one row of
+ * output, about 4 ns, and the weights are measured: see docs/join-order.md. Building and looking up
+ * take longer for a wide key, and for a table that is too large for the processor's cache. Scans are
+ * free, since every order has the same ones.
  */
 final class CostModel {
+  /** In a hash table of this many rows, half of the accesses miss the cache. */
+ private static final double HALF_CACHED_ROWS = 250_000;
+
+  /** An access that misses the cache takes this many times longer than one that does not. */
+  private static final double MISS_PENALTY = 3;
+
   private final JoinGraph graph;
+  private final Links links;
+  private final boolean filtered;
   private final Cardinalities cardinalities;
   private final double buildWeight;
   private final double probeWeight;
@@ -23,7 +33,9 @@ final class CostModel {
   CostModel(JoinGraph graph, CardinalityEstimator estimator, Settings settings) {
     this.graph = graph;
     cardinalities = new Cardinalities(graph, estimator);
-    buildWeight = settings.costBuild();
+    links = new Links(graph);
+ filtered = settings.joinFilters() != JoinFilters.OFF;
+buildWeight = settings.costBuild();
     probeWeight = settings.costProbe();
     outputWeight = settings.costOutput();
   }
@@ -32,9 +44,41 @@ final class CostModel {
     return cardinalities;
   }
 
-  /** What one join adds to the cost of its inputs. */
-  double joinCost(double probeRows, double buildRows, double outputRows) {
-    return outputWeight * outputRows + buildWeight * buildRows + probeWeight * probeRows;
+  Links links() {
+    return links;
+  }
+
+  /**
+   * What one join adds to the cost of its inputs.
+   *
+   * @param shared the {@link Links} that the inputs have in common
+   */
+  double joinCost(double probeRows, double buildRows, double outputRows, long shared) {
+    double everyPair = buildWeight * buildRows + probeWeight * probeRows * buildRows;
+    if (shared == 0) {
+      return outputWeight * outputRows + everyPair;
+    }
+    // A join filter drops the rows without a partner at their scan.
+    double lookups = filtered && links.hasKey(shared) ? Math.min(probeRows, outputRows) : probeRows;
+    double missShare = buildRows / (buildRows + HALF_CACHED_ROWS);
+    double indexed = (buildWeight * buildRows + probeWeight * lookups) * links.effort(shared) * (1 + MISS_PENALTY * missShare);
+    return outputWeight * outputRows + (links.hasKey(shared) ? indexed : Math.min(indexed, everyPair));
+  }
+
+  /**
+   * What a join costs beyond what no order can avoid. Without join filters, every row of a relation
+   * is at least looked up once, so greedy gains nothing by putting a large table off.
+   */
+  double avoidableCost(JoinTree.Branch join) {
+    double cost = ownCost(join.probe(), join.build(), join.rows());
+    for (JoinTree input : List.of(join.left(), join.right())) {
+      cost -= !filtered && input instanceof JoinTree.Leaf ? probeWeight * input.rows() : 0;
+    }
+    return cost;
+  }
+
+  private double ownCost(JoinTree probe, JoinTree build, double rows) {
+    return joinCost(probe.rows(), build.rows(), rows, links.of(probe.relations()) & links.of(build.relations()));
   }
 
   /** A join builds on its smaller input, but in a left-deep plan always on a single relation. */
@@ -88,8 +132,7 @@ final class CostModel {
   private JoinTree.Branch join(JoinKind kind, JoinTree left, JoinTree right, boolean buildsLeft) {
     RelationSet relations = left.relations().union(right.relations());
     double rows = cardinalities.of(relations);
-    double own =
-        joinCost((buildsLeft ? right : left).rows(), (buildsLeft ? left : right).rows(), rows);
+    double own = buildsLeft ? ownCost(right, left, rows) : ownCost(left, right, rows);
     return new JoinTree.Branch(
         kind, left, right, buildsLeft, relations, rows, left.cost() + right.cost() + own);
   }

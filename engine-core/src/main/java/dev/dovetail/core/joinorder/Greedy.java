@@ -68,7 +68,7 @@ record Greedy(List<JoinTree.Branch> steps, long joinsCosted) {
         cancellation.check();
         if (graph.mayJoin(other.relations(), tree.relations())) {
           JoinTree.Branch join = model.join(other, tree);
-          double cost = model.joinCost(join.probe().rows(), join.build().rows(), join.rows());
+          double cost = model.avoidableCost(join);
           candidates.add(new Candidate(join, cost, joinsCosted++));
         }
       }

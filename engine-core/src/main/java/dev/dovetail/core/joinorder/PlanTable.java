@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * plan, so slots are found by hashing.
  */
 final class PlanTable {
-  /** A direct table of this size takes half a gigabyte. */
+  /** A direct table of this size takes two thirds of a gigabyte. */
   static final int MOST_DIRECT_RELATIONS = 24;
 
   private static final int FIRST_HASHED_CAPACITY = 1 << 10;
@@ -26,7 +26,8 @@ final class PlanTable {
   private long[] sets;
 
   private long[] halves;
-  private double[] rows;
+  private long[] links;
+private double[] rows;
   private double[] costs;
   private int size;
   private long joinsCosted;
@@ -38,6 +39,7 @@ final class PlanTable {
     int capacity = hashed ? FIRST_HASHED_CAPACITY : 1 << graph.size();
     sets = new long[capacity];
     halves = new long[capacity];
+ links = new long[capacity];
     rows = new double[capacity];
     costs = new double[capacity];
     for (int relation = 0; relation < graph.size(); relation++) {
@@ -86,7 +88,7 @@ final class PlanTable {
         costs[left]
             + costs[right]
             + model.joinCost(
-                rows[buildsA ? right : left], rows[buildsA ? left : right], rows[both]);
+                rows[buildsA ? right : left], rows[buildsA ? left : right], rows[both], links[left] & links[right]);
     if (cost < costs[both]) {
       costs[both] = cost;
       halves[both] = a;
@@ -123,7 +125,8 @@ final class PlanTable {
     int slot = slot(set);
     sets[slot] = set;
     rows[slot] = model.cardinalities().of(scratch.reuseFor(set));
-    costs[slot] = Double.POSITIVE_INFINITY;
+    links[slot] = model.links().of(scratch);
+costs[slot] = Double.POSITIVE_INFINITY;
     size++;
     return slot;
   }
@@ -144,10 +147,12 @@ final class PlanTable {
   private void grow() {
     long[] oldSets = sets;
     long[] oldHalves = halves;
-    double[] oldRows = rows;
+    long[] oldLinks = links;
+double[] oldRows = rows;
     double[] oldCosts = costs;
     sets = new long[4 * oldSets.length];
     halves = new long[sets.length];
+ links = new long[sets.length];
     rows = new double[sets.length];
     costs = new double[sets.length];
     for (int old = 0; old < oldSets.length; old++) {
@@ -155,7 +160,8 @@ final class PlanTable {
         int slot = slot(oldSets[old]);
         sets[slot] = oldSets[old];
         halves[slot] = oldHalves[old];
-        rows[slot] = oldRows[old];
+        links[slot] = oldLinks[old];
+rows[slot] = oldRows[old];
         costs[slot] = oldCosts[old];
       }
     }

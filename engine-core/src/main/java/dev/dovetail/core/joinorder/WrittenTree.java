@@ -1,5 +1,7 @@
 package dev.dovetail.core.joinorder;
 
+import dev.dovetail.core.estimate.Conjunction;
+import dev.dovetail.core.expr.Or;
 import dev.dovetail.core.expr.And;
 import dev.dovetail.core.expr.Column;
 import dev.dovetail.core.expr.Comparison;
@@ -157,6 +159,20 @@ final class WrittenTree {
         : relationsOf(conditions);
   }
 
+  /** Whether the executor can find the pairs that pass a condition without testing them all. */
+  boolean isSearchable(Expr condition) {
+    if (condition instanceof Or or) {
+      return or.children().stream().allMatch(branch -> And.termsOf(branch).stream().anyMatch(term -> Conjunction.asEquality(term) != null && isSearchable(term)));
+    }
+    Comparison comparison = condition instanceof Comparison plain && plain.operator().isInequality() ? plain : Conjunction.asEquality(condition);
+    if (comparison == null) {
+      return false;
+    }
+    RelationSet left = relationsOf(List.of(comparison.left()));
+    RelationSet right = relationsOf(List.of(comparison.right()));
+    return !left.isEmpty() && !right.isEmpty() && !left.overlaps(right);
+  }
+
   private RelationSet relationsOf(List<Expr> expressions) {
     RelationSet named = RelationSet.EMPTY;
     for (Column column : columnsOf(expressions)) {
@@ -214,7 +230,7 @@ final class WrittenTree {
     return NullRejection.isStrict(And.of(join.conditions()), allNull);
   }
 
-  private static List<Expr> expressionsOf(Join join) {
+  static List<Expr> expressionsOf(Join join) {
     Join.Mark mark = join.mark();
     return mark == null
         ? join.conditions()

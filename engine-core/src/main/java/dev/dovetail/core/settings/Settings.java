@@ -36,9 +36,9 @@ public final class Settings {
   private static final Setting<Boolean> TRUE_CARDINALITIES =
       new Setting<>("true_cardinalities", "false", Settings::truth);
   private static final Setting<Double> COST_BUILD =
-      new Setting<>("cost_build", "2", Settings::weight);
+      new Setting<>("cost_build", "3", Settings::weight);
   private static final Setting<Double> COST_PROBE =
-      new Setting<>("cost_probe", "0", Settings::weight);
+      new Setting<>("cost_probe", "1.25", Settings::weight);
   private static final Setting<Double> COST_OUTPUT =
       new Setting<>("cost_output", "1", Settings::weight);
   private static final Setting<JoinFilters> JOIN_FILTERS =
