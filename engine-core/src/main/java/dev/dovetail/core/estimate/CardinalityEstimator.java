@@ -76,6 +76,11 @@ public final class CardinalityEstimator {
     return overrides;
   }
 
+  /** Takes note of the true size of a part of the query that has run. */
+  public void learn(SharedScan finished, long trueRows) {
+    rows.put(finished, (double) Math.max(1, trueRows));
+  }
+
   /**
    * Replaces a node's estimate, for the rest of the statement. Give inputs before their parents.
    */

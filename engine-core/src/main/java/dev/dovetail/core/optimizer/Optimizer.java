@@ -1,5 +1,7 @@
 package dev.dovetail.core.optimizer;
 
+import dev.dovetail.core.joinorder.JoinSearch;
+import dev.dovetail.core.plan.SharedScan;
 import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.core.estimate.CardinalityEstimator;
 import dev.dovetail.core.estimate.FilterSampler;
@@ -55,7 +57,7 @@ import java.util.function.BiFunction;
  * which it is timed and, unless the executor needs it, switched off. With assertions on, the plan
  * is verified after every pass. An instance serves one statement.
  */
-public final class Optimizer {
+public final class Optimizer implements Replanner {
   private interface Rule {
     Plan apply(Plan plan, Optimizer optimizer, RewriteContext context);
   }
@@ -173,6 +175,22 @@ public final class Optimizer {
       assert plan == before || isValid(query.withPlan(plan), pass.name());
     }
     return new OptimizedQuery(query.withPlan(plan), estimator, reorderer.searches(), results);
+  }
+
+  @Override
+  public Revision replan(Plan rest, Map<SharedScan, Long> rows) {
+    rows.forEach(estimator::learn);
+    RewriteContext context = new RewriteContext(rest.output(), ids, constants, properties, estimator, cancellation);
+    JoinReorderer again = new JoinReorderer(settings, Guidance.NONE, estimator, cancellation);
+    // The equalities that the first order made redundant may be the ones that another needs.
+    Plan plan = RemoveImpliedEqualities.apply(again.reorder(PropagateEqualities.apply(rest, context)), context);
+    double cost = 0;
+    double costAsItStands = 0;
+    for (JoinSearch search : again.searches()) {
+      cost += search.cost();
+      costAsItStands += search.searchAgain(JoinSearch.Algorithm.WRITTEN, cancellation).cost();
+    }
+    return new Revision(plan, cost, costAsItStands);
   }
 
   private static boolean isValid(Query query, String step) {

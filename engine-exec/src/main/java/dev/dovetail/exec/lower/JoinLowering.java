@@ -1,5 +1,8 @@
 package dev.dovetail.exec.lower;
 
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
 import dev.dovetail.core.estimate.CardinalityEstimator;
 import dev.dovetail.core.expr.And;
 import dev.dovetail.core.expr.Case;
@@ -49,6 +52,7 @@ final class JoinLowering {
   private final CardinalityEstimator estimator;
   private final Settings settings;
   private final IdentityHashMap<Join, MatchLimit> limits = new IdentityHashMap<>();
+ private final Map<Integer, Plan> buildSides = new HashMap<>();
 
   /** The ids of the shared scans whose rows change with each round of the innermost recursion. */
   private Set<Integer> changing = Set.of();
@@ -93,6 +97,11 @@ final class JoinLowering {
             plan, node -> node instanceof SharedScan scan && changing.contains(scan.id()));
   }
 
+  /** The logical plan from which a join's build side was lowered. */
+  Plan buildSideOf(PhysicalNode.HashJoin join) {
+    return Objects.requireNonNull(buildSides.get(join.id()));
+  }
+
   PhysicalNode lower(Join join, Set<Column> needed) {
     Conditions split = new Conditions(join, limits.remove(join));
     Set<Column> kept = NodeFactory.plus(needed, split.residual);
@@ -110,6 +119,7 @@ final class JoinLowering {
         join.mark() == null ? null : new Join.Mark(join.mark().column(), And.of(split.test));
 
     boolean buildsLeft = split.buildsLeft();
+ buildSides.put(header.id(), buildsLeft ? join.left() : join.right());
     PhysicalNode.HashJoin lowered =
         new PhysicalNode.HashJoin(
             header,

@@ -43,15 +43,32 @@ public final class PhysicalPlanner {
   private final AggregateLowering aggregates;
   private final Map<Integer, PhysicalNode> sharedDefinitions = new HashMap<>();
 
-  private PhysicalPlanner(CardinalityEstimator estimator, Settings settings) {
+  public PhysicalPlanner(CardinalityEstimator estimator, Settings settings) {
     this.estimator = estimator;
     this.joins = new JoinLowering(this::lower, nodes, estimator, settings);
     this.aggregates = new AggregateLowering(this::lower, nodes, estimator, settings);
   }
 
-  public static PhysicalNode plan(Query query, CardinalityEstimator estimator, Settings settings) {
-    return new PhysicalPlanner(estimator, settings)
-        .lower(query.plan(), new HashSet<>(query.columns()));
+  public PhysicalNode plan(Query query) {
+    return lower(query.plan(), new HashSet<>(query.columns()));
+  }
+
+  /**
+   * Lowers a query of which some parts have run. Each of those becomes the definition of a share,
+   * and keeps its nodes' ids.
+   */
+  public PhysicalNode planRest(Query query, Map<SharedScan, PhysicalNode> finished) {
+    finished.forEach((scan, definition) -> sharedDefinitions.put(scan.id(), definition));
+    PhysicalNode plan = plan(query);
+    for (Map.Entry<SharedScan, PhysicalNode> part : finished.entrySet()) {
+      plan = new PhysicalNode.Share(nodes.header(plan.header().estimatedRows(), plan.output()), part.getKey().name(), part.getValue(), plan);
+    }
+    return plan;
+  }
+
+  /** The logical plan from which a join's build side was lowered. */
+  public Plan buildSideOf(PhysicalNode.HashJoin join) {
+    return joins.buildSideOf(join);
   }
 
   private PhysicalNode lower(Plan plan, Set<Column> needed) {

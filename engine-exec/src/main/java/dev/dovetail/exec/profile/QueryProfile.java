@@ -1,5 +1,7 @@
 package dev.dovetail.exec.profile;
 
+import java.util.HashSet;
+import java.util.Set;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.physical.PhysicalNode;
 import java.util.ArrayList;
@@ -7,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 
@@ -25,7 +28,8 @@ public final class QueryProfile {
 
   private final MemoryAccount memory;
   private final Map<Integer, OperatorProfile> operators = new TreeMap<>();
-  private final OperatorProfile root;
+  private volatile OperatorProfile root;
+ private final List<Replanned> replanned = new CopyOnWriteArrayList<>();
   private final Queue<Span> timeline = new ConcurrentLinkedQueue<>();
   private final long startNanos = System.nanoTime();
 
@@ -34,7 +38,29 @@ public final class QueryProfile {
     this.root = add(plan);
   }
 
+  /** Goes on with another plan. The operators that both plans have keep their measurements. */
+  public void switchTo(PhysicalNode plan) {
+    root = add(plan);
+    Set<Integer> kept = new HashSet<>();
+    collectIds(root, kept);
+    operators.keySet().retainAll(kept);
+    timeline.removeIf(span -> !kept.contains(span.sourceId()) || !kept.contains(span.sinkId()));
+  }
+
+  private static void collectIds(OperatorProfile operator, Set<Integer> ids) {
+    ids.add(operator.id());
+    operator.children().forEach(child -> collectIds(child, ids));
+  }
+
+  /** The times that the remaining joins were planned again, to which the run adds. */
+  public List<Replanned> replanned() {
+    return replanned;
+  }
+
   private OperatorProfile add(PhysicalNode node) {
+    if (operators.get(node.id()) instanceof OperatorProfile known) {
+      return known;
+    }
     List<OperatorProfile> children = new ArrayList<>();
     for (PhysicalNode input : node.inputs()) {
       children.add(add(input));

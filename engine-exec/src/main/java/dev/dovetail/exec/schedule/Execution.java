@@ -1,5 +1,7 @@
 package dev.dovetail.exec.schedule;
 
+import dev.dovetail.core.plan.properties.PlanProperties;
+import dev.dovetail.core.optimizer.Replanner;
 import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.core.estimate.CardinalityEstimator;
 import dev.dovetail.core.expr.Column;
@@ -25,20 +27,23 @@ public final class Execution implements AutoCloseable {
   private final Query query;
   private final PhysicalNode plan;
   private final MemoryAccount memory;
-  private final RunContext run;
+  private final PhysicalPlanner planner;
+ private final PlanProperties properties;
+ private final RunContext run;
+ private @Nullable Replanner replanner;
   private final ResultQueue result;
   private boolean deep;
   private boolean started;
 
   private Execution(
-      Query query,
-      PhysicalNode plan,
-      Settings settings,
+      Query query, CardinalityEstimator estimator, Settings settings,
       MemoryPool pool,
       Cancellation cancellation,
       boolean timed) {
     this.query = query;
-    this.plan = plan;
+    this.planner = new PhysicalPlanner(estimator, settings);
+ this.properties = estimator.properties();
+ this.plan = planner.plan(query);
     this.memory = pool.open("the query");
     this.run =
         new RunContext(
@@ -71,11 +76,16 @@ public final class Execution implements AutoCloseable {
       boolean timed) {
     return new Execution(
         query,
-        PhysicalPlanner.plan(query, estimator, settings),
+        estimator,
         settings,
         pool,
         cancellation,
         timed);
+  }
+
+  /** Lets the run order its remaining joins again, if a build side is far from its estimate. */
+  public void replanWith(Replanner optimizer) {
+    replanner = optimizer;
   }
 
   public QueryProfile profile() {
@@ -113,7 +123,18 @@ public final class Execution implements AutoCloseable {
   }
 
   private Flow openResult() {
-    return Scheduler.run(new PlanStages(run).open(plan), run.workers()).keep(query.columns());
+    PlanStages stages = new PlanStages(run);
+    if (replanner != null) {
+      stages.joins().reportTo(new Replanning(query, planner, properties, replanner, run)::built);
+    }
+    try {
+      return Scheduler.run(stages.open(plan), run.workers()).keep(query.columns());
+    } catch (Replanning.Switch next) {
+      run.profile().switchTo(next.plan);
+      PlanStages rest = new PlanStages(new RunContext(run.settings(), run.workers(), run.profile(), run.timed(), new FilterRoutes(next.plan), new SourceStates()));
+      next.finished.forEach(rest::store);
+      return Scheduler.run(rest.open(next.plan), run.workers()).keep(query.columns());
+    }
   }
 
   /** The result's sink is no operator of the plan, so no profile shows its counters. */

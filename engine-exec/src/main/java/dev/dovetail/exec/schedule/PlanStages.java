@@ -1,5 +1,7 @@
 package dev.dovetail.exec.schedule;
 
+import java.util.function.Function;
+import dev.dovetail.exec.pipeline.Source;
 import dev.dovetail.core.expr.Column;
 import dev.dovetail.core.plan.AggregateCall;
 import dev.dovetail.core.plan.Project;
@@ -43,7 +45,7 @@ import java.util.Objects;
  * that runs that flow, and starts a new one. So every operator is made when its inputs are known.
  */
 final class PlanStages {
-  private record Stored(RowBlocks rows, Layout layout) {}
+  private record Stored(Function<OperatorContext, Source> reader, long rowCount, Layout layout) {}
 
   private final RunContext run;
   private final JoinStages joins;
@@ -86,6 +88,12 @@ final class PlanStages {
     return stages;
   }
 
+  /** Takes a build side of an earlier plan as the rows of a share's definition. */
+  void store(int definitionId, JoinStages.Built built) {
+    Rows rows = built.table().rows();
+    sharedRows.put(definitionId, Stage.done(new Stored(reading -> new RowsSource(rows, reading), rows.rowCount(), built.layout())));
+  }
+
   JoinStages joins() {
     return joins;
   }
@@ -125,10 +133,7 @@ final class PlanStages {
           shared(read.definition())
               .map(stored ->
                   Flow.from(
-                          stored.rows().read(0, stored.rows().rowCount(), context),
-                          profile,
-                          stored.layout(),
-                          stored.rows().rowCount())
+                          stored.reader().apply(context), profile, stored.layout(), stored.rowCount())
                       .keep(read.sources())
                       .renamed(read.output()));
     };
@@ -163,7 +168,7 @@ final class PlanStages {
               .map(flow -> flow.keep(definition.output()))
               .then(flow ->
                   run.collect(flow, share)
-                      .map(collector -> new Stored(collector.blocks(), flow.layout())));
+                      .map(collector -> new Stored(reading -> collector.blocks().read(0, collector.blocks().rowCount(), reading), collector.blocks().rowCount(), flow.layout())));
       sharedRows.put(definition.id(), stage);
     }
     return stage;

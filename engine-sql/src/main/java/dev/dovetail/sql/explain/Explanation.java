@@ -32,7 +32,8 @@ public record Explanation(
     query
         .joinSearches()
         .forEach(search -> lines.add("Join order: " + JoinSearches.summary(search)));
-    if (analyzed()) {
+    profile.replanned().forEach(again -> lines.add(again.describe()));
+if (analyzed()) {
       QueryProfile.Totals totals = profile.totals();
       lines.add(
           String.format(

@@ -1,5 +1,6 @@
 package dev.dovetail.sql.explain;
 
+import dev.dovetail.exec.profile.Replanned;
 import dev.dovetail.core.plan.PlanPrinter;
 import dev.dovetail.exec.format.json.Json;
 import dev.dovetail.exec.profile.Counters;
@@ -31,6 +32,7 @@ public final class JsonProfile {
               totals.largestJoinOutput(),
               "peak_memory_bytes",
               totals.peakMemoryBytes()));
+      json.put("replanned", explanation.profile().replanned().stream().map(JsonProfile::replanned).toList());
     }
     json.put(
         "join_order", explanation.query().joinSearches().stream().map(JoinSearches::json).toList());
@@ -113,6 +115,10 @@ public final class JsonProfile {
         "children",
         operator.children().stream().map(child -> operator(child, explanation)).toList());
     return json;
+  }
+
+  private static Map<String, Object> replanned(Replanned again) {
+    return Json.object("build_id", again.buildId(), "estimated_rows", Math.round(again.estimatedRows()), "actual_rows", again.actualRows(), "cost_before", again.costBefore(), "cost_after", again.costAfter(), "order_changed", again.orderChanged());
   }
 
   private static Map<String, Object> filter(FilterProfile filter) {

@@ -1,5 +1,6 @@
 package dev.dovetail.sql.session;
 
+import dev.dovetail.core.settings.JoinOrder;
 import dev.dovetail.core.catalog.Constraint;
 import dev.dovetail.core.catalog.TableSchema;
 import dev.dovetail.core.error.Cancellation;
@@ -266,8 +267,8 @@ final class StatementScope {
     closeExecution();
     Query query = files.withReadableColumns(bound);
     long start = System.nanoTime();
-    OptimizedQuery optimized =
-        optimize(query, settings, new Guidance(hints, this::countRows, this::warn));
+    Optimizer optimizer = optimizer(settings, new Guidance(hints, this::countRows, this::warn));
+ OptimizedQuery optimized = optimize(query, optimizer);
     long optimizedAt = System.nanoTime();
     Execution prepared =
         Execution.prepare(
@@ -281,21 +282,21 @@ final class StatementScope {
       prepared.needDeepStacks();
     }
     execution = prepared;
+    // A chosen search or a hint is there to be studied, so its plan must run as it is.
+    if (settings.joinOrder() == JoinOrder.AUTO && !settings.leftDeepOnly() && !settings.trueCardinalities() && hints.isEmpty()) {
+      prepared.replanWith(optimizer);
+    }
     Timings timings =
         new Timings(parseNanos, bindNanos, optimizedAt - start, System.nanoTime() - optimizedAt, 0);
     return new RunningQuery(this, optimized, prepared, timings);
   }
 
-  private OptimizedQuery optimize(Query query, Settings chosen, Guidance guidance) {
-    OptimizedQuery optimized =
-        new Optimizer(
-                chosen,
-                new ExecutorConstants(planning),
-                new SampleFilters(planning),
-                guidance,
-                ids,
-                cancellation)
-            .optimize(query);
+  private Optimizer optimizer(Settings chosen, Guidance guidance) {
+    return new Optimizer(chosen, new ExecutorConstants(planning), new SampleFilters(planning), guidance, ids, cancellation);
+  }
+
+  private OptimizedQuery optimize(Query query, Optimizer optimizer) {
+    OptimizedQuery optimized = optimizer.optimize(query);
     planning.scratch().close();
     files.prepareFor(optimized.query().plan());
     return optimized;
@@ -316,7 +317,7 @@ final class StatementScope {
             .reset("left_deep_only")
             .reset("join_filters");
     OptimizedQuery optimized =
-        optimize(new Query(counting, List.of(count), List.of("count")), usual, Guidance.NONE);
+        optimize(new Query(counting, List.of(count), List.of("count")), optimizer(usual, Guidance.NONE));
     try (Execution run =
         Execution.prepare(
             optimized.query(),
@@ -335,7 +336,7 @@ final class StatementScope {
 
   /** Runs a query of one column to its end, while the statement is being bound. */
   List<Literal> valuesOf(Query query) {
-    OptimizedQuery optimized = optimize(files.withReadableColumns(query), settings, Guidance.NONE);
+    OptimizedQuery optimized = optimize(files.withReadableColumns(query), optimizer(settings, Guidance.NONE));
     SqlType type = query.columns().getFirst().type();
     List<Literal> values = new ArrayList<>();
     try (Execution run =
