@@ -1,23 +1,23 @@
 package dev.dovetail.core.joinorder;
 
-import dev.dovetail.core.settings.JoinFilters;
-import java.util.List;
 import dev.dovetail.core.estimate.CardinalityEstimator;
 import dev.dovetail.core.plan.JoinKind;
+import dev.dovetail.core.settings.JoinFilters;
 import dev.dovetail.core.settings.Settings;
 import java.util.Arrays;
+import java.util.List;
 
 /**
  * The cost of any join of two sets of relations.
  *
  * <p>A join pays for each row that it builds on, looks up and outputs. The unit is one row of
  * output, about 4 ns, and the weights are measured: see docs/join-order.md. Building and looking up
- * take longer for a wide key, and for a table that is too large for the processor's cache. Scans are
- * free, since every order has the same ones.
+ * take longer for a wide key, and for a table that is too large for the processor's cache. Scans
+ * are free, since every order has the same ones.
  */
 final class CostModel {
   /** In a hash table of this many rows, half of the accesses miss the cache. */
- private static final double HALF_CACHED_ROWS = 250_000;
+  private static final double HALF_CACHED_ROWS = 250_000;
 
   /** An access that misses the cache takes this many times longer than one that does not. */
   private static final double MISS_PENALTY = 3;
@@ -34,8 +34,8 @@ final class CostModel {
     this.graph = graph;
     cardinalities = new Cardinalities(graph, estimator);
     links = new Links(graph);
- filtered = settings.joinFilters() != JoinFilters.OFF;
-buildWeight = settings.costBuild();
+    filtered = settings.joinFilters() != JoinFilters.OFF;
+    buildWeight = settings.costBuild();
     probeWeight = settings.costProbe();
     outputWeight = settings.costOutput();
   }
@@ -61,8 +61,12 @@ buildWeight = settings.costBuild();
     // A join filter drops the rows without a partner at their scan.
     double lookups = filtered && links.hasKey(shared) ? Math.min(probeRows, outputRows) : probeRows;
     double missShare = buildRows / (buildRows + HALF_CACHED_ROWS);
-    double indexed = (buildWeight * buildRows + probeWeight * lookups) * links.effort(shared) * (1 + MISS_PENALTY * missShare);
-    return outputWeight * outputRows + (links.hasKey(shared) ? indexed : Math.min(indexed, everyPair));
+    double indexed =
+        (buildWeight * buildRows + probeWeight * lookups)
+            * links.effort(shared)
+            * (1 + MISS_PENALTY * missShare);
+    return outputWeight * outputRows
+        + (links.hasKey(shared) ? indexed : Math.min(indexed, everyPair));
   }
 
   /**
@@ -78,7 +82,11 @@ buildWeight = settings.costBuild();
   }
 
   private double ownCost(JoinTree probe, JoinTree build, double rows) {
-    return joinCost(probe.rows(), build.rows(), rows, links.of(probe.relations()) & links.of(build.relations()));
+    return joinCost(
+        probe.rows(),
+        build.rows(),
+        rows,
+        links.of(probe.relations()) & links.of(build.relations()));
   }
 
   /** A join builds on its smaller input, but in a left-deep plan always on a single relation. */

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -180,6 +181,23 @@ public final class JoinSearch {
       }
     }
     return List.copyOf(found.values());
+  }
+
+  /** The relations, by their numbers. With the next two methods, any search can be written. */
+  public List<JoinTree> leaves() {
+    return IntStream.range(0, graph.size()).mapToObj(model::leaf).toList();
+  }
+
+  /**
+   * Whether a condition connects two trees without a relation in common, and they may be joined.
+   */
+  public boolean mayJoin(JoinTree a, JoinTree b) {
+    return graph.isLegal(a.relations(), b.relations());
+  }
+
+  /** The estimates of a join, which need not be legal. */
+  public JoinTree.Branch join(JoinTree probe, JoinTree build) {
+    return model.joinBuildingSecond(probe, build);
   }
 
   public List<Link> links() {

@@ -1,19 +1,24 @@
 package dev.dovetail.core.joinorder;
 
-import dev.dovetail.core.expr.Comparison;
 import dev.dovetail.core.estimate.Conjunction;
+import dev.dovetail.core.expr.Comparison;
 import dev.dovetail.core.expr.Expr;
-import java.util.HashMap;
-import dev.dovetail.core.plan.Join;
-import java.util.Map;
 import dev.dovetail.core.expr.Or;
+import dev.dovetail.core.plan.Join;
+import java.util.HashMap;
+import java.util.Map;
+
 /**
- * What a join of two sets can find its pairs by. Each join key, inequality and OR of equalities is a
- * bit in the masks of the relations that it reads, so the bits that two sets have in common are the
- * links between them. Past 64 links, some share a bit, and their joins are costed a little wrongly.
+ * What a join of two sets can find its pairs by. Each join key, inequality and OR of equalities is
+ * a bit in the masks of the relations that it reads, so the bits that two sets have in common are
+ * the links between them. Past 64 links, some share a bit, and their joins are costed a little
+ * wrongly.
  */
 final class Links {
-  /** The work for a row, as a multiple of that for a key of one number. docs/join-order.md has the measurements. */
+  /**
+   * The work for a row, as a multiple of that for a key of one number. docs/join-order.md has the
+   * measurements.
+   */
   private static final double SEVERAL_COLUMNS = 1.5;
 
   private static final double TEXT = 4;
@@ -33,7 +38,9 @@ final class Links {
   Links(JoinGraph graph) {
     ofRelation = new long[graph.size()];
     for (Edge edge : graph.edges()) {
-      if (edge.isInner() && !edge.conditions().isEmpty() && Conjunction.asEquality(edge.conditions().getFirst()) instanceof Comparison equality) {
+      if (edge.isInner()
+          && !edge.conditions().isEmpty()
+          && Conjunction.asEquality(edge.conditions().getFirst()) instanceof Comparison equality) {
         Expr left = first(equality.left());
         Expr right = first(equality.right());
         if (!left.equals(right)) {
@@ -42,7 +49,10 @@ final class Links {
       }
     }
     for (Edge edge : graph.edges()) {
-      for (Expr condition : edge.isInner() ? edge.conditions() : WrittenTree.expressionsOf((Join) edge.operator().node())) {
+      for (Expr condition :
+          edge.isInner()
+              ? edge.conditions()
+              : WrittenTree.expressionsOf((Join) edge.operator().node())) {
         if (graph.written().isSearchable(condition)) {
           add(condition, edge);
         }
@@ -66,14 +76,19 @@ final class Links {
   /** The work for each row of a join with at least one link, where a key of one number takes 1. */
   double effort(long shared) {
     if (hasKey(shared)) {
-      return (shared & textKeys) != 0 ? TEXT : Long.bitCount(shared & keys) > 1 ? SEVERAL_COLUMNS : 1;
+      return (shared & textKeys) != 0
+          ? TEXT
+          : Long.bitCount(shared & keys) > 1 ? SEVERAL_COLUMNS : 1;
     }
     return (shared & alternatives) != 0 ? ALTERNATIVES : RANGE;
   }
 
   private void add(Expr condition, Edge edge) {
     Comparison equality = Conjunction.asEquality(condition);
-    long bit = bits.computeIfAbsent(equality != null && edge.isInner() ? first(equality.left()) : condition, _ -> 1L << bits.size());
+    long bit =
+        bits.computeIfAbsent(
+            equality != null && edge.isInner() ? first(equality.left()) : condition,
+            _ -> 1L << bits.size());
     if (equality != null) {
       keys |= bit;
       textKeys |= equality.left().type().isText() ? bit : 0;

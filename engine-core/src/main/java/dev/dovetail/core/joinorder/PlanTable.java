@@ -27,7 +27,7 @@ final class PlanTable {
 
   private long[] halves;
   private long[] links;
-private double[] rows;
+  private double[] rows;
   private double[] costs;
   private int size;
   private long joinsCosted;
@@ -39,7 +39,7 @@ private double[] rows;
     int capacity = hashed ? FIRST_HASHED_CAPACITY : 1 << graph.size();
     sets = new long[capacity];
     halves = new long[capacity];
- links = new long[capacity];
+    links = new long[capacity];
     rows = new double[capacity];
     costs = new double[capacity];
     for (int relation = 0; relation < graph.size(); relation++) {
@@ -88,7 +88,10 @@ private double[] rows;
         costs[left]
             + costs[right]
             + model.joinCost(
-                rows[buildsA ? right : left], rows[buildsA ? left : right], rows[both], links[left] & links[right]);
+                rows[buildsA ? right : left],
+                rows[buildsA ? left : right],
+                rows[both],
+                links[left] & links[right]);
     if (cost < costs[both]) {
       costs[both] = cost;
       halves[both] = a;
@@ -126,7 +129,7 @@ private double[] rows;
     sets[slot] = set;
     rows[slot] = model.cardinalities().of(scratch.reuseFor(set));
     links[slot] = model.links().of(scratch);
-costs[slot] = Double.POSITIVE_INFINITY;
+    costs[slot] = Double.POSITIVE_INFINITY;
     size++;
     return slot;
   }
@@ -148,11 +151,11 @@ costs[slot] = Double.POSITIVE_INFINITY;
     long[] oldSets = sets;
     long[] oldHalves = halves;
     long[] oldLinks = links;
-double[] oldRows = rows;
+    double[] oldRows = rows;
     double[] oldCosts = costs;
     sets = new long[4 * oldSets.length];
     halves = new long[sets.length];
- links = new long[sets.length];
+    links = new long[sets.length];
     rows = new double[sets.length];
     costs = new double[sets.length];
     for (int old = 0; old < oldSets.length; old++) {
@@ -161,7 +164,7 @@ double[] oldRows = rows;
         sets[slot] = oldSets[old];
         halves[slot] = oldHalves[old];
         links[slot] = oldLinks[old];
-rows[slot] = oldRows[old];
+        rows[slot] = oldRows[old];
         costs[slot] = oldCosts[old];
       }
     }

@@ -1,13 +1,13 @@
 package dev.dovetail.core.joinorder;
 
 import dev.dovetail.core.estimate.Conjunction;
-import dev.dovetail.core.expr.Or;
 import dev.dovetail.core.expr.And;
 import dev.dovetail.core.expr.Column;
 import dev.dovetail.core.expr.Comparison;
 import dev.dovetail.core.expr.Expr;
 import dev.dovetail.core.expr.ExprCost;
 import dev.dovetail.core.expr.NullRejection;
+import dev.dovetail.core.expr.Or;
 import dev.dovetail.core.plan.Filter;
 import dev.dovetail.core.plan.Join;
 import dev.dovetail.core.plan.JoinKind;
@@ -162,9 +162,15 @@ final class WrittenTree {
   /** Whether the executor can find the pairs that pass a condition without testing them all. */
   boolean isSearchable(Expr condition) {
     if (condition instanceof Or or) {
-      return or.children().stream().allMatch(branch -> And.termsOf(branch).stream().anyMatch(term -> Conjunction.asEquality(term) != null && isSearchable(term)));
+      return or.children().stream()
+          .allMatch(branch ->
+              And.termsOf(branch).stream()
+                  .anyMatch(term -> Conjunction.asEquality(term) != null && isSearchable(term)));
     }
-    Comparison comparison = condition instanceof Comparison plain && plain.operator().isInequality() ? plain : Conjunction.asEquality(condition);
+    Comparison comparison =
+        condition instanceof Comparison plain && plain.operator().isInequality()
+            ? plain
+            : Conjunction.asEquality(condition);
     if (comparison == null) {
       return false;
     }

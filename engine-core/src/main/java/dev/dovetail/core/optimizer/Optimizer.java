@@ -1,7 +1,5 @@
 package dev.dovetail.core.optimizer;
 
-import dev.dovetail.core.joinorder.JoinSearch;
-import dev.dovetail.core.plan.SharedScan;
 import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.core.estimate.CardinalityEstimator;
 import dev.dovetail.core.estimate.FilterSampler;
@@ -9,10 +7,12 @@ import dev.dovetail.core.expr.ConstantEvaluator;
 import dev.dovetail.core.expr.IdAllocator;
 import dev.dovetail.core.joinorder.Guidance;
 import dev.dovetail.core.joinorder.JoinReorderer;
+import dev.dovetail.core.joinorder.JoinSearch;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.PlanPrinter;
 import dev.dovetail.core.plan.PlanVerifier;
 import dev.dovetail.core.plan.Query;
+import dev.dovetail.core.plan.SharedScan;
 import dev.dovetail.core.plan.properties.PlanProperties;
 import dev.dovetail.core.rewrite.RewriteContext;
 import dev.dovetail.core.rewrite.aggregate.AnswerFromStatistics;
@@ -180,10 +180,13 @@ public final class Optimizer implements Replanner {
   @Override
   public Revision replan(Plan rest, Map<SharedScan, Long> rows) {
     rows.forEach(estimator::learn);
-    RewriteContext context = new RewriteContext(rest.output(), ids, constants, properties, estimator, cancellation);
+    RewriteContext context =
+        new RewriteContext(rest.output(), ids, constants, properties, estimator, cancellation);
     JoinReorderer again = new JoinReorderer(settings, Guidance.NONE, estimator, cancellation);
     // The equalities that the first order made redundant may be the ones that another needs.
-    Plan plan = RemoveImpliedEqualities.apply(again.reorder(PropagateEqualities.apply(rest, context)), context);
+    Plan plan =
+        RemoveImpliedEqualities.apply(
+            again.reorder(PropagateEqualities.apply(rest, context)), context);
     double cost = 0;
     double costAsItStands = 0;
     for (JoinSearch search : again.searches()) {

@@ -1,8 +1,9 @@
 package dev.dovetail.core.optimizer;
 
-import java.util.Map;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.SharedScan;
+import java.util.Map;
+
 /** Orders the remaining joins of a running query again, now that some inputs' sizes are known. */
 public interface Replanner {
   /**

@@ -1,8 +1,5 @@
 package dev.dovetail.exec.lower;
 
-import java.util.HashMap;
-import java.util.Map;
-import java.util.Objects;
 import dev.dovetail.core.estimate.CardinalityEstimator;
 import dev.dovetail.core.expr.And;
 import dev.dovetail.core.expr.Case;
@@ -26,9 +23,12 @@ import dev.dovetail.exec.physical.JoinKey;
 import dev.dovetail.exec.physical.PairSearch;
 import dev.dovetail.exec.physical.PhysicalNode;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
@@ -52,7 +52,7 @@ final class JoinLowering {
   private final CardinalityEstimator estimator;
   private final Settings settings;
   private final IdentityHashMap<Join, MatchLimit> limits = new IdentityHashMap<>();
- private final Map<Integer, Plan> buildSides = new HashMap<>();
+  private final Map<Integer, Plan> buildSides = new HashMap<>();
 
   /** The ids of the shared scans whose rows change with each round of the innermost recursion. */
   private Set<Integer> changing = Set.of();
@@ -119,7 +119,7 @@ final class JoinLowering {
         join.mark() == null ? null : new Join.Mark(join.mark().column(), And.of(split.test));
 
     boolean buildsLeft = split.buildsLeft();
- buildSides.put(header.id(), buildsLeft ? join.left() : join.right());
+    buildSides.put(header.id(), buildsLeft ? join.left() : join.right());
     PhysicalNode.HashJoin lowered =
         new PhysicalNode.HashJoin(
             header,

@@ -61,7 +61,12 @@ public final class PhysicalPlanner {
     finished.forEach((scan, definition) -> sharedDefinitions.put(scan.id(), definition));
     PhysicalNode plan = plan(query);
     for (Map.Entry<SharedScan, PhysicalNode> part : finished.entrySet()) {
-      plan = new PhysicalNode.Share(nodes.header(plan.header().estimatedRows(), plan.output()), part.getKey().name(), part.getValue(), plan);
+      plan =
+          new PhysicalNode.Share(
+              nodes.header(plan.header().estimatedRows(), plan.output()),
+              part.getKey().name(),
+              part.getValue(),
+              plan);
     }
     return plan;
   }

@@ -1,17 +1,17 @@
 package dev.dovetail.exec.profile;
 
-import java.util.HashSet;
-import java.util.Set;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.physical.PhysicalNode;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
 
 /** A physical plan with everything that its run has measured so far. */
 public final class QueryProfile {
@@ -29,7 +29,7 @@ public final class QueryProfile {
   private final MemoryAccount memory;
   private final Map<Integer, OperatorProfile> operators = new TreeMap<>();
   private volatile OperatorProfile root;
- private final List<Replanned> replanned = new CopyOnWriteArrayList<>();
+  private final List<Replanned> replanned = new CopyOnWriteArrayList<>();
   private final Queue<Span> timeline = new ConcurrentLinkedQueue<>();
   private final long startNanos = System.nanoTime();
 

@@ -2,6 +2,7 @@ package dev.dovetail.exec.profile;
 
 import java.util.List;
 import java.util.Locale;
+
 /**
  * A build side that turned out far from its estimate, and what came of planning again.
  *
@@ -10,14 +11,26 @@ import java.util.Locale;
  * @param costBefore of the remaining joins in their first order, given the true size
  */
 public record Replanned(
-    int buildId, List<String> tables, double estimatedRows, long actualRows, double costBefore, double costAfter, boolean orderChanged) {
+    int buildId,
+    List<String> tables,
+    double estimatedRows,
+    long actualRows,
+    double costBefore,
+    double costAfter,
+    boolean orderChanged) {
   public String describe() {
     return String.format(
         Locale.ROOT,
         "Planned again: {%s} had %,d rows, not the estimated %,.0f. %s",
-        String.join(", ", tables), actualRows, estimatedRows,
+        String.join(", ", tables),
+        actualRows,
+        estimatedRows,
         orderChanged
-            ? String.format(Locale.ROOT, "The remaining joins got a new order, of cost %,.0f instead of %,.0f", costAfter, costBefore)
+            ? String.format(
+                Locale.ROOT,
+                "The remaining joins got a new order, of cost %,.0f instead of %,.0f",
+                costAfter,
+                costBefore)
             : "The order stayed, as no other was much cheaper");
   }
 }

@@ -1,11 +1,11 @@
 package dev.dovetail.exec.schedule;
 
-import dev.dovetail.core.plan.properties.PlanProperties;
-import dev.dovetail.core.optimizer.Replanner;
 import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.core.estimate.CardinalityEstimator;
 import dev.dovetail.core.expr.Column;
+import dev.dovetail.core.optimizer.Replanner;
 import dev.dovetail.core.plan.Query;
+import dev.dovetail.core.plan.properties.PlanProperties;
 import dev.dovetail.core.settings.Settings;
 import dev.dovetail.exec.joinfilter.FilterRoutes;
 import dev.dovetail.exec.joinfilter.SourceStates;
@@ -28,22 +28,24 @@ public final class Execution implements AutoCloseable {
   private final PhysicalNode plan;
   private final MemoryAccount memory;
   private final PhysicalPlanner planner;
- private final PlanProperties properties;
- private final RunContext run;
- private @Nullable Replanner replanner;
+  private final PlanProperties properties;
+  private final RunContext run;
+  private @Nullable Replanner replanner;
   private final ResultQueue result;
   private boolean deep;
   private boolean started;
 
   private Execution(
-      Query query, CardinalityEstimator estimator, Settings settings,
+      Query query,
+      CardinalityEstimator estimator,
+      Settings settings,
       MemoryPool pool,
       Cancellation cancellation,
       boolean timed) {
     this.query = query;
     this.planner = new PhysicalPlanner(estimator, settings);
- this.properties = estimator.properties();
- this.plan = planner.plan(query);
+    this.properties = estimator.properties();
+    this.plan = planner.plan(query);
     this.memory = pool.open("the query");
     this.run =
         new RunContext(
@@ -74,13 +76,7 @@ public final class Execution implements AutoCloseable {
       MemoryPool pool,
       Cancellation cancellation,
       boolean timed) {
-    return new Execution(
-        query,
-        estimator,
-        settings,
-        pool,
-        cancellation,
-        timed);
+    return new Execution(query, estimator, settings, pool, cancellation, timed);
   }
 
   /** Lets the run order its remaining joins again, if a build side is far from its estimate. */
@@ -131,7 +127,15 @@ public final class Execution implements AutoCloseable {
       return Scheduler.run(stages.open(plan), run.workers()).keep(query.columns());
     } catch (Replanning.Switch next) {
       run.profile().switchTo(next.plan);
-      PlanStages rest = new PlanStages(new RunContext(run.settings(), run.workers(), run.profile(), run.timed(), new FilterRoutes(next.plan), new SourceStates()));
+      PlanStages rest =
+          new PlanStages(
+              new RunContext(
+                  run.settings(),
+                  run.workers(),
+                  run.profile(),
+                  run.timed(),
+                  new FilterRoutes(next.plan),
+                  new SourceStates()));
       next.finished.forEach(rest::store);
       return Scheduler.run(rest.open(next.plan), run.workers()).keep(query.columns());
     }

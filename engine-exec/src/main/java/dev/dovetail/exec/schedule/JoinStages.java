@@ -23,8 +23,8 @@ import dev.dovetail.exec.vector.Layout;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiConsumer;
 import java.util.Objects;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +37,7 @@ final class JoinStages {
   private final Function<PhysicalNode, Stage<Flow>> inputs;
   private final RunContext run;
   private final Map<Integer, Stage<Built>> builds = new HashMap<>();
- private BiConsumer<KeySource, Built> listener = (_, _) -> {};
+  private BiConsumer<KeySource, Built> listener = (_, _) -> {};
 
   JoinStages(Function<PhysicalNode, Stage<Flow>> inputs, RunContext run) {
     this.inputs = inputs;
@@ -50,11 +50,11 @@ final class JoinStages {
   }
 
   /** Names who is told of each finished build side. */
- void reportTo(BiConsumer<KeySource, Built> changed) {
- listener = changed;
- }
+  void reportTo(BiConsumer<KeySource, Built> changed) {
+    listener = changed;
+  }
 
-/** The build side's stage, which a scan that wants its keys may ask for before the join does. */
+  /** The build side's stage, which a scan that wants its keys may ask for before the join does. */
   Stage<Built> build(PhysicalNode.HashJoin join) {
     Stage<Built> stage = builds.get(join.id());
     if (stage == null) {
@@ -66,7 +66,7 @@ final class JoinStages {
               .then(input -> index(join, input.keep(join.build().output())))
               .map(built -> {
                 run.sources().finish(source, built.table().rows().rowCount());
- listener.accept(source, built);
+                listener.accept(source, built);
                 return built;
               });
       builds.put(join.id(), stage);

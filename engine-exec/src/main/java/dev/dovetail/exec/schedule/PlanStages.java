@@ -1,7 +1,5 @@
 package dev.dovetail.exec.schedule;
 
-import java.util.function.Function;
-import dev.dovetail.exec.pipeline.Source;
 import dev.dovetail.core.expr.Column;
 import dev.dovetail.core.plan.AggregateCall;
 import dev.dovetail.core.plan.Project;
@@ -27,8 +25,8 @@ import dev.dovetail.exec.pipeline.Breaker;
 import dev.dovetail.exec.pipeline.Operator;
 import dev.dovetail.exec.pipeline.OperatorContext;
 import dev.dovetail.exec.pipeline.Pipeline;
-import dev.dovetail.exec.pipeline.RowBlocks;
 import dev.dovetail.exec.pipeline.RowsSource;
+import dev.dovetail.exec.pipeline.Source;
 import dev.dovetail.exec.profile.OperatorProfile;
 import dev.dovetail.exec.vector.ColumnShape;
 import dev.dovetail.exec.vector.Layout;
@@ -38,6 +36,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 
 /**
  * Makes the {@link Stage}s of a plan. Each node's stage gives its output as a {@link Flow}. An
@@ -91,7 +90,10 @@ final class PlanStages {
   /** Takes a build side of an earlier plan as the rows of a share's definition. */
   void store(int definitionId, JoinStages.Built built) {
     Rows rows = built.table().rows();
-    sharedRows.put(definitionId, Stage.done(new Stored(reading -> new RowsSource(rows, reading), rows.rowCount(), built.layout())));
+    sharedRows.put(
+        definitionId,
+        Stage.done(
+            new Stored(reading -> new RowsSource(rows, reading), rows.rowCount(), built.layout())));
   }
 
   JoinStages joins() {
@@ -133,7 +135,10 @@ final class PlanStages {
           shared(read.definition())
               .map(stored ->
                   Flow.from(
-                          stored.reader().apply(context), profile, stored.layout(), stored.rowCount())
+                          stored.reader().apply(context),
+                          profile,
+                          stored.layout(),
+                          stored.rowCount())
                       .keep(read.sources())
                       .renamed(read.output()));
     };
@@ -168,7 +173,14 @@ final class PlanStages {
               .map(flow -> flow.keep(definition.output()))
               .then(flow ->
                   run.collect(flow, share)
-                      .map(collector -> new Stored(reading -> collector.blocks().read(0, collector.blocks().rowCount(), reading), collector.blocks().rowCount(), flow.layout())));
+                      .map(collector ->
+                          new Stored(
+                              reading ->
+                                  collector
+                                      .blocks()
+                                      .read(0, collector.blocks().rowCount(), reading),
+                              collector.blocks().rowCount(),
+                              flow.layout())));
       sharedRows.put(definition.id(), stage);
     }
     return stage;

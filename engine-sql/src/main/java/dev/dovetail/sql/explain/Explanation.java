@@ -33,7 +33,7 @@ public record Explanation(
         .joinSearches()
         .forEach(search -> lines.add("Join order: " + JoinSearches.summary(search)));
     profile.replanned().forEach(again -> lines.add(again.describe()));
-if (analyzed()) {
+    if (analyzed()) {
       QueryProfile.Totals totals = profile.totals();
       lines.add(
           String.format(

@@ -1,12 +1,12 @@
 package dev.dovetail.sql.explain;
 
-import dev.dovetail.exec.profile.Replanned;
 import dev.dovetail.core.plan.PlanPrinter;
 import dev.dovetail.exec.format.json.Json;
 import dev.dovetail.exec.profile.Counters;
 import dev.dovetail.exec.profile.FilterProfile;
 import dev.dovetail.exec.profile.OperatorProfile;
 import dev.dovetail.exec.profile.QueryProfile;
+import dev.dovetail.exec.profile.Replanned;
 import dev.dovetail.sql.bind.BoundStatement.Explain.Option;
 import java.util.Map;
 
@@ -32,7 +32,9 @@ public final class JsonProfile {
               totals.largestJoinOutput(),
               "peak_memory_bytes",
               totals.peakMemoryBytes()));
-      json.put("replanned", explanation.profile().replanned().stream().map(JsonProfile::replanned).toList());
+      json.put(
+          "replanned",
+          explanation.profile().replanned().stream().map(JsonProfile::replanned).toList());
     }
     json.put(
         "join_order", explanation.query().joinSearches().stream().map(JoinSearches::json).toList());
@@ -118,7 +120,19 @@ public final class JsonProfile {
   }
 
   private static Map<String, Object> replanned(Replanned again) {
-    return Json.object("build_id", again.buildId(), "estimated_rows", Math.round(again.estimatedRows()), "actual_rows", again.actualRows(), "cost_before", again.costBefore(), "cost_after", again.costAfter(), "order_changed", again.orderChanged());
+    return Json.object(
+        "build_id",
+        again.buildId(),
+        "estimated_rows",
+        Math.round(again.estimatedRows()),
+        "actual_rows",
+        again.actualRows(),
+        "cost_before",
+        again.costBefore(),
+        "cost_after",
+        again.costAfter(),
+        "order_changed",
+        again.orderChanged());
   }
 
   private static Map<String, Object> filter(FilterProfile filter) {

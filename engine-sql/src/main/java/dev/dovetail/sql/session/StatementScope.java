@@ -1,6 +1,5 @@
 package dev.dovetail.sql.session;
 
-import dev.dovetail.core.settings.JoinOrder;
 import dev.dovetail.core.catalog.Constraint;
 import dev.dovetail.core.catalog.TableSchema;
 import dev.dovetail.core.error.Cancellation;
@@ -18,6 +17,7 @@ import dev.dovetail.core.plan.AggregateCall;
 import dev.dovetail.core.plan.AggregateFunction;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.Query;
+import dev.dovetail.core.settings.JoinOrder;
 import dev.dovetail.core.settings.Settings;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.eval.EvalContext;
@@ -268,7 +268,7 @@ final class StatementScope {
     Query query = files.withReadableColumns(bound);
     long start = System.nanoTime();
     Optimizer optimizer = optimizer(settings, new Guidance(hints, this::countRows, this::warn));
- OptimizedQuery optimized = optimize(query, optimizer);
+    OptimizedQuery optimized = optimize(query, optimizer);
     long optimizedAt = System.nanoTime();
     Execution prepared =
         Execution.prepare(
@@ -283,7 +283,10 @@ final class StatementScope {
     }
     execution = prepared;
     // A chosen search or a hint is there to be studied, so its plan must run as it is.
-    if (settings.joinOrder() == JoinOrder.AUTO && !settings.leftDeepOnly() && !settings.trueCardinalities() && hints.isEmpty()) {
+    if (settings.joinOrder() == JoinOrder.AUTO
+        && !settings.leftDeepOnly()
+        && !settings.trueCardinalities()
+        && hints.isEmpty()) {
       prepared.replanWith(optimizer);
     }
     Timings timings =
@@ -292,7 +295,13 @@ final class StatementScope {
   }
 
   private Optimizer optimizer(Settings chosen, Guidance guidance) {
-    return new Optimizer(chosen, new ExecutorConstants(planning), new SampleFilters(planning), guidance, ids, cancellation);
+    return new Optimizer(
+        chosen,
+        new ExecutorConstants(planning),
+        new SampleFilters(planning),
+        guidance,
+        ids,
+        cancellation);
   }
 
   private OptimizedQuery optimize(Query query, Optimizer optimizer) {
@@ -317,7 +326,8 @@ final class StatementScope {
             .reset("left_deep_only")
             .reset("join_filters");
     OptimizedQuery optimized =
-        optimize(new Query(counting, List.of(count), List.of("count")), optimizer(usual, Guidance.NONE));
+        optimize(
+            new Query(counting, List.of(count), List.of("count")), optimizer(usual, Guidance.NONE));
     try (Execution run =
         Execution.prepare(
             optimized.query(),
@@ -336,7 +346,8 @@ final class StatementScope {
 
   /** Runs a query of one column to its end, while the statement is being bound. */
   List<Literal> valuesOf(Query query) {
-    OptimizedQuery optimized = optimize(files.withReadableColumns(query), optimizer(settings, Guidance.NONE));
+    OptimizedQuery optimized =
+        optimize(files.withReadableColumns(query), optimizer(settings, Guidance.NONE));
     SqlType type = query.columns().getFirst().type();
     List<Literal> values = new ArrayList<>();
     try (Execution run =

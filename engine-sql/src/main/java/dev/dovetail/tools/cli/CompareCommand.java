@@ -7,6 +7,9 @@ import dev.dovetail.tools.compare.OrderComparison;
 import dev.dovetail.tools.compare.OrderRace;
 import dev.dovetail.tools.compare.SessionContender;
 import dev.dovetail.tools.compare.VerdictReport;
+import dev.dovetail.tools.course.PlanCheck;
+import dev.dovetail.tools.course.StudentContender;
+import dev.dovetail.tools.course.StudentOptimizer;
 import dev.dovetail.tools.report.ComparisonPage;
 import dev.dovetail.tools.report.HtmlReport;
 import java.nio.file.Path;
@@ -47,6 +50,12 @@ final class CompareCommand implements Callable<Integer> {
       names = "--detector",
       description = "Add a contender: DPsub with the conflict detector off.")
   private boolean detector;
+
+  @Option(
+      names = "--student",
+      paramLabel = "FILE",
+      description = "Add a contender: the enumerator or cost model in this Java source file.")
+  private @Nullable Path studentFile;
 
   @Option(
       names = "--budget",
@@ -96,6 +105,7 @@ final class CompareCommand implements Callable<Integer> {
       queries.values().forEach(sql -> parent.console().println(sql + ";\n"));
       return 0;
     }
+    StudentOptimizer student = studentFile == null ? null : ExerciseCommand.compile(studentFile);
     try (Workbench workbench = query.open(parent)) {
       if (write != null) {
         TpchFiles.copies(parent.options().workload().dataset(), write)
@@ -106,8 +116,24 @@ final class CompareCommand implements Callable<Integer> {
       if (script != null) {
         script.prepare(workbench);
       }
-      List<OrderComparison> comparisons =
-          measure(workbench, queries, SessionContender.orders(workbench.session(), detector));
+      List<Contender> contenders =
+          new ArrayList<>(SessionContender.orders(workbench.session(), detector));
+      if (student != null) {
+        if (ExerciseCommand.checkPlans(workbench, student, queries, effort().timeLimit()).stream()
+            .anyMatch(PlanCheck.Wrong.class::isInstance)) {
+          workbench
+              .console()
+              .note(
+                  "Error: nothing was timed, since "
+                      + student.name()
+                      + " has no right plan for some query.");
+          return Main.FAILED;
+        }
+        for (String filters : contenders.stream().map(Contender::filters).distinct().toList()) {
+          contenders.add(StudentContender.of(student, workbench.session(), filters));
+        }
+      }
+      List<OrderComparison> comparisons = measure(workbench, queries, contenders);
       print(workbench, comparisons);
       if (html.isWanted()) {
         writePage(workbench, comparisons);

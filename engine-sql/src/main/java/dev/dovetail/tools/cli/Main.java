@@ -3,6 +3,7 @@ package dev.dovetail.tools.cli;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.sql.parse.SqlParser;
 import dev.dovetail.sql.session.Version;
+import dev.dovetail.tools.course.StudentMistake;
 import dev.dovetail.tools.shell.Shell;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -33,6 +34,7 @@ import picocli.CommandLine.ScopeType;
       TpchCommand.class,
       ExplainCommand.class,
       LearnCommand.class,
+      ExerciseCommand.class,
       CompareCommand.class
     })
 public final class Main implements Callable<Integer> {
@@ -238,6 +240,7 @@ public final class Main implements Callable<Integer> {
             + switch (error) {
               case SqlException failure -> failure.describe();
               case UsageException usage -> usage.getMessage();
+              case StudentMistake mistake -> mistake.getMessage();
               case UncheckedIOException failure ->
                   Objects.requireNonNull(failure.getCause()).getMessage();
               default -> "internal error, which is a bug in Dovetail: " + error;

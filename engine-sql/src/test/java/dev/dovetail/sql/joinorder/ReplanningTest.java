@@ -1,15 +1,15 @@
 package dev.dovetail.sql.joinorder;
 
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import dev.dovetail.sql.session.Engine;
-import java.util.List;
-import dev.dovetail.exec.profile.Replanned;
-import dev.dovetail.sql.session.RowCursor;
-import dev.dovetail.sql.session.SqlSession;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dovetail.exec.profile.Replanned;
+import dev.dovetail.sql.session.Engine;
+import dev.dovetail.sql.session.RowCursor;
+import dev.dovetail.sql.session.SqlSession;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -26,13 +26,15 @@ class ReplanningTest {
 
   @BeforeAll
   static void createTables() {
-    ENGINE.connect().execute(
-        """
-        CREATE TABLE lot AS SELECT n % 1000 AS id, n FROM range(2000) t(n);
-        CREATE TABLE fact AS SELECT n, nullif(n % 1000, 7) AS lot FROM range(30000) t(n);
-        CREATE TABLE tag AS SELECT n % 1000 AS lot, 't' || n % 17 AS tag FROM range(40000) t(n);
-        CREATE TABLE rare AS SELECT n * 67 AS id FROM range(400) t(n)
-        """);
+    ENGINE
+        .connect()
+        .execute(
+            """
+            CREATE TABLE lot AS SELECT n % 1000 AS id, n FROM range(2000) t(n);
+            CREATE TABLE fact AS SELECT n, nullif(n % 1000, 7) AS lot FROM range(30000) t(n);
+            CREATE TABLE tag AS SELECT n % 1000 AS lot, 't' || n % 17 AS tag FROM range(40000) t(n);
+            CREATE TABLE rare AS SELECT n * 67 AS id FROM range(400) t(n)
+            """);
   }
 
   @AfterAll
@@ -43,7 +45,10 @@ class ReplanningTest {
   @ParameterizedTest
   @ValueSource(strings = {"auto", "off", "runtime", "double_scan"})
   void aWrongEstimateIsPutRightWhileTheQueryRuns(String filters) {
-    for (String more : List.of("", "LEFT JOIN rare s ON s.id = f.n + 67 WHERE NOT EXISTS (SELECT 1 FROM rare u WHERE u.id = f.lot)")) {
+    for (String more :
+        List.of(
+            "",
+            "LEFT JOIN rare s ON s.id = f.n + 67 WHERE NOT EXISTS (SELECT 1 FROM rare u WHERE u.id = f.lot)")) {
       try (SqlSession session = ENGINE.connect()) {
         session.set("join_filters", filters);
         String sql = MISJUDGED.formatted(more.isEmpty() ? "" : ", s.id", more);
@@ -54,7 +59,8 @@ class ReplanningTest {
         assertThat(fixed.profile().replanned()).isEmpty();
         assertThat(adaptive.rows()).isEqualTo(fixed.rows()).isNotEmpty();
         if (filters.equals("off")) {
-          assertThat(adaptive.profile().totals().largestJoinOutput()).isLessThan(fixed.profile().totals().largestJoinOutput());
+          assertThat(adaptive.profile().totals().largestJoinOutput())
+              .isLessThan(fixed.profile().totals().largestJoinOutput());
         }
       }
     }
@@ -65,9 +71,11 @@ class ReplanningTest {
     try (SqlSession session = ENGINE.connect()) {
       String sql = MISJUDGED.formatted("", "");
       assertThat(explain(session, "EXPLAIN ANALYZE " + sql))
-          .containsPattern("Planned again: \\{lot} had .* rows, not the estimated .* got a new order")
+          .containsPattern(
+              "Planned again: \\{lot} had .* rows, not the estimated .* got a new order")
           .contains("SharedScan built_");
-      assertThat(explain(session, "EXPLAIN (ANALYZE, FORMAT JSON) " + sql)).containsPattern("\"order_changed\": ?true");
+      assertThat(explain(session, "EXPLAIN (ANALYZE, FORMAT JSON) " + sql))
+          .containsPattern("\"order_changed\": ?true");
       session.set("join_filters", "off");
       assertThat(Planned.of(session, sql).profile().operators())
           .filteredOn(operator -> operator.detail().equals("lot"))
