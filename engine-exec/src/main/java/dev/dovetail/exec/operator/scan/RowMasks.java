@@ -32,9 +32,9 @@ final class RowMasks {
     return total;
   }
 
-  /** Writes {@code first} plus the position of each set bit, and returns how many there are. */
-  static int list(long[] mask, int first, int rows, int[] out) {
-    return SIMD.isOpenFor(rows)
+  /** Writes {@code first} plus the position of each of the {@code set} bits, and counts them. */
+  static int list(long[] mask, int first, int rows, int set, int[] out) {
+    return SIMD.isOpenFor(rows) && SimdMasks.listsFaster(set, rows)
         ? SimdMasks.list(mask, first, wordsFor(rows), out)
         : listByBits(mask, first, wordsFor(rows), out);
   }

@@ -169,6 +169,11 @@ final class SimdMasks {
     }
   }
 
+  /** {@link #list} takes a step for each vector of rows, and the scalar loop one for each bit. */
+  static boolean listsFaster(int set, int rows) {
+    return set * INTS.length() > 2 * rows;
+  }
+
   static int list(long[] mask, int first, int words, int[] out) {
     int count = 0;
     for (int word = 0; word < words; word++) {

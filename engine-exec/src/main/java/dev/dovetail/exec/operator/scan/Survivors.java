@@ -118,7 +118,7 @@ final class Survivors {
   private void listIfSparse() {
     if (!listed && count < morsel().count()) {
       makeRoomForList();
-      count = count == 0 ? 0 : RowMasks.list(mask, morsel().from(), morsel().count(), rows);
+      count = count == 0 ? 0 : RowMasks.list(mask, morsel().from(), morsel().count(), count, rows);
       listed = true;
     }
     if (listed && decodesSparsely) {
