@@ -85,9 +85,13 @@ public final class PipelineRunner {
   private boolean runMorsels(Pipeline pipeline, BooleanSupplier pause) {
     int morsels = pipeline.source().morselCount();
     int first = morselsDone.get();
+    boolean backwards = pipeline.source().runsBackwards();
     workers.forEach(
         morsels - first,
-        slot -> number -> runMorsel(slot, pipeline, first + number),
+        slot ->
+            number ->
+                runMorsel(
+                    slot, pipeline, backwards ? morsels - 1 - first - number : first + number),
         () -> target.sink().isSatisfied() || pause.getAsBoolean());
     if (morselsDone.get() < morsels && !target.sink().isSatisfied()) {
       return false;

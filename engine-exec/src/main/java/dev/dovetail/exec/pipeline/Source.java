@@ -17,4 +17,9 @@ public interface Source {
   default boolean refill() {
     return false;
   }
+
+  /** Whether to start with the last morsel. Only for a sink that takes them in any order. */
+  default boolean runsBackwards() {
+    return false;
+  }
 }

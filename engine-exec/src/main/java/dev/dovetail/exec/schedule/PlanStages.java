@@ -332,7 +332,7 @@ final class PlanStages {
         && !top.keys().isEmpty()) {
       for (Pipeline pipeline : input.pipelines()) {
         if (pipeline.source() instanceof TableScanSource scan) {
-          scan.skipWhen(top.keys().getFirst().column(), sink::beats);
+          scan.skipWhen(top.keys().getFirst(), sink::beats);
         }
       }
     }

@@ -3,6 +3,7 @@ package dev.dovetail.exec.operator.scan;
 import dev.dovetail.core.expr.Column;
 import dev.dovetail.core.expr.Expr;
 import dev.dovetail.core.plan.Scan;
+import dev.dovetail.core.plan.SortKey;
 import dev.dovetail.core.settings.JoinFilters;
 import dev.dovetail.exec.eval.CompiledFilter;
 import dev.dovetail.exec.eval.CompiledProjection;
@@ -64,6 +65,7 @@ public final class TableScanSource implements Source {
 
   private long selectedRows = -1;
   private Predicate<IntFunction<ZoneMap>> isBeaten = _ -> false;
+  private boolean backwards;
 
   public TableScanSource(
       Scan scan, List<Expr> conditions, List<JoinFilter> joinFilters, OperatorContext context) {
@@ -140,13 +142,24 @@ public final class TableScanSource implements Source {
 
   /**
    * Before the scan runs: lets a top-N that takes its rows skip those that come too late in its
-   * order. {@code test} is shown the zone map of its first key.
+   * order. {@code test} is shown the zone map of its first key. If the last split comes earlier in
+   * that order than the first, as when a log's latest rows are wanted, the scan runs backwards.
    */
-  public void skipWhen(Column key, Predicate<ZoneMap> test) {
-    if (!inMemory && scan.output().contains(key)) {
-      int ordinal = scan.ordinalOf(key);
+  public void skipWhen(SortKey key, Predicate<ZoneMap> test) {
+    if (scan.output().contains(key.column()) && splits.count() > 1) {
+      int ordinal = scan.ordinalOf(key.column());
       isBeaten = zoneMaps -> test.test(zoneMaps.apply(ordinal));
+      ZoneMap first = splits.zoneMap(0, ordinal);
+      ZoneMap last = splits.zoneMap(splits.count() - 1, ordinal);
+      backwards =
+          !key.column().type().isText()
+              && (key.descending() ? last.min() > first.max() : last.max() < first.min());
     }
+  }
+
+  @Override
+  public boolean runsBackwards() {
+    return backwards;
   }
 
   @Override

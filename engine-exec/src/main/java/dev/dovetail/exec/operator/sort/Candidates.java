@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The rows of one thread that may yet be among the first k. When enough have gathered they are
  * sorted and cut back to k, and the last one kept becomes the threshold that later rows must beat.
- * A row that only ties loses, because it came later.
+ * A row that only ties loses, unless its morsel lies earlier in the input.
  *
  * <p>Each row carries its morsel's position in an extra column, to break ties between threads.
  */
@@ -66,8 +66,13 @@ final class Candidates {
     return Stream.concat(types.stream(), Stream.of(SqlType.BIGINT)).toList();
   }
 
+  static List<OrderKey> thenPosition(List<OrderKey> keys, int positionColumn) {
+    OrderKey position = new OrderKey(positionColumn, ValueOrder.LONG, false, false);
+    return Stream.concat(keys.stream(), Stream.of(position)).toList();
+  }
+
   void offer(Batch batch, long position) {
-    Batch winners = threshold == null ? batch : beating(batch, threshold);
+    Batch winners = threshold == null ? batch : beating(batch, position, threshold);
     int count = winners.rowCount();
     if (count == 0) {
       return;
@@ -136,7 +141,8 @@ final class Candidates {
     }
   }
 
-  private Batch beating(Batch batch, Rows last) {
+  private Batch beating(Batch batch, long position, Rows last) {
+    int losingFrom = position < last.column(types.size() - 1).values()[0] ? 1 : 0;
     int[] rows = contenders.writable(batch.rowCount());
     Batch near =
         selected.select(batch, contenders.setCount(notBehindOnFirstKey(batch, last, rows)));
@@ -144,7 +150,7 @@ final class Candidates {
     int count = 0;
     for (int i = 0, end = near.rowCount(); i < end; i++) {
       winners[count] = i;
-      count += comparator.compare(near, i, last, 0) < 0 ? 1 : 0;
+      count += comparator.compare(near, i, last, 0) < losingFrom ? 1 : 0;
     }
     return winning.select(near, winningRows.setCount(count));
   }
@@ -200,7 +206,7 @@ final class Candidates {
 
   private void cutBack() {
     Rows rows = held.view();
-    Selection best = firstRows(rows, keys);
+    Selection best = firstRows(rows, thenPosition(keys, types.size() - 1));
     MemoryAccount nextMemory = context.memory().temporary();
     held = new RowsBuilder(types, nextMemory);
     held.append(new SelectedBatch().select(rows, best));

@@ -4,7 +4,6 @@ import dev.dovetail.core.plan.SortKey;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.order.OrderKey;
 import dev.dovetail.exec.order.RowSorter;
-import dev.dovetail.exec.order.ValueOrder;
 import dev.dovetail.exec.pipeline.BatchConsumer;
 import dev.dovetail.exec.pipeline.Breaker;
 import dev.dovetail.exec.pipeline.Driver;
@@ -15,7 +14,6 @@ import dev.dovetail.exec.scan.ZoneMap;
 import dev.dovetail.exec.vector.Layout;
 import dev.dovetail.exec.vector.Rows;
 import dev.dovetail.exec.vector.RowsBuilder;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Queue;
@@ -85,8 +83,7 @@ public final class TopNSink implements Breaker {
     }
     candidates.clear();
     Rows rows = all.finish();
-    List<OrderKey> thenPosition = new ArrayList<>(keys);
-    thenPosition.add(new OrderKey(types.size(), ValueOrder.LONG, false, false));
+    List<OrderKey> thenPosition = Candidates.thenPosition(keys, types.size());
     int[] order =
         RowSorter.sort(
                 rows, thenPosition, 0, context.settings(), context.workers(), context.memory())
