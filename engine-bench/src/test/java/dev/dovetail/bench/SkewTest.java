@@ -42,7 +42,7 @@ class SkewTest {
             testbed.dovetail("auto", Map.of()),
             testbed.dovetail("greedy", Map.of("join_order", "greedy", "join_filters", "off")));
     List<Task> tasks = Workloads.of(Workload.SKEW);
-    assertThat(tasks).hasSize(20);
+    assertThat(tasks).hasSize(22);
     return tasks.stream()
         .map(task ->
             dynamicTest(

@@ -60,6 +60,12 @@ public final class OperatorDetails {
     while (!pending.isEmpty()) {
       PhysicalNode node = pending.pop();
       pending.addAll(node.inputs());
+      if (node instanceof PhysicalNode.HashJoin join
+          && join.search() instanceof PairSearch.Intersection intersection) {
+        intersection.buildKeys().stream()
+            .flatMap(key -> key.condition().columns().stream())
+            .forEach(column -> note.accept(column.qualifier(), column.name()));
+      }
       if (node instanceof PhysicalNode.TableScan(_, Scan scan, _)) {
         scan.table().schema().fields().forEach(field -> note.accept(scan.alias(), field.name()));
       } else {

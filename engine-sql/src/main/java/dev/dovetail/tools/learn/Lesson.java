@@ -16,6 +16,8 @@ public record Lesson(String name, String title, List<Step> steps) {
     SQL,
     /** Its plan, with estimates, counts and memory. */
     PLAN,
+    /** Its plan, from the fastest of several runs, so that its time means something. */
+    TIMED,
     /** Its plan, and each operator's five answers. */
     ANSWERS,
     /** Nothing: the text quotes its measurements. */

@@ -13,7 +13,8 @@ import java.util.stream.Stream;
 /** Reads the subset of Markdown in which lessons are written. */
 final class LessonParser {
   private static final String FENCE = "```";
-  private static final Pattern RUN = Pattern.compile("(sql|plan|answers|measure)(?: +(\\w+))?");
+  private static final Pattern RUN =
+      Pattern.compile("(sql|plan|timed|answers|measure)(?: +(\\w+))?");
   private static final Pattern PLOT =
       Pattern.compile("plot +(\\w+) +(\\S+) +for +(\\w+) +in +(\\S.*)");
 

@@ -104,7 +104,7 @@ public final class LessonRun {
 
   private void showRun(Lesson.Run step) {
     showIndented(step.sql().lines().toList());
-    Finished finished = measure(step.name(), step.sql());
+    Finished finished = measure(step.name(), step.sql(), step.display() == Lesson.Display.TIMED);
     if (step.display() == Lesson.Display.SQL) {
       reader.show("");
       reader.show(finished.firstRows().get());
@@ -127,7 +127,9 @@ public final class LessonRun {
     for (String value : plot.values()) {
       String sql = plot.sql().replace("{" + plot.variable() + "}", value);
       values.add(
-          measure(plot.name() + (values.size() + 1), sql).measurements().get(plot.measure()));
+          measure(plot.name() + (values.size() + 1), sql, false)
+              .measurements()
+              .get(plot.measure()));
     }
     double largest = values.stream().mapToDouble(Measurements.Value::size).max().orElseThrow();
     List<List<String>> rows = new ArrayList<>();
@@ -145,7 +147,7 @@ public final class LessonRun {
   private record Finished(
       ProfiledRun run, Supplier<Outcome> firstRows, Measurements measurements) {}
 
-  private Finished measure(String name, String script) {
+  private Finished measure(String name, String script, boolean warm) {
     List<StatementText> statements = ScriptSplitter.split(script);
     if (statements.isEmpty()) {
       throw new SqlException(ErrorCode.INVALID_ARGUMENT, "this block has no query");
@@ -168,7 +170,10 @@ public final class LessonRun {
         query.drain();
       }
       Supplier<Outcome> firstRows = () -> Outcome.of("SELECT", query.names(), query.types(), kept);
-      ProfiledRun run = ProfiledRun.of(query, session.settings(), 1);
+      ProfiledRun run =
+          warm
+              ? ProfiledRun.warm(session, statements.getLast().text())
+              : ProfiledRun.of(query, session.settings(), 1);
       Measurements measurements = new Measurements(run, firstRows.get(), functions);
       if (!name.isEmpty()) {
         runs.put(name, measurements);

@@ -254,3 +254,30 @@ WHERE home.continent = 'Asia' AND origin.continent = 'Europe' AND host.continent
 GROUP BY home.name, origin.name
 ORDER BY plays DESC, home.name, origin.name
 LIMIT 10;
+
+-- Q21. Under which tags do people play an artist in the week after seeing them live?
+SELECT tag.name, count(*) AS plays
+FROM play
+JOIN track ON track.id = play.track_id
+JOIN artist_tag ON artist_tag.artist_id = track.artist_id
+JOIN tag ON tag.id = artist_tag.tag_id
+WHERE EXISTS (
+  SELECT 1 FROM ticket JOIN concert ON concert.id = ticket.concert_id
+  WHERE ticket.person_id = play.person_id AND concert.artist_id = track.artist_id
+    AND concert.day < play.day AND play.day <= concert.day + 7)
+GROUP BY tag.name
+ORDER BY plays DESC, tag.name
+LIMIT 20;
+
+-- Q22. Under which tags are artists played in the first three days of a new album?
+SELECT tag.name, count(*) AS plays
+FROM play
+JOIN track ON track.id = play.track_id
+JOIN artist_tag ON artist_tag.artist_id = track.artist_id
+JOIN tag ON tag.id = artist_tag.tag_id
+WHERE EXISTS (
+  SELECT 1 FROM album
+  WHERE album.artist_id = track.artist_id AND play.day BETWEEN album.released AND album.released + 2)
+GROUP BY tag.name
+ORDER BY plays DESC, tag.name
+LIMIT 20;

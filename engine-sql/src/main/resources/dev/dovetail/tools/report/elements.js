@@ -69,7 +69,7 @@ function shortener(names, limit) {
   const short = new Map();
   for (const name of distinct) {
     const letters = [...name];
-    const differsAt = Math.max(0, ...distinct.map(other => [...other]).map(other => letters.findIndex((letter, i) => letter !== other[i])));
+    const differsAt = Math.max(0, ...distinct.map(other => [...other]).map(other => letters.findIndex((letter, i) => i < other.length && letter !== other[i])));
     const head = Math.floor(limit / 2) - 1;
     const tail = limit - head - 1;
     const from = Math.min(differsAt - 4, letters.length - tail);

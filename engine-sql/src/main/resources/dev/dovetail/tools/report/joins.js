@@ -42,6 +42,7 @@ function graphView(search, onToggle) {
   });
   const radius = search.relations.length > 16 ? 12 : 18;
   const short = shortener(search.relations, 18);
+  const inside = (x, caption) => Math.max(5 * caption.length, Math.min(x, GRAPH.width - 5 * caption.length));
   const nodes = search.relations.map((name, relation) => {
     const {x, y} = places[relation];
     const toggle = () => node.setAttribute('aria-pressed', onToggle(relation));
@@ -58,7 +59,7 @@ function graphView(search, onToggle) {
     svg('title', {}, name),
     svg('circle', {cx: x, cy: y, r: radius}),
     svg('text', {class: 'letter', x, y: y + 5.5}, letterOf(relation)),
-    svg('text', {class: 'caption', x, y: y < GRAPH.height / 2 - 1 ? y - radius - 7 : y + radius + 18}, short(name)));
+    svg('text', {class: 'caption', x: inside(x, short(name)), y: y < GRAPH.height / 2 - 1 ? y - radius - 7 : y + radius + 18}, short(name)));
     return node;
   });
 
@@ -220,7 +221,7 @@ function greedyView(search, onSelect) {
 }
 
 function drawReason(reason) {
-  return [html('span', {class: 'consequence'}, reason.consequence), ' ', html('span', {class: 'quiet'}, reason.rule)];
+  return [html('span', {class: 'consequence'}, reason.consequence), html('details', {class: 'quiet'}, html('summary', {}, 'The rule'), reason.rule)];
 }
 
 /** The table, the steps, the graph and the text beneath it all show one selection. */
@@ -236,7 +237,7 @@ function drawSearch(search) {
     setChildren(heading, html('b', {class: join.link === undefined ? '' : 'refused'}, `${title}: `), nameOf(join));
     const links = join.link === undefined ? search.links.filter(link => connects(link, join)) : [search.links[join.link]];
     setChildren(detail, links.map(link => html('code', {}, link.condition)),
-        join.link !== undefined && html('p', {}, drawReason(search.reasons[join.reason])));
+        join.link !== undefined && html('div', {}, drawReason(search.reasons[join.reason])));
   }
 
   function showSubset(subset, {reveal, refusedFirst}) {

@@ -5,7 +5,7 @@ const WIDEST_EDGE = 26;
 const READABLE_ZOOM = {least: 0.9, most: 1.25};
 const MANY_ARROWS = 16;
 const NOTABLE_ERROR = 4;
-const LONGEST = {title: 22, besideTime: 15, source: 20};
+const LONGEST = {title: 22, besideTime: 15, source: 19};
 
 /** The operators by id, each given its `parent`. */
 function indexPlan(operator, parent = null, byId = new Map()) {
@@ -150,7 +150,7 @@ function planView(run, byId, select) {
   const mostRows = Math.max(1, ...operators.map(each => each.rows));
   const short = {
     title: shortener(operators.map(each => each.title), LONGEST.title),
-    source: shortener(operators.flatMap(each => each.filters).map(filter => filter.source), LONGEST.source),
+    source: shortener(operators.flatMap(each => [each.table, ...each.filters.map(filter => filter.source)]), LONGEST.source),
   };
   const boxes = new Map(operators.map(each => [each, drawOperator(each, run, select, short)]));
   const arrowhead = svg('marker',

@@ -111,7 +111,7 @@ class CompareCommandTest {
         "--time-limit NaN",
         "5 -c x",
         "-c ;",
-        "21 --workload skew",
+        "23 --workload skew",
         "--workload job",
         "--show -c x",
         "5 --write x"

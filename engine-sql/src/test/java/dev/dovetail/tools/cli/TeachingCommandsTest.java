@@ -155,7 +155,7 @@ class TeachingCommandsTest {
                     "--html",
                     folder.resolve("no/page.html").toString()),
                 "there is no folder",
-            List.of("learn", "14"), "there is no lesson '14'",
+            List.of("learn", "99"), "there is no lesson '99'",
             List.of("learn", "and"), "could be",
             List.of("learn", "missing.md"), "no such file")
         .forEach((arguments, message) -> {

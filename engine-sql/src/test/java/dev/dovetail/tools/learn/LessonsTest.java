@@ -43,8 +43,8 @@ class LessonsTest {
   }
 
   @Test
-  void thereAreThirteen() {
-    assertThat(Lessons.builtIn()).hasSize(13);
+  void thereAreFifteen() {
+    assertThat(Lessons.builtIn()).hasSize(15);
   }
 
   @TestFactory
