@@ -30,6 +30,8 @@ public record AggregateFunction(
     CONTINUOUS,
     /** A constant DOUBLE from 0 to 1, or down to -1 to count from the greatest value. */
     FRACTION,
+    /** A whole number, which keeps its type if that is an integer type. */
+    INTEGER,
     /** Any number, as a DOUBLE. */
     DOUBLE,
     BOOLEAN,

@@ -22,6 +22,7 @@ public final class AggregateRegistry {
               StatisticalAggregates::define,
               OrderedSetAggregates::define,
               DistinctEstimate::define,
+              BitAggregation::define,
               StringAggregation::define));
 
   private final Map<String, AggregateFunction> byName = new LinkedHashMap<>();

@@ -144,6 +144,9 @@ public final class FunctionRegistry implements FunctionResolver {
     if (own == null && clock != null) {
       return readClock(name, clock, arguments, millis);
     }
+    if (name.equals("age") && arguments.size() == 1) {
+      return BUILT_IN.call(name, resolve("current_date", List.of(), millis), arguments.getFirst());
+    }
     List<Overload> overloads = own != null ? List.of(own) : BUILT_IN.overloads(name);
     if (overloads.isEmpty()) {
       throw new SqlException(

@@ -115,6 +115,10 @@ record AggregateSignature(AggregateFunction function, List<Expr> arguments) {
             default -> typing.cast(number(typed, call), SqlType.DOUBLE);
           };
       case FRACTION -> fraction(typed, -1, call, typing);
+      case INTEGER ->
+          typed.type().isInteger()
+              ? typed
+              : typing.wholeNumber(typed, "the argument of " + call.name());
       case DOUBLE -> typing.cast(number(typed, call), SqlType.DOUBLE);
       case BOOLEAN -> typing.condition(argument, call.name());
       case TEXT -> typing.cast(argument, SqlType.VARCHAR);
