@@ -37,7 +37,7 @@ class BenchTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"threads", "concurrent"})
+  @ValueSource(strings = {"threads", "concurrent", "append"})
   void suitesWithoutAChartRun(String suite) {
     assertThat(Bench.run(suite, "-q", "6", "--sf=0.01", "--warmup=0", "--rounds=1")).isZero();
   }

@@ -5,6 +5,7 @@ import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.type.Interval;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.function.UserFunction;
+import dev.dovetail.sql.api.Appender;
 import dev.dovetail.sql.api.Database;
 import dev.dovetail.sql.api.Result;
 import dev.dovetail.sql.api.Session;
@@ -25,6 +26,7 @@ final class JavaSurface {
           Database.class,
           Session.class,
           Result.class,
+          Appender.class,
           DovetailDriver.class,
           SqlException.class,
           ErrorCode.class,

@@ -103,8 +103,7 @@ final class ResultQueue implements Sink {
    */
   void start(
       Flow flow, double estimatedRows, boolean deep, Function<Workers, PipelineRunner> runner) {
-    // Each thread may have a morsel under way, and all of them together must leave memory for
-    // others.
+    // Each thread may have a morsel under way, and together they must leave memory for others.
     capacity =
         Math.clamp((pool.limit() - pool.used()) / (4L * workers.threads()), 1, MOST_BYTES_AHEAD);
     if (flow.maxRows() <= capacity / rowBytes(flow, LONG_TEXT_BYTES)) {
@@ -291,6 +290,7 @@ final class ResultQueue implements Sink {
       pause();
     }
     morsels.clear();
+    bytesWithReader = 0;
     if (interrupted) {
       Thread.currentThread().interrupt();
     }
