@@ -67,7 +67,7 @@ class ResourceLimitsTest {
           Project; SELECT max(length(lpad(t, 200000 + x, 'y'))) FROM page
           Project; SELECT max(length(upper(t || t || t || t || t) || lower(t || t || t || t || t))) FROM page
           Project; SELECT length(regexp_replace(repeat('a', 1000), 'a', repeat('b', 100000), 'g'))
-          RecursiveUnion; WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n FROM r, digit) SELECT count(*) FROM r
+          RecursiveUnion; WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n FROM r, digit) SELECT sum(n) FROM r
           RecursiveUnion; WITH RECURSIVE r(n) AS (SELECT x FROM thousand UNION SELECT n + 1000 FROM r) SELECT count(*) FROM r
           Sort; SELECT x FROM billion ORDER BY x DESC
           TopN; SELECT x FROM billion ORDER BY x DESC LIMIT 100000000
@@ -76,7 +76,7 @@ class ResourceLimitsTest {
           Aggregate; SELECT length(string_agg(x::VARCHAR, ',')) FROM billion
           Aggregate; SELECT median(x) FROM billion
           Aggregate; SELECT max(c) FROM (SELECT count(*) AS c FROM billion GROUP BY x * 7919) t
-          Distinct; SELECT count(DISTINCT x * 7919) FROM billion
+          Aggregate; SELECT count(DISTINCT x * 7919) FROM billion
           Join; SELECT count(*) FROM billion a JOIN billion b ON a.x = b.x
           table; CREATE TABLE copied AS SELECT * FROM billion
           TPC-H; CALL dbgen(sf = 100)
