@@ -1,5 +1,6 @@
 package dev.dovetail.sql.unparse;
 
+import dev.dovetail.core.expr.Cast;
 import dev.dovetail.core.expr.Column;
 import dev.dovetail.core.expr.Expr;
 import dev.dovetail.core.expr.Literal;
@@ -26,6 +27,15 @@ final class CallWriter {
     List<Block.OrderKey> varying =
         keys.stream().filter(key -> !(scope.resolve(key.column()) instanceof Literal)).toList();
     String order = varying.isEmpty() ? "" : orderBy(varying);
+    if (call.distinct() && !varying.isEmpty()) {
+      // The key is the argument, and must be spelled as that is, even if it has a column by now.
+      Expr argument = scope.resolve(call.arguments().getFirst());
+      Expr key =
+          argument instanceof Cast cast && !cast.type().equals(varying.getFirst().column().type())
+              ? cast.operand()
+              : argument;
+      order = "ORDER BY " + scope.exprs().write(key) + varying.getFirst().direction();
+    }
     String filter =
         call.filter().equals(Literal.TRUE)
             ? ""
