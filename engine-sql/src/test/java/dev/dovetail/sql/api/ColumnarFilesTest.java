@@ -165,7 +165,7 @@ class ColumnarFilesTest extends FileFixture {
 
   @Test
   void aFileThatIsReplacedWhileItIsReadIsNotCalledCorrupt() throws SQLException, IOException {
-    writeWithDuckDb("COPY (SELECT i FROM range(1500000) r(i)) TO '@f.parquet'");
+    writeWithDuckDb("COPY (SELECT i FROM range(2500000) r(i)) TO '@f.parquet'");
     try (Result unread = start("SET threads = 1; SELECT * FROM '@f.parquet'")) {
       write("f.parquet", "x".repeat((int) Files.size(folder.resolve("f.parquet")) + 1));
       assertThatThrownBy(unread::toList).hasMessageContaining("changed while it was being read");

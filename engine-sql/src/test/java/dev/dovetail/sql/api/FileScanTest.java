@@ -143,13 +143,13 @@ class FileScanTest extends FileFixture {
     String text = "a,b\n" + "1,2\n".repeat(1_000_000);
     write("f.csv", text);
     values("SET threads = 1; COPY (SELECT * FROM '@f.csv') TO '@f.arrow'");
-    try (Result unread = start("SELECT * FROM '@f.csv'")) {
+    try (Result unread = start("SELECT *, a + b FROM '@f.csv'")) {
       try (FileChannel file = FileChannel.open(folder.resolve("f.csv"), StandardOpenOption.WRITE)) {
         file.write(ByteBuffer.wrap(new byte[] {'7'}), text.length() - 2);
       }
       assertThatThrownBy(unread::toList).hasMessageContaining("changed while it was being read");
     }
-    try (Result unread = start("SELECT * FROM '@f.arrow'")) {
+    try (Result unread = start("SELECT *, a + b FROM '@f.arrow'")) {
       Files.setLastModifiedTime(folder.resolve("f.arrow"), FileTime.fromMillis(0));
       assertThatThrownBy(unread::toList).hasMessageContaining("changed while it was being read");
     }

@@ -84,4 +84,16 @@ class ParquetSkippingTest extends FileFixture {
           .containsExactly("é000", "é399");
     }
   }
+
+  @Test
+  void decodingOnlySurvivorsGivesWhatDecodingAllRowsGives() throws IOException, SQLException {
+    unpack("small_pages_1.parquet");
+    unpack("small_pages_2.parquet");
+    writeGroups();
+    for (String file : List.of("small_pages_1", "small_pages_2", "f")) {
+      for (String condition : List.of("i % 97 = 0", "i % 1000 < 20", "i % 4096 = 4095")) {
+        rowsRead("SELECT * FROM '@" + file + ".parquet' WHERE " + condition);
+      }
+    }
+  }
 }

@@ -66,6 +66,23 @@ class ParquetWritingTest extends FileFixture {
   }
 
   @Test
+  void duckDbReadsEveryTypeAndItsBounds() throws SQLException {
+    List<String> expected =
+        rows(EXTREMES + "; COPY t TO '@f.parquet'; SELECT * EXCLUDE (span) FROM t");
+    writeWithDuckDb(
+        """
+        COPY (SELECT * EXCLUDE (span) FROM '@f.parquet') TO '@g.parquet';
+        COPY (SELECT stats_min_value, stats_max_value FROM parquet_metadata('@f.parquet') WHERE column_id IN (0, 4, 6, 7, 9)) TO '@bounds.csv'\
+        """);
+    assertThat(rows("SELECT * FROM '@g.parquet'")).isEqualTo(expected);
+    String nines = "9".repeat(36) + ".99";
+    assertThat(
+            rows("SELECT * FROM read_csv('@bounds.csv', header = true, skip_empty_rows = false)"))
+        .containsExactly(
+            "false|true", "-999.9|999.9", "-" + nines + "|" + nines, "NULL|NULL", "|größer");
+  }
+
+  @Test
   void badOptionsAreNamed() {
     assertThat(error("COPY (SELECT 1) TO '@f.parquet' (COMPRESSION rar)"))
         .contains("COMPRESSION must be snappy");

@@ -127,6 +127,9 @@ final class JsonFile implements DataFile {
     /** By column and row, where a value starts, or -1 if its key is absent. */
     private final int[] starts = new int[capacity * columns.size()];
 
+    private final int[] ends = new int[starts.length];
+    private final BitSet columnsWithEnds = new BitSet();
+
     private final Map<Integer, Vector> vectors = new HashMap<>();
     private byte[] bytes = {};
     private @Nullable JsonRecords records;
@@ -171,6 +174,7 @@ final class JsonFile implements DataFile {
     @Override
     public int next() throws IOException {
       Arrays.fill(starts, -1);
+      columnsWithEnds.clear();
       rowCount = 0;
       while (rowCount < capacity && Objects.requireNonNull(records).next()) {
         rowCount++;
@@ -195,10 +199,11 @@ final class JsonFile implements DataFile {
     @Override
     public void checkGuess(int column) {
       if (ranges != null) {
+        findEnds(column);
         JsonEvidence more = new JsonEvidence();
         for (int cell = column * capacity; cell < column * capacity + rowCount; cell++) {
-          if (starts[cell] >= 0) {
-            more.add(bytes, starts[cell], JsonRecords.endOfValue(bytes, starts[cell]));
+          if (ends[cell] > 0) {
+            more.add(bytes, starts[cell], ends[cell]);
           }
         }
         Objects.requireNonNull(guesses).get(column).mergeIfAgreeing(more);
@@ -216,11 +221,12 @@ final class JsonFile implements DataFile {
                 vector.countTextAgainst(memory);
                 return vector;
               });
+      findEnds(column);
       long[] values = out.reset(rowCount);
       StringPool strings = type.isText() ? out.resetStrings() : null;
       for (int row = 0; row < rowCount; row++) {
         int from = starts[column * capacity + row];
-        int to = from < 0 || bytes[from] == 'n' ? 0 : JsonRecords.endOfValue(bytes, from);
+        int to = ends[column * capacity + row];
         if (to == 0) {
           values[row] = 0;
           out.writableNulls(rowCount)[row] = true;
@@ -237,6 +243,17 @@ final class JsonFile implements DataFile {
         }
       }
       return out;
+    }
+
+    /** An end of 0 stands for NULL. */
+    private void findEnds(int column) {
+      if (!columnsWithEnds.get(column)) {
+        columnsWithEnds.set(column);
+        for (int cell = column * capacity; cell < column * capacity + rowCount; cell++) {
+          int start = starts[cell];
+          ends[cell] = start < 0 || bytes[start] == 'n' ? 0 : JsonRecords.endOfValue(bytes, start);
+        }
+      }
     }
 
     private int addText(StringPool strings, int from, int to, boolean asJson) throws IOException {

@@ -17,6 +17,7 @@ import dev.hardwood.metadata.Encoding;
 import dev.hardwood.metadata.FieldPath;
 import dev.hardwood.metadata.PageType;
 import dev.hardwood.metadata.Statistics;
+import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -39,6 +40,9 @@ final class EncodedChunk {
 
   /** So few distinct values always get a dictionary, from which readers learn what occurs. */
   private static final int FEW_DISTINCT = 64;
+
+  /** If nearly all of so many first values differ, the others are not looked at. */
+  private static final int TRIAL_VALUES = 4096;
 
   private final PlainValues plain;
   private final int rowCount;
@@ -111,7 +115,7 @@ final class EncodedChunk {
       int index =
           type.isText() ? texts.intern(values.strings(), (int) slot) : numbers.indexOf(slot);
       indexes[i] = index < 0 ? numbers.add(slot) : index;
-      if (indexes[i] == entries.length) {
+      if (indexes[i] == entries.length || (i == TRIAL_VALUES && size > 0.99 * TRIAL_VALUES)) {
         return null;
       }
       if (indexes[i] == size) {
@@ -123,14 +127,19 @@ final class EncodedChunk {
 
   /** Returns how many of the rows have a value. */
   private int writeDataPage(int firstRow, int rows, int firstValue) {
-    RleBitPackingHybridEncoder levels = new RleBitPackingHybridEncoder(1);
-    int end = firstValue;
-    for (int row = firstRow; row < firstRow + rows; row++) {
-      int level = plain.values().isNull(row) ? 0 : 1;
-      levels.writeInt(level);
-      end += level;
+    int end = firstValue + rows;
+    byte[] definitions;
+    if (present.length == rowCount) {
+      definitions = runOfOnes(rows);
+    } else {
+      RleBitPackingHybridEncoder levels = new RleBitPackingHybridEncoder(1);
+      for (int row = firstRow; row < firstRow + rows; row++) {
+        int level = plain.values().isNull(row) ? 0 : 1;
+        levels.writeInt(level);
+        end -= 1 - level;
+      }
+      definitions = levels.toByteArray();
     }
-    byte[] definitions = levels.toByteArray();
     int levelBytes = Integer.BYTES + definitions.length;
     if (dictionary == null) {
       newPage(levelBytes + plain.sizeOf(present, firstValue, end))
@@ -151,6 +160,16 @@ final class EncodedChunk {
     finishPage(
         PageType.DATA_PAGE, rows, dictionary == null ? Encoding.PLAIN : Encoding.RLE_DICTIONARY);
     return end - firstValue;
+  }
+
+  /** The levels of rows without a NULL: twice their number, seven bits at a time, and then a 1. */
+  private static byte[] runOfOnes(int rows) {
+    ByteArrayOutputStream run = new ByteArrayOutputStream();
+    for (int header = 2 * rows; header != 0; header >>>= 7) {
+      run.write(header < 0x80 ? header : header | 0x80);
+    }
+    run.write(1);
+    return run.toByteArray();
   }
 
   private ByteBuffer newPage(int bytes) {

@@ -46,9 +46,6 @@ final class ParquetSink implements RowSink {
   private static final int STEP_ROWS = 2048;
   private static final long MOST_GROUP_BYTES = 64 << 20;
 
-  /** Beside the collected rows, there are the encoder's copy of them and its output. */
-  private static final int COPIES_WHILE_ENCODING = 2;
-
   private final WritableByteChannel out;
   private final Setup setup;
   private final CompressionCodec codec;
@@ -62,7 +59,7 @@ final class ParquetSink implements RowSink {
   /** By column, the size of the collected rows. */
   private final long[] bytes;
 
-  private RowsBuilder rows;
+  private final RowsBuilder rows;
   private long position;
 
   ParquetSink(OutputStream out, Setup setup) throws IOException {
@@ -109,13 +106,20 @@ final class ParquetSink implements RowSink {
   }
 
   private void flush() throws IOException {
-    Rows group = rows.finish();
-    // A group that fails to be written is not tried again when the sink is closed.
-    rows = new RowsBuilder(setup.types(), memory);
-    if (group.rowCount() == 0) {
-      return;
+    try (MemoryAccount encoding = memory.temporary()) {
+      if (rows.rowCount() > 0) {
+        // The encoded pages take at most as much as the rows.
+        encoding.reserve(Arrays.stream(bytes).sum());
+        writeGroup(rows.view());
+      }
+    } finally {
+      // A group that fails to be written is not tried again when the sink is closed.
+      rows.clear();
+      Arrays.fill(bytes, 0);
     }
-    memory.reserve(COPIES_WHILE_ENCODING * Arrays.stream(bytes).sum());
+  }
+
+  private void writeGroup(Rows group) throws IOException {
     List<ColumnChunk> chunks = new ArrayList<>();
     long size = 0;
     for (EncodedChunk chunk : encode(group)) {
@@ -126,8 +130,6 @@ final class ParquetSink implements RowSink {
       }
     }
     groups.add(new RowGroup(chunks, size, group.rowCount()));
-    Arrays.fill(bytes, 0);
-    memory.close();
   }
 
   /** The largest columns start first, so that the threads end together. */

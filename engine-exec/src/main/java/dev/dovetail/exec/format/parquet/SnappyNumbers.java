@@ -55,10 +55,24 @@ final class SnappyNumbers {
   }
 
   private void unpackUpTo(int end) throws IOException {
+    ByteBuffer in = this.in;
+    byte[] out = this.out;
+    int start = this.start;
     int at = read;
     int to = written;
     while (at < end) {
       long word = in.getLong(at);
+      // Most numbers are up to four new bytes and then a short copy, which one word holds together.
+      if ((word & 0xF3) == 0) {
+        int count = ((int) word >>> 2 & 3) + 1;
+        WORDS.set(out, to, word >>> Byte.SIZE);
+        to += count;
+        at += 1 + count;
+        word >>>= Byte.SIZE * (1 + count);
+        if (at >= end || (word & 3) == 0 || (word & 3) == 3) {
+          continue;
+        }
+      }
       int tag = (int) word & 0xFF;
       int kind = tag & 3;
       int length = (tag >>> 2) + 1;
