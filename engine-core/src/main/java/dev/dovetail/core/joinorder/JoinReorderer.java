@@ -7,6 +7,9 @@ import dev.dovetail.core.estimate.CardinalityEstimator;
 import dev.dovetail.core.plan.Filter;
 import dev.dovetail.core.plan.Join;
 import dev.dovetail.core.plan.Plan;
+import dev.dovetail.core.plan.PlanWalk;
+import dev.dovetail.core.plan.RecursiveUnion;
+import dev.dovetail.core.plan.SharedScan;
 import dev.dovetail.core.plan.With;
 import dev.dovetail.core.plan.properties.PlanProperties;
 import dev.dovetail.core.settings.JoinOrder;
@@ -15,9 +18,11 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 
@@ -172,8 +177,24 @@ public final class JoinReorderer {
       for (With with : enclosing) {
         plan = with.withInputs(List.of(with.definition(), plan));
       }
-      return guidance.counter().applyAsDouble(plan);
+      return readsWorkingTable(plan) ? Double.NaN : guidance.counter().applyAsDouble(plan);
     };
+  }
+
+  /** A part of a recursion's step cannot run alone, and has other rows in each round. */
+  private static boolean readsWorkingTable(Plan plan) {
+    Set<Integer> undefined = new HashSet<>();
+    PlanWalk.forEach(
+        plan,
+        node -> {
+          switch (node) {
+            case SharedScan scan -> undefined.add(scan.id());
+            case With with -> undefined.remove(with.id());
+            case RecursiveUnion recursion -> undefined.remove(recursion.id());
+            default -> {}
+          }
+        });
+    return !undefined.isEmpty();
   }
 
   /** Searches for the joins that the hints leave open. */
