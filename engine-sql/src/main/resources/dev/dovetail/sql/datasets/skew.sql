@@ -255,16 +255,15 @@ GROUP BY home.name, origin.name
 ORDER BY plays DESC, home.name, origin.name
 LIMIT 10;
 
--- Q21. Under which tags do people play an artist in the week after seeing them live?
+-- Q21. Under which tags are artists played while they are off the road, two months from any concert?
 SELECT tag.name, count(*) AS plays
 FROM play
 JOIN track ON track.id = play.track_id
 JOIN artist_tag ON artist_tag.artist_id = track.artist_id
 JOIN tag ON tag.id = artist_tag.tag_id
-WHERE EXISTS (
-  SELECT 1 FROM ticket JOIN concert ON concert.id = ticket.concert_id
-  WHERE ticket.person_id = play.person_id AND concert.artist_id = track.artist_id
-    AND concert.day < play.day AND play.day <= concert.day + 7)
+WHERE NOT EXISTS (
+  SELECT 1 FROM concert
+  WHERE concert.artist_id = track.artist_id AND play.day BETWEEN concert.day - 60 AND concert.day + 60)
 GROUP BY tag.name
 ORDER BY plays DESC, tag.name
 LIMIT 20;
