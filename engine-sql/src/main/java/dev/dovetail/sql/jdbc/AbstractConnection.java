@@ -6,7 +6,6 @@ import java.sql.CallableStatement;
 import java.sql.Clob;
 import java.sql.Connection;
 import java.sql.NClob;
-import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.SQLXML;
 import java.sql.Savepoint;
@@ -54,16 +53,6 @@ abstract class AbstractConnection implements Connection, SelfWrapper {
   public CallableStatement prepareCall(String sql, int type, int concurrency, int holdability)
       throws SQLException {
     throw JdbcErrors.unsupported("prepareCall");
-  }
-
-  @Override
-  public PreparedStatement prepareStatement(String sql, int[] keyColumns) throws SQLException {
-    throw JdbcErrors.unsupported("prepareStatement");
-  }
-
-  @Override
-  public PreparedStatement prepareStatement(String sql, String[] keyColumns) throws SQLException {
-    throw JdbcErrors.unsupported("prepareStatement");
   }
 
   @Override

@@ -30,7 +30,7 @@ final class DatabaseFacts implements InvocationHandler {
           supportsOpenCursorsAcrossCommit supportsOpenStatementsAcrossCommit supportsBatchUpdates
           supportsTransactions supportsDataDefinitionAndDataManipulationTransactions supportsMultipleTransactions
           supportsOpenCursorsAcrossRollback supportsOpenStatementsAcrossRollback
-          supportsAlterTableWithAddColumn supportsAlterTableWithDropColumn
+          supportsAlterTableWithAddColumn supportsAlterTableWithDropColumn supportsGetGeneratedKeys
           """
               .split("\\s+"));
 

@@ -39,6 +39,9 @@ final class DovetailConnection extends AbstractConnection {
     PRIVATE_DATABASES.addAndGet(isPrivate ? 1 : 0);
     this.url = url;
     this.session = session;
+    if (Boolean.getBoolean("dovetail.commitEachStatement")) {
+      session.commitEachStatement();
+    }
   }
 
   SqlSession session() {
@@ -99,9 +102,13 @@ final class DovetailConnection extends AbstractConnection {
 
   @Override
   public PreparedStatement prepareStatement(String sql) throws SQLException {
+    return prepare(sql, GeneratedKeys.Request.NONE);
+  }
+
+  private PreparedStatement prepare(String sql, GeneratedKeys.Request keys) throws SQLException {
     checkOpen();
     return new DovetailPreparedStatement(
-        this, JdbcErrors.call(() -> Prepared.of(EscapeSyntax.translate(sql))));
+        this, JdbcErrors.call(() -> Prepared.of(EscapeSyntax.translate(sql))), keys);
   }
 
   @Override
@@ -119,7 +126,17 @@ final class DovetailConnection extends AbstractConnection {
 
   @Override
   public PreparedStatement prepareStatement(String sql, int generatedKeys) throws SQLException {
-    return prepareStatement(sql);
+    return prepare(sql, GeneratedKeys.Request.of(generatedKeys));
+  }
+
+  @Override
+  public PreparedStatement prepareStatement(String sql, int[] keyColumns) throws SQLException {
+    return prepare(sql, GeneratedKeys.Request.of(keyColumns));
+  }
+
+  @Override
+  public PreparedStatement prepareStatement(String sql, String[] keyColumns) throws SQLException {
+    return prepare(sql, GeneratedKeys.Request.of(keyColumns));
   }
 
   private static void checkCursor(int type, int concurrency) throws SQLException {

@@ -35,11 +35,13 @@ import org.jspecify.annotations.Nullable;
 /** A statement that is parsed once, and planned for each set of values, which improves its plan. */
 final class DovetailPreparedStatement extends AbstractPreparedStatement {
   private final Prepared statement;
+  private final GeneratedKeys.Request keys;
   private final @Nullable Literal[] parameters;
   private final List<List<Literal>> batch = new ArrayList<>();
 
-  DovetailPreparedStatement(DovetailConnection connection, Prepared statement) {
+  DovetailPreparedStatement(DovetailConnection connection, Prepared statement, GeneratedKeys.Request keys) {
     super(connection);
+    this.keys = keys;
     this.statement = statement;
     this.parameters = new Literal[statement.parameterCount()];
   }
@@ -50,7 +52,7 @@ final class DovetailPreparedStatement extends AbstractPreparedStatement {
   }
 
   private Function<Cancellation, Outcome> with(List<Literal> values) {
-    return cancellation -> connection.session().execute(statement, values, cancellation);
+    return cancellation -> executeOne(statement, values, keys, cancellation);
   }
 
   private List<Literal> values() throws SQLException {
@@ -134,7 +136,7 @@ final class DovetailPreparedStatement extends AbstractPreparedStatement {
     batch.clear();
   }
 
-  /** A batch of INSERT ... VALUES is one change: all of its rows go in, or none. */
+  /** A batch of INSERT ... VALUES is one change, unless it gives keys: all of its rows go in, or none. */
   @Override
   public long[] executeLargeBatch() throws SQLException {
     checkOpen();
@@ -143,7 +145,7 @@ final class DovetailPreparedStatement extends AbstractPreparedStatement {
     long[] inserted;
     try {
       inserted =
-          entries.isEmpty()
+          entries.isEmpty() || keys.addTo(statement, connection.session()) != null
               ? null
               : this.<long @Nullable []>start(cancellation ->
                   connection.session().insertBatch(statement, entries, cancellation));

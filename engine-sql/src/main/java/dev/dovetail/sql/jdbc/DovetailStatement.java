@@ -1,5 +1,10 @@
 package dev.dovetail.sql.jdbc;
 
+import dev.dovetail.sql.parse.ScriptSplitter;
+import dev.dovetail.sql.parse.StatementText;
+import dev.dovetail.core.expr.Literal;
+import dev.dovetail.sql.session.SqlSession;
+import dev.dovetail.sql.session.Prepared;
 import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.sql.session.Outcome;
@@ -38,6 +43,7 @@ class DovetailStatement implements Statement, SelfWrapper {
   private volatile boolean closed;
   private boolean escapes = true;
   private @Nullable SQLWarning warnings;
+  private GeneratedKeys keys = new GeneratedKeys();
   private long updateCount = -1;
   private long maxRows;
   private int timeoutSeconds;
@@ -63,6 +69,7 @@ class DovetailStatement implements Statement, SelfWrapper {
     checkOpen();
     closeResults();
     clearWarnings();
+    keys = new GeneratedKeys();
     Cancellation fresh = new Cancellation();
     cancellation = fresh;
     try {
@@ -144,6 +151,7 @@ class DovetailStatement implements Statement, SelfWrapper {
   /** Runs the entries of a batch in turn, and stops at the first that fails. */
   final long[] runEach(List<Function<Cancellation, Outcome>> entries) throws SQLException {
     long[] counts = new long[entries.size()];
+    GeneratedKeys ofAll = new GeneratedKeys();
     for (int i = 0; i < counts.length; i++) {
       try {
         if (i > 0) {
@@ -153,7 +161,11 @@ class DovetailStatement implements Statement, SelfWrapper {
             return true;
           });
         }
-        run(entries.get(i));
+        Function<Cancellation, Outcome> entry = entries.get(i);
+        run(current -> {
+          keys = ofAll;
+          return entry.apply(current);
+        });
         counts[i] = requireCount();
       } catch (SQLException e) {
         throw batchFailure(e, Arrays.copyOf(counts, i));
@@ -180,6 +192,25 @@ class DovetailStatement implements Statement, SelfWrapper {
   Function<Cancellation, Outcome> script(String sql) throws SQLException {
     return current ->
         connection.session().execute(escapes ? EscapeSyntax.translate(sql) : sql, current);
+  }
+
+  /** Only a script of one statement has generated keys. */
+  private Function<Cancellation, Outcome> script(String sql, GeneratedKeys.Request request) throws SQLException {
+    Function<Cancellation, Outcome> whole = script(sql);
+    return current -> {
+      List<StatementText> statements = ScriptSplitter.split(escapes ? EscapeSyntax.translate(sql) : sql, current);
+      return statements.size() == 1
+          ? executeOne(Prepared.of(statements.getFirst(), current), List.of(), request, current)
+          : whole.apply(current);
+    };
+  }
+
+  final Outcome executeOne(Prepared statement, List<Literal> values, GeneratedKeys.Request request, Cancellation current) {
+    SqlSession session = connection.session();
+    Prepared withKeys = request.addTo(statement, session);
+    return withKeys == null
+        ? session.execute(statement, values, current)
+        : keys.takeFrom(session.execute(withKeys, values, current));
   }
 
   @Override
@@ -371,47 +402,58 @@ class DovetailStatement implements Statement, SelfWrapper {
     return value;
   }
 
-  // Generated keys come from RETURNING, so asking for them here changes nothing.
-
   @Override
   public ResultSet getGeneratedKeys() throws SQLException {
     checkOpen();
-    return new DovetailResultSet(null, Outcome.ofText("SELECT", List.of(), List.of()), 0);
+    return new DovetailResultSet(null, keys.rows(), 0);
   }
 
   @Override
   public boolean execute(String sql, int generatedKeys) throws SQLException {
-    return execute(sql);
-  }
-
-  @Override
-  public boolean execute(String sql, int[] keyColumns) throws SQLException {
-    return execute(sql);
-  }
-
-  @Override
-  public boolean execute(String sql, String[] keyColumns) throws SQLException {
-    return execute(sql);
+    return run(script(sql, GeneratedKeys.Request.of(generatedKeys)));
   }
 
   @Override
   public long executeLargeUpdate(String sql, int generatedKeys) throws SQLException {
-    return executeLargeUpdate(sql);
+    execute(sql, generatedKeys);
+    return requireCount();
   }
 
   @Override
   public int executeUpdate(String sql, int generatedKeys) throws SQLException {
-    return executeUpdate(sql);
+    return saturate(executeLargeUpdate(sql, generatedKeys));
+  }
+
+  @Override
+  public boolean execute(String sql, int[] keyColumns) throws SQLException {
+    return run(script(sql, GeneratedKeys.Request.of(keyColumns)));
+  }
+
+  @Override
+  public long executeLargeUpdate(String sql, int[] keyColumns) throws SQLException {
+    execute(sql, keyColumns);
+    return requireCount();
   }
 
   @Override
   public int executeUpdate(String sql, int[] keyColumns) throws SQLException {
-    return executeUpdate(sql);
+    return saturate(executeLargeUpdate(sql, keyColumns));
+  }
+
+  @Override
+  public boolean execute(String sql, String[] keyColumns) throws SQLException {
+    return run(script(sql, GeneratedKeys.Request.of(keyColumns)));
+  }
+
+  @Override
+  public long executeLargeUpdate(String sql, String[] keyColumns) throws SQLException {
+    execute(sql, keyColumns);
+    return requireCount();
   }
 
   @Override
   public int executeUpdate(String sql, String[] keyColumns) throws SQLException {
-    return executeUpdate(sql);
+    return saturate(executeLargeUpdate(sql, keyColumns));
   }
 
   // Fixed answers, and hints that a driver is free to ignore.

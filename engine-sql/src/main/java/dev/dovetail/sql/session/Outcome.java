@@ -44,7 +44,7 @@ public final class Outcome implements AutoCloseable {
     this.query = query;
   }
 
-  static Outcome changed(String tag, long rows) {
+  public static Outcome changed(String tag, long rows) {
     return new Outcome(tag, List.of(), List.of(), rows, null);
   }
 
@@ -130,7 +130,7 @@ public final class Outcome implements AutoCloseable {
     return List.copyOf(warnings);
   }
 
-  Outcome afterWarnings(List<String> earlier) {
+  public Outcome afterWarnings(List<String> earlier) {
     warnings.addAll(0, earlier);
     return this;
   }

@@ -1,5 +1,6 @@
 package dev.dovetail.sql.session;
 
+import dev.dovetail.sql.parse.ast.StatementNode;
 import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
@@ -41,6 +42,12 @@ public record Prepared(ParsedStatement parsed, long parseNanos) {
           ErrorCode.SYNTAX, "expected one statement, but found " + statements.size());
     }
     return of(statements.getFirst(), cancellation);
+  }
+
+  /** Another statement with the same text and parameters. */
+  public Prepared withRoot(StatementNode root) {
+    return new Prepared(
+        new ParsedStatement(parsed.source(), root, parameterCount(), parsed.nesting(), parsed.schemas()), parseNanos);
   }
 
   public int parameterCount() {

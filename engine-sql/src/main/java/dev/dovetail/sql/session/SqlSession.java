@@ -142,6 +142,11 @@ public final class SqlSession implements AutoCloseable {
     }
   }
 
+  /** Lets only BEGIN start a transaction, even with auto-commit off, as in the first release. */
+  public void commitEachStatement() {
+    transaction.commitEachStatement();
+  }
+
   /** Sets the isolation of the transactions that start without BEGIN. */
   public void setIsolation(Isolation isolation) {
     transaction.setIsolation(isolation);

@@ -32,6 +32,11 @@ final class Transaction {
   /** Whether there are changes to commit. If so, the transaction has the write lock. */
   private boolean changed;
 
+  /** Whether statements commit by themselves even with auto-commit off, and whether one has. */
+  private boolean commitsEachStatement;
+
+  private boolean committedEarly;
+
   Transaction(Engine engine) {
     this.engine = engine;
   }
@@ -45,11 +50,11 @@ final class Transaction {
   }
 
   private Isolation isolation() {
-    return begin != null ? begin.isolation() : autoCommit ? Isolation.READ_COMMITTED : withoutBegin;
+    return begin != null ? begin.isolation() : isOpen() ? withoutBegin : Isolation.READ_COMMITTED;
   }
 
   synchronized boolean isOpen() {
-    return begin != null || !autoCommit;
+    return begin != null || (!autoCommit && !commitsEachStatement);
   }
 
   synchronized boolean isReadOnly() {
@@ -73,6 +78,10 @@ final class Transaction {
   /** While this is off, each statement is part of a transaction, as if BEGIN had come before. */
   synchronized void setAutoCommit(boolean on) {
     autoCommit = on;
+  }
+
+  synchronized void commitEachStatement() {
+    commitsEachStatement = true;
   }
 
   synchronized void setIsolation(Isolation level) {
@@ -118,6 +127,7 @@ final class Transaction {
       engine.writeLock().keepBetweenStatements();
     } else {
       engine.publish(next);
+      committedEarly = !autoCommit;
     }
   }
 
@@ -149,6 +159,13 @@ final class Transaction {
     }
     hold(null);
     begin = null;
+    boolean cannotUndo = committedEarly && !commit && !wasOpen;
+    committedEarly = false;
+    if (cannotUndo) {
+      throw new SqlException(
+          ErrorCode.UNSUPPORTED,
+          "each statement has committed by itself, because of dovetail.commitEachStatement; rolling it back is not supported");
+    }
     return wasOpen;
   }
 

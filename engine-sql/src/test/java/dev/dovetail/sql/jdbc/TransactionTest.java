@@ -154,6 +154,26 @@ class TransactionTest {
   }
 
   @Test
+  void aPropertyLetsEachStatementCommitAsInTheFirstRelease() throws SQLException {
+    System.setProperty("dovetail.commitEachStatement", "true");
+    try (Connection old = open()) {
+      old.setAutoCommit(false);
+      old.setTransactionIsolation(Connection.TRANSACTION_SERIALIZABLE);
+      old.rollback();
+      run(old, "UPDATE t SET n = 1");
+      run(b, "UPDATE t SET n = n + 2");
+      assertThat(List.of(total(old), total(b))).containsExactly(3, 3);
+      assertThat(old.getAutoCommit()).isFalse();
+      assertThatThrownBy(old::rollback).hasMessageContaining("committed by itself");
+      old.rollback();
+      run(old, "BEGIN; DELETE FROM t; ROLLBACK");
+    } finally {
+      System.clearProperty("dovetail.commitEachStatement");
+    }
+    assertThat(total(b)).isEqualTo(3);
+  }
+
+  @Test
   void closingRollsBackWhatBeginStarted() throws SQLException {
     run(a, "BEGIN; UPDATE t SET n = 1");
     a.close();

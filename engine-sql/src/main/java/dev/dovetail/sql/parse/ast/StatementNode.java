@@ -109,7 +109,16 @@ public sealed interface StatementNode {
       Overriding overriding,
       QueryNode rows,
       @Nullable OnConflict onConflict)
-      implements StatementNode {}
+      implements StatementNode {
+    /** The same with a RETURNING list of these columns. */
+    public Insert returning(List<String> names) {
+      int at = change.table().at();
+      List<QueryNode.Item> items =
+          names.stream().map(name -> new QueryNode.Item(new ExprNode.Name("", name, at), name)).toList();
+      Change returning = new Change(change.with(), change.table(), change.alias(), QueryNode.Select.plain(items, null, at));
+      return new Insert(returning, columns, overriding, rows, onConflict);
+    }
+  }
 
   /** ON CONFLICT with a key's columns, its name or neither. DO NOTHING has no assignments. */
   record OnConflict(
