@@ -64,6 +64,9 @@ public interface BindCatalog {
    */
   Table file(String path, Map<String, String> options);
 
+  /** Tells the user something about a statement that succeeds. */
+  default void warn(String message) {}
+
   /** Says that the result depends on the type of a column whose values may never be read. */
   default void requireCertainTypes() {}
 }

@@ -15,7 +15,9 @@ import dev.dovetail.core.plan.Query;
 import dev.dovetail.core.plan.Values;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.sql.parse.ast.Alteration;
+import dev.dovetail.sql.parse.ast.ExprNode;
 import dev.dovetail.sql.parse.ast.Identifier;
+import dev.dovetail.sql.parse.ast.SequenceOptions;
 import dev.dovetail.sql.parse.ast.StatementNode;
 import java.util.ArrayList;
 import java.util.List;
@@ -83,7 +85,21 @@ final class TableEditor {
       (element instanceof Alteration.AddColumn column ? column.properties() : List.of(element))
           .forEach(this::apply);
     }
+    if (context.catalog().origin() == BindCatalog.Origin.SQLITE_DUMP) {
+      numberRowId();
+    }
     return schema();
+  }
+
+  /** SQLite numbers an INTEGER PRIMARY KEY even without AUTOINCREMENT. */
+  private void numberRowId() {
+    List<Integer> key = schema().primaryKey();
+    Field field = key.size() == 1 ? fields.get(key.getFirst()) : null;
+    if (field != null && field.type().isInteger() && field.byDefault().equals(ColumnDefault.NONE)) {
+      addSequence(
+          new Alteration.AddSequence(
+              new Identifier(field.name(), 0), Identity.AUTOINCREMENT, SequenceOptions.NONE));
+    }
   }
 
   BoundStatement.AlterTable alter(List<Alteration> actions) {
@@ -160,7 +176,11 @@ final class TableEditor {
           key.columns().forEach(column -> setNotNull(column, true));
         }
       }
-      case Alteration.AddCheck check -> constraints.addCheck(check, schema());
+      case Alteration.AddCheck check -> {
+        if (!onlyMakesBoolean(check.condition().node())) {
+          constraints.addCheck(check, schema());
+        }
+      }
       case Alteration.AddForeignKey key -> constraints.addForeignKey(key, schema(), table != null);
       case Alteration.DropConstraint(Identifier constraint, boolean ifExists) -> {
         if (!ifExists || constraints.has(constraint.text())) {
@@ -170,6 +190,21 @@ final class TableEditor {
       case Alteration.RenameConstraint rename ->
           constraints.rename(rename.constraint(), rename.name());
     }
+  }
+
+  /** SQLite has no booleans, so its schemas say {@code CHECK (flag IN (0, 1))} to get one. */
+  private boolean onlyMakesBoolean(ExprNode condition) {
+    return condition instanceof ExprNode.In(ExprNode.Name column, List<ExprNode> allowed, int _)
+        && fields.stream()
+            .anyMatch(field ->
+                field.name().equalsIgnoreCase(column.name())
+                    && field.type().equals(SqlType.BOOLEAN))
+        && allowed.stream()
+            .map(each ->
+                each instanceof ExprNode.Constant(Literal value, int _) ? value.toSql() : "")
+            .sorted()
+            .toList()
+            .equals(List.of("0", "1"));
   }
 
   private void addColumn(Alteration.AddColumn column) {
@@ -206,6 +241,13 @@ final class TableEditor {
             ErrorCode.SYNTAX,
             "the column \"" + column.name().text() + "\" needs a type",
             column.name().at());
+      }
+      if (column.isBareNumeric()) {
+        context
+            .catalog()
+            .warn(
+                "the column \"%s\" has no precision, so it is %s and rounds what has more places"
+                    .formatted(column.name().text(), type));
       }
       return type;
     }

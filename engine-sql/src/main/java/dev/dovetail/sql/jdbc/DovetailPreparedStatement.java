@@ -39,7 +39,8 @@ final class DovetailPreparedStatement extends AbstractPreparedStatement {
   private final @Nullable Literal[] parameters;
   private final List<List<Literal>> batch = new ArrayList<>();
 
-  DovetailPreparedStatement(DovetailConnection connection, Prepared statement, GeneratedKeys.Request keys) {
+  DovetailPreparedStatement(
+      DovetailConnection connection, Prepared statement, GeneratedKeys.Request keys) {
     super(connection);
     this.keys = keys;
     this.statement = statement;
@@ -136,7 +137,10 @@ final class DovetailPreparedStatement extends AbstractPreparedStatement {
     batch.clear();
   }
 
-  /** A batch of INSERT ... VALUES is one change, unless it gives keys: all of its rows go in, or none. */
+  /**
+   * A batch of INSERT ... VALUES is one change, unless it gives keys: all of its rows go in, or
+   * none.
+   */
   @Override
   public long[] executeLargeBatch() throws SQLException {
     checkOpen();

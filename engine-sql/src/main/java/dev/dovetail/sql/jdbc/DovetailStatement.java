@@ -1,13 +1,13 @@
 package dev.dovetail.sql.jdbc;
 
-import dev.dovetail.sql.parse.ScriptSplitter;
-import dev.dovetail.sql.parse.StatementText;
-import dev.dovetail.core.expr.Literal;
-import dev.dovetail.sql.session.SqlSession;
-import dev.dovetail.sql.session.Prepared;
 import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.core.error.SqlException;
+import dev.dovetail.core.expr.Literal;
+import dev.dovetail.sql.parse.ScriptSplitter;
+import dev.dovetail.sql.parse.StatementText;
 import dev.dovetail.sql.session.Outcome;
+import dev.dovetail.sql.session.Prepared;
+import dev.dovetail.sql.session.SqlSession;
 import java.sql.BatchUpdateException;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -195,17 +195,23 @@ class DovetailStatement implements Statement, SelfWrapper {
   }
 
   /** Only a script of one statement has generated keys. */
-  private Function<Cancellation, Outcome> script(String sql, GeneratedKeys.Request request) throws SQLException {
+  private Function<Cancellation, Outcome> script(String sql, GeneratedKeys.Request request)
+      throws SQLException {
     Function<Cancellation, Outcome> whole = script(sql);
     return current -> {
-      List<StatementText> statements = ScriptSplitter.split(escapes ? EscapeSyntax.translate(sql) : sql, current);
+      List<StatementText> statements =
+          ScriptSplitter.split(escapes ? EscapeSyntax.translate(sql) : sql, current);
       return statements.size() == 1
           ? executeOne(Prepared.of(statements.getFirst(), current), List.of(), request, current)
           : whole.apply(current);
     };
   }
 
-  final Outcome executeOne(Prepared statement, List<Literal> values, GeneratedKeys.Request request, Cancellation current) {
+  final Outcome executeOne(
+      Prepared statement,
+      List<Literal> values,
+      GeneratedKeys.Request request,
+      Cancellation current) {
     SqlSession session = connection.session();
     Prepared withKeys = request.addTo(statement, session);
     return withKeys == null

@@ -23,7 +23,8 @@ final class AlterParser {
             && !rest.peek(-1).is("RENAME")
             && !rest.peek(-1).is("COLUMN")
             && !rest.peek(-1).is("CONSTRAINT"));
-    if (ahead.accept("OWNER", "TO") && ahead.peek(1).kind() == Lexeme.Kind.END) {
+    if ((ahead.accept("OWNER", "TO") && ahead.peek(1).kind() == Lexeme.Kind.END)
+        || in.sees("DEFAULT", "PRIVILEGES")) {
       in.skipRest();
       return new StatementNode.NoEffect("ALTER " + object);
     }
@@ -42,9 +43,12 @@ final class AlterParser {
     if (object.equals("SEQUENCE")) {
       return new StatementNode.AlterSequence(name, ifExists, SequenceParser.options(in));
     }
-    // SQL Server's scripts switch each constraint on after adding it.
-    if (in.accept("CHECK", "CONSTRAINT")) {
-      in.name();
+    // Dumps switch the checking of foreign keys off and on, and say how to order rows on disk.
+    if (in.accept("CHECK", "CONSTRAINT")
+        || in.accept("DISABLE", "TRIGGER")
+        || in.accept("ENABLE", "TRIGGER")
+        || in.accept("CLUSTER", "ON")) {
+      in.take();
       return new StatementNode.NoEffect("ALTER TABLE", name, null);
     }
     return new StatementNode.AlterTable(name, ifExists, in.list(list -> action(list.until(","))));

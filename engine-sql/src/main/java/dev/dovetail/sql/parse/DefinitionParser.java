@@ -42,6 +42,11 @@ final class DefinitionParser {
       in.skipRest();
       return new StatementNode.NoEffect("CREATE DATABASE");
     }
+    // Older versions of pg_dump write this, whether or not anything uses the language.
+    if (in.accept("EXTENSION", "IF", "NOT", "EXISTS", "PLPGSQL")) {
+      in.skipRest();
+      return new StatementNode.NoEffect("CREATE EXTENSION");
+    }
     if (in.accept("SCHEMA", "PUBLIC") || in.accept("SCHEMA", "IF", "NOT", "EXISTS", "PUBLIC")) {
       return new StatementNode.NoEffect("CREATE SCHEMA");
     }
@@ -97,6 +102,7 @@ final class DefinitionParser {
     List<Alteration> parts =
         elements.wholeList(list -> new TableElements(queries, list.until(",")).element(true));
     TableElements.skipStorageOptions(in);
+    in.refuse("ENGINE");
     while (in.accept("WITHOUT", "ROWID") || in.accept("STRICT")) {
       in.accept(",");
     }
@@ -104,6 +110,9 @@ final class DefinitionParser {
   }
 
   private StatementNode index(boolean unique) {
+    if (!in.peek(1).is("ON") && !in.peek(1).is(".")) {
+      in.accept("CONCURRENTLY");
+    }
     boolean ifNotExists = in.accept("IF", "NOT", "EXISTS");
     Identifier name = in.sees("ON") ? null : in.tableName();
     in.expect("ON");

@@ -26,6 +26,8 @@ final class ScriptStatements {
           Map.entry("standard_conforming_strings", "on"),
           Map.entry("check_function_bodies", ".*"),
           Map.entry("client_min_messages", ".*"),
+          Map.entry("escape_string_warning", ".*"),
+          Map.entry("foreign_key_checks", "0|1"),
           Map.entry("xmloption", ".*"),
           Map.entry("row_security", ".*"),
           Map.entry("default_tablespace", ".*"),
@@ -122,6 +124,9 @@ final class ScriptStatements {
     in.accept("FULL");
     in.accept("ANALYZE");
     in.accept("VERBOSE");
+    if (in.sees("(")) {
+      in.group();
+    }
     if (in.atEnd() || in.peek().key().startsWith("SQLITE_")) {
       return skipped(verb);
     }
@@ -157,6 +162,9 @@ final class ScriptStatements {
   }
 
   private @Nullable StatementNode foreignSetting() {
+    if (in.sees("SET", "TRANSACTION")) {
+      throw in.unsupported("SET TRANSACTION", "write its options after BEGIN");
+    }
     String name = in.peek(1).text().toLowerCase(Locale.ROOT);
     String accepted = FOREIGN_SETTINGS.get(name);
     if (accepted == null) {

@@ -2,6 +2,7 @@ package dev.dovetail.sql.parse;
 
 import dev.dovetail.core.catalog.ColumnDefault.Identity;
 import dev.dovetail.core.catalog.Constraint.Key.Kind;
+import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.core.type.TimeOfDay;
 import dev.dovetail.sql.parse.ast.Alteration;
@@ -50,10 +51,23 @@ final class TableElements {
 
   /** {@code validate} is false if SQL Server's WITH NOCHECK came before. */
   Alteration element(boolean validate) {
+    if (isIndex(in.copy())) {
+      throw in.unsupported(
+          "an index among a table's columns", "use UNIQUE (columns), or CREATE INDEX");
+    }
     Alteration element =
         startsConstraint(in.copy()) ? constraint(constraintName(), null, validate) : column(false);
     in.expectEnd();
     return element;
+  }
+
+  /** MySQL's {@code KEY name (column)}, but not the column {@code key VARCHAR(MAX)}. */
+  private static boolean isIndex(Cursor ahead) {
+    ahead.accept("UNIQUE");
+    return ahead.acceptAny("KEY", "INDEX")
+        && ahead.peek(1).is("(")
+        && ahead.peek(2).isWordOrName()
+        && !ahead.peek(2).is("MAX");
   }
 
   private static boolean startsConstraint(Cursor ahead) {
@@ -94,15 +108,33 @@ final class TableElements {
           && in.peek(2).is(")")) {
         in.group();
       }
+      if (type.isInteger() && in.accept("UNSIGNED")) {
+        type = type.equals(SqlType.SMALLINT) ? SqlType.INTEGER : SqlType.BIGINT;
+      }
     }
     while (!in.atEnd()) {
       Identifier constraint = constraintName();
-      if (!in.accept("NULL")) {
+      if (!in.accept("NULL") && !acceptPlainCollation()) {
         properties.add(property(constraint, name));
       }
     }
+    if (properties.stream().filter(Alteration.SetDefault.class::isInstance).count() > 1) {
+      throw in.error(ErrorCode.SYNTAX, "the column \"" + name.text() + "\" has two defaults");
+    }
     return new Alteration.AddColumn(
         name, type, isBareNumeric, secondDigits, ifNotExists, properties);
+  }
+
+  /** Skips a COLLATE that asks for what every column does anyway. */
+  private boolean acceptPlainCollation() {
+    int name = in.peek(2).is(".") ? 3 : 1;
+    if (!in.sees("COLLATE") || !in.peek(name).text().matches("(?i)default|c|posix|binary")) {
+      return false;
+    }
+    for (int i = 0; i <= name; i++) {
+      in.take();
+    }
+    return true;
   }
 
   private @Nullable Identifier constraintName() {
@@ -193,6 +225,8 @@ final class TableElements {
   private static Identifier keyColumn(Cursor in) {
     Identifier name = in.name();
     in.acceptAny("ASC", "DESC");
+    // SQLite allows this on a key that it numbers anyway.
+    in.accept("AUTOINCREMENT");
     return name;
   }
 

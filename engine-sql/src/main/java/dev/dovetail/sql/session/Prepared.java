@@ -1,6 +1,5 @@
 package dev.dovetail.sql.session;
 
-import dev.dovetail.sql.parse.ast.StatementNode;
 import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
@@ -8,6 +7,7 @@ import dev.dovetail.sql.parse.ParsedStatement;
 import dev.dovetail.sql.parse.ScriptSplitter;
 import dev.dovetail.sql.parse.SqlParser;
 import dev.dovetail.sql.parse.StatementText;
+import dev.dovetail.sql.parse.ast.StatementNode;
 import java.util.List;
 
 /** A parsed statement. It can run many times, in any session, and is planned anew each time. */
@@ -47,7 +47,9 @@ public record Prepared(ParsedStatement parsed, long parseNanos) {
   /** Another statement with the same text and parameters. */
   public Prepared withRoot(StatementNode root) {
     return new Prepared(
-        new ParsedStatement(parsed.source(), root, parameterCount(), parsed.nesting(), parsed.schemas()), parseNanos);
+        new ParsedStatement(
+            parsed.source(), root, parameterCount(), parsed.nesting(), parsed.schemas()),
+        parseNanos);
   }
 
   public int parameterCount() {

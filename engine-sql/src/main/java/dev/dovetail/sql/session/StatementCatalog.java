@@ -53,6 +53,11 @@ final class StatementCatalog implements BindCatalog, AutoCloseable {
   }
 
   @Override
+  public void warn(String message) {
+    scope.warn(message);
+  }
+
+  @Override
   public Origin origin() {
     return origin;
   }

@@ -47,9 +47,15 @@ class GeneratedKeysTest {
 
   @Test
   void anInsertGivesItsCountAndTheNumberedColumns() throws SQLException {
-    assertThat(statement.executeUpdate("INSERT INTO t VALUES ('a'), (NULL); -- two", RETURN_GENERATED_KEYS)).isEqualTo(2);
+    assertThat(
+            statement.executeUpdate(
+                "INSERT INTO t VALUES ('a'), (NULL); -- two", RETURN_GENERATED_KEYS))
+        .isEqualTo(2);
     assertThat(keysOf(statement)).containsExactly("id=1", "id=2");
-    assertThat(statement.executeUpdate("INSERT INTO t VALUES ('a') ON CONFLICT DO NOTHING", RETURN_GENERATED_KEYS)).isZero();
+    assertThat(
+            statement.executeUpdate(
+                "INSERT INTO t VALUES ('a') ON CONFLICT DO NOTHING", RETURN_GENERATED_KEYS))
+        .isZero();
     assertThat(keysOf(statement)).isEmpty();
   }
 
@@ -57,14 +63,16 @@ class GeneratedKeysTest {
   void columnsAreChosenByNameOrPosition() throws SQLException {
     statement.execute("INSERT INTO t VALUES ('a')", new String[] {"SIZE", "absent", "id"});
     assertThat(keysOf(statement)).containsExactly("size=7", "id=1");
-    PreparedStatement insert = connection.prepareStatement("INSERT INTO t DEFAULT VALUES", new int[] {2, 1});
+    PreparedStatement insert =
+        connection.prepareStatement("INSERT INTO t DEFAULT VALUES", new int[] {2, 1});
     assertThat(insert.execute()).isFalse();
     assertThat(keysOf(insert)).containsExactly("id=2", "name=null");
   }
 
   @Test
   void aBatchGivesTheKeysOfAllItsEntries() throws SQLException {
-    PreparedStatement insert = connection.prepareStatement("INSERT INTO t VALUES (?)", RETURN_GENERATED_KEYS);
+    PreparedStatement insert =
+        connection.prepareStatement("INSERT INTO t VALUES (?)", RETURN_GENERATED_KEYS);
     for (String name : List.of("a", "b")) {
       insert.setString(1, name);
       insert.addBatch();
@@ -79,8 +87,12 @@ class GeneratedKeysTest {
   void otherStatementsRunAsUsualAndHaveNone() throws SQLException {
     statement.execute("INSERT INTO t VALUES ('a')", NO_GENERATED_KEYS);
     assertThat(keysOf(statement)).isEmpty();
-    assertThat(statement.execute("INSERT INTO t VALUES ('b') RETURNING id", RETURN_GENERATED_KEYS)).isTrue();
-    assertThat(statement.executeUpdate("CREATE TABLE u (n INTEGER); DELETE FROM t", RETURN_GENERATED_KEYS)).isEqualTo(2);
+    assertThat(statement.execute("INSERT INTO t VALUES ('b') RETURNING id", RETURN_GENERATED_KEYS))
+        .isTrue();
+    assertThat(
+            statement.executeUpdate(
+                "CREATE TABLE u (n INTEGER); DELETE FROM t", RETURN_GENERATED_KEYS))
+        .isEqualTo(2);
     assertThat(statement.executeUpdate("INSERT INTO u VALUES (1)", RETURN_GENERATED_KEYS)).isOne();
     assertThat(keysOf(statement)).isEmpty();
   }

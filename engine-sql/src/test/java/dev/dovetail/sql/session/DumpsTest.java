@@ -146,6 +146,63 @@ class DumpsTest {
   }
 
   @Test
+  void sqliteSchemasThatToolsWrite() {
+    load(
+        """
+        PRAGMA foreign_keys=OFF;
+        BEGIN TRANSACTION;
+        CREATE TABLE a (id INTEGER PRIMARY KEY, on_sale BOOLEAN, n integer unsigned, CHECK (on_sale IN (0, 1)), CHECK (n IN (0, 1)));
+        INSERT INTO a VALUES(5,1,0);
+        CREATE TABLE "b" ("id" INTEGER NOT NULL, "name" TEXT COLLATE BINARY, PRIMARY KEY("id" AUTOINCREMENT));
+        INSERT INTO sqlite_sequence VALUES('b',8);
+        COMMIT;
+        """);
+    assertThat(rows("INSERT INTO a (on_sale) VALUES (0) RETURNING *"))
+        .containsExactly("6|false|null");
+    assertThat(rows("INSERT INTO b VALUES (NULL, 'x') RETURNING id")).containsExactly("9");
+    assertRefused("UPDATE a SET n = 2", "a_n_check");
+    assertRefused("CREATE TABLE c (name TEXT COLLATE NOCASE)", "COLLATE is not supported");
+  }
+
+  @Test
+  void whatOnlyConcernsPostgresqlIsSkipped() {
+    load(
+        """
+        SET escape_string_warning = off;
+        CREATE EXTENSION IF NOT EXISTS plpgsql WITH SCHEMA pg_catalog;
+        CREATE TABLE public.a (name text COLLATE pg_catalog."default" NOT NULL);
+        ALTER TABLE public.a DISABLE TRIGGER ALL;
+        INSERT INTO public.a VALUES ('x');
+        ALTER TABLE public.a ENABLE TRIGGER ALL;
+        CREATE UNIQUE INDEX CONCURRENTLY i ON a (name);
+        ALTER TABLE public.a CLUSTER ON i;
+        VACUUM (ANALYZE) a;
+        ALTER DEFAULT PRIVILEGES FOR ROLE me IN SCHEMA public GRANT ALL ON TABLES TO you;
+        """);
+    assertRefused("INSERT INTO a VALUES ('x')", "unique index \"i\"");
+    assertRefused("INSERT INTO a VALUES (NULL)", "NOT NULL");
+    assertRefused("SET TRANSACTION READ ONLY", "after BEGIN");
+    assertRefused("CREATE TABLE b (n INTEGER DEFAULT 1 DEFAULT 2)", "two defaults");
+  }
+
+  @Test
+  void aNumericWithoutPrecisionWarnsThatItRounds() {
+    assertThat(session.execute("CREATE TABLE a (rate numeric, price numeric(9, 2))").warnings())
+        .containsExactly(
+            "the column \"rate\" has no precision, so it is DECIMAL(18,3) and rounds what has more places");
+  }
+
+  @Test
+  void mysql() {
+    load(
+        "SET FOREIGN_KEY_CHECKS=0; CREATE TABLE `a` (n INT(10) UNSIGNED, key VARCHAR(MAX)); INSERT INTO a VALUES (4294967295)");
+    assertThat(rows("SELECT n FROM a")).containsExactly("4294967295");
+    assertRefused(
+        "CREATE TABLE b (n INT, UNIQUE KEY `u` (`n`))", "an index among a table's columns");
+    assertRefused("CREATE TABLE b (n INT) ENGINE=InnoDB", "ENGINE is not supported");
+  }
+
+  @Test
   void tpchKeys() throws IOException {
     load(
         "CALL dbgen(sf = 0); INSERT INTO region (r_regionkey, r_name, r_comment) VALUES (0, '', '');"

@@ -114,8 +114,15 @@ public sealed interface StatementNode {
     public Insert returning(List<String> names) {
       int at = change.table().at();
       List<QueryNode.Item> items =
-          names.stream().map(name -> new QueryNode.Item(new ExprNode.Name("", name, at), name)).toList();
-      Change returning = new Change(change.with(), change.table(), change.alias(), QueryNode.Select.plain(items, null, at));
+          names.stream()
+              .map(name -> new QueryNode.Item(new ExprNode.Name("", name, at), name))
+              .toList();
+      Change returning =
+          new Change(
+              change.with(),
+              change.table(),
+              change.alias(),
+              QueryNode.Select.plain(items, null, at));
       return new Insert(returning, columns, overriding, rows, onConflict);
     }
   }
