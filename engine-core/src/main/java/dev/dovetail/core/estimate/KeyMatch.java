@@ -110,8 +110,8 @@ final class KeyMatch {
         origin.filter().isEmpty()
             ? dimension.domain()
             : estimator.rows(estimator.filtered(origin.relation(), origin.filter()));
-    if (dimension.distinct() < overlap * unpicked / FEW) {
-      return 1 / overlap;
+    if (dimension.distinct() < Math.min(2 * overlap, 1 / FEW) * unpicked) {
+      return Math.min(1 / overlap, dimension.domain() / dimension.distinct());
     }
     if (origin.filter().isEmpty() || !(origin.relation() instanceof Scan scan)) {
       return 1;

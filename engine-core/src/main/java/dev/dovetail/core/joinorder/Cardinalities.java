@@ -2,12 +2,14 @@ package dev.dovetail.core.joinorder;
 
 import dev.dovetail.core.estimate.CardinalityEstimator;
 import dev.dovetail.core.estimate.Conjunction;
+import dev.dovetail.core.expr.And;
 import dev.dovetail.core.expr.Expr;
 import dev.dovetail.core.plan.Join;
 import dev.dovetail.core.plan.JoinKind;
 import dev.dovetail.core.plan.Plan;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -24,6 +26,9 @@ import org.jspecify.annotations.Nullable;
  * plans for its halves, and dynamic programming is exact.
  */
 final class Cardinalities {
+  /** Looking at every two edges takes too long beyond this. */
+  private static final int MOST_PAIRED_EDGES = 64;
+
   private static final double MOST_LOG_ROWS = Math.log(CardinalityEstimator.MOST_ROWS);
 
   /** Multiplies the rows of every set that holds the required relations. */
@@ -70,36 +75,53 @@ final class Cardinalities {
         double joined = estimator.joinRows((Join) edge.operator().node(), left, right);
         double ratio = Math.max(joined / left / right, Double.MIN_NORMAL);
         factors.add(new Factor(edge.required(), Math.log(ratio)));
-        if (edge.operator().kind() == JoinKind.SEMI
-            && edge.left().size() == 1
-            && edge.right().size() == 1) {
-          addEffectOnKeys(edge, graph, estimator);
+      }
+    }
+    if (graph.edges().size() <= MOST_PAIRED_EDGES) {
+      graph.edges().stream()
+          .filter(edge -> edge.isInner() && edge.isSimple())
+          .forEach(edge -> addEffectOnKeys(edge, graph, estimator));
+    }
+  }
+
+  /**
+   * The few days that another join picks from a calendar match more facts than any few days would.
+   *
+   * @param edge may join such a dimension with the facts
+   */
+  private void addEffectOnKeys(Edge edge, JoinGraph graph, CardinalityEstimator estimator) {
+    boolean leftIsSmaller = logRows[edge.left().first()] < logRows[edge.right().first()];
+    RelationSet dimension = leftIsSmaller ? edge.left() : edge.right();
+    List<Plan> relations = graph.written().relations();
+    Plan whole = relations.get(dimension.first());
+    Plan facts = relations.get((leftIsSmaller ? edge.right() : edge.left()).first());
+    for (Edge other : graph.edges()) {
+      if (other.isSimple()
+          && other.required().overlaps(dimension)
+          && picksFew(other, dimension, edge)) {
+        Plan picker =
+            relations.get((other.left().equals(dimension) ? other.right() : other.left()).first());
+        Plan picked = new Join(other.operator().kind(), whole, picker, other.conditions());
+        double ratio =
+            estimator.pairSelectivity(new Join(JoinKind.INNER, picked, facts, edge.conditions()))
+                / estimator.pairSelectivity(
+                    new Join(JoinKind.INNER, whole, facts, edge.conditions()));
+        if (ratio > 2) {
+          factors.add(new Factor(other.required().union(edge.required()), Math.log(ratio)));
+          return;
         }
       }
     }
   }
 
-  /**
-   * The few days that a subquery picks from a calendar match more facts than any few days would.
-   */
-  private void addEffectOnKeys(Edge semi, JoinGraph graph, CardinalityEstimator estimator) {
-    List<Plan> relations = graph.written().relations();
-    Plan whole = relations.get(semi.left().first());
-    Plan picked =
-        semi.operator().node().withInputs(List.of(whole, relations.get(semi.right().first())));
-    for (Edge edge : graph.edges()) {
-      if (edge.isInner() && edge.isSimple() && edge.required().overlaps(semi.left())) {
-        Plan other =
-            relations.get((edge.left().equals(semi.left()) ? edge.right() : edge.left()).first());
-        double ratio =
-            estimator.pairSelectivity(new Join(JoinKind.INNER, picked, other, edge.conditions()))
-                / estimator.pairSelectivity(
-                    new Join(JoinKind.INNER, whole, other, edge.conditions()));
-        if (ratio > 1) {
-          factors.add(new Factor(semi.required().union(edge.required()), Math.log(ratio)));
-        }
-      }
-    }
+  /** Whether a join keeps under a tenth of a dimension, and by other columns than an edge reads. */
+  private boolean picksFew(Edge join, RelationSet dimension, Edge edge) {
+    return (join.isInner()
+            || (join.operator().kind() == JoinKind.SEMI && join.left().equals(dimension)))
+        && !join.required().equals(edge.required())
+        && logRowsOf(join.required()) < logRows[dimension.first()] - Math.log(10)
+        && Collections.disjoint(
+            And.of(join.conditions()).columns(), And.of(edge.conditions()).columns());
   }
 
   /** Changes the rows of the hinted sets, and in proportion those of the sets that hold them. */

@@ -194,6 +194,10 @@ function planView(run, byId, select) {
     for (const scan of operators) {
       scan.filters.forEach((filter, index) => {
         const source = byId.get(filter.from);
+        // The source may have been left behind when the joins were planned again.
+        if (!source) {
+          return;
+        }
         const path = drawArrow(source, scan, index, operators);
         (path.classList.toggle('lit', source === selected || scan === selected) ? inFront : behind).append(path);
       });

@@ -59,6 +59,7 @@ class JoinEstimatesTest {
         // The lines cover five of the calendar's two hundred seasons.
         "(SELECT season, thing FROM line JOIN calendar USING (day) LIMIT 99999) t WHERE season = 52",
         "line JOIN calendar c USING (day) WHERE c.week IN (SELECT week FROM calendar WHERE day = 5200)",
+        "line JOIN calendar c USING (day) JOIN calendar d ON c.week = d.week WHERE d.day BETWEEN 5100 AND 5139",
         // Both tables have most buyers and most things, but few of the same pairs.
         "line JOIN wish USING (buyer, thing)",
       })
