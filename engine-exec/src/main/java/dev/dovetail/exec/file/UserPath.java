@@ -28,7 +28,7 @@ public record UserPath(String text, FileAccess access) {
     return new UserPath(parse(text).resolve(name).toString(), access);
   }
 
-  Path forReading() {
+  public Path forReading() {
     return access.check(parse(text));
   }
 

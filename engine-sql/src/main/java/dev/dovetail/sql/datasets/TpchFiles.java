@@ -4,7 +4,6 @@ import dev.dovetail.core.catalog.TableSchema;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.file.FileExport;
 import dev.dovetail.exec.file.UserPath;
-import dev.dovetail.exec.format.FileErrors;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.storage.Storage;
 import dev.dovetail.exec.task.Workers;
@@ -12,8 +11,6 @@ import dev.dovetail.exec.vector.Batch;
 import dev.dovetail.exec.vector.Rows;
 import dev.dovetail.exec.vector.RowsBuilder;
 import io.trino.tpch.TextPool;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.List;
@@ -29,23 +26,27 @@ public final class TpchFiles {
 
   private TpchFiles() {}
 
-  /** Generates the files. Only a few parts of a table are in memory at a time. */
-  public static void write(Path folder, double scale, Storage storage, Workers workers) {
+  /**
+   * Generates the files, or one share of each table. The generator makes a table in independent
+   * pieces, and only a few of those are in memory at a time.
+   */
+  public static void write(
+      Path folder, double scale, DataFolder.Part share, Storage storage, Workers workers) {
     Dataset.TPCH.checkRange(scale);
-    createFolder(folder);
     TextPool text = TpchGenerator.textPool();
     for (TableSchema table : Dataset.TPCH.schemas()) {
       List<String> names = table.fields().stream().map(TableSchema.Field::name).toList();
       List<SqlType> types = table.fields().stream().map(TableSchema.Field::type).toList();
-      int parts = TpchGenerator.partsOf(table, scale);
+      long pieces = TpchGenerator.partsOf(table, scale);
+      int end = (int) (pieces * share.number() / share.count());
       int step = Math.min(workers.threads(), MOST_PARTS_AT_ONCE);
       Queue<Rows> ready = new ArrayDeque<>();
-      AtomicInteger made = new AtomicInteger();
+      AtomicInteger made = new AtomicInteger((int) (pieces * (share.number() - 1) / share.count()));
       Supplier<@Nullable Batch> batches =
           () -> {
-            if (ready.isEmpty() && made.get() < parts) {
+            if (ready.isEmpty() && made.get() < end) {
               int first = made.getAndAdd(step);
-              Rows[] rows = new Rows[Math.min(step, parts - first)];
+              Rows[] rows = new Rows[Math.min(step, end - first)];
               workers.forEach(
                   rows.length,
                   i -> {
@@ -57,7 +58,7 @@ public final class TpchFiles {
             }
             return ready.poll();
           };
-      new FileExport(UserPath.trusted(fileOf(table, folder)), Map.of())
+      new FileExport(UserPath.trusted(DataFolder.prepare(folder, table.name(), share)), Map.of())
           .write(names, types, batches, storage, workers);
     }
   }
@@ -66,31 +67,13 @@ public final class TpchFiles {
    * Makes the folder, and returns statements that copy any loaded dataset to it in the same layout.
    */
   public static List<String> copies(Dataset dataset, Path folder) {
-    createFolder(folder);
     return dataset.schemas().stream()
         .map(table ->
-            "COPY %s TO '%s'".formatted(table.name(), fileOf(table, folder).replace("'", "''")))
+            "COPY %s TO '%s'"
+                .formatted(
+                    table.name(),
+                    DataFolder.prepare(folder, table.name(), DataFolder.Part.WHOLE)
+                        .replace("'", "''")))
         .toList();
-  }
-
-  /** Statements that give each file its table's name. */
-  public static List<String> views(Path folder) {
-    return Dataset.TPCH.schemas().stream()
-        .map(table ->
-            "CREATE VIEW %s AS SELECT * FROM '%s'"
-                .formatted(table.name(), fileOf(table, folder).replace("'", "''")))
-        .toList();
-  }
-
-  private static void createFolder(Path folder) {
-    try {
-      Files.createDirectories(folder);
-    } catch (IOException e) {
-      throw FileErrors.io("write", folder, e);
-    }
-  }
-
-  private static String fileOf(TableSchema table, Path folder) {
-    return folder.resolve(table.name() + ".parquet").toString();
   }
 }

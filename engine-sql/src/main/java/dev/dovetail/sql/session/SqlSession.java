@@ -378,7 +378,11 @@ public final class SqlSession implements AutoCloseable {
    * @param timed whether the profile is to have each operator's time
    */
   public RunningQuery plan(String sql, boolean timed, Cancellation cancellation) {
-    Prepared statement = cancellable(cancellation, () -> Prepared.of(sql, cancellation));
+    return plan(
+        cancellable(cancellation, () -> Prepared.of(sql, cancellation)), timed, cancellation);
+  }
+
+  public RunningQuery plan(Prepared statement, boolean timed, Cancellation cancellation) {
     StatementScope scope = begin(cancellation, isDeep(statement));
     return scope.guard(() -> {
       if (scope.bind(statement, List.of()) instanceof BoundStatement.Select select) {

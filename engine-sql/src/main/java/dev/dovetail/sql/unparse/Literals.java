@@ -31,6 +31,10 @@ final class Literals {
       case null -> Fragment.atom("NULL");
       case Boolean truth -> Fragment.atom(truth ? "TRUE" : "FALSE");
       case Long number -> number(number.toString());
+      // The binder's stand-in for a constant that is too large for the scale that it is compared
+      // at.
+      case BigDecimal number when number.precision() > SqlType.MAX_PRECISION ->
+          throw dialect.refusal("a comparison that needs over 38 digits");
       case BigDecimal number -> number(number.toPlainString());
       case Double number -> floating(number, literal.type(), dialect);
       case String text -> dialect.text(text);

@@ -1,11 +1,14 @@
 package dev.dovetail.tools.cli;
 
 import dev.dovetail.sql.datasets.Workload;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
 
@@ -38,6 +41,15 @@ final class CommonOptions {
       scope = ScopeType.INHERIT,
       description = "tpch or skew: load its tables, and let a number name one of its queries.")
   @Nullable Workload workload;
+
+  @Option(
+      names = "--data",
+      paramLabel = "DIR",
+      scope = ScopeType.INHERIT,
+      description = "In place of loading tables, query this folder's Parquet files where they lie.")
+  @Nullable Path data;
+
+  @Mixin final SparkOptions spark = new SparkOptions();
 
   final Map<String, String> settings = new LinkedHashMap<>();
 
@@ -94,7 +106,20 @@ final class CommonOptions {
   /** Null if the workload's tables are not to be loaded. */
   @Nullable Double scaleOf(Workload candidate) {
     Double given = candidate == Workload.SKEW ? skewScale : tpchScale;
-    return given == null && candidate == workload ? Double.valueOf(1) : given;
+    return given == null && candidate == workload && data == null ? Double.valueOf(1) : given;
+  }
+
+  /** Fails if tables are to be loaded, although they are to be read from files. */
+  void checkTables() {
+    boolean loads =
+        tpcdsScale != null || Stream.of(Workload.values()).anyMatch(each -> scaleOf(each) != null);
+    if (loads && data != null) {
+      throw new UsageException("--data takes the files as they are, without a scale factor");
+    }
+    if (loads && spark.isOn()) {
+      throw new UsageException(
+          "--on spark reads Parquet files: make them with --write DIR, and name them with --data DIR");
+    }
   }
 
   /** The workload's queries with these numbers, or all of them, by their names. */

@@ -1,5 +1,6 @@
 package dev.dovetail.tools.cli;
 
+import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.sql.datasets.TpchFiles;
 import dev.dovetail.tools.compare.ComparisonReport;
 import dev.dovetail.tools.compare.Contender;
@@ -12,6 +13,8 @@ import dev.dovetail.tools.course.StudentContender;
 import dev.dovetail.tools.course.StudentOptimizer;
 import dev.dovetail.tools.report.ComparisonPage;
 import dev.dovetail.tools.report.HtmlReport;
+import dev.dovetail.tools.spark.Spark;
+import dev.dovetail.tools.spark.SparkContender;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -73,8 +76,8 @@ final class CompareCommand implements Callable<Integer> {
   @Option(
       names = "--time-limit",
       paramLabel = "SECONDS",
-      description = "Stop a run after this long; 5 by default.")
-  private double timeLimit = 5;
+      description = "Stop a run after this long; 5 by default, and 300 on Spark.")
+  private @Nullable Double timeLimit;
 
   @Option(names = "--show", description = "Print the queries, and run nothing.")
   private boolean show;
@@ -97,6 +100,12 @@ final class CompareCommand implements Callable<Integer> {
   public Integer call() {
     Main parent = Objects.requireNonNull(main);
     checkOptions();
+    if (write != null || detector || html.isWanted()) {
+      parent
+          .options()
+          .spark
+          .refuseFor(write != null ? "--write" : detector ? "--detector" : "--html");
+    }
     html.check(query);
     QueryOptions.Script script = query.scriptCount() == 0 ? null : query.script("compare");
     Map<String, String> queries =
@@ -112,14 +121,17 @@ final class CompareCommand implements Callable<Integer> {
             .forEach(workbench.session()::execute);
         return 0;
       }
+      if (student != null) {
+        parent.options().spark.refuseFor("an optimizer of your own");
+      }
       workbench.session().engine().listen(html);
       if (script != null) {
         script.prepare(workbench);
       }
-      List<Contender> contenders =
-          new ArrayList<>(SessionContender.orders(workbench.session(), detector));
+      List<Contender> contenders = new ArrayList<>(contenders(workbench, queries));
       if (student != null) {
-        if (ExerciseCommand.checkPlans(workbench, student, queries, effort().timeLimit()).stream()
+        if (ExerciseCommand.checkPlans(workbench, student, queries, effort(false).timeLimit())
+            .stream()
             .anyMatch(PlanCheck.Wrong.class::isInstance)) {
           workbench
               .console()
@@ -146,7 +158,7 @@ final class CompareCommand implements Callable<Integer> {
     if (runs != null && runs < 1) {
       throw new UsageException("--runs must be at least 1");
     }
-    if (!(timeLimit >= 0.001 && timeLimit <= LONGEST_LIMIT_SECONDS)) {
+    if (timeLimit != null && !(timeLimit >= 0.001 && timeLimit <= LONGEST_LIMIT_SECONDS)) {
       throw new UsageException("--time-limit must be from 0.001 to 1000000 seconds");
     }
     if (orders != null && (orders < 0 || orders > MOST_ORDERS || !html.isWanted())) {
@@ -166,10 +178,21 @@ final class CompareCommand implements Callable<Integer> {
     }
   }
 
+  private List<Contender> contenders(Workbench workbench, Map<String, String> queries) {
+    if (!(workbench.spark() instanceof Spark spark)) {
+      return SessionContender.orders(workbench.session(), detector);
+    }
+    List<Contender> contenders = SparkContender.orders(spark, workbench.session());
+    // Spark gathers a table's statistics when it first meets it, which no time limit should count.
+    workbench.console().note("Spark is gathering statistics for its own order.");
+    queries.values().forEach(sql -> contenders.forEach(each -> each.plan(sql, new Cancellation())));
+    return contenders;
+  }
+
   private List<OrderComparison> measure(
       Workbench workbench, Map<String, String> queries, List<Contender> contenders) {
     List<OrderComparison> comparisons = new ArrayList<>();
-    try (OrderRace race = new OrderRace(effort())) {
+    try (OrderRace race = new OrderRace(effort(workbench.options().spark.isOn()))) {
       queries.forEach((name, sql) -> {
         workbench.progress().update(name, comparisons.size(), queries.size());
         comparisons.add(race.compare(name, sql, contenders));
@@ -183,11 +206,12 @@ final class CompareCommand implements Callable<Integer> {
     return comparisons;
   }
 
-  private OrderRace.Effort effort() {
+  private OrderRace.Effort effort(boolean onSpark) {
+    double limit = timeLimit != null ? timeLimit : onSpark ? 300 : 5;
     return new OrderRace.Effort(
         runs,
         Duration.ofMillis(Math.round(budget * 1000)),
-        Duration.ofMillis(Math.round(timeLimit * 1000)));
+        Duration.ofMillis(Math.round(limit * 1000)));
   }
 
   private void print(Workbench workbench, List<OrderComparison> comparisons) {
@@ -199,6 +223,7 @@ final class CompareCommand implements Callable<Integer> {
       List<String> lines = new ArrayList<>(new VerdictReport(comparisons).lines());
       if (comparisons.size() == 1) {
         lines.addAll(ComparisonReport.trees(comparisons.getFirst()));
+        lines.addAll(SparkContender.executedTrees(comparisons.getFirst()));
       }
       lines.forEach(line -> workbench.console().println(TerminalText.escape(line)));
       workbench.console().flush();
@@ -207,7 +232,8 @@ final class CompareCommand implements Callable<Integer> {
 
   private void writePage(Workbench workbench, List<OrderComparison> comparisons) {
     int sampled = Objects.requireNonNullElse(orders, comparisons.size() == 1 ? 16 : 6);
-    ComparisonPage page = new ComparisonPage(sampled, effort().timeLimit(), workbench.progress());
+    ComparisonPage page =
+        new ComparisonPage(sampled, effort(false).timeLimit(), workbench.progress());
     HtmlReport report = page.of(workbench.setting(), comparisons);
     workbench.progress().clear();
     html.write(report, workbench.console());

@@ -111,6 +111,7 @@ final class ExerciseCommand implements Callable<Integer> {
 
   private static int check(Exercise exercise, StudentOptimizer student, Main parent) {
     exercise.requireKindOf(student);
+    parent.options().spark.refuseFor("exercise");
     try (Workbench workbench = parent.open()) {
       workbench.session().execute("CALL skewgen(sf = " + Exercise.SCALE + ")");
       Map<String, String> queries = new LinkedHashMap<>();

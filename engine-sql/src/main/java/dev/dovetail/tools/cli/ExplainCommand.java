@@ -61,6 +61,7 @@ final class ExplainCommand implements Callable<Integer> {
   public Integer call() {
     Main parent = Objects.requireNonNull(main);
     checkOptions(parent.options().format());
+    parent.options().spark.refuseFor("explain");
     QueryOptions.Script script =
         number == null
             ? query.script("explain")

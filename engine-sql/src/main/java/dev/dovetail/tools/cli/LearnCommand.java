@@ -51,6 +51,7 @@ final class LearnCommand implements Callable<Integer> {
     Lesson lesson = find(choice);
     // One thread makes every count the same on every machine.
     parent.options().settings.putIfAbsent("threads", "1");
+    parent.options().spark.refuseFor("learn");
     try (Workbench workbench = parent.open()) {
       List<String> falseClaims =
           LessonRun.run(

@@ -2,13 +2,13 @@ package dev.dovetail.tools.cli;
 
 import dev.dovetail.exec.vector.Rows;
 import dev.dovetail.sql.session.Outcome;
-import dev.dovetail.sql.session.SqlSession;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Random;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Queries that one client runs in turn, with their times. */
@@ -52,10 +52,10 @@ final class QueryStream {
   }
 
   /** Runs each query once, and hands over its rows after the clock has stopped. */
-  void run(SqlSession session, BiConsumer<Query, Outcome> afterEach) {
+  void run(Function<String, Outcome> engine, BiConsumer<Query, Outcome> afterEach) {
     for (Query query : queries) {
       long start = System.nanoTime();
-      Outcome outcome = session.execute(query.sql);
+      Outcome outcome = engine.apply(query.sql);
       List<Rows> batches = Stream.generate(outcome::next).takeWhile(Objects::nonNull).toList();
       query.nanos.add(System.nanoTime() - start);
       query.rows = batches.stream().mapToLong(Rows::rowCount).sum();

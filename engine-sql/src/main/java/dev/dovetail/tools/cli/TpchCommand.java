@@ -3,6 +3,7 @@ package dev.dovetail.tools.cli;
 import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.exec.format.json.Json;
 import dev.dovetail.exec.task.Workers;
+import dev.dovetail.sql.datasets.DataFolder;
 import dev.dovetail.sql.datasets.TpchFiles;
 import dev.dovetail.sql.datasets.TpchParameters;
 import dev.dovetail.sql.datasets.TpchQueries;
@@ -10,6 +11,7 @@ import dev.dovetail.sql.datasets.TpchValidation;
 import dev.dovetail.sql.datasets.Workload;
 import dev.dovetail.sql.session.Outcome;
 import dev.dovetail.sql.session.RowCursor;
+import dev.dovetail.tools.spark.Spark;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,6 +24,8 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.BiConsumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -79,8 +83,11 @@ final class TpchCommand implements Callable<Integer> {
       description = "Write the tables as Parquet files, and run nothing.")
   private @Nullable Path write;
 
-  @Option(names = "--data", paramLabel = "DIR", description = "Run the queries on such files.")
-  private @Nullable Path data;
+  @Option(
+      names = "--part",
+      paramLabel = "K/N",
+      description = "With --write: write only the Kth of N shares of each table.")
+  private @Nullable String part;
 
   @Parameters(paramLabel = "N", description = "Run only these queries, and print their rows.")
   private List<Integer> numbers = new ArrayList<>();
@@ -104,14 +111,15 @@ final class TpchCommand implements Callable<Integer> {
       return 0;
     }
     options.workload = null;
-    options.tpchScale = write == null && data == null ? factor : null;
+    DataFolder.Part share = share();
+    options.tpchScale = write == null && options.data == null ? factor : null;
     try (Workbench workbench = parent.open()) {
       if (write != null) {
         Workers workers = new Workers(workbench.session().settings().threads(), new Cancellation());
-        TpchFiles.write(write, factor, workbench.storage(), workers);
+        TpchFiles.write(write, factor, share, workbench.storage(), workers);
         return 0;
       }
-      return run(workbench, data == null ? factor : openFiles(workbench, data));
+      return run(workbench, options.data == null ? factor : scaleOfFiles(workbench));
     }
   }
 
@@ -129,7 +137,25 @@ final class TpchCommand implements Callable<Integer> {
     }
   }
 
+  private DataFolder.Part share() {
+    if (part == null) {
+      return DataFolder.Part.WHOLE;
+    }
+    Matcher given = Pattern.compile("([1-9]\\d{0,5})/([1-9]\\d{0,5})").matcher(part);
+    if (write == null
+        || !given.matches()
+        || Integer.parseInt(given.group(1)) > Integer.parseInt(given.group(2))) {
+      throw new UsageException(
+          "--part goes with --write, and is K/N with K from 1 to N, such as 3/8");
+    }
+    return new DataFolder.Part(Integer.parseInt(given.group(1)), Integer.parseInt(given.group(2)));
+  }
+
   private void checkCombination(CommonOptions options) {
+    Path data = options.data;
+    if (write != null || streamCount > 1) {
+      options.spark.refuseFor(write != null ? "--write" : "--streams");
+    }
     if (options.workload() != Workload.TPCH) {
       throw new UsageException("tpch runs only TPC-H; try 'compare --workload skew'");
     }
@@ -170,8 +196,7 @@ final class TpchCommand implements Callable<Integer> {
   }
 
   /** Returns the files' scale factor, if an option needs it. The suppliers tell it. */
-  private double openFiles(Workbench workbench, Path folder) {
-    TpchFiles.views(folder).forEach(workbench.session()::execute);
+  private double scaleOfFiles(Workbench workbench) {
     if (!validate && !json && seed == null) {
       return Double.NaN;
     }
@@ -205,6 +230,8 @@ final class TpchCommand implements Callable<Integer> {
     List<QueryStream> streams = streams(factor);
     List<QueryStream.Query> queries =
         streams.stream().flatMap(stream -> stream.queries().stream()).toList();
+    // Spark starts now, so that this is no part of the first query's time.
+    Spark spark = workbench.spark();
     List<Long> runNanos = new ArrayList<>();
     for (int run = 0; run < runs; run++) {
       long start = System.nanoTime();
@@ -214,7 +241,7 @@ final class TpchCommand implements Callable<Integer> {
     workbench.progress().clear();
     TpchReport report = new TpchReport(workbench, queries, runNanos);
     if (json) {
-      report.printDocument(optionsForDocument(factor));
+      report.printDocument(optionsForDocument(factor, workbench.options(), spark));
     } else if (numbers.isEmpty()) {
       report.printTable();
     } else {
@@ -228,13 +255,13 @@ final class TpchCommand implements Callable<Integer> {
       List<QueryStream> streams,
       BiConsumer<QueryStream.Query, Outcome> afterEach) {
     if (streams.size() == 1) {
-      streams.getFirst().run(workbench.session(), afterEach);
+      streams.getFirst().run(workbench::execute, afterEach);
       return;
     }
     try (ExecutorService threads = Executors.newFixedThreadPool(streams.size())) {
       streams.stream()
           .map(stream ->
-              CompletableFuture.runAsync(() -> stream.run(workbench.session(), afterEach), threads))
+              CompletableFuture.runAsync(() -> stream.run(workbench::execute, afterEach), threads))
           .toList()
           .forEach(CompletableFuture::join);
     } catch (CompletionException e) {
@@ -255,9 +282,13 @@ final class TpchCommand implements Callable<Integer> {
     workbench.progress().update("Running the queries", ++queriesDone, total);
   }
 
-  private Map<String, Object> optionsForDocument(double factor) {
+  private Map<String, Object> optionsForDocument(
+      double factor, CommonOptions common, @Nullable Spark spark) {
     Map<String, Object> options =
-        Json.object("scale", factor, "storage", data == null ? "memory" : "parquet");
+        Json.object("scale", factor, "storage", common.data == null ? "memory" : "parquet");
+    if (spark != null) {
+      options.put("on", spark.description());
+    }
     if (seed != null) {
       options.put("seed", seed);
     }

@@ -7,6 +7,7 @@ import dev.dovetail.sql.explain.Prose;
 import dev.dovetail.sql.explain.Timings;
 import dev.dovetail.sql.session.Outcome;
 import dev.dovetail.sql.session.Version;
+import dev.dovetail.tools.spark.Spark;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.math.BigDecimal;
@@ -74,8 +75,9 @@ record TpchReport(Workbench workbench, List<QueryStream.Query> queries, List<Lon
             + (runs() > 1
                 ? ""
                 : " for a first run, compiler warm-up included (--runs 5 shows warm times)")
-            + "; threads = "
-            + workbench.session().settings().threads()
+            + (workbench.spark() instanceof Spark spark
+                ? "; on " + spark.description()
+                : "; threads = " + workbench.session().settings().threads())
             + ".\n"
             + NOTICE);
   }

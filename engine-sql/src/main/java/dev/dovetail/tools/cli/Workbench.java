@@ -4,6 +4,7 @@ import dev.dovetail.core.error.Cancellation;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.exec.memory.MemoryPool;
 import dev.dovetail.exec.storage.Storage;
+import dev.dovetail.sql.datasets.DataFolder;
 import dev.dovetail.sql.datasets.Dataset;
 import dev.dovetail.sql.datasets.Workload;
 import dev.dovetail.sql.explain.Prose;
@@ -15,12 +16,15 @@ import dev.dovetail.sql.session.Outcome;
 import dev.dovetail.sql.session.Prepared;
 import dev.dovetail.sql.session.RowCursor;
 import dev.dovetail.sql.session.SqlSession;
+import dev.dovetail.tools.spark.Spark;
+import dev.dovetail.tools.spark.SparkHome;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A database, a session and a console: what every subcommand works with. */
@@ -31,8 +35,11 @@ final class Workbench implements AutoCloseable {
   private final CommonOptions options;
   private final ProgressBar progress;
   private final List<String> loaded = new ArrayList<>();
+  private final @Nullable SparkHome sparkHome;
+  private @Nullable Spark spark;
 
-  private Workbench(Console console, CommonOptions options) {
+  private Workbench(Console console, CommonOptions options, @Nullable SparkHome sparkHome) {
+    this.sparkHome = sparkHome;
     this.console = console;
     this.options = options;
     this.progress = new ProgressBar(console);
@@ -40,12 +47,21 @@ final class Workbench implements AutoCloseable {
   }
 
   static Workbench open(Console console, CommonOptions options) {
-    Workbench workbench = new Workbench(console, options);
+    options.checkTables();
+    SparkHome sparkHome = options.spark.home();
+    Workbench workbench = new Workbench(console, options, sparkHome);
     try {
+      if (sparkHome != null) {
+        // Spark has no join filters, so no order should count on them.
+        workbench.session.set("join_filters", "off");
+      }
       workbench.set(options.settings);
       workbench.load(Dataset.TPCH, options.scaleOf(Workload.TPCH));
       workbench.load(Dataset.TPCDS, options.tpcdsScale);
       workbench.load(Dataset.SKEW, options.scaleOf(Workload.SKEW));
+      if (options.data != null) {
+        DataFolder.views(options.data).forEach(workbench.session::execute);
+      }
       return workbench;
     } catch (RuntimeException e) {
       workbench.close();
@@ -55,6 +71,25 @@ final class Workbench implements AutoCloseable {
 
   SqlSession session() {
     return session;
+  }
+
+  /** Null unless the queries run on Spark, which the first call starts. */
+  synchronized @Nullable Spark spark() {
+    if (spark == null && sparkHome != null) {
+      long start = System.nanoTime();
+      spark = new Spark(session, sparkHome, options.spark.settings());
+      progress.clear();
+      console.note(
+          spark.description() + ", ready in " + Timings.describe(System.nanoTime() - start));
+    }
+    return spark;
+  }
+
+  /** Runs one statement, on Spark if the options say so. */
+  Outcome execute(String sql) {
+    return spark() instanceof Spark remote
+        ? remote.execute(Prepared.of(sql), new Cancellation())
+        : session.execute(sql);
   }
 
   Storage storage() {
@@ -146,7 +181,9 @@ final class Workbench implements AutoCloseable {
 
   private Outcome execute(Prepared statement, Cancellation cancellation) {
     try {
-      return session.execute(statement, List.of(), cancellation);
+      return sparkHome == null || Spark.staysInDovetail(statement)
+          ? session.execute(statement, List.of(), cancellation)
+          : Objects.requireNonNull(spark()).execute(statement, cancellation);
     } finally {
       progress.clear();
     }
@@ -173,6 +210,9 @@ final class Workbench implements AutoCloseable {
 
   @Override
   public void close() {
+    if (spark != null) {
+      spark.close();
+    }
     engine.close();
   }
 }
