@@ -9,6 +9,7 @@ import dev.dovetail.exec.vector.StringPool;
 import dev.dovetail.exec.vector.Vector;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.function.Consumer;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.BigIntVector;
@@ -62,6 +63,19 @@ final class ArrowEncoder {
       NarrowIntegers.write(values, count, width, ColumnChunk.segmentOf(data));
       FieldVector vector = load(integerVector(width), count, nullCount, List.of(validity, data));
       return new IntegerChunk(vector, nullCount, min, max, dictionary);
+    }
+  }
+
+  /** Integers, codes or doubles without NULLs, in the encoding of {@code model}. */
+  ColumnChunk likeColumn(ColumnChunk model, int count, long min, long max, Consumer<MemorySegment> fill) {
+    int width = model instanceof IntegerChunk ? model.width() : Double.BYTES;
+    try (ArrowBuf validity = validity(new Vector(), count);
+        ArrowBuf data = allocator.buffer((long) count * width)) {
+      fill.accept(ColumnChunk.segmentOf(data));
+      List<ArrowBuf> buffers = List.of(validity, data);
+      return model instanceof IntegerChunk integers
+          ? new IntegerChunk(load(integerVector(width), count, 0, buffers), 0, min, max, integers.dictionary())
+          : new DoubleChunk(load(doubleVector(), count, 0, buffers), 0);
     }
   }
 

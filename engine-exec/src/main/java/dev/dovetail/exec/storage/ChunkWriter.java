@@ -54,21 +54,39 @@ final class ChunkWriter {
   }
 
   /** Adds to {@code out} what is left of a chunk without the changed rows. */
-  void delete(Chunk chunk, RowChanges.OfChunk changes, List<Chunk> out) {
-    int[] changeOfRow = changeOfRow(chunk, changes);
+  void delete(Chunk chunk, RowChanges.OfChunk changes, boolean fastPaths, List<Chunk> out) {
+    int[] deleted = Arrays.copyOf(changes.rows(), changes.count());
+    Arrays.sort(deleted);
+    if (deleted.length == chunk.rowCount()) {
+      return;
+    }
+    out.add(
+        Chunk.of(
+            columns.size(),
+            chunk.rowCount() - deleted.length,
+            i -> {
+              ColumnChunk patched = fastPaths ? ColumnPatches.delete(chunk.column(i), deleted, encoder) : null;
+              return patched != null ? patched : encodeWithout(chunk, i, deleted);
+            }));
+  }
+
+  private ColumnChunk encodeWithout(Chunk chunk, int ordinal, int[] deleted) {
     int[] kept = new int[STEP_ROWS];
+    int next = 0;
     for (int from = 0; from < chunk.rowCount(); from += STEP_ROWS) {
       int count = 0;
       for (int row = from; row < Math.min(chunk.rowCount(), from + STEP_ROWS); row++) {
+        int isDeleted = next < deleted.length && deleted[next] == row ? 1 : 0;
         kept[count] = row;
-        count += changeOfRow[row] < 0 ? 1 : 0;
+        count += 1 - isDeleted;
+        next += isDeleted;
       }
-      for (int i = 0; i < columns.size(); i++) {
-        chunk.column(i).gather(kept, count, decoded.get(i));
+      if (count > 0) {
+        chunk.column(ordinal).gather(kept, count, decoded.get(ordinal));
+        columns.get(ordinal).append(decoded.get(ordinal), 0, count);
       }
-      append(new Rows(decoded, count), out);
     }
-    flush(out);
+    return columns.get(ordinal).seal(encoder);
   }
 
   /** Adds the changed chunk to {@code out}. It shares the columns that keep their values. */
@@ -90,6 +108,11 @@ final class ChunkWriter {
               Vector values = changes.valuesOf(i);
               if (values == null) {
                 return chunk.column(i).retain();
+              }
+              ColumnChunk patched =
+                  columns.get(i).isText() ? null : ColumnPatches.update(chunk.column(i), changes.rows(), changes.count(), values, encoder);
+              if (patched != null) {
+                return patched;
               }
               for (int from = 0; from < chunk.rowCount(); from += STEP_ROWS) {
                 int count = Math.min(STEP_ROWS, chunk.rowCount() - from);

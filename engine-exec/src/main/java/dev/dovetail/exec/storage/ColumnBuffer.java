@@ -24,6 +24,10 @@ final class ColumnBuffer {
     this.text = type.isText() ? new TextBuffer(dictionary, memory) : null;
   }
 
+  boolean isText() {
+    return text != null;
+  }
+
   /** The bytes that the text would take without a dictionary. */
   long textBytes() {
     return text == null ? 0 : text.byteCount();

@@ -17,26 +17,44 @@ final class Dictionary {
 
   private StringPool strings = StringPool.EMPTY;
   private @Nullable StringInterner index;
+  private DictionaryMemory memory = new DictionaryMemory();
 
   /**
    * The entries with a way to find and add one, made for the first change that needs it. Later
-   * versions share it, and each has a prefix of its entries. Use it under its own lock.
+   * versions share it, and each has a prefix of its entries. Use it under its own lock. A change
+   * must ask only once.
    */
   synchronized StringInterner index() {
-    if (index == null) {
-      MemoryAccount countedByTable = MemoryAccount.unlimited();
-      index =
-          strings.size() == 0
-              ? new StringInterner(countedByTable)
-              : new StringInterner(strings.extension(countedByTable), countedByTable);
+    MemoryAccount countedByTable = MemoryAccount.unlimited();
+    if (strings.size() == 0) {
+      index = new StringInterner(countedByTable);
+    } else if (index == null) {
+      index = new StringInterner(strings.extension(countedByTable), countedByTable);
+    } else if (hasManyUnusedEntries(index.pool())) {
+      // An open result may still read the unused entries, so they cannot be overwritten.
+      StringPool copy = new StringPool(countedByTable);
+      copy.ensureRoom(strings.size(), strings.byteCount());
+      copy.addAll(strings, 0, strings.size());
+      index = new StringInterner(copy, countedByTable);
     }
     return index;
   }
 
+  /** A change that fails or is rolled back leaves its entries in the index. */
+  private boolean hasManyUnusedEntries(StringPool indexed) {
+    return indexed.size() - strings.size() > strings.size() / 8
+        || indexed.byteCount() - strings.byteCount() > strings.byteCount() / 8;
+  }
+
   /** Becomes the next version of a dictionary, with all that its index now holds. */
-  synchronized Dictionary takeEntriesOf(StringInterner grown) {
+  synchronized Dictionary follow(Dictionary earlier, StringInterner grown) {
     index = grown;
+    memory = earlier.memory;
     return setStrings(grown.pool().viewAsDictionary());
+  }
+
+  DictionaryMemory memory() {
+    return memory;
   }
 
   StringPool strings() {

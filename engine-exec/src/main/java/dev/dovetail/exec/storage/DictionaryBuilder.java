@@ -54,12 +54,11 @@ final class DictionaryBuilder {
    * @return false if the column is to be plain text
    */
   boolean add(StringPool strings, int first, int[] codes) {
-    StringInterner index = inherited.index();
+    StringInterner index = index();
     boolean large =
         inherited.strings().size() > Dictionary.MAX_GATHERED_ENTRIES
             || inherited.strings().byteCount() > MAX_GATHERED_BYTES;
     synchronized (index) {
-      entries = index;
       StringPool pool = index.pool();
       dictionary.setStrings(pool);
       long before = pool.byteCount() + index.indexBytes();
@@ -74,6 +73,12 @@ final class DictionaryBuilder {
     return !abandoned;
   }
 
+  private synchronized StringInterner index() {
+    StringInterner index = entries != null ? entries : inherited.index();
+    entries = index;
+    return index;
+  }
+
   /**
    * Gives the column its final form in every chunk, once all are encoded.
    *
@@ -84,7 +89,7 @@ final class DictionaryBuilder {
     StringInterner index = entries;
     if (index != null) {
       synchronized (index) {
-        dictionary.takeEntriesOf(index);
+        dictionary.follow(inherited, index);
       }
     }
     StringPool found = index == null ? inherited.strings() : dictionary.strings();

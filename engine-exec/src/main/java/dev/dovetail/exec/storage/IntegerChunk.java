@@ -18,6 +18,10 @@ final class IntegerChunk extends ColumnChunk {
     this.dictionary = dictionary;
   }
 
+  @Nullable Dictionary dictionary() {
+    return dictionary;
+  }
+
   @Override
   public NarrowColumn narrow() {
     return narrow;

@@ -47,6 +47,7 @@ public final class StoredTable implements TableSource, AutoCloseable {
   private final long rowCount;
   private final Map<Integer, Dictionary> dictionaries;
   private final long dictionaryBytes;
+  private final List<Runnable> dictionaryReleases = new ArrayList<>();
   private final List<ColumnShape> shapes = new ArrayList<>();
   private final MemoryPool pool;
   private final MemoryAccount memory;
@@ -78,7 +79,20 @@ public final class StoredTable implements TableSource, AutoCloseable {
     }
     this.dictionaryBytes = dictionaries.values().stream().mapToLong(Dictionary::byteSize).sum();
     this.memory = pool.open("table " + schema.name());
-    memory.reserve(dictionaryBytes + chunks.stream().mapToLong(Chunk::fingerprintBytes).sum());
+    try {
+      memory.reserve(chunks.stream().mapToLong(Chunk::fingerprintBytes).sum());
+      for (Dictionary each : dictionaries.values()) {
+        dictionaryReleases.add(each.memory().hold(each.byteSize(), pool, "table " + schema.name()));
+      }
+    } catch (RuntimeException | Error e) {
+      releaseHeap();
+      throw e;
+    }
+  }
+
+  private void releaseHeap() {
+    dictionaryReleases.forEach(Runnable::run);
+    memory.close();
   }
 
   @Override
@@ -323,7 +337,7 @@ public final class StoredTable implements TableSource, AutoCloseable {
     assert remaining >= 0 : "table " + schema.name() + " was closed more often than retained";
     if (remaining == 0) {
       chunks.forEach(Chunk::release);
-      memory.close();
+      releaseHeap();
     }
   }
 

@@ -163,7 +163,7 @@ public final class TableBuilder implements AutoCloseable {
               Chunk chunk = chunks.get(touched.get(i));
               RowChanges.OfChunk ofChunk = Objects.requireNonNull(changes.ofChunk(touched.get(i)));
               if (deletes) {
-                own.delete(chunk, ofChunk, rewritten.get(i));
+                own.delete(chunk, ofChunk, fastPaths, rewritten.get(i));
               } else if (fastPaths) {
                 own.update(chunk, ofChunk, rewritten.get(i));
               } else {

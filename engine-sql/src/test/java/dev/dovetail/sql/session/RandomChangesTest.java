@@ -13,6 +13,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -65,6 +66,77 @@ class RandomChangesTest {
       assertThat(session.execute("INSERT INTO t (id) VALUES (" + id + ")").updateCount()).isOne();
       assertThatThrownBy(() -> session.execute("INSERT INTO t (id) VALUES (-2)"))
           .hasMessageContaining("duplicate key (id = -2)");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void smallChangesGiveTheRowsThatAQueryDoes(boolean fastPaths) {
+    try (Engine engine = Engine.open();
+        SqlSession session = engine.connect()) {
+      session.set("fast_paths", "" + fastPaths);
+      session.execute(
+          """
+          CREATE TABLE t AS
+          SELECT i, i % 100 AS tiny, i * 7 AS medium, -i::DOUBLE AS ratio, i::DECIMAL(30, 2) AS wide,
+            'code ' || i % 9 AS code, 'text ' || i AS plain, nullif(i % 5, 2) AS holes
+          FROM generate_series(1, 3000) g (i);
+          CREATE TABLE wanted AS
+          SELECT i, if(i = 40, 1000, if(i = 41, -3, tiny)) AS tiny, if(i = 42, NULL, medium) AS medium,
+            if(i IN (41, 43), 0.5::DOUBLE, ratio) AS ratio, if(i = 44, 1234567890123456789012345.5, wide) AS wide,
+            if(i = 45, NULL, code) AS code, plain, holes
+          FROM t WHERE i NOT IN (1, 11, 12, 2050, 3000);
+          DELETE FROM t WHERE i IN (2050, 11, 12);
+          DELETE FROM t WHERE i IN (1, 3000);
+          UPDATE t SET tiny = -3, ratio = 0.5 WHERE i IN (41, 43);
+          UPDATE t SET tiny = 43 WHERE i = 43;
+          UPDATE t SET tiny = 1000 WHERE i = 40;
+          UPDATE t SET medium = NULL WHERE i = 42;
+          UPDATE t SET wide = 1234567890123456789012345.5 WHERE i = 44;
+          UPDATE t SET code = NULL WHERE i = 45
+          """);
+      assertThat(count(session, "t")).isEqualTo("2995");
+      assertThat(count(session, "(FROM t INTERSECT FROM wanted) same")).isEqualTo("2995");
+    }
+  }
+
+  @Test
+  void aChangeDoesNotCountItsTablesDictionaryTwice() {
+    try (Engine engine = Engine.open();
+        SqlSession session = engine.connect()) {
+      session.execute(
+          """
+          CREATE TABLE t AS SELECT i, repeat('x', 10000) || i % 900 AS long_text FROM generate_series(1, 1800) g (i);
+          SET memory_limit = '15MB';
+          DELETE FROM t WHERE i = 5;
+          UPDATE t SET i = 0 WHERE i = 7
+          """);
+      assertThat(count(session, "t")).isEqualTo("1799");
+    }
+  }
+
+  @Test
+  void aDictionaryForgetsWhatWasRolledBack() {
+    try (Engine engine = Engine.open();
+        SqlSession session = engine.connect()) {
+      session.execute(
+          """
+          CREATE TABLE t AS SELECT 'code ' || i % 5 AS code FROM generate_series(1, 1000) g (i);
+          BEGIN;
+          INSERT INTO t SELECT repeat('x', 10000) || i FROM generate_series(1, 900) g (i);
+          ROLLBACK;
+          SET memory_limit = '5MB';
+          INSERT INTO t VALUES ('new'), ('code 1')
+          """);
+      assertThat(count(session, "t WHERE code IN ('new', 'code 1')")).isEqualTo("202");
+    }
+  }
+
+  private static String count(SqlSession session, String source) {
+    try (Outcome outcome = session.execute("SELECT count(*) FROM " + source)) {
+      RowCursor row = new RowCursor(outcome);
+      row.next();
+      return row.getString(0);
     }
   }
 
