@@ -67,14 +67,16 @@ final class ArrowEncoder {
   }
 
   /** Integers, codes or doubles without NULLs, in the encoding of {@code model}. */
-  ColumnChunk likeColumn(ColumnChunk model, int count, long min, long max, Consumer<MemorySegment> fill) {
+  ColumnChunk likeColumn(
+      ColumnChunk model, int count, long min, long max, Consumer<MemorySegment> fill) {
     int width = model instanceof IntegerChunk ? model.width() : Double.BYTES;
     try (ArrowBuf validity = validity(new Vector(), count);
         ArrowBuf data = allocator.buffer((long) count * width)) {
       fill.accept(ColumnChunk.segmentOf(data));
       List<ArrowBuf> buffers = List.of(validity, data);
       return model instanceof IntegerChunk integers
-          ? new IntegerChunk(load(integerVector(width), count, 0, buffers), 0, min, max, integers.dictionary())
+          ? new IntegerChunk(
+              load(integerVector(width), count, 0, buffers), 0, min, max, integers.dictionary())
           : new DoubleChunk(load(doubleVector(), count, 0, buffers), 0);
     }
   }

@@ -65,7 +65,8 @@ final class ChunkWriter {
             columns.size(),
             chunk.rowCount() - deleted.length,
             i -> {
-              ColumnChunk patched = fastPaths ? ColumnPatches.delete(chunk.column(i), deleted, encoder) : null;
+              ColumnChunk patched =
+                  fastPaths ? ColumnPatches.delete(chunk.column(i), deleted, encoder) : null;
               return patched != null ? patched : encodeWithout(chunk, i, deleted);
             }));
   }
@@ -110,7 +111,10 @@ final class ChunkWriter {
                 return chunk.column(i).retain();
               }
               ColumnChunk patched =
-                  columns.get(i).isText() ? null : ColumnPatches.update(chunk.column(i), changes.rows(), changes.count(), values, encoder);
+                  columns.get(i).isText()
+                      ? null
+                      : ColumnPatches.update(
+                          chunk.column(i), changes.rows(), changes.count(), values, encoder);
               if (patched != null) {
                 return patched;
               }

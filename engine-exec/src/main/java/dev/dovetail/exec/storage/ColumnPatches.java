@@ -21,17 +21,24 @@ final class ColumnPatches {
       return null;
     }
     long width = widthOf(old);
-    return encoder.likeColumn(old, old.rowCount() - rows.length, old.min(), old.max(), data -> {
-      for (int i = 0; i <= rows.length; i++) {
-        int from = i == 0 ? 0 : rows[i - 1] + 1;
-        int to = i == rows.length ? old.rowCount() : rows[i];
-        MemorySegment.copy(old.data(), from * width, data, (from - i) * width, (to - from) * width);
-      }
-    });
+    return encoder.likeColumn(
+        old,
+        old.rowCount() - rows.length,
+        old.min(),
+        old.max(),
+        data -> {
+          for (int i = 0; i <= rows.length; i++) {
+            int from = i == 0 ? 0 : rows[i - 1] + 1;
+            int to = i == rows.length ? old.rowCount() : rows[i];
+            MemorySegment.copy(
+                old.data(), from * width, data, (from - i) * width, (to - from) * width);
+          }
+        });
   }
 
   /** The column with new numbers in the given rows. They must fit its width. */
-  static @Nullable ColumnChunk update(ColumnChunk old, int[] rows, int count, Vector values, ArrowEncoder encoder) {
+  static @Nullable ColumnChunk update(
+      ColumnChunk old, int[] rows, int count, Vector values, ArrowEncoder encoder) {
     if (!canPatch(old, rows, count) || !areNarrow(values, count)) {
       return null;
     }
@@ -41,12 +48,18 @@ final class ColumnPatches {
     if (NarrowIntegers.widthOf(min, max) > width) {
       return null;
     }
-    return encoder.likeColumn(old, old.rowCount(), min, max, data -> {
-      MemorySegment.copy(old.data(), 0, data, 0, (long) old.rowCount() * width);
-      for (int i = 0; i < count; i++) {
-        NarrowIntegers.write(new long[] {values.values()[i]}, 1, width, data.asSlice((long) rows[i] * width));
-      }
-    });
+    return encoder.likeColumn(
+        old,
+        old.rowCount(),
+        min,
+        max,
+        data -> {
+          MemorySegment.copy(old.data(), 0, data, 0, (long) old.rowCount() * width);
+          for (int i = 0; i < count; i++) {
+            NarrowIntegers.write(
+                new long[] {values.values()[i]}, 1, width, data.asSlice((long) rows[i] * width));
+          }
+        });
   }
 
   private static boolean canPatch(ColumnChunk old, int[] rows, int count) {
@@ -56,7 +69,8 @@ final class ColumnPatches {
     Vector changed = new Vector();
     old.gather(rows, count, changed);
     return old instanceof DoubleChunk
-        || Arrays.stream(changed.values(), 0, count).allMatch(value -> old.min() < value && value < old.max());
+        || Arrays.stream(changed.values(), 0, count)
+            .allMatch(value -> old.min() < value && value < old.max());
   }
 
   private static boolean areNarrow(Vector values, int count) {
