@@ -146,6 +146,7 @@
             <includes>
               <include>src/*/java/**/*.java</include>
               <include>packaging/host/src/**/*.java</include>
+              <include>src/main/resources/dev/dovetail/tools/spark/*.java</include>
             </includes>
             <googleJavaFormat>
               <version>2.0.0</version>

@@ -62,7 +62,7 @@ class SparkCommandsIT {
   void interruptingEndsTheJobAndSpark() throws IOException, InterruptedException {
     start("local[1]", "--format=csv", "-c", "SELECT max(r_name) FROM region", "-c", ENDLESS);
     assertThat(process.inputReader().lines().anyMatch("MIDDLE EAST"::equals)).isTrue();
-    List<ProcessHandle> spark = process.descendants().toList();
+    List<ProcessHandle> spark = process.children().toList();
     assertThat(spark).isNotEmpty();
     assertThat(process.waitFor(3, TimeUnit.SECONDS)).isFalse();
     new ProcessBuilder("bash", "-c", "kill -INT " + process.pid()).start().waitFor();

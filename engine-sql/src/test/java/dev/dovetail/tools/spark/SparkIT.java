@@ -125,7 +125,7 @@ class SparkIT {
             "SELECT id FROM t ORDER BY n, id",
             "SELECT id FROM t ORDER BY d DESC LIMIT 3 OFFSET 1",
             "SELECT d + 1, d - DATE '2000-01-01', d + INTERVAL '1' MONTH, ts - INTERVAL '1 day 90 minutes', year(d), dayofweek(d), isodow(d), week(d), hour(ts), date_trunc('month', ts), monthname(d), ts::DATE FROM t ORDER BY id",
-            "SELECT s = 'it''s', s LIKE 'a\\b%', s LIKE s, s ILIKE 'IT_S', s || '${x}\\' || chr(10), substring(s, n - 2, 3), substr(s, 2), concat(s, id), length(s), strpos(s, 's'), ltrim(s, 'i'), greatest(n, id) AS \"a `b`\" FROM t ORDER BY id",
+            "SELECT s = 'it''s', s LIKE 'a\\b%', s LIKE s, s ILIKE 'IT_S', s || '${x}\\' || chr(10) AS joined, substring(s, n - 2, 3), substr(s, 2), concat(s, id), length(s), strpos(s, 's'), ltrim(s, 'i'), greatest(n, id) AS \"a `b`\" FROM t ORDER BY id",
             "SELECT id, id IN (SELECT n FROM t), n IN (SELECT id FROM t), n > ALL (SELECT u.n FROM t u WHERE u.id < t.id), EXISTS (SELECT 1 FROM t u WHERE u.n = t.id) FROM t ORDER BY id",
             "SELECT id FROM t WHERE n NOT IN (SELECT n FROM t WHERE id > 3) OR id NOT IN (SELECT n FROM t) ORDER BY id",
             "SELECT id FROM t WHERE n NOT IN (SELECT n FROM t WHERE id > 3) ORDER BY id",
