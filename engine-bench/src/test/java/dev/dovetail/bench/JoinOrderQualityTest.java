@@ -18,6 +18,9 @@ class JoinOrderQualityTest {
     options.scale = 0.01;
     try (Testbed testbed = new Testbed(options)) {
       testbed.generate(Dataset.TPCH);
+      // By default a search may trade rows of output for fewer lookups. These weights count rows
+      // alone.
+      testbed.session().execute("SET cost_build = 0; SET cost_probe = 0");
       EstimateAccuracy dpSub =
           EstimateAccuracy.measure(testbed.session(), Workloads.tpch(), "dpsub");
       EstimateAccuracy greedy =
