@@ -146,7 +146,7 @@ public final class TableScanSource implements Source {
    * that order than the first, as when a log's latest rows are wanted, the scan runs backwards.
    */
   public void skipWhen(SortKey key, Predicate<ZoneMap> test) {
-    if (scan.output().contains(key.column()) && splits.count() > 1) {
+    if (scan.output().contains(key.column()) && splits.count() > 0) {
       int ordinal = scan.ordinalOf(key.column());
       isBeaten = zoneMaps -> test.test(zoneMaps.apply(ordinal));
       ZoneMap first = splits.zoneMap(0, ordinal);
