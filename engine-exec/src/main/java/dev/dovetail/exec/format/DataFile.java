@@ -24,6 +24,11 @@ public interface DataFile {
     return null;
   }
 
+  /** Whether a column is text only on a guess, as one is whose first values are all blank. */
+  default boolean mayProveNotText(int column) {
+    return false;
+  }
+
   int splitCount();
 
   /** As {@link dev.dovetail.exec.scan.Splits#zoneMap}. A reader must fail on a value outside it. */

@@ -149,6 +149,12 @@ final class FileSet {
     return guesses;
   }
 
+  boolean isSurelyText(int ordinal) {
+    return columns.get(ordinal).type().isText()
+        && members.stream()
+            .noneMatch(member -> member.file().mayProveNotText(member.positions()[ordinal]));
+  }
+
   boolean isSeekable() {
     return seekable;
   }

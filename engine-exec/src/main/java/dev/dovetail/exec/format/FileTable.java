@@ -92,6 +92,11 @@ public final class FileTable implements TableSource, AutoCloseable {
     return files.guesses();
   }
 
+  /** Whether a column is text, whatever the rows that have not been read hold. */
+  public boolean isSurelyText(int ordinal) {
+    return files.isSurelyText(ordinal);
+  }
+
   /** The zone map of all rows. */
   private ZoneMap zoneMap(int ordinal) {
     return zoneMaps.computeIfAbsent(

@@ -6,6 +6,7 @@ import dev.dovetail.core.plan.Limit;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.Project;
 import dev.dovetail.core.plan.Scan;
+import dev.dovetail.exec.format.FileTable;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +48,18 @@ record Peek(long rowsRead) {
   private static boolean readsOnlyText(Filter filter) {
     return filter.conditions().stream()
         .flatMap(condition -> condition.columns().stream())
-        .allMatch(column -> column.type().isText());
+        .allMatch(column -> isSurelyText(column, filter.input()));
+  }
+
+  private static boolean isSurelyText(Column column, Plan source) {
+    return switch (source) {
+      case Scan scan ->
+          scan.table() instanceof FileTable file && file.isSurelyText(scan.ordinalOf(column));
+      case Project project ->
+          project.assignments().get(project.output().indexOf(column)).value() instanceof Column from
+              && isSurelyText(from, project.input());
+      case Filter _, Limit _ -> isSurelyText(column, source.inputs().getFirst());
+      default -> false;
+    };
   }
 }

@@ -346,6 +346,8 @@ final class StatementScope {
 
   /** Runs a query of one column to its end, while the statement is being bound. */
   List<Literal> valuesOf(Query query) {
+    // A guess is checked by one query, and this one is not the statement's last.
+    files.requireCertainTypes();
     OptimizedQuery optimized =
         optimize(files.withReadableColumns(query), optimizer(settings, Guidance.NONE));
     SqlType type = query.columns().getFirst().type();

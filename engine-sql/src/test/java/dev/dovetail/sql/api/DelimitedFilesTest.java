@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -319,16 +320,20 @@ class DelimitedFilesTest extends FileFixture {
     Files.write(folder.resolve("f.csv"), mixed);
     assertThat(error("SELECT * FROM '@f.csv'"))
         .contains("line 3: this line is not valid UTF-8, though others are");
-    Files.writeString(
-        folder.resolve("f.csv"), "n\nZo\u00EB\nZo\u00C3\u00AB\n", StandardCharsets.ISO_8859_1);
-    assertThat(error("SELECT * FROM '@f.csv'"))
-        .contains("line 3: this line is UTF-8, though others are not");
+    for (String utf8 : List.of("Zoë\n", "Łukasz\n", "東京\n")) {
+      Files.writeString(folder.resolve("g.csv"), "n\nZo\u00EB\n", StandardCharsets.ISO_8859_1);
+      Files.writeString(folder.resolve("g.csv"), utf8, StandardOpenOption.APPEND);
+      assertThat(error("SELECT * FROM '@g.csv'"))
+          .contains("line 2: this line is not valid UTF-8, though others are");
+    }
   }
 
   @Test
   void windows1252MayLookLikeUtf8ByChance() throws IOException {
-    Files.writeString(
-        folder.resolve("f.csv"), "n\nZoë\nNESTLÉ®\nJOSÉ’S\n", Charset.forName("windows-1252"));
-    assertThat(rows("SELECT * FROM '@f.csv'")).containsExactly("Zoë", "NESTLÉ®", "JOSÉ’S");
+    for (String names :
+        List.of("NESTLÉ®\nZoë\nRené", "Conceição\n“IRMÃ”", "Zoë\nRené\nJoão\nNESTLÉ®\nJOSÉ’S")) {
+      Files.writeString(folder.resolve("f.csv"), "n\n" + names, Charset.forName("windows-1252"));
+      assertThat(rows("SELECT * FROM '@f.csv'")).containsExactly(names.split("\n"));
+    }
   }
 }

@@ -3,6 +3,7 @@ package dev.dovetail.sql.api;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -90,6 +91,7 @@ class GuessedTypesTest extends FileFixture {
             "SELECT count(*) FROM FILE WHERE v LIKE '0%'",
             "SELECT a.v FROM FILE a JOIN FILE b ON a.id = b.id + 3999 WHERE b.id < 3 ORDER BY a.id",
             "DESCRIBE SELECT v FROM FILE",
+            "PIVOT (SELECT v, id % 2 AS odd FROM FILE) ON odd USING min(v)",
             "CREATE OR REPLACE TABLE t AS SELECT v FROM FILE LIMIT 0; DESCRIBE t",
             "CREATE OR REPLACE TABLE t (n SERIAL, v TEXT); INSERT INTO t (v) SELECT v FROM FILE; SELECT max(n) FROM t",
             "CREATE OR REPLACE TABLE t (v TEXT); INSERT INTO t SELECT v FROM FILE; SELECT count(*), min(v) FROM t")) {
@@ -113,6 +115,19 @@ class GuessedTypesTest extends FileFixture {
     write("g.csv", "v,id,pad\n1,1,a\n0.5,2,b\n");
     assertThat(rows("SELECT count(*), sum(v) FROM '@*.csv'")).containsExactly("4402|4401.5");
     assertThat(rows("SELECT count(*), max(id) FROM '@*.csv'")).containsExactly("4402|4399");
+  }
+
+  /** Blanks are values in a column of text, but NULL in one of numbers. */
+  @Test
+  void aLimitBelowAConditionDoesNotTakeBlanksForText() throws IOException {
+    String sql = "SELECT id FROM (SELECT id, v AS w FROM FILE) WHERE w IS NOT NULL LIMIT 1";
+    assertThat(outcome("f.csv", csv("\"\"", "5"), sql)).endsWith("[4000]");
+  }
+
+  @Test
+  void aLateCharacterShowsTheEncoding() throws IOException {
+    Files.writeString(folder.resolve("f.csv"), csv("a", "Zoë"), Charset.forName("windows-1252"));
+    assertThat(rows("SELECT max(v), min(v) FROM '@f.csv'")).containsExactly("a|Zoë");
   }
 
   /** A query that reads the bad row fails. */

@@ -178,6 +178,9 @@ final class PageCursor {
         second == null
             ? 0
             : second.repetitionLevelsByteLength() + second.definitionLevelsByteLength();
+    if (levels > size) {
+      throw new IOException("a page is smaller than its levels");
+    }
     packed.get(buffer, 0, levels);
     boolean compressed = packed.hasRemaining() && (second == null || second.isCompressed());
     input.unpack(

@@ -34,6 +34,30 @@ class SnappyNumbersTest {
     }
   }
 
+  @Test
+  void damagedInputFailsOrGivesWhatTheLibraryGives() throws IOException {
+    Random random = new Random(2);
+    ByteBuffer numbers = ByteBuffer.allocate(800);
+    while (numbers.hasRemaining()) {
+      numbers.putLong(random.nextInt(1 << random.nextInt(20)));
+    }
+    byte[] sound = Snappy.compress(numbers.array());
+    int unpacked = 0;
+    for (int trial = 0; trial < 3000; trial++) {
+      // The first two bytes are the length, which is taken from the page's header instead.
+      byte[] packed = sound.clone();
+      packed[random.nextInt(2, packed.length)] = (byte) random.nextInt();
+      if (Snappy.isValidCompressedBuffer(packed)) {
+        assertThat(unpack(packed, numbers.capacity())).isEqualTo(Snappy.uncompress(packed));
+        unpacked++;
+      } else {
+        assertThatThrownBy(() -> unpack(packed, numbers.capacity()))
+            .isInstanceOfAny(IOException.class, IndexOutOfBoundsException.class);
+      }
+    }
+    assertThat(unpacked).isBetween(100, 2900);
+  }
+
   /** The library never writes offsets of four bytes. */
   @Test
   void offsetsMayBeLongButMustLieWithinThePage() throws IOException {

@@ -108,11 +108,7 @@ public final class BlockReader implements AutoCloseable {
 
   /** Up to so many records, or null after the last. */
   public @Nullable TextBlock next(int maxRecords) {
-    TextBlock block = next(maxRecords, syntax);
-    if (block != null) {
-      decoder.settle(block);
-    }
-    return block;
+    return next(maxRecords, syntax);
   }
 
   /** Lets a block's array be used again. Any thread may call it. */

@@ -108,6 +108,13 @@ public final class CsvFile implements DataFile {
   }
 
   @Override
+  public boolean mayProveNotText(int column) {
+    return unread != null
+        && unread.checks().columns().get(column) instanceof GuessedColumn guess
+        && !guess.isProvedText();
+  }
+
+  @Override
   public int splitCount() {
     return findings.splits().size() + (unread == null ? 0 : unread.ranges().count());
   }
@@ -158,7 +165,7 @@ public final class CsvFile implements DataFile {
 
     private TextBlock fetch(TextSplit split) throws IOException {
       fetcher.fetch(split, buffer(split.length()));
-      return findings.decoder().decode(block(split.length(), split.firstLine()));
+      return findings.decoder().decodeAgain(block(split.length(), split.firstLine()));
     }
 
     private TextBlock readRange(TextRanges ranges, int range) throws IOException {

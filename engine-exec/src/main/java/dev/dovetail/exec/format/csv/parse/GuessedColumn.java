@@ -27,6 +27,10 @@ public final class GuessedColumn {
     this.provedText = declared == null ? evidence.isTextOrCodes() : declared.isText();
   }
 
+  boolean isProvedText() {
+    return provedText;
+  }
+
   void check(FieldGrid grid, int field) {
     if (provedText) {
       return;
