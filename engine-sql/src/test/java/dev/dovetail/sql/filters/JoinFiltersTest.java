@@ -71,7 +71,7 @@ class JoinFiltersTest {
     try (SqlSession session = engine.connect()) {
       session.set("join_filters", mode);
       session.set("join_order", "written");
-      session.set("disabled_rewrites", "push_aggregates");
+      session.set("disabled_rewrites", "push_aggregates,count_matches");
       try (RunningQuery query = session.plan(sql, false, new Cancellation())) {
         long answer = query.next().column(0).values()[0];
         query.drain();
