@@ -71,6 +71,29 @@ class ExactDoublesTest {
   }
 
   @Test
+  void theFinestDigitsOfFixedPointDecideAVariance() {
+    for (int seed = 0; seed < 8; seed++) {
+      Random random = new Random(seed);
+      // Another group of ones sets the scale, under which these values are as small as fit.
+      double base = Math.scalb(1 + random.nextDouble(), -21) * (seed % 2 == 0 ? 1 : -1);
+      List<double[]> rows =
+          IntStream.range(0, 9000)
+              .mapToObj(_ ->
+                  new double[] {
+                    base + Math.ulp(base) * random.nextInt(3),
+                    Math.ulp(base) * random.nextInt(3) - base
+                  })
+              .toList();
+      AggregateStates states = newStates(true);
+      states.ensureGroups(2);
+      List<double[]> ones = Collections.nCopies(64, new double[] {1, 1});
+      states.add(batchOf(ones), IntStream.generate(() -> 1).limit(ones.size()).toArray());
+      states.add(batchOf(rows), new int[rows.size()]);
+      check(rows, resultsOfFirstGroup(states), "seed " + seed);
+    }
+  }
+
+  @Test
   void aDigitCarriesBeforeItOverflows() {
     double term = Math.nextDown(0x1p20);
     Superaccumulator sum = new Superaccumulator(MemoryAccount.unlimited());
@@ -140,6 +163,24 @@ class ExactDoublesTest {
 
   /** Adds batches of random sizes to a random number of groups, which are then merged into one. */
   private static List<Object> aggregate(List<double[]> rows, Random random) {
+    AggregateStates states = newStates(random.nextBoolean());
+    int groups = 1 + random.nextInt(5);
+    states.ensureGroups(groups);
+    for (int from = 0, to; from < rows.size(); from = to) {
+      to = random.nextInt(from, rows.size()) + 1;
+      List<double[]> batch = rows.subList(from, to);
+      Rows columns = batchOf(batch);
+      if (random.nextInt(3) == 0) {
+        states.addToOneGroup(columns);
+      } else {
+        states.add(columns, random.ints(batch.size(), 0, groups).toArray());
+      }
+    }
+    states.merge(states, IntStream.range(1, groups).toArray(), new int[groups], groups - 1);
+    return resultsOfFirstGroup(states);
+  }
+
+  private static AggregateStates newStates(boolean fastPaths) {
     List<AggregateCall> calls = new ArrayList<>();
     for (String name : FUNCTIONS) {
       AggregateFunction function = AggregateRegistry.byName().get(name);
@@ -149,25 +190,17 @@ class ExactDoublesTest {
               function,
               List.copyOf(LAYOUT.columns().subList(0, function.parameters().size()))));
     }
-    AggregateStates states =
-        new Aggregates(
-                LAYOUT, calls, Long.MAX_VALUE, RandomRows.context(1, 16, random.nextBoolean()))
-            .newStates(MemoryAccount.unlimited());
-    int groups = 1 + random.nextInt(5);
-    states.ensureGroups(groups);
-    for (int from = 0, to; from < rows.size(); from = to) {
-      to = random.nextInt(from, rows.size()) + 1;
-      List<double[]> batch = rows.subList(from, to);
-      Rows columns = new Rows(List.of(column(batch, 0), column(batch, 1)), batch.size());
-      if (random.nextInt(3) == 0) {
-        states.addToOneGroup(columns);
-      } else {
-        states.add(columns, random.ints(batch.size(), 0, groups).toArray());
-      }
-    }
-    states.merge(states, IntStream.range(1, groups).toArray(), new int[groups], groups - 1);
+    return new Aggregates(LAYOUT, calls, Long.MAX_VALUE, RandomRows.context(1, 16, fastPaths))
+        .newStates(MemoryAccount.unlimited());
+  }
+
+  private static Rows batchOf(List<double[]> rows) {
+    return new Rows(List.of(column(rows, 0), column(rows, 1)), rows.size());
+  }
+
+  private static List<Object> resultsOfFirstGroup(AggregateStates states) {
     List<Object> results = new ArrayList<>();
-    for (int call = 0; call < calls.size(); call++) {
+    for (int call = 0; call < FUNCTIONS.size(); call++) {
       Vector out = new Vector();
       states.result(call, new int[1], 1, out);
       results.add(Boxing.get(out, 0, SqlType.DOUBLE));
