@@ -36,6 +36,22 @@ class QueryFuzzTest {
   }
 
   @Test
+  void functionsThatDuckDbLacksAgreeWithTheirDefinitions() throws SQLException {
+    new DifferentialFuzzer(
+            Workload.onSmallTables(
+                dice -> FuzzQuery.of(new RandomFunctions(dice).query(), false), 2))
+        .run(150);
+  }
+
+  @Test
+  void integerDivisionAgreesWithDuckDbUnderBothSettings() throws SQLException {
+    new DifferentialFuzzer(
+            Workload.onSmallTables(
+                dice -> FuzzQuery.of(new RandomFunctions(dice).division(), false), 2))
+        .run(30);
+  }
+
+  @Test
   void recursionSeriesPivotsAndShorthandsAgreeWithDuckDb() throws SQLException {
     new DifferentialFuzzer(Workload.onSmallTables(dice -> new RandomClauses(dice).query(), 2))
         .run(200);

@@ -155,7 +155,7 @@ final class RandomCalls {
     return dice.maybe(20, () -> " FILTER (WHERE " + expressions.condition(scope, 1) + ")");
   }
 
-  private String overFrame(Scope scope, List<String> rowKey) {
+  String overFrame(Scope scope, List<String> rowKey) {
     if (!rowKey.isEmpty() && dice.percent(40)) {
       return over(scope, rowKey, frame("ROWS"));
     }

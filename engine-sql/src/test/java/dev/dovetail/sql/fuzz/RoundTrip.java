@@ -41,7 +41,8 @@ final class RoundTrip {
           return Optional.of("other rows on Dovetail from\n" + printed);
         }
       }
-      return agreesOnDuckDb(printed, query, expected)
+      return RandomFunctions.FOREIGN_TO_DUCKDB.matcher(query.sql()).find()
+              || agreesOnDuckDb(printed, query, expected)
           ? Optional.empty()
           : Optional.of("other rows on DuckDB from\n" + printed);
     } catch (SQLException e) {
