@@ -60,10 +60,13 @@ final class BinningFunctions {
     if (start < end ? value < start : value > start) {
       return 0;
     }
-    boolean isPastEnd = start < end ? value >= end : value <= end;
-    return isPastEnd
-        ? Math.toIntExact(bars + 1)
-        : Math.min(bars, (long) (bars * (value - start) / (end - start)) + 1);
+    if (start < end ? value >= end : value <= end) {
+      return Math.toIntExact(bars + 1);
+    }
+    // Multiplying first keeps whole numbers exact, but can overflow.
+    double before = bars * (value - start) / (end - start);
+    before = Double.isFinite(before) ? before : (value - start) / (end - start) * bars;
+    return Math.min(bars, (long) before + 1);
   }
 
   private static long bars(RowKernel.Row row, boolean numbersAreValid) {

@@ -41,7 +41,7 @@ record DateTemplate(String text, List<DateTemplate.Item> items) {
    *
    * @param field in upper case; empty for text
    * @param written the field in the case that its words are to have, or the text
-   * @param padded false after FM
+   * @param padded false after FM, and for a word after TM
    * @param ordinal TH or th after a number, or empty
    */
   record Item(String field, String written, boolean padded, String ordinal) {}
@@ -55,7 +55,8 @@ record DateTemplate(String text, List<DateTemplate.Item> items) {
             new Item(
                 field.toUpperCase(Locale.ROOT),
                 field,
-                item.group("prefix") == null,
+                item.group("prefix") == null
+                    || (item.group("prefix").equalsIgnoreCase("TM") && item.group("word") == null),
                 Objects.requireNonNullElse(item.group("ordinal"), "")));
       } else {
         String quoted = item.group("quoted");

@@ -81,11 +81,7 @@ final class Calls {
       case "nullif" -> nullIf(arguments(call, 2, 2));
       case "if", "iif" -> choice(arguments(call, 3, 3), call.at());
       case "greatest", "least" -> typing.extreme(call.name(), binder.bindAll(call.arguments()));
-      case "//" ->
-          typing.arithmetic(
-              Arithmetic.Operator.DIVIDE,
-              binder.bind(call.arguments().getFirst()),
-              binder.bind(call.arguments().getLast()));
+      case "//" -> wholeQuotient(binder.bindAll(call.arguments()));
       case "mod" -> modulo(binder.bindAll(arguments(call, 2, 2)));
       case "grouping", "grouping_id" -> grouping(arguments(call, 1, Integer.SIZE - 1));
       case "rollup", "cube", "grouping sets" ->
@@ -146,6 +142,18 @@ final class Calls {
             .flatMap(Collection::stream)
             .toList();
     return new SqlException(error.code(), message.group(1) + Alternatives.forFunction(name, known));
+  }
+
+  /** As in DuckDB, only whole numbers are truncated. A sum of BIGINTs is one, though a decimal. */
+  private Expr wholeQuotient(List<Expr> operands) {
+    Expr quotient =
+        typing.arithmetic(Arithmetic.Operator.DIVIDE, operands.getFirst(), operands.getLast());
+    boolean areWhole =
+        operands.stream().map(Expr::type).allMatch(type -> type.isExact() && type.scale() == 0);
+    return areWhole && !quotient.type().isExact()
+        ? Cast.to(
+            typing.call("trunc", List.of(quotient)), SqlType.decimal(SqlType.MAX_PRECISION, 0))
+        : quotient;
   }
 
   /** As with {@code %}, a quoted constant takes its type from the other number. */

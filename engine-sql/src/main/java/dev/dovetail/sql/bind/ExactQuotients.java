@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -38,6 +39,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class ExactQuotients {
   private static final Set<String> ROUNDINGS = Set.of("round", "trunc", "floor", "ceil", "ceiling");
+
+  /** Functions that treat a decimal on a tie or a boundary otherwise than its double. */
+  private static final Set<String> READERS_OF_DIGITS = Set.of("to_char", "width_bucket");
 
   /** A fraction repeats its operands, so one of more nodes is given up before repeats multiply. */
   private static final int LARGEST_FRACTION = 500;
@@ -81,6 +85,13 @@ final class ExactQuotients {
         : expr instanceof Call call && ROUNDINGS.contains(call.function().name()) && isDouble(call);
   }
 
+  /** Whether this is a call that should get decimals in place of its DOUBLEs, if they are exact. */
+  static boolean readsDigits(Expr expr) {
+    return expr instanceof Call call
+        && READERS_OF_DIGITS.contains(call.function().name())
+        && call.children().stream().anyMatch(ExactQuotients::isDouble);
+  }
+
   Expr rewrite(Expr expr) {
     if (expr instanceof Column || expr instanceof Literal) {
       return expr;
@@ -118,6 +129,9 @@ final class ExactQuotients {
         && fraction.isQuotient()) {
       return round(expr, fraction);
     }
+    if (readsDigits(expr) && takesQuotients(expr)) {
+      return onDigits((Call) expr.mapChildren(this::rewrite));
+    }
     // Columns are left out here, since their fractions are known only in queries that round.
     if (expr instanceof Arithmetic steps
         && isDouble(steps.left())
@@ -127,6 +141,26 @@ final class ExactQuotients {
       return nearest(fraction, inDoubles(expr));
     }
     return expr.mapChildren(this::rewrite);
+  }
+
+  /** Whether an argument is a quotient, and no floating-point number goes into any. */
+  private boolean takesQuotients(Expr call) {
+    List<@Nullable Fraction> fractions =
+        call.children().stream()
+            .filter(ExactQuotients::isDouble)
+            .<@Nullable Fraction>map(this::fractionOf)
+            .toList();
+    return fractions.stream().allMatch(Objects::nonNull)
+        && fractions.stream().anyMatch(fraction -> fraction != null && fraction.isQuotient());
+  }
+
+  /** The call itself serves the rows whose doubles no decimal can hold. */
+  private Expr onDigits(Call call) {
+    List<Expr> decimals =
+        call.children().stream()
+            .map(each -> isDouble(each) ? functions.resolve("$digits", List.of(each)) : each)
+            .toList();
+    return new Coalesce(List.of(functions.resolve(call.function().name(), decimals), call));
   }
 
   private Expr inDoubles(Expr expr) {

@@ -66,7 +66,10 @@ final class QuotientColumns {
 
   static Plan apply(Plan plan, FunctionResolver functions, IdAllocator ids) {
     Predicate<Expr> needsFractions =
-        expr -> ExactQuotients.roundsDouble(expr) || NumericCasts.isCastOfFloating(expr);
+        expr ->
+            ExactQuotients.roundsDouble(expr)
+                || ExactQuotients.readsDigits(expr)
+                || NumericCasts.isCastOfFloating(expr);
     boolean traced =
         PlanWalk.contains(
             plan,
