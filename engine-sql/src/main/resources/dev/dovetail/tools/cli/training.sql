@@ -49,3 +49,10 @@ COPY (SELECT * FROM sales LIMIT 100) TO '__TMP__/sales.jsonl';
 SELECT * FROM '__TMP__/sales.jsonl' LIMIT 3;
 COPY (SELECT * FROM sales LIMIT 3000) TO '__TMP__/sales.parquet';
 SELECT city, sum(amount), max(note), min(sold) FROM '__TMP__/sales.parquet' WHERE id > 10 GROUP BY city;
+
+BEGIN;
+CREATE TABLE tally (id SERIAL PRIMARY KEY, city VARCHAR UNIQUE, n INTEGER DEFAULT 1 CHECK (n > 0));
+INSERT INTO tally (city) VALUES ('one') ON CONFLICT (city) DO UPDATE SET n = tally.n + 1 RETURNING id;
+COMMIT;
+WITH RECURSIVE steps (n) AS (SELECT * FROM generate_series(1, 2) UNION ALL SELECT n + 2 FROM steps WHERE n < 5)
+SELECT n % 2, quantile_cont(n, 0.9) FROM steps GROUP BY ALL QUALIFY row_number() OVER () = 1;
