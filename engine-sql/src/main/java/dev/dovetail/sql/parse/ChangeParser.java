@@ -141,6 +141,9 @@ final class ChangeParser {
       return null;
     }
     Identifier constraint = in.accept("ON", "CONSTRAINT") ? in.name() : null;
+    if (in.sees("(") && in.peek(2).is("(")) {
+      throw in.unsupported("ON CONFLICT with an expression", "name the plain columns of a key");
+    }
     List<Identifier> columns = constraint == null ? in.optionalNames() : List.of();
     if (in.sees("WHERE")) {
       throw in.unsupported("ON CONFLICT on a partial index");

@@ -55,6 +55,10 @@ final class TableElements {
       throw in.unsupported(
           "an index among a table's columns", "use UNIQUE (columns), or CREATE INDEX");
     }
+    if (in.sees("LIKE")) {
+      throw in.unsupported(
+          "CREATE TABLE with LIKE", "write AS SELECT * FROM the other table LIMIT 0");
+    }
     Alteration element =
         startsConstraint(in.copy()) ? constraint(constraintName(), null, validate) : column(false);
     in.expectEnd();
