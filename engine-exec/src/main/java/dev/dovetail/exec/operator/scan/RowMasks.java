@@ -11,7 +11,7 @@ final class RowMasks {
   private static final int UNROLLED = 8;
 
   /** Guards {@link SimdMasks}. A method reference would load it where the Vector API is absent. */
-  static final SimdGate SIMD = new SimdGate(300_000_000, () -> SimdMasks.exercises());
+  static final SimdGate SIMD = new SimdGate(600_000_000, () -> SimdMasks.exercises());
 
   private RowMasks() {}
 
