@@ -135,11 +135,16 @@ final class Operators {
         .takes(TIME, TIME)
         .returns(INTERVAL)
         .rows(row -> new Interval(0, 0, row.slot(0) - row.slot(1)));
-    library.function("+").takes(TIMESTAMP, TIME).means(arguments -> plusTime(library, arguments));
+    for (String sign : List.of("+", "-")) {
+      library
+          .function(sign)
+          .takes(TIMESTAMP, TIME)
+          .means(arguments -> shiftByTime(library, sign, arguments));
+    }
     library
         .function("+")
         .takes(TIME, TIMESTAMP)
-        .means(arguments -> plusTime(library, arguments.reversed()));
+        .means(arguments -> shiftByTime(library, "+", arguments.reversed()));
   }
 
   /** A time of day goes round the clock, so whole days and months leave it as it is. */
@@ -147,8 +152,8 @@ final class Operators {
     return TimeOfDay.afterMidnight(time + sign * (by.micros() % Interval.MICROS_PER_DAY));
   }
 
-  private static Expr plusTime(Library library, List<Expr> dayAndTime) {
-    return library.call("+", dayAndTime.getFirst(), Cast.to(dayAndTime.getLast(), INTERVAL));
+  private static Expr shiftByTime(Library library, String sign, List<Expr> dayAndTime) {
+    return library.call(sign, dayAndTime.getFirst(), Cast.to(dayAndTime.getLast(), INTERVAL));
   }
 
   private static CompiledExpr negate(VectorFunction.Site site) {
