@@ -20,9 +20,9 @@ final class ConcurrentQueries {
   private static final int SESSIONS = 16;
   private static final int SHORT_RUNS = 50;
 
-  /** Joins every row with every other, and so runs until it is cancelled. */
+  /** Joins every row with every other, on values too varied to group, until it is cancelled. */
   private static final String ENDLESS =
-      "SELECT count(*) FROM lineitem a, lineitem b WHERE (a.l_partkey + b.l_suppkey) % 7 = 3";
+      "SELECT count(*) FROM lineitem a, lineitem b WHERE (a.l_orderkey * a.l_partkey + b.l_orderkey * b.l_partkey) % 7 = 3";
 
   private ConcurrentQueries() {}
 
