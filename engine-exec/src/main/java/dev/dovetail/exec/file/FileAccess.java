@@ -50,6 +50,11 @@ public record FileAccess(@Nullable List<Path> folders, boolean mayWrite) {
    * text, so that a detour through other folders cannot reveal which of them exist.
    */
   Path check(Path path) {
+    return check(path, path.toString());
+  }
+
+  /** The same, where a refusal names {@code shown}. */
+  Path check(Path path, String shown) {
     if (folders == null) {
       return path;
     }
@@ -62,7 +67,7 @@ public record FileAccess(@Nullable List<Path> folders, boolean mayWrite) {
         ErrorCode.ACCESS_DENIED,
         folders.isEmpty()
             ? "file_access is off, so this database cannot use files"
-            : "file_access is off, and '" + path + "' is outside allowed_folders");
+            : "file_access is off, and '" + shown + "' is outside allowed_folders");
   }
 
   /** Where a file is, or would be made, once links are followed; null after a broken link. */

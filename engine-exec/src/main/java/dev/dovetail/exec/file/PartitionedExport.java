@@ -46,6 +46,7 @@ public final class PartitionedExport {
   private static final long MOST_WAITING_BYTES = 1 << 30;
 
   private final Path path;
+  private final FileAccess access;
   private final Map<String, String> fileOptions;
   private final String extension;
   private final List<String> names;
@@ -67,8 +68,7 @@ public final class PartitionedExport {
       Workers workers) {
     FileOptions all = new FileOptions(options);
     this.path = target.forWriting();
-    // The tree is first written beside the target, so that place must be allowed too.
-    target.resolve("..").forWriting();
+    this.access = target.access();
     this.fileOptions = new HashMap<>(options);
     fileOptions.remove(OPTION);
     FileFormat format = FileFormats.toWrite(this.path, all);
@@ -133,7 +133,10 @@ public final class PartitionedExport {
     if (Files.isDirectory(path)) {
       try (Stream<Path> entries = Files.list(path)) {
         if (entries.findAny().isEmpty()) {
-          return path.toRealPath();
+          Path real = path.toRealPath();
+          // The tree is first written beside the target, so that place must be allowed too.
+          access.check(real.resolve("..").normalize());
+          return real;
         }
       }
     }

@@ -29,7 +29,7 @@ public record UserPath(String text, FileAccess access) {
   }
 
   public Path forReading() {
-    return access.check(parse(text));
+    return access.check(parse(text), text);
   }
 
   Path forWriting() {
@@ -69,7 +69,8 @@ public record UserPath(String text, FileAccess access) {
     int split =
         Math.max(text.lastIndexOf('/', wildcard), text.lastIndexOf(File.separatorChar, wildcard))
             + 1;
-    Path base = access.check(parse(text.substring(0, split)));
+    // The refusal is the same as for a file of this name, so it does not tell whether one exists.
+    Path base = access.check(parse(text.substring(0, split)), text);
     String glob = text.substring(split);
     try {
       List<Path> files = Glob.find(base, glob, access, cancellation);

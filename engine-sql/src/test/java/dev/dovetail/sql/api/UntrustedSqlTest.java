@@ -31,6 +31,8 @@ class UntrustedSqlTest extends FileFixture {
           "SELECT (SELECT max(x) FROM '%/a.csv')",
           "DESCRIBE SELECT * FROM '%/a.csv'",
           "EXPLAIN SELECT * FROM '%/a.csv'",
+          "SELECT * FROM (SUMMARIZE '%/a.csv')",
+          "SELECT * FROM (PIVOT '%/a.csv' ON x USING count(*))",
           "CREATE OR REPLACE VIEW w AS SELECT * FROM '%/a.csv'",
           "CREATE OR REPLACE TABLE u AS SELECT * FROM '%/a.csv'",
           "COPY t FROM '%/a.csv'",
@@ -121,6 +123,24 @@ class UntrustedSqlTest extends FileFixture {
   }
 
   @Test
+  void aRefusalDoesNotTellWhetherAFileExists() throws IOException {
+    values("SET allowed_folders = '@open'");
+    String missing = error("SELECT * FROM '@opener/b[1].csv'");
+    write("opener/b[1].csv", "x\n1\n");
+    assertThat(error("SELECT * FROM '@opener/b[1].csv'")).isEqualTo(missing).contains("outside");
+  }
+
+  @Test
+  void partitionsAreNotDraftedBesideAnAllowedFolder() throws IOException {
+    Path empty = Files.createDirectory(folder.resolve("empty"));
+    Files.createSymbolicLink(folder.resolve("open/link"), empty);
+    values("SET allowed_folders = '@open, " + empty + "'");
+    for (String target : List.of("@empty", "@open/link")) {
+      assertDenied("COPY (SELECT 1 AS x, 2 AS y) TO '" + target + "' (FORMAT csv, PARTITION_BY x)");
+    }
+  }
+
+  @Test
   void propertiesRestrictEveryConnectionOfASharedDatabase() throws SQLException {
     String url = "jdbc:dovetail:memory:restricted";
     String restricted = url + "?file_access=false&memory_limit=99%";
@@ -167,6 +187,9 @@ class UntrustedSqlTest extends FileFixture {
               "CREATE UNIQUE INDEX i ON t (x)",
               "CREATE SEQUENCE other",
               "SELECT nextval('s')",
+              "SELECT setval('s', 5)",
+              "ALTER SEQUENCE s RESTART",
+              "INSERT INTO t VALUES (1) ON CONFLICT DO NOTHING",
               "BEGIN READ WRITE; DELETE FROM t",
               "CALL dbgen(sf = 0)")
           .forEach(sql -> assertState(statement, sql, "25006"));
