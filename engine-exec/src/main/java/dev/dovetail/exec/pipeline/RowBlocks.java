@@ -1,9 +1,6 @@
 package dev.dovetail.exec.pipeline;
 
-import dev.dovetail.core.error.ErrorCode;
-import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.type.SqlType;
-import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.task.Blocks;
 import dev.dovetail.exec.task.Workers;
 import dev.dovetail.exec.vector.Rows;
@@ -50,10 +47,6 @@ public final class RowBlocks {
     this.runs = unordered.stream().sorted(Comparator.comparingLong(Run::position)).toList();
     this.firstRows = new int[runs.size() + 1];
     for (int run = 0; run < runs.size(); run++) {
-      if (runs.get(run).count() > MemoryAccount.MAX_ARRAY_LENGTH - firstRows[run]) {
-        throw new SqlException(
-            ErrorCode.OUT_OF_MEMORY, "an operator cannot hold more than 2 billion rows");
-      }
       firstRows[run + 1] = firstRows[run] + runs.get(run).count();
     }
   }

@@ -1,6 +1,9 @@
 package dev.dovetail.exec.pipeline;
 
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.SqlException;
 import dev.dovetail.core.type.SqlType;
+import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.vector.Batch;
 import dev.dovetail.exec.vector.Rows;
 import dev.dovetail.exec.vector.RowsBuilder;
@@ -9,6 +12,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +24,7 @@ public final class RowCollector implements Breaker {
   private final List<SqlType> types;
   private final OperatorContext context;
   private final Queue<BlockWriter> writers = new ConcurrentLinkedQueue<>();
+  private final AtomicLong rowCount = new AtomicLong();
   private @Nullable RowBlocks blocks;
 
   public RowCollector(List<SqlType> types, OperatorContext context) {
@@ -88,6 +93,11 @@ public final class RowCollector implements Breaker {
     }
 
     private void addRuns(Rows full) {
+      // Rows without columns take no memory, so nothing else would stop them from piling up.
+      if (rowCount.addAndGet(full.rowCount()) > MemoryAccount.MAX_ARRAY_LENGTH) {
+        throw new SqlException(
+            ErrorCode.OUT_OF_MEMORY, "an operator cannot hold more than 2 billion rows");
+      }
       for (int i = 0; i < runsOfBlock.size(); i++) {
         RunStart start = runsOfBlock.get(i);
         int end = i + 1 < runsOfBlock.size() ? runsOfBlock.get(i + 1).row() : full.rowCount();

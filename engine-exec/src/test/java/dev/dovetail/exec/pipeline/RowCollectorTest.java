@@ -1,7 +1,9 @@
 package dev.dovetail.exec.pipeline;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.dovetail.core.settings.Settings;
 import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.memory.MemoryPool;
 import dev.dovetail.exec.order.RandomRows;
@@ -89,5 +91,16 @@ class RowCollectorTest {
     assertThat(context.memory().peak()).isBetween(60_000_000L, 75_000_000L);
     // Only the joined pool's offsets, of 4 bytes each, are added for good.
     assertThat(budget.used() - collected).isLessThan(6 * 60_000L);
+  }
+
+  /** They take no memory, as in a recursion whose rows are only counted. */
+  @Test
+  void rowsWithoutColumnsAreRefusedAsSoonAsThereAreTooMany() {
+    BatchConsumer collector =
+        new RowCollector(List.of(), OperatorContext.standalone(Settings.DEFAULT))
+            .open(new Driver());
+    Rows batch = new Rows(List.of(), 2048);
+    assertThatThrownBy(() -> IntStream.range(0, 1_100_000).forEach(_ -> collector.accept(batch)))
+        .hasMessageContaining("more than 2 billion rows");
   }
 }

@@ -30,6 +30,7 @@ public final class Outcome implements AutoCloseable {
   private final Queue<Rows> atHand = new ConcurrentLinkedQueue<>();
   private final List<String> warnings = new ArrayList<>();
   private volatile boolean ended;
+  private @Nullable StatementScope holder;
 
   private Outcome(
       String tag,
@@ -135,6 +136,11 @@ public final class Outcome implements AutoCloseable {
     return this;
   }
 
+  /** Names the scope that counts these rows against the memory limit, and is closed with them. */
+  void closeWith(StatementScope scope) {
+    holder = scope;
+  }
+
   public List<String> names() {
     return names;
   }
@@ -154,8 +160,11 @@ public final class Outcome implements AutoCloseable {
     while (query != null && !ended && (rows == null || rows.rowCount() == 0)) {
       rows = query.next();
       if (rows == null) {
-        close();
+        break;
       }
+    }
+    if (rows == null) {
+      close();
     }
     return rows;
   }
@@ -166,6 +175,9 @@ public final class Outcome implements AutoCloseable {
     ended = true;
     if (query != null) {
       query.close();
+    }
+    if (holder != null) {
+      holder.close();
     }
   }
 }

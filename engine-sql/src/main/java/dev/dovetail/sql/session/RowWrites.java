@@ -90,7 +90,7 @@ final class RowWrites {
    * Takes the query's rows in order, sends each to be appended or changed, and keeps what RETURNING
    * gives.
    */
-  private static long route(
+  private long route(
       BoundStatement.Change change,
       RunningQuery query,
       TableBuilder builder,
@@ -125,7 +125,7 @@ final class RowWrites {
             RowsBuilder.copyOf(
                 columns(rows, ofReturning),
                 types.subList(ofReturning.getFirst(), types.size()),
-                memory));
+                scope.returnedRows()));
       }
       count += rows.rowCount();
     }

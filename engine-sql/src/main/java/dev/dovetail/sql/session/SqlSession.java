@@ -265,7 +265,12 @@ public final class SqlSession implements AutoCloseable {
       }
       Outcome outcome = new Commands(scope).run(bound);
       scope.commit();
-      scope.close();
+      if (scope.returnedRows().held() > 0) {
+        scope.endWork();
+        outcome.closeWith(scope);
+      } else {
+        scope.close();
+      }
       return outcome.afterWarnings(scope.warnings());
     });
   }

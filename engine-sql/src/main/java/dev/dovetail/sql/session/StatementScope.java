@@ -23,6 +23,7 @@ import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.eval.EvalContext;
 import dev.dovetail.exec.eval.ExecutorConstants;
 import dev.dovetail.exec.file.UserPath;
+import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.profile.OperatorProfile;
 import dev.dovetail.exec.schedule.Execution;
 import dev.dovetail.exec.schedule.SampleFilters;
@@ -60,6 +61,9 @@ final class StatementScope {
   /** For the expressions that planning evaluates: constants, and conditions on samples. */
   private final EvalContext planning;
 
+  /** For the rows of RETURNING, which wait for their reader after the work has ended. */
+  private final MemoryAccount returnedRows;
+
   private @Nullable StatementCatalog catalog;
   private volatile @Nullable Execution execution;
   private IdAllocator ids = new IdAllocator();
@@ -82,6 +86,7 @@ final class StatementScope {
     this.settings = settings;
     this.cancellation = cancellation;
     this.planning = new EvalContext(cancellation, engine.memory().open("the statement"));
+    this.returnedRows = engine.memory().open("RETURNING");
     this.files =
         new StatementFiles(
             engine.storage(),
@@ -118,6 +123,10 @@ final class StatementScope {
 
   StatementFiles files() {
     return files;
+  }
+
+  MemoryAccount returnedRows() {
+    return returnedRows;
   }
 
   Workers workers() {
@@ -395,6 +404,16 @@ final class StatementScope {
   }
 
   synchronized void close() {
+    try {
+      endWork();
+    } finally {
+      returnedRows.close();
+      engine.unregister(this);
+    }
+  }
+
+  /** Frees everything but the {@link #returnedRows}. */
+  synchronized void endWork() {
     if (closed) {
       return;
     }
@@ -410,7 +429,6 @@ final class StatementScope {
       if (writing) {
         session.transaction().endWrite();
       }
-      engine.unregister(this);
     }
   }
 }

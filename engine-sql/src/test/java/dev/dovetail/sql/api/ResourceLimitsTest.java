@@ -15,8 +15,10 @@ import dev.dovetail.sql.session.SqlSession;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -132,6 +134,28 @@ class ResourceLimitsTest {
     results.forEach(result -> assertThat(List.of(result.next(), result.next())).hasSize(2));
     results.forEach(Outcome::close);
     assertThat(engine.memory().used()).isLessThan(before + 1_000_000);
+  }
+
+  @Test
+  void returnedRowsAreCountedUntilTheyAreReadOrClosed() {
+    String sql = "UPDATE digit SET x = x RETURNING repeat('y', 100000) || x";
+    SqlSession other = engine.connect();
+    List<Consumer<Outcome>> endings =
+        List.of(
+            Outcome::close,
+            rows -> Stream.generate(rows::next).takeWhile(Objects::nonNull).toList(),
+            _ -> other.close());
+    for (Consumer<Outcome> ending : endings) {
+      Outcome waiting = other.execute(sql);
+      // The waiting rows keep no other writer waiting.
+      session.execute("DELETE FROM digit WHERE x < 0");
+      long used = engine.memory().used();
+      ending.accept(waiting);
+      assertThat(used - engine.memory().used()).isGreaterThan(1_000_000);
+    }
+    session.execute("SET memory_limit = '12MB'");
+    assertThatThrownBy(() -> Stream.generate(() -> session.execute(sql)).limit(60).toList())
+        .hasMessageContaining("memory_limit");
   }
 
   @Test
