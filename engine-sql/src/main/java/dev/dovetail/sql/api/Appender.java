@@ -3,7 +3,6 @@ package dev.dovetail.sql.api;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.SqlException;
 import dev.dovetail.sql.session.RowBuffer;
-import dev.dovetail.sql.session.SqlSession;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,12 +20,12 @@ import org.jspecify.annotations.Nullable;
  * call fails and drops that row alone.
  */
 public final class Appender implements AutoCloseable {
-  private final SqlSession session;
+  private final Session session;
   private final String table;
   private final RowBuffer rows;
   private boolean closed;
 
-  Appender(SqlSession session, String table, RowBuffer rows) {
+  Appender(Session session, String table, RowBuffer rows) {
     this.session = session;
     this.table = table;
     this.rows = rows;
@@ -44,6 +43,11 @@ public final class Appender implements AutoCloseable {
     return this;
   }
 
+  /** Gives the row's next value. Without this, Java would pass 0.1f as 0.10000000149011612. */
+  public Appender append(float value) {
+    return append((Object) value);
+  }
+
   /** Gives the row's next value. Without this, Java would pass the character's number. */
   public Appender append(char value) {
     return append(String.valueOf(value));
@@ -51,7 +55,7 @@ public final class Appender implements AutoCloseable {
 
   /** Gives the row's next value: null, or anything that can be a parameter. */
   public Appender append(@Nullable Object value) {
-    rows().addObject(value);
+    rows().addObject(session.adapt(value));
     return this;
   }
 
@@ -76,7 +80,7 @@ public final class Appender implements AutoCloseable {
   public long flush() {
     rows().checkBetweenRows();
     try (rows) {
-      return rows.isEmpty() ? 0 : session.append(table, rows.fields(), rows::appendTo);
+      return rows.isEmpty() ? 0 : session.append(table, rows);
     }
   }
 

@@ -17,16 +17,15 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Session implements AutoCloseable {
   private final SqlSession session;
-
-  private final boolean ownsSession;
+  private final boolean ofConnection;
 
   Session(SqlSession session) {
-    this(session, true);
+    this(session, false);
   }
 
-  private Session(SqlSession session, boolean ownsSession) {
+  private Session(SqlSession session, boolean ofConnection) {
     this.session = session;
-    this.ownsSession = ownsSession;
+    this.ofConnection = ofConnection;
   }
 
   /**
@@ -35,7 +34,7 @@ public final class Session implements AutoCloseable {
    * @hidden
    */
   public static Session ofConnection(SqlSession session) {
-    return new Session(session, false);
+    return new Session(session, true);
   }
 
   /** Runs one statement, or a script of them until one fails, and returns the last one's result. */
@@ -51,8 +50,13 @@ public final class Session implements AutoCloseable {
     List<Literal> values =
         parameters == null
             ? List.of(JavaValues.toLiteral(null))
-            : Arrays.stream(parameters).map(JavaValues::toLiteral).toList();
+            : Arrays.stream(parameters).map(value -> JavaValues.toLiteral(adapt(value))).toList();
     return new Result(session.execute(sql, values, new Cancellation()));
+  }
+
+  /** A connection must read back the instants that its session has stored. */
+  @Nullable Object adapt(@Nullable Object value) {
+    return ofConnection ? JavaValues.inJvmZone(value) : value;
   }
 
   /**
@@ -61,7 +65,7 @@ public final class Session implements AutoCloseable {
    */
   public Appender appender(String table, String... columns) {
     return new Appender(
-        session,
+        this,
         table,
         new RowBuffer(
             session.columnsToInsert(table, List.of(columns)),
@@ -79,6 +83,10 @@ public final class Session implements AutoCloseable {
   /** The same for all remaining batches. The caller closes the reader. */
   public long append(String table, ArrowReader reader) {
     return append(table, ArrowInput.of(reader));
+  }
+
+  long append(String table, RowBuffer rows) {
+    return session.append(table, rows.fields(), rows::appendTo);
   }
 
   private long append(String table, ArrowInput input) {
@@ -104,7 +112,7 @@ public final class Session implements AutoCloseable {
    */
   @Override
   public void close() {
-    if (ownsSession) {
+    if (!ofConnection) {
       session.close();
     }
   }

@@ -237,7 +237,7 @@ final class DovetailConnection extends AbstractConnection {
   @Override
   public void setTransactionIsolation(int level) throws SQLException {
     checkOpen();
-    isolation = Math.max(level, TRANSACTION_READ_COMMITTED);
+    isolation = Math.clamp(level, TRANSACTION_READ_COMMITTED, TRANSACTION_SERIALIZABLE);
     session.setIsolation(
         isolation == TRANSACTION_READ_COMMITTED
             ? Isolation.READ_COMMITTED

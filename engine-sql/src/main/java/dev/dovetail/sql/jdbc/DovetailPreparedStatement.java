@@ -19,11 +19,6 @@ import java.sql.Time;
 import java.sql.Timestamp;
 import java.sql.Types;
 import java.time.DateTimeException;
-import java.time.Instant;
-import java.time.LocalDateTime;
-import java.time.OffsetDateTime;
-import java.time.ZoneId;
-import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Calendar;
@@ -84,19 +79,8 @@ final class DovetailPreparedStatement extends AbstractPreparedStatement {
     }
   }
 
-  /**
-   * An instant becomes its time in the JVM's zone, as a Timestamp does, so each getter returns it.
-   */
   private static Literal toLiteral(@Nullable Object value) {
-    return JavaValues.toLiteral(
-        switch (value) {
-          case Instant instant -> LocalDateTime.ofInstant(instant, ZoneId.systemDefault());
-          case OffsetDateTime time ->
-              LocalDateTime.ofInstant(time.toInstant(), ZoneId.systemDefault());
-          case ZonedDateTime time ->
-              LocalDateTime.ofInstant(time.toInstant(), ZoneId.systemDefault());
-          case null, default -> value;
-        });
+    return JavaValues.toLiteral(JavaValues.inJvmZone(value));
   }
 
   @Override

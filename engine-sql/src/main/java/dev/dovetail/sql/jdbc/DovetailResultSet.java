@@ -20,6 +20,7 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
+import java.time.format.DateTimeParseException;
 import java.util.Calendar;
 import java.util.Map;
 import java.util.Objects;
@@ -278,6 +279,13 @@ final class DovetailResultSet extends AbstractResultSet {
   }
 
   private @Nullable ZonedDateTime getZoned(int column) throws SQLException {
+    if (getObject(column) instanceof String text) {
+      try {
+        return ZonedDateTime.parse(text.strip().replace(' ', 'T'));
+      } catch (DateTimeParseException _) {
+        // Text that names no zone is read as a TIMESTAMP is.
+      }
+    }
     return convert(
         get(column, RowCursor::getTimestamp), time -> time.atZone(ZoneId.systemDefault()));
   }

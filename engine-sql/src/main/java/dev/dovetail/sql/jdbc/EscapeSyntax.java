@@ -78,7 +78,9 @@ final class EscapeSyntax {
 
   private static String escape(String inside) {
     List<Syntax.Span> tokens = tokens(inside);
-    String keyword = tokens.size() < 2 ? "" : tokens.getFirst().text().toUpperCase(Locale.ROOT);
+    // In the option types = {ts: 'TIMESTAMP'}, the first word is a column's name.
+    boolean hasKeyword = tokens.size() > 1 && !isSymbol(tokens.get(1), ":");
+    String keyword = hasKeyword ? tokens.getFirst().text().toUpperCase(Locale.ROOT) : "";
     String rest = keyword.isEmpty() ? "" : inside.substring(tokens.getFirst().end());
     // The spaces keep the result apart from words that touch the braces.
     return switch (keyword) {

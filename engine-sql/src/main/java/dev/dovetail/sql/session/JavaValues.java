@@ -18,6 +18,7 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.Period;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
@@ -88,6 +89,19 @@ public final class JavaValues {
           throw new SqlException(
               ErrorCode.TYPE_MISMATCH,
               "a " + value.getClass().getName() + " cannot be a parameter");
+    };
+  }
+
+  /**
+   * JDBC's way with an instant: it becomes its time in the JVM's zone, as a Timestamp does, so that
+   * every getter gives it back. Other values stay as they are.
+   */
+  public static @Nullable Object inJvmZone(@Nullable Object value) {
+    return switch (value) {
+      case Instant instant -> LocalDateTime.ofInstant(instant, ZoneId.systemDefault());
+      case OffsetDateTime time -> inJvmZone(time.toInstant());
+      case ZonedDateTime time -> inJvmZone(time.toInstant());
+      case null, default -> value;
     };
   }
 

@@ -3,10 +3,14 @@ package dev.dovetail.sql.jdbc;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.dovetail.sql.api.Appender;
+import dev.dovetail.sql.api.Session;
 import java.lang.reflect.Array;
 import java.lang.reflect.Method;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.Date;
@@ -35,6 +39,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -135,6 +140,35 @@ class JdbcContractTest {
     }
     assertThat(select(null).getObject(1, Instant.class)).isNull();
     assertThatThrownBy(() -> select(Instant.MAX)).isInstanceOf(SQLDataException.class);
+  }
+
+  @Test
+  void aConnectionReadsBackWhatItsSessionStored() throws SQLException {
+    TimeZone.setDefault(TimeZone.getTimeZone("America/New_York"));
+    statement.execute("CREATE TABLE t (seen TIMESTAMP, share DECIMAL(20, 10))");
+    Session session = connection.unwrap(Session.class);
+    session.execute("INSERT INTO t VALUES (?, ?)", Instant.EPOCH, 0.1f);
+    try (Appender appender = session.appender("t")) {
+      appender.append(Instant.EPOCH).append(0.1f).endRow();
+    }
+    ResultSet rows = statement.executeQuery("SELECT DISTINCT * FROM t");
+    assertThat(first(rows).getObject(1, Instant.class)).isEqualTo(Instant.EPOCH);
+    assertThat(rows.next()).isFalse();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"1970-01-01T00:00:00Z", "1970-01-01 02:00:00+02", "1969-12-31 19:00:00"})
+  void textKeepsTheZoneThatItNames(String text) throws SQLException {
+    TimeZone.setDefault(TimeZone.getTimeZone("America/New_York"));
+    assertThat(select(text).getObject(1, Instant.class)).isEqualTo(Instant.EPOCH);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"d", "t", "ts", "fn", "oj", "call"})
+  void aColumnInTheTypesOptionIsNoEscape(String name, @TempDir Path folder) throws Exception {
+    Path file = Files.writeString(folder.resolve("a.csv"), name + "\n7\n");
+    String sql = "FROM read_csv('%s', types = {%s: 'VARCHAR'})".formatted(file, name);
+    assertThat(first(statement.executeQuery(sql)).getObject(name)).isEqualTo("7");
   }
 
   @Test
