@@ -122,14 +122,24 @@ final class RowWrites {
       }
       if (rows.rowCount() > 0 && change.returned() > 0) {
         returned.add(
-            RowsBuilder.copyOf(
-                columns(rows, ofReturning),
-                types.subList(ofReturning.getFirst(), types.size()),
-                scope.returnedRows()));
+            keep(columns(rows, ofReturning), types.subList(ofReturning.getFirst(), types.size())));
       }
       count += rows.rowCount();
     }
     return count;
+  }
+
+  /** The copy shares its text with the query, which no longer counts it. */
+  private Rows keep(Rows rows, List<SqlType> types) {
+    for (Vector column : rows.columns()) {
+      if (column.hasStrings() && !column.strings().isDictionary()) {
+        scope
+            .returnedRows()
+            .reserve(
+                column.strings().lengthOf(column.values(), column.nulls(), 0, rows.rowCount()));
+      }
+    }
+    return RowsBuilder.copyOf(rows, types, scope.returnedRows());
   }
 
   private static Rows columns(Rows rows, List<Integer> columns) {
