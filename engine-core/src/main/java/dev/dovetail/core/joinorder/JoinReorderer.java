@@ -76,7 +76,7 @@ public final class JoinReorderer {
   /**
    * Call it once.
    *
-   * @throws SqlException if a hint asks for an order that could change the result
+   * @throws SqlException if a hint spells out a join tree that could change the result
    */
   public Plan reorder(Plan plan) {
     Plan reordered = reorderWithin(plan);
@@ -113,7 +113,7 @@ public final class JoinReorderer {
       model.cardinalities().countWith(counterFor(graph));
     }
     model.cardinalities().apply(hints.rowsFor(written));
-    List<Hint.Leading> leading = hints.leadingFor(written);
+    List<Hint.Leading> leading = unlessPassedOver(hints.leadingFor(written), written);
     Choice choice = leading.isEmpty() ? choose(graph, model) : chooseAround(leading, graph, model);
     searches.add(
         new JoinSearch(
@@ -197,6 +197,32 @@ public final class JoinReorderer {
     return !undefined.isEmpty();
   }
 
+  /**
+   * Oracle has the list {@code LEADING(a b)} too, and ignores it if the order is illegal. So that
+   * SQL written for Oracle runs, a refused list is a notice, where a refused tree is an error.
+   */
+  private List<Hint.Leading> unlessPassedOver(List<Hint.Leading> leading, WrittenTree written) {
+    List<Hint.Leading> kept = new ArrayList<>();
+    for (Hint.Leading hint : leading) {
+      kept.add(hint);
+      if (hint.directed()) {
+        continue;
+      }
+      // A hint changes its graph, so the trial needs a graph of its own.
+      JoinGraph trial = new JoinGraph(written, cancellation);
+      try {
+        chooseAround(kept, trial, new CostModel(trial, estimator, settings));
+      } catch (SqlException e) {
+        if (e.code() != ErrorCode.INVALID_ARGUMENT) {
+          throw e;
+        }
+        kept.removeLast();
+        guidance.notices().accept(e.getMessage());
+      }
+    }
+    return kept;
+  }
+
   /** Searches for the joins that the hints leave open. */
   private Choice chooseAround(List<Hint.Leading> leading, JoinGraph graph, CostModel model) {
     Map<RelationSet, JoinTree> hinted = new HashMap<>();
@@ -213,7 +239,7 @@ public final class JoinReorderer {
       throw new SqlException(
           ErrorCode.INVALID_ARGUMENT,
           "the hint %s is refused: no legal order of the other joins can follow it"
-              .formatted(leading.getFirst().text()));
+              .formatted(leading.getLast().text()));
     }
     return new Choice(rest.algorithm(), graft(rest.tree(), hinted, model), rest.plansConsidered());
   }

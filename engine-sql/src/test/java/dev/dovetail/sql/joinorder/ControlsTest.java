@@ -85,8 +85,18 @@ class ControlsTest {
                 "/*+ Leading(((a b) c)) */ SELECT * FROM a LEFT JOIN (b JOIN c ON b.y = c.x) ON a.y = b.x"))
         .hasMessageContaining("joining {a} with {b} could change the result")
         .hasMessageContaining("associativity(left, inner) does not hold");
-    assertThatThrownBy(() -> run("/*+ Leading(b c) */ SELECT * FROM a LEFT JOIN b ON a.y = b.x, c"))
+    assertThatThrownBy(
+            () -> run("/*+ Leading((b c)) */ SELECT * FROM a LEFT JOIN b ON a.y = b.x, c"))
         .hasMessageContaining("The cross join of {a, b} and {c} cannot run before the left join");
+  }
+
+  @Test
+  void anIllegalListIsRefusedByANoticeSoThatOraclesSqlRuns() {
+    String plain = "SELECT * FROM a LEFT JOIN (b JOIN c ON b.y = c.x) ON a.y = b.x";
+    String hinted = plain.replace("*", "/*+ LEADING(a b) USE_NL(c) */ *");
+    assertThat(run(hinted).rows()).isEqualTo(run(plain).rows()).isNotEmpty();
+    assertThat(session.execute(hinted).warnings().toString())
+        .contains("Leading(a b) is refused", "associativity(left, inner) does not hold");
   }
 
   @Test
