@@ -1,7 +1,9 @@
 package dev.dovetail.bench;
 
 import dev.dovetail.core.error.Cancellation;
+import dev.dovetail.core.settings.Settings;
 import dev.dovetail.exec.profile.OperatorProfile;
+import dev.dovetail.exec.profile.QueryProfile;
 import dev.dovetail.sql.session.RunningQuery;
 import dev.dovetail.sql.session.SqlSession;
 import java.util.ArrayList;
@@ -12,8 +14,10 @@ import java.util.Locale;
  * How far the estimates of TPC-H's joins are from the truth, with join filters off. A join's
  * q-error is the larger of its estimated and actual rows divided by the smaller, each taken as at
  * least 1.
+ *
+ * @param actualCost the rows that the joins really built, probed and output, by the cost weights
  */
-record EstimateAccuracy(List<JoinEstimate> joins) {
+record EstimateAccuracy(List<JoinEstimate> joins, double actualCost) {
   record JoinEstimate(String query, String join, double estimated, long actual) {
     double qError() {
       double ratio = Math.max(1, estimated) / Math.max(1, actual);
@@ -26,11 +30,17 @@ record EstimateAccuracy(List<JoinEstimate> joins) {
     session.set("join_filters", "off");
     session.set("join_order", order);
     List<JoinEstimate> joins = new ArrayList<>();
+    Settings weights = session.settings();
+    double cost = 0;
     for (Task task : queries) {
       try (RunningQuery query = session.plan(task.sql(), false, new Cancellation())) {
         query.drain();
+        QueryProfile.Totals totals = query.profile().totals();
+        cost +=
+            weights.costBuild() * totals.rowsBuilt() + weights.costProbe() * totals.rowsProbed();
         for (OperatorProfile operator : query.profile().operators()) {
           if (operator.kind().isJoin()) {
+            cost += weights.costOutput() * operator.counters().rowsOut.sum();
             joins.add(
                 new JoinEstimate(
                     task.name(),
@@ -41,7 +51,7 @@ record EstimateAccuracy(List<JoinEstimate> joins) {
         }
       }
     }
-    return new EstimateAccuracy(joins);
+    return new EstimateAccuracy(joins, cost);
   }
 
   static int report(SqlSession session, List<Task> queries) {

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.dovetail.core.joinorder.JoinSearch;
 import dev.dovetail.sql.datasets.Dataset;
+import dev.dovetail.sql.session.SqlSession;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.sql.SQLException;
@@ -13,22 +14,25 @@ import org.junit.jupiter.api.Test;
 
 class JoinOrderQualityTest {
   @Test
-  void tpchJoinsAreEstimatedWellAndDpSubMakesNoMoreRowsThanGreedy() throws SQLException {
+  void tpchJoinsAreEstimatedWellAndDpSubDoesLessWorkThanGreedy() throws SQLException {
     BenchOptions options = new BenchOptions();
     options.scale = 0.01;
     try (Testbed testbed = new Testbed(options)) {
       testbed.generate(Dataset.TPCH);
-      // By default a search may trade rows of output for fewer lookups. These weights count rows
-      // alone.
-      testbed.session().execute("SET cost_build = 0; SET cost_probe = 0");
-      EstimateAccuracy dpSub =
-          EstimateAccuracy.measure(testbed.session(), Workloads.tpch(), "dpsub");
-      EstimateAccuracy greedy =
-          EstimateAccuracy.measure(testbed.session(), Workloads.tpch(), "greedy");
+      SqlSession session = testbed.session();
+      EstimateAccuracy dpSub = EstimateAccuracy.measure(session, Workloads.tpch(), "dpsub");
+      EstimateAccuracy greedy = EstimateAccuracy.measure(session, Workloads.tpch(), "greedy");
       assertThat(dpSub.joins()).hasSizeGreaterThan(50);
       assertThat(dpSub.percentile(50)).isLessThanOrEqualTo(1.5);
       assertThat(dpSub.percentile(90)).isLessThanOrEqualTo(10);
-      assertThat(dpSub.actualRows()).isLessThanOrEqualTo(greedy.actualRows());
+      // The default weights may accept a few more rows of output for fewer rows built and probed.
+      assertThat(dpSub.actualCost()).isLessThanOrEqualTo(greedy.actualCost());
+      assertThat((double) dpSub.actualRows()).isLessThanOrEqualTo(1.05 * greedy.actualRows());
+
+      session.execute("SET cost_build = 0; SET cost_probe = 0");
+      assertThat(EstimateAccuracy.measure(session, Workloads.tpch(), "dpsub").actualRows())
+          .isLessThanOrEqualTo(
+              EstimateAccuracy.measure(session, Workloads.tpch(), "greedy").actualRows());
     }
   }
 
