@@ -9,6 +9,7 @@ import dev.dovetail.exec.profile.CostProfiles;
 import dev.dovetail.exec.profile.FilterProfile;
 import dev.dovetail.exec.profile.OperatorKind;
 import dev.dovetail.exec.profile.OperatorProfile;
+import dev.dovetail.exec.profile.Replanned;
 import dev.dovetail.sql.explain.Estimates;
 import dev.dovetail.sql.explain.Prose;
 import java.util.Comparator;
@@ -38,7 +39,11 @@ final class Findings {
   static List<Finding> of(ProfiledRun run) {
     Findings findings = new Findings(run);
     return Stream.of(
-            findings.time(), findings.memory(), findings.worstEstimate(), findings.filters())
+            findings.time(),
+            findings.memory(),
+            findings.worstEstimate(),
+            findings.newOrder(),
+            findings.filters())
         .flatMap(Optional::stream)
         .toList();
   }
@@ -113,6 +118,13 @@ final class Findings {
                             Prose.count(worst.counters().rowsOut.sum()),
                             estimates.verdict(worst)),
                 worst.id()));
+  }
+
+  private Optional<Finding> newOrder() {
+    return run.profile().replanned().stream()
+        .filter(Replanned::orderChanged)
+        .findFirst()
+        .map(again -> new Finding("New order", again.describe() + ".", again.buildId()));
   }
 
   private Optional<Finding> filters() {

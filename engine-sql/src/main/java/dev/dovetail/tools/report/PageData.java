@@ -11,6 +11,7 @@ import dev.dovetail.exec.profile.FilterProfile;
 import dev.dovetail.exec.profile.OperatorDetails;
 import dev.dovetail.exec.profile.OperatorProfile;
 import dev.dovetail.exec.profile.QueryProfile;
+import dev.dovetail.exec.profile.Replanned;
 import dev.dovetail.sql.explain.CostAnswers;
 import dev.dovetail.sql.explain.Estimates;
 import java.util.Comparator;
@@ -65,6 +66,7 @@ final class PageData {
                         "end",
                         span.endNanos()))
                 .toList(),
+        "orderChanged", run.profile().replanned().stream().anyMatch(Replanned::orderChanged),
         "searches",
             run.query().joinSearches().stream()
                 .sorted(Comparator.comparingInt(search -> -search.relationNames().size()))

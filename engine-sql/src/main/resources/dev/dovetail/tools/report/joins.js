@@ -298,6 +298,7 @@ function joinOrderView(run) {
   const content = html('div', {}, drawSearch(run.searches[0]));
   return html('section', {class: 'card joins'},
       html('div', {class: 'bar'}, html('h2', {}, 'Join order'),
+          run.orderChanged && html('span', {class: 'quiet'}, 'As first planned. The plan above has the new order that ran.'),
           run.searches.length > 1 && choices('Graph',
               run.searches.map(search => `${search.relations[0]} + ${search.relations.length - 1}`), 0,
               index => setChildren(content, drawSearch(run.searches[index])))),

@@ -112,9 +112,31 @@ class HtmlReportTest {
           "SELECT count(*) FROM lineitem, part, supplier WHERE l_partkey = p_partkey AND l_suppkey = s_suppkey AND p_size < 20 AND s_nationkey = 3");
       session.execute(CHAIN_TABLES);
       add(report, session, "chain", CHAIN);
+      addReplanned(report, engine.connect());
       page = report.html();
       compareOrders(session);
     }
+  }
+
+  /** The scan of lot gets a filter from a scan that the new order then replaces. */
+  private static void addReplanned(HtmlReport report, SqlSession session) {
+    session.execute(
+        """
+        CREATE TABLE lot AS SELECT n % 1000 AS id, n FROM range(2000) t(n);
+        CREATE TABLE fact AS SELECT n, n % 900 AS lot FROM range(30000) t(n);
+        CREATE TABLE tag AS SELECT n % 1000 AS lot, n % 17 AS tag FROM range(40000) t(n);
+        CREATE TABLE rare AS SELECT n * 67 AS id FROM range(400) t(n);
+        SET join_filters = 'double_scan'\
+        """);
+    add(
+        report,
+        session,
+        "replanned",
+        """
+        SELECT g.id, f.n, t.tag
+        FROM (SELECT id FROM lot GROUP BY id HAVING max(n) - min(n) = 1000) g
+          JOIN fact f ON f.lot = g.id JOIN tag t ON t.lot = g.id JOIN rare r ON r.id = f.n\
+        """);
   }
 
   /** One query whose orders differ, and one that runs away in every order. */

@@ -120,6 +120,14 @@ window.scrollTo(0, document.body.scrollHeight);
 all('.pipeline')[0].click();
 check(isInView('.answers h2'), 'a selection brings its heading into view');
 
+open('replanned');
+check(all('.arrow').length > 0 && all('.arrow').length < all('.filtered:first-child').length,
+    'a filter whose source was left behind has no arrow');
+check(reachedByKeys() === all('.operator').length && named('.operator', 'SharedScan'), 'the new plan is drawn');
+named('.finding', 'Planned again: {lot}').click();
+check(text('.answers h2') === 'Filter', 'the finding leads to the misjudged build side');
+check(text('.joins').includes('As first planned'), 'the search is not passed off as the one that ran');
+
 open('chain');
 check(all('.departure').length === 1 && all('.step')[0].contains(all('.departure')[0]), 'only the first departure is marked');
 check(all('.instead').map(join => join.textContent.match(/\b[a-d]\b/g).sort().join('')).sort().join() === 'ab,cd', 'with what DPsub did');
