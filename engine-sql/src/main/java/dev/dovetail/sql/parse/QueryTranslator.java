@@ -143,7 +143,10 @@ final class QueryTranslator {
             ? null
             : new FromTranslator(spelling, expressions)
                 .translate(tree.getFromItem(), tree.getJoins());
-    List<ExprNode> groupBy = new ArrayList<>();
+    if (from == null && options.sample != null) {
+throw spelling.error(ErrorCode.SYNTAX, "USING SAMPLE needs a FROM clause");
+}
+List<ExprNode> groupBy = new ArrayList<>();
     if (tree.getGroupBy() != null) {
       groupBy.addAll(expressions.translateAll(tree.getGroupBy().getGroupByExpressionList()));
       if (groupBy.isEmpty()) {

@@ -23,7 +23,7 @@ public final class WorkingTable implements Source, Sink {
   private record Round(RowCollector collector, MemoryAccount memory) {}
 
   private final List<SqlType> types;
-  private final Operator admission;
+  private Operator admission;
   private final OperatorContext context;
   private final Counters unreported = new Counters();
   private Round latest;
@@ -47,7 +47,13 @@ public final class WorkingTable implements Source, Sink {
         memory);
   }
 
-  public int rowCount() {
+  /** Replaces the admission after the first round, which the new one is shown. */
+public void admitBy(Operator replacement) {
+  admission = replacement;
+  replacement.open(new Driver(), _ -> true).accept(rows());
+}
+
+public int rowCount() {
     return latest.collector().blocks().rowCount();
   }
 
