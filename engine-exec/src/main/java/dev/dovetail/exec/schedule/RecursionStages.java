@@ -47,24 +47,26 @@ final class RecursionStages {
     this.run = run;
     parts = new StepParts(node);
     layout = Layout.ofTypes(node.union().output());
-Operator admission = node.union().distinct() ? dropsRepeats(layout) : (_, out) -> out;
+    Operator admission = node.union().distinct() ? dropsRepeats(layout) : (_, out) -> out;
     working = new WorkingTable(layout.types(), admission, run.contextOf(node));
   }
 
-private Operator dropsRepeats(Layout rows) {
-  return new DistinctOperator(rows, rows.columns(), false, node.header().estimatedRows(), run.contextOf(node));
-}
+  private Operator dropsRepeats(Layout rows) {
+    return new DistinctOperator(
+        rows, rows.columns(), false, node.header().estimatedRows(), run.contextOf(node));
+  }
 
-Stage<Flow> open() {
-  return outer.open(node.base()).then(base -> openAfter(base.keep(node.union().baseColumns())));
-}
+  Stage<Flow> open() {
+    return outer.open(node.base()).then(base -> openAfter(base.keep(node.union().baseColumns())));
+  }
 
-private Stage<Flow> openAfter(Flow base) {
-  return run.drain(base, working, node)
-      .then(_ -> working.rowCount() == 0
-          ? Stage.done(new Flow(layout, List.of(), 0))
-          : runFixedParts().then(_ -> step(base)).map(this::output));
-}
+  private Stage<Flow> openAfter(Flow base) {
+    return run.drain(base, working, node)
+        .then(_ ->
+            working.rowCount() == 0
+                ? Stage.done(new Flow(layout, List.of(), 0))
+                : runFixedParts().then(_ -> step(base)).map(this::output));
+  }
 
   private Flow output(Runnable step) {
     return Flow.from(
@@ -133,19 +135,21 @@ private Stage<Flow> openAfter(Flow base) {
   }
 
   /**
- * A step that takes its values from a table, as the nodes of a graph, bounds them for all rounds.
- * UNION can then note the rows that it has seen in a bitmap, in place of a hash table.
- */
-private void useRangesOf(Flow allRounds) {
-  if (node.union().distinct() && working.rowCount() <= run.contextOf(node).morselSize() && layout.types().stream().noneMatch(SqlType::isText)) {
-    // The first round's rows are about to be counted again.
-    run.profile().of(node).counters().entries.reset();
-    working.admitBy(dropsRepeats(allRounds.renamed(layout.columns()).layout()));
+   * A step that takes its values from a table, as the nodes of a graph, bounds them for all rounds.
+   * UNION can then note the rows that it has seen in a bitmap, in place of a hash table.
+   */
+  private void useRangesOf(Flow allRounds) {
+    if (node.union().distinct()
+        && working.rowCount() <= run.contextOf(node).morselSize()
+        && layout.types().stream().noneMatch(SqlType::isText)) {
+      // The first round's rows are about to be counted again.
+      run.profile().of(node).counters().entries.reset();
+      working.admitBy(dropsRepeats(allRounds.renamed(layout.columns()).layout()));
+    }
   }
-}
 
-private Runnable onSamePipelines(Flow base, Flow flow) {
-useRangesOf(base.followedBy(flow));
+  private Runnable onSamePipelines(Flow base, Flow flow) {
+    useRangesOf(base.followedBy(flow));
     Counters counters = run.profile().of(node).counters();
     Pipeline.Target target = new Pipeline.Target(working, node.id(), counters, counters.rowsIn);
     List<PipelineRunner> runners =

@@ -144,9 +144,9 @@ final class QueryTranslator {
             : new FromTranslator(spelling, expressions)
                 .translate(tree.getFromItem(), tree.getJoins());
     if (from == null && options.sample != null) {
-throw spelling.error(ErrorCode.SYNTAX, "USING SAMPLE needs a FROM clause");
-}
-List<ExprNode> groupBy = new ArrayList<>();
+      throw spelling.error(ErrorCode.SYNTAX, "USING SAMPLE needs a FROM clause");
+    }
+    List<ExprNode> groupBy = new ArrayList<>();
     if (tree.getGroupBy() != null) {
       groupBy.addAll(expressions.translateAll(tree.getGroupBy().getGroupByExpressionList()));
       if (groupBy.isEmpty()) {

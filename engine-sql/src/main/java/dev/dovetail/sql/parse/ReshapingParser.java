@@ -106,7 +106,7 @@ final class ReshapingParser {
     ExprNode count = new ExprNode.FunctionCall("count", List.of(new ExprNode.Star("", at)), at);
     List<FromNode.Labelled> aggregates =
         in.accept("USING")
-            ? in.until("GROUP").wholeList(this::labelled)
+            ? in.until(rest -> rest.sees("GROUP", "BY")).wholeList(this::labelled)
             : List.of(new FromNode.Labelled(count, "count(*)", null));
     return new FromNode.Pivoted(source, keys, aggregates, groups(in), at);
   }

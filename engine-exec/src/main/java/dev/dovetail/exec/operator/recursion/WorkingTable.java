@@ -48,12 +48,12 @@ public final class WorkingTable implements Source, Sink {
   }
 
   /** Replaces the admission after the first round, which the new one is shown. */
-public void admitBy(Operator replacement) {
-  admission = replacement;
-  replacement.open(new Driver(), _ -> true).accept(rows());
-}
+  public void admitBy(Operator replacement) {
+    admission = replacement;
+    replacement.open(new Driver(), _ -> true).accept(rows());
+  }
 
-public int rowCount() {
+  public int rowCount() {
     return latest.collector().blocks().rowCount();
   }
 
