@@ -24,7 +24,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PairJoin implements Operator {
   private static final int CACHED_BUILD_ROWS = 200_000;
-  private static final int PREFETCHED_LINKS = 8;
+
+  /** The product of these two is a number of cache lines that the second-level cache can hold. */
+  private static final int PREFETCHED_CHAINS = 48;
+
+  private static final int PREFETCHED_LINKS = 128;
+  private static final int NO_ROW = -1;
 
   private final Matching matching;
   private final Layout probeLayout;
@@ -82,7 +87,9 @@ public final class PairJoin implements Operator {
     private final MatchedRows matched = new MatchedRows();
     private final NullBatch padding = new NullBatch(buildLayout);
     private final PairedBatch padded = new PairedBatch();
+    private final int[] cursors = new int[PREFETCHED_CHAINS];
     private int nextRow;
+    private int nextRowToPrefetch;
 
     Prober(BatchConsumer out) {
       this.out = out;
@@ -116,9 +123,7 @@ public final class PairJoin implements Operator {
 
     private boolean followChains(Batch probe, int[] heads, int[] next) {
       boolean wholeChains = matching.candidates() == null;
-      if (wholeChains && next.length > CACHED_BUILD_ROWS) {
-        prefetchChains(heads, probe.rowCount(), next);
-      }
+      nextRowToPrefetch = wholeChains && next.length > CACHED_BUILD_ROWS ? 0 : NO_ROW;
       nextRow = 0;
       boolean wanted = true;
       while (wanted && nextRow < probe.rowCount()) {
@@ -137,6 +142,9 @@ public final class PairJoin implements Operator {
       int[] buildRows = matcher.buildRows(capacity);
       int count = 0;
       for (int row = nextRow; row < rowCount; row++) {
+        if (row == nextRowToPrefetch && next != null) {
+          nextRowToPrefetch = prefetchChains(heads, row, rowCount, next);
+        }
         for (int build = heads[row];
             build != ChainIndex.END;
             build = next != null ? next[build] : matcher.after(row, build)) {
@@ -154,18 +162,22 @@ public final class PairJoin implements Operator {
     }
 
     /**
-     * Walking one chain waits for each link in turn. So first step all chains together, which lets
-     * the cache misses overlap and leaves the links in the cache.
+     * Walking one chain waits for each link in turn. So first step the next few chains together,
+     * which lets the cache misses overlap and leaves the links in the cache. Returns the row at
+     * which to do so again.
      */
-    private void prefetchChains(int[] heads, int rows, int[] next) {
-      int count = matcher.listHeads(heads, rows);
-      int[] cursors = matcher.buildRows(count);
-      if (count == 0 || next[cursors[0]] == cursors[0] + 1) {
-        // The build side seems to be clustered by its key, and the processor prefetches that
-        // itself.
-        return;
+    private int prefetchChains(int[] heads, int from, int rowCount, int[] next) {
+      int row = from;
+      int count = 0;
+      while (row < rowCount && count < cursors.length) {
+        cursors[count] = heads[row];
+        count += ~heads[row++] >>> 31;
       }
-      for (int link = 0; link < PREFETCHED_LINKS; link++) {
+      if (count == 0 || next[cursors[0]] == cursors[0] + 1) {
+        // The build side seems to be clustered by its key, which the processor prefetches itself.
+        return NO_ROW;
+      }
+      for (int link = 0; link < PREFETCHED_LINKS && count > 0; link++) {
         for (int i = 0; i < count; i++) {
           cursors[i] = next[cursors[i]];
         }
@@ -176,6 +188,7 @@ public final class PairJoin implements Operator {
         }
         count = left;
       }
+      return row;
     }
 
     private boolean emit(Batch probe, int candidates) {
