@@ -26,7 +26,6 @@ import dev.dovetail.exec.vector.Vector;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.List;
-import java.util.SplittableRandom;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.DoublePredicate;
@@ -73,7 +72,6 @@ final class NumberFunctions {
             BigInteger.valueOf(row.slot(0)).gcd(BigInteger.valueOf(row.slot(1))).longValueExact());
     library.function("pi").means(_ -> new Literal(DOUBLE, Math.PI));
     library.function("random").returns(DOUBLE).isVolatile().kernel(NumberFunctions::random);
-    library.function("$draw").takes(BIGINT, DOUBLE).returns(DOUBLE).kernel(NumberFunctions::draw);
     library
         .function("isnan")
         .takes(DOUBLE)
@@ -166,16 +164,6 @@ final class NumberFunctions {
     ThreadLocalRandom random = ThreadLocalRandom.current();
     for (int i = 0; i < count; i++) {
       out.values()[i] = Double.doubleToRawLongBits(random.nextDouble());
-    }
-  }
-
-  /** Like {@code random}, but decided by a row's number and a seed, so that a sample can repeat. */
-  private static void draw(Vector[] arguments, int count, Vector out) {
-    for (int i = 0; i < count; i++) {
-      long seed = new SplittableRandom(arguments[1].values()[i]).nextLong();
-      out.values()[i] =
-          Double.doubleToRawLongBits(
-              new SplittableRandom(seed + arguments[0].values()[i]).nextDouble());
     }
   }
 
