@@ -200,9 +200,7 @@ final class Calls {
 
   private Expr aggregate(ExprNode.FunctionCall node) {
     Prerequisites beneath = new Prerequisites(binder.environment());
-    ExpressionBinder inner =
-        new ExpressionBinder(
-            binder.environment(), binder.scope(), "the arguments of an aggregate", beneath);
+    ExpressionBinder inner = binder.insideAggregate(beneath);
     ExprNode.Modifiers modifiers = node.modifiers();
     Guard guard = Guard.ofFilter(modifiers.filter(), inner);
     AggregateSignature signature = guard.bind(() -> AggregateSignature.bind(node, inner));

@@ -80,6 +80,14 @@ final class ExpressionBinder {
     return this;
   }
 
+  /** A binder for the arguments of an aggregate in this clause, which see the same names. */
+  ExpressionBinder insideAggregate(Prerequisites beneath) {
+    ExpressionBinder inner =
+        new ExpressionBinder(environment, scope, "the arguments of an aggregate", beneath);
+    inner.fallback = fallback;
+    return inner;
+  }
+
   Environment environment() {
     return environment;
   }
@@ -232,13 +240,13 @@ final class ExpressionBinder {
       // These are not reserved, so a column of that name comes first.
       return typing.call(word, List.of());
     }
-    if (fallback != null
-        && name.qualifier().isEmpty()
-        && fallback.reuseAlias(name, this) instanceof Expr reused) {
-      return reused;
-    }
     Scope visible = Scope.EMPTY;
     for (ExpressionBinder level = this; level != null; level = level.environment.outer()) {
+      if (level.fallback != null
+          && name.qualifier().isEmpty()
+          && level.fallback.reuseAlias(name, level) instanceof Expr reused) {
+        return reused;
+      }
       visible = visible.plus(level.scope);
     }
     throw name.qualifier().isEmpty()

@@ -146,7 +146,8 @@ final class SelectList {
   @Nullable Expr reuseAlias(ExprNode.Name name, ExpressionBinder binder) {
     for (Item item : items.subList(0, Math.min(aliasesInSight, items.size())).reversed()) {
       if (item.name.equalsIgnoreCase(name.name())) {
-        return item.isGroupKey ? item.value(binder) : reuse(item, binder);
+        boolean seesGroups = binder.aggregation() != null;
+        return item.isGroupKey && seesGroups ? item.value(binder) : reuse(item, binder);
       }
     }
     return null;

@@ -20,6 +20,7 @@ public final class Alternatives {
           BY NAME: list the columns in the same order
           COLLATE: text compares by its bytes, so use lower(x) to ignore case
           COLUMNS with a pattern: list the columns, or write COLUMNS(* EXCLUDE (a, b))
+          COLUMNS: list the columns, or write * EXCLUDE (a, b)
           CONNECT, START WITH: write WITH RECURSIVE
           CYCLE: UNION without ALL ends a cycle, or carry the path as text and test it
           SEARCH: carry a depth or a path as a column, and sort by it
@@ -50,6 +51,10 @@ public final class Alternatives {
           ATTACH, DETACH, CHECKPOINT: EXPORT DATABASE keeps the tables, and IMPORT DATABASE restores them
           PREPARE, EXECUTE, DEALLOCATE, DECLARE: prepare the statement in JDBC or the Java API, with ? for each value
           INSTALL, LOAD: there are no extensions, and COPY reads a file into a table
+          CREATE FUNCTION, CREATE MACRO, CREATE PROCEDURE: name a query with CREATE VIEW, or register a function in Java
+          PRAGMA, SHOW CREATE: write SHOW TABLES, DESCRIBE name or SET
+          MERGE: write INSERT with ON CONFLICT, or UPDATE with FROM
+          SAVEPOINT, RELEASE: ROLLBACK undoes the whole transaction
           PIVOT_WIDER: write PIVOT
           PIVOT_LONGER: write UNPIVOT
           UPSERT: write INSERT or UPDATE

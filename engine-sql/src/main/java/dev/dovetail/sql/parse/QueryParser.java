@@ -61,7 +61,15 @@ final class QueryParser {
     if (in.sees("VALUES") && isOnlyRows(in.copy())) {
       return values(in);
     }
-    return parse(in.until("ORDER", "LIMIT", "OFFSET", "FETCH"), Respeller::respellQuery, in, at);
+    Cursor whole = in.copy();
+    return parse(
+        in.until("ORDER", "LIMIT", "OFFSET", "FETCH"),
+        (respeller, body) -> {
+          respeller.allowTrailingCommas(whole);
+          respeller.respellQuery(body);
+        },
+        in,
+        at);
   }
 
   /** Parses all that remains as what follows FROM. */

@@ -10,6 +10,7 @@ import dev.dovetail.sql.parse.ast.QueryNode.SetOperator;
 import dev.dovetail.sql.parse.ast.WindowNode;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -52,10 +53,14 @@ final class Respeller {
   private static final Set<String> CLAUSE_WORDS =
       Keywords.words("SELECT WHERE GROUP HAVING UNION INTERSECT EXCEPT");
 
+  private static final Set<String> AFTER_LISTS =
+      Keywords.words("FROM WHERE GROUP HAVING UNION INTERSECT EXCEPT ORDER LIMIT");
+
   private final QueryParser parser;
   private final Spelling out;
   private final List<SelectOptions> selects = new ArrayList<>();
   private final List<SetOperator> setOperators = new ArrayList<>();
+  private final Set<Integer> trailingCommas = new HashSet<>();
   private PredicateBrackets predicates;
 
   /** Whether an operand has just ended, so that a name is an alias and a minus is binary. */
@@ -87,6 +92,19 @@ final class Respeller {
     respell(in);
   }
 
+  /** As in DuckDB, a comma may follow the last item of one of this query's clauses. */
+  void allowTrailingCommas(Cursor query) {
+    query.until(",");
+    while (query.accept(",")) {
+      // In "SELECT id, order FROM t", the keyword is meant as a name, and the error should say so.
+      if (query.atEnd()
+          || (AFTER_LISTS.contains(query.peek().key()) && !endsAlias(query.peek(1)))) {
+        trailingCommas.add(query.index() - 1);
+      }
+      query.until(",");
+    }
+  }
+
   /** Spells {@code SELECT * FROM} before the sources. */
   void respellSources(Cursor in) {
     selectAll(in);
@@ -111,6 +129,8 @@ final class Respeller {
         out.placeholder(
             new ParsedQuery(new ReshapingParser(parser).statement(in), false), first, first);
         afterOperand = true;
+      } else if (afterOperand && trailingCommas.contains(in.index())) {
+        in.take();
       } else if (afterOperand) {
         continuation(in);
       } else {
@@ -545,9 +565,15 @@ final class Respeller {
     Spelling.Piece function = out.placeholder(null, first, first);
     out.keyword("(", in.index());
     Cursor inside = in.group();
+    if (name.equals("columns") && inside.sees("*")) {
+      throw inside.unsupported("COLUMNS");
+    }
     boolean distinct = !inside.accept("ALL") && inside.accept("DISTINCT");
     if (inside.seesQuery() && !inside.sees("(")) {
       throw inside.expected("an argument; a subquery needs parentheses of its own");
+    }
+    if (name.equals("count") && inside.atEnd() && !distinct) {
+      out.placeholder(new ExprNode.Star("", at), first, first);
     }
     respell(inside.until(rest -> rest.sees("ORDER") || WindowClauses.seesNullTreatment(rest)));
     boolean ignoresNulls = WindowClauses.readIgnoresNulls(inside);
@@ -564,10 +590,12 @@ final class Respeller {
     }
     ignoresNulls |= WindowClauses.readIgnoresNulls(in);
     ExprNode filter = null;
-    if (in.sees("FILTER", "(", "WHERE")) {
+    // After a series, "filter (a)" is an alias with its columns.
+    boolean givesTable = FromNode.Series.NAMES.contains(name);
+    if (in.sees("FILTER", "(", "WHERE") || (in.sees("FILTER", "(") && !givesTable)) {
       in.take();
       Cursor condition = in.group();
-      condition.take();
+      condition.accept("WHERE");
       filter = parser.expression(condition);
     }
     WindowNode window = in.accept("OVER") ? parser.windows().readOver(in) : null;

@@ -114,7 +114,7 @@ final class ScriptStatements {
     in.take();
     in.acceptAny("TRANSACTION", "TRAN", "WORK");
     if (in.sees("TO")) {
-      throw in.unsupported("SAVEPOINT", "ROLLBACK undoes the whole transaction");
+      throw in.unsupported("SAVEPOINT");
     }
     return new StatementNode.EndTransaction(commit);
   }

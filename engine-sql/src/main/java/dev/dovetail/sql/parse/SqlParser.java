@@ -52,8 +52,6 @@ public final class SqlParser {
           "COMMIT",
           "ROLLBACK",
           "ANALYZE");
-  private static final Set<String> UNSUPPORTED_STATEMENTS =
-      Keywords.words("SAVEPOINT RELEASE MERGE PREPARE EXECUTE ATTACH CHECKPOINT");
   private static final List<String> EXPLAIN_FLAGS =
       List.of("ANALYZE", "REFUSED", "PASSES", "COSTS");
 
@@ -128,10 +126,8 @@ public final class SqlParser {
       return new StatementNode.Select(queries.query(in));
     }
     Lexeme verb = in.peek();
-    if (verb.is("MERGE")) {
-      throw in.unsupported("MERGE", "write INSERT with ON CONFLICT, or UPDATE with FROM");
-    }
-    if (UNSUPPORTED_STATEMENTS.contains(verb.key()) || Alternatives.isStatement(verb.key())) {
+    in.refuse("SHOW", "CREATE");
+    if (Alternatives.isStatement(verb.key())) {
       throw in.unsupported(verb.key());
     }
     if (!STATEMENTS.contains(verb.key()) && !verb.is("DESC")) {

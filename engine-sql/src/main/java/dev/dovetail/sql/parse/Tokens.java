@@ -135,6 +135,12 @@ final class Tokens {
 
   /** A misspelt keyword passes for an alias, so the fault may lie one token back. */
   private String spellingHint(int index) {
+    if (index > 0
+        && Keywords.RESERVED.contains(get(index).key())
+        && (get(index - 1).is(",") || get(index - 1).is("SELECT"))
+        && (get(index + 1).is(",") || get(index + 1).is("FROM"))) {
+      return "; as a name, this word needs double quotes";
+    }
     for (int i = index; i >= Math.max(0, index - 1); i--) {
       Lexeme word = get(i);
       if (word.kind() == Kind.WORD

@@ -34,7 +34,7 @@ class ErrorsTest {
         ^SELEC 1 => did you mean "SELECT"?
         SELECT * FORM ^t => did you mean "FROM"?
         SELECT a FROM t WHER ^a = 1 => did you mean "WHERE"?
-        SELECT a, ^FROM t => at "FROM"
+        SELECT a, ^, FROM t => at ","
         SELECT a FROM t WHERE^ => end of the statement
         SELECT ^'abc => never closed
         SELECT ^(1 + 2 => never closed
