@@ -40,7 +40,9 @@ public final class FileErrors {
     } catch (OutOfMemoryError e) {
       throw new SqlException(
           ErrorCode.OUT_OF_MEMORY,
-          "a part of file '" + file + "' is too large for the memory that Java has left",
+          "a part of file '"
+              + file
+              + "' is too large for the memory that Java has left; raise -Xmx",
           e);
     } catch (IOException
         | RuntimeException

@@ -36,6 +36,7 @@ final class MemoryBudget {
   SqlException withHint(SqlException error) {
     if (error.code() != ErrorCode.OUT_OF_MEMORY
         || pool.limit() >= chosen
+        || !error.getMessage().contains("memory_limit")
         || error.getMessage().contains("-Xmx")) {
       return error;
     }
