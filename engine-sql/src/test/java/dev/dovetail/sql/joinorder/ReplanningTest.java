@@ -2,11 +2,16 @@ package dev.dovetail.sql.joinorder;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dovetail.core.error.Cancellation;
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.SqlException;
 import dev.dovetail.exec.profile.Replanned;
 import dev.dovetail.sql.session.Engine;
 import dev.dovetail.sql.session.RowCursor;
+import dev.dovetail.sql.session.RunningQuery;
 import dev.dovetail.sql.session.SqlSession;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -90,6 +95,43 @@ class ReplanningTest {
     try (SqlSession session = ENGINE.connect()) {
       session.set("join_order", order);
       assertThat(Planned.of(session, MISJUDGED.formatted("", "")).profile().replanned()).isEmpty();
+    }
+  }
+
+  @Test
+  void aQueryThatIsCancelledAtAnyPointGivesBackItsMemory() {
+    try (SqlSession session = ENGINE.connect()) {
+      session.set("threads", "1");
+      String sql = MISJUDGED.formatted("", "");
+      Planned.of(session, sql);
+      long before = ENGINE.memory().used();
+      int cancelledAfterTheSwitch = 0;
+      for (int checks = 1; ; checks += 1 + checks / 4) {
+        Countdown countdown = new Countdown();
+        RunningQuery query = session.plan(sql, false, countdown);
+        try (query) {
+          countdown.left.set(checks);
+          query.drain();
+          break;
+        } catch (SqlException e) {
+          assertThat(e.code()).isEqualTo(ErrorCode.CANCELLED);
+          cancelledAfterTheSwitch += query.profile().replanned().size();
+        }
+        assertThat(ENGINE.memory().used()).isEqualTo(before);
+      }
+      assertThat(cancelledAfterTheSwitch).isPositive();
+    }
+  }
+
+  private static final class Countdown extends Cancellation {
+    final AtomicInteger left = new AtomicInteger(Integer.MAX_VALUE);
+
+    @Override
+    public void check() {
+      if (left.decrementAndGet() == 0) {
+        cancel("the countdown ended");
+      }
+      super.check();
     }
   }
 
