@@ -36,6 +36,10 @@ public sealed class Dialect permits SparkDialect {
   private static final Map<String, String> SHARED_NAMES =
       Map.of("regexp_like", "regexp_matches", "btrim", "trim");
 
+  /** For each of these functions, the argument that DuckDB refuses as a BIGINT. */
+  private static final Map<String, Integer> INTEGER_POSITIONS =
+      Map.of("chr", 0, "lpad", 1, "rpad", 1, "round", 1, "trunc", 1);
+
   /**
    * A call of an aggregate.
    *
@@ -225,7 +229,18 @@ public sealed class Dialect permits SparkDialect {
   Fragment function(Call call, ExprWriter exprs) {
     String name = call.function().name();
     List<Fragment> arguments = new ArrayList<>(exprs.arguments(call));
-    if (!Character.isLetter(name.charAt(0))) {
+    boolean isOperator = !Character.isLetter(name.charAt(0));
+    for (int i = 0; i < arguments.size(); i++) {
+      Expr argument = call.children().get(i);
+      boolean needsInteger =
+          isOperator
+              ? call.type().equals(SqlType.DATE)
+              : INTEGER_POSITIONS.getOrDefault(name, -1) == i;
+      if (needsInteger && argument.type().equals(SqlType.BIGINT)) {
+        arguments.set(i, asInteger(argument, exprs));
+      }
+    }
+    if (isOperator) {
       return operator(name, arguments);
     }
     if (ExactNumbers.isRoundingFunction(name)) {
@@ -238,6 +253,16 @@ public sealed class Dialect permits SparkDialect {
           "extract(" + part.toLowerCase(Locale.ROOT) + " FROM " + arguments.getLast() + ")");
     }
     return Fragment.call(SHARED_NAMES.getOrDefault(name, name), arguments);
+  }
+
+  /** A count for a place where other engines take an INTEGER, but the plan has a BIGINT. */
+  static Fragment asInteger(Expr count, ExprWriter exprs) {
+    return switch (count) {
+      case Literal constant when !constant.isNull() -> exprs.untyped(constant);
+      case Cast widened when widened.operand().type().equals(SqlType.INTEGER) ->
+          exprs.write(widened.operand());
+      default -> exprs.cast(exprs.write(count), SqlType.INTEGER);
+    };
   }
 
   static Fragment operator(String symbol, List<Fragment> operands) {
@@ -263,7 +288,10 @@ public sealed class Dialect permits SparkDialect {
   }
 
   Fragment aggregate(AggregateParts call, ExprWriter exprs) {
+    // DuckDB has no WITHIN GROUP in a window, and there the plain mode needs none.
+    boolean isModeOfFrame = call.name().equals("mode") && call.suffix().startsWith(" OVER");
     if (!call.distinct()
+        && !isModeOfFrame
         && (call.name().endsWith("mode") || call.name().equals("percentile_disc"))) {
       return withinGroup(call, exprs);
     }

@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
@@ -67,7 +68,10 @@ final class Joins {
 
   /** A series is a lateral cross join, unless its input is only its constant arguments. */
   Block series(Series series, Set<Column> needed) {
-    Block input = plans.unorderedInput(series.input(), needed, series.arguments());
+    Map<Column, Expr> constants = PlanToSql.constantsOf(series.input());
+    List<Expr> arguments =
+        series.arguments().stream().map(each -> each.substitute(constants)).toList();
+    Block input = plans.unorderedInput(series.input(), needed, arguments);
     boolean isAlone =
         input.from == null
             && input.isRowByRow()
@@ -75,7 +79,7 @@ final class Joins {
             && input.computed.isEmpty()
             && input.output.stream().noneMatch(column -> input.resolve(column).isVolatile());
     Block block = isAlone ? input : joinable(input);
-    From values = sources.series(series.function(), series.arguments(), List.of(series.column()));
+    From values = sources.series(series.function(), arguments, List.of(series.column()));
     block.from =
         block.from == null ? values : new From.Joined(block.from, "CROSS JOIN", values, List.of());
     return block;

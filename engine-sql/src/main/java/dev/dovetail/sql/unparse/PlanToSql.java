@@ -214,8 +214,8 @@ public final class PlanToSql {
     return block;
   }
 
-  /** The columns that are constants. A window function's offset must be written as one. */
-  private static Map<Column, Expr> constantsOf(Plan plan) {
+  /** The columns that are constants, to be written as such in a window function or a series. */
+  static Map<Column, Expr> constantsOf(Plan plan) {
     Map<Column, Expr> constants = new HashMap<>();
     for (Plan node = plan;
         node instanceof Project || node instanceof Window || node instanceof Filter;

@@ -137,13 +137,10 @@ final class SparkFunctions {
     }
     if (call.type().equals(SqlType.DATE)) {
       boolean dateIsFirst = left.type().equals(SqlType.DATE);
-      Expr days = dateIsFirst ? right : left;
       return Fragment.call(
           symbol.equals("+") ? "date_add" : "date_sub",
           exprs.write(dateIsFirst ? left : right),
-          days instanceof Literal
-              ? exprs.untyped(days)
-              : exprs.cast(exprs.write(days), SqlType.INTEGER));
+          Dialect.asInteger(dateIsFirst ? right : left, exprs));
     }
     return call.type().equals(SqlType.TIMESTAMP) ? Dialect.operator(symbol, arguments) : null;
   }

@@ -12,6 +12,11 @@ import dev.dovetail.sql.session.SqlSession;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -125,6 +130,32 @@ ORDER BY day NULLS LAST\
     for (String sql : explain(", PASSES", query).split(";\n\n")) {
       assertThat(rows(sql)).as(sql).isEqualTo(expected);
     }
+  }
+
+  @Test
+  void duckDbRunsCountsFromColumnsAndAModeInAWindow() throws SQLException {
+    String printed =
+        explain(
+            "",
+            """
+            SELECT concat_ws(' ', d + n, n + d, d - n::BIGINT * 2, mode(n) OVER (),
+              lpad(chr(n + 64), n + 1, '*'), round(n * 0.25e0, n))
+            FROM (VALUES (DATE '2020-01-31', 1), (NULL, 1), (NULL, 2)) v (d, n) ORDER BY d LIMIT 1
+            """);
+    for (String url : List.of("jdbc:dovetail:", "jdbc:duckdb:")) {
+      try (Connection connection = DriverManager.getConnection(url);
+          Statement statement = connection.createStatement();
+          ResultSet result = statement.executeQuery(printed)) {
+        assertThat(result.next()).isTrue();
+        assertThat(result.getString(1)).isEqualTo("2020-02-01 2020-02-01 2020-01-29 1 *A 0.3");
+      }
+    }
+  }
+
+  @Test
+  void aSeriesShowsItsConstantArguments() {
+    assertThat(explain("", "SELECT i FROM shop, generate_series(2, id) t (i)"))
+        .isEqualTo("SELECT n AS i\nFROM shop\nCROSS JOIN generate_series(2, id, 1) AS series (n)");
   }
 
   @Test
