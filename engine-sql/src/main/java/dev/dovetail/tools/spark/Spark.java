@@ -52,6 +52,13 @@ public final class Spark implements AutoCloseable {
           "spark.sql.catalogImplementation", "in-memory",
           "spark.sql.optimizer.runtime.bloomFilter.enabled", "false");
 
+  /**
+   * Spark's generated loops over a join do not notice that their job was cancelled. With these,
+   * Spark replaces an executor that goes on regardless, which would otherwise stay busy for good.
+   */
+  private static final Map<String, String> ENDING_CANCELLED_TASKS =
+      Map.of("spark.task.reaper.enabled", "true", "spark.task.reaper.killTimeout", "20s");
+
   /** Who orders the joins. */
   enum Planner {
     DOVETAIL,
@@ -78,6 +85,7 @@ public final class Spark implements AutoCloseable {
    */
   public Spark(SqlSession session, SparkHome home, Map<String, String> settings) {
     Map<String, String> all = new TreeMap<>(SETTINGS);
+    all.putAll(ENDING_CANCELLED_TASKS);
     all.putAll(settings);
     this.session = session;
     this.process = SparkProcess.start(home, all);

@@ -5,6 +5,7 @@ import dev.dovetail.core.error.SqlException;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -94,7 +95,7 @@ public record SparkHome(Path folder) {
 
   private void run(String tool, String... arguments) {
     StringWriter output = new StringWriter();
-    java.io.PrintWriter printer = new java.io.PrintWriter(output);
+    PrintWriter printer = new PrintWriter(output);
     ToolProvider provider =
         ToolProvider.findFirst(tool)
             .orElseThrow(() ->

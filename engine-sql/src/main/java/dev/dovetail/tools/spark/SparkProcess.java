@@ -221,7 +221,7 @@ final class SparkProcess implements AutoCloseable {
       process.getOutputStream().close();
       if (!process.waitFor(SECONDS_TO_STOP, TimeUnit.SECONDS)) {
         process.descendants().forEach(ProcessHandle::destroyForcibly);
-        process.destroyForcibly();
+        process.destroyForcibly().waitFor();
       }
       try (Stream<Path> files = Files.walk(scratch)) {
         for (Path file :

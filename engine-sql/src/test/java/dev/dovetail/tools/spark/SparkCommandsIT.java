@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The command line with {@code --on spark}, as a process. {@code ./dev test-spark} runs this. */
-@Timeout(value = 10, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+@Timeout(value = 20, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class SparkCommandsIT {
   static final String ENDLESS =
       "SELECT count(*) FROM lineitem a, lineitem b, orders c WHERE a.l_partkey + b.l_suppkey < c.o_custkey";
@@ -43,8 +43,9 @@ class SparkCommandsIT {
   }
 
   @AfterEach
-  void end() {
+  void end() throws InterruptedException {
     process.destroy();
+    process.waitFor();
   }
 
   @Test

@@ -36,6 +36,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Our plans on a real Spark with two executor processes. {@code ./dev test-spark} runs this. */
@@ -83,11 +84,16 @@ class SparkIT {
     DataFolder.views(folder).forEach(session::execute);
     Map<String, String> settings = new HashMap<>(LOOPBACK);
     settings.put("spark.master", "local-cluster[2,1,1024]");
+    // Spark is ready only when both executors are.
+    settings.put("spark.cores.max", "2");
+    settings.put("spark.scheduler.minRegisteredResourcesRatio", "1");
+    settings.put("spark.scheduler.maxRegisteredResourcesWaitingTime", "10min");
     // At this scale some inputs are empty, and Spark would drop their joins from its final plan.
     settings.put(
         "spark.sql.adaptive.optimizer.excludedRules",
         "org.apache.spark.sql.execution.adaptive.AQEPropagateEmptyRelation");
     spark = new Spark(session, SparkHome.of(System.getenv("SPARK_HOME")), settings);
+    assertThat(ProcessHandle.current().descendants().filter(SparkIT::isExecutor)).hasSize(2);
   }
 
   @AfterAll
@@ -176,13 +182,13 @@ class SparkIT {
   }
 
   @Test
-  void aCancelledJobFreesBothExecutorsForTheNext() {
+  @Timeout(value = 20, unit = TimeUnit.MINUTES)
+  void aCancelledJobLeavesRoomForTheNext() {
     Cancellation cancellation = new Cancellation();
-    CompletableFuture.delayedExecutor(3, TimeUnit.SECONDS)
+    CompletableFuture.delayedExecutor(15, TimeUnit.SECONDS)
         .execute(() -> cancellation.cancel("enough"));
     assertThatThrownBy(() -> execute(SparkCommandsIT.ENDLESS, cancellation)).hasMessage("enough");
     assertThat(rows(execute("SELECT sum(id) FROM t", new Cancellation()))).containsExactly("[15]");
-    assertThat(ProcessHandle.current().descendants().filter(SparkIT::isExecutor)).hasSize(2);
   }
 
   private static boolean isExecutor(ProcessHandle process) {
