@@ -24,8 +24,9 @@ import org.junit.jupiter.api.io.TempDir;
 /** The command line with {@code --on spark}, as a process. {@code ./dev test-spark} runs this. */
 @Timeout(value = 20, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class SparkCommandsIT {
+  /** It has no aggregate, which the optimizer would move below the joins and so make quick. */
   static final String ENDLESS =
-      "SELECT count(*) FROM lineitem a, lineitem b, orders c WHERE a.l_partkey + b.l_suppkey < c.o_custkey";
+      "SELECT 1 FROM lineitem a, lineitem b, orders c WHERE (a.l_partkey + b.l_suppkey) % c.o_custkey < 0";
 
   @TempDir static Path folder;
   private Process process;
@@ -50,7 +51,7 @@ class SparkCommandsIT {
 
   @Test
   void compareJudgesOurOrdersAndSparksOwn() throws IOException, InterruptedException {
-    start("local[2]", "compare", "3", "--runs", "1", "--full");
+    start("local[2]", "compare", "3", "--runs", "1", "--time-limit", "1200", "--full");
     String output = String.join("\n", process.inputReader().lines().toList());
     assertThat(process.waitFor()).as(output).isZero();
     assertThat(output)
