@@ -34,12 +34,16 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Our plans on a real Spark with two executor processes. {@code ./dev test-spark} runs this. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class SparkIT {
   /** Keeps Spark on this machine, and its jobs small. */
   static final Map<String, String> LOOPBACK =
@@ -181,7 +185,9 @@ class SparkIT {
         .hasMessageContaining("in Dovetail's memory");
   }
 
+  /** It comes last, because Spark may replace the executor of a cancelled task. */
   @Test
+  @Order(Integer.MAX_VALUE)
   @Timeout(value = 20, unit = TimeUnit.MINUTES)
   void aCancelledJobLeavesRoomForTheNext() {
     Cancellation cancellation = new Cancellation();
