@@ -149,12 +149,18 @@ public final class SqlParser {
       case "RESET" -> new StatementNode.SetSetting(settingName(), null);
       case "SHOW" -> new StatementNode.Show(settingName());
       case "CALL" -> call();
-      case "DESCRIBE", "DESC" ->
-          in.seesQuery()
-              ? new StatementNode.DescribeQuery(queries.query(in))
-              : new StatementNode.DescribeTable(in.tableName());
+      case "DESCRIBE", "DESC" -> describe();
       default -> throw in.expected("\"(\"");
     };
+  }
+
+  private StatementNode describe() {
+    if (in.seesQuery()) {
+      return new StatementNode.DescribeQuery(queries.query(in));
+    }
+    return in.peek().kind() == Lexeme.Kind.STRING
+        ? new StatementNode.DescribeQuery(QueryNode.Select.allOf(queries.sources(in)))
+        : new StatementNode.DescribeTable(in.tableName());
   }
 
   private StatementNode copy() {
