@@ -1,5 +1,6 @@
 package dev.dovetail.exec.task;
 
+import java.util.function.BooleanSupplier;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ThreadPool {
   static final long TIME_SLICE_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
+  private static final long SPIN_NANOS = TimeUnit.MICROSECONDS.toNanos(400);
   private static final long IDLE_SECONDS = 60;
 
   /** Deeply nested expressions are evaluated by recursion. */
@@ -54,9 +56,12 @@ public final class ThreadPool {
   private int waking;
 
   private int idle;
-  private int started;
+  private int started; 
 
-  public ThreadPool(int cores) {
+  /** Counts the times that a job began or lost its last helper. Written under the lock. */
+  private volatile int changes;
+
+public ThreadPool(int cores) {
     this(cores, false);
   }
 
@@ -92,8 +97,7 @@ public final class ThreadPool {
     running += outermost ? 1 : 0;
     job.parent = slots.switchTo(slot, job);
     try {
-      jobs.add(job);
-      slots.changed.signalAll();
+      jobs.add(job); signalChange(slots);
       wakeHelpers(job, job.tasksLeft() - 1);
       workUnlocked(job, slot, false);
     } finally {
@@ -123,11 +127,41 @@ public final class ThreadPool {
       } else {
         startWaiting();
         job.slots.countWorking(-1);
-        job.slots.changed.awaitUninterruptibly();
+        awaitChange(job.slots);
         job.slots.countWorking(1);
         stopWaiting();
       }
     }
+  }
+
+  private void signalChange(Slots slots) {
+    changes++;
+    slots.changed.signalAll();
+  }
+
+  private void awaitChange(Slots slots) {
+    int seen = changes;
+    lock.unlock();
+    spinUntil(() -> changes != seen);
+    lock.lock();
+    if (changes == seen) {
+      slots.changed.awaitUninterruptibly();
+    }
+  }
+
+  /**
+   * Returns whether the condition came true within a moment. Most waits between a query's jobs are
+   * shorter than waking a core that has gone to sleep.
+   */
+  private boolean spinUntil(BooleanSupplier condition) {
+    for (long start = System.nanoTime(); !virtual && System.nanoTime() - start < SPIN_NANOS; ) {
+      if (condition.getAsBoolean()) {
+        return true;
+      }
+      // Any other thread, such as the JIT compiler's, can make better use of the core.
+      Thread.yield();
+    }
+    return false;
   }
 
   private void help(Job job, int slot) {
@@ -135,8 +169,7 @@ public final class ThreadPool {
     job.helpers++;
     workUnlocked(job, slot, true);
     job.slots.switchTo(slot, outer);
-    if (--job.helpers == 0) {
-      job.slots.changed.signalAll();
+    if (--job.helpers == 0) { signalChange(job.slots);
     }
   }
 
@@ -314,7 +347,7 @@ public final class ThreadPool {
     lock.unlock();
     boolean woken;
     try {
-      woken = wakeUps.tryAcquire(IDLE_SECONDS, TimeUnit.SECONDS);
+      woken = spinUntil(wakeUps::tryAcquire) || wakeUps.tryAcquire(IDLE_SECONDS, TimeUnit.SECONDS);
     } catch (InterruptedException e) {
       woken = false;
     }
