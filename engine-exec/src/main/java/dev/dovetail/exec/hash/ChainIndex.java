@@ -17,16 +17,21 @@ import org.jspecify.annotations.Nullable;
 public sealed interface ChainIndex permits DenseChainIndex, HashChainIndex {
   int END = -1;
 
-  /** Indexes the codes that are not skipped. Each thread builds some {@link KeyPartitions}. */
+  /**
+   * Indexes the codes that are not skipped. Each thread builds some {@link KeyPartitions}. An index
+   * without a {@link #bitmap} goes on reading the array of codes.
+   */
   static ChainIndex build(KeyCodes keys, boolean fastPaths, Workers workers, MemoryAccount memory) {
     long freeBits = Math.min(KeyBitmap.CACHED_BITS, 16_384L * (keys.count() + 1));
-    if (fastPaths && KeyBitmap.suits(keys.range(), keys.count(), freeBits)) {
+    // Codes that ascend are mostly looked up in order too, so that even a sparse index is cheap.
+    long keysToPayFor = keys.ascending() ? keys.count() : keys.count() / 16;
+    if (fastPaths && KeyBitmap.suits(keys.range(), keysToPayFor, freeBits)) {
       try (KeyPartitions partitions = KeyBitmap.partition(keys, workers, memory)) {
         return new DenseChainIndex(keys, partitions, workers, memory);
       }
     }
     try (KeyPartitions partitions = KeyPartitions.byHash(keys, workers, memory)) {
-      return new HashChainIndex(keys.count(), partitions, workers, memory);
+      return new HashChainIndex(keys, partitions, workers, memory);
     }
   }
 

@@ -3,103 +3,106 @@ package dev.dovetail.exec.hash;
 import dev.dovetail.exec.memory.MemoryAccount;
 
 /**
- * A map from long codes to ints that are not negative, by open addressing with linear probing. A
- * code lies beside its value, so a lookup misses the cache once.
+ * Finds long codes in an array that its owner keeps, by open addressing with linear probing. A slot
+ * holds only a position in that array and, in the bits left over, a tag from the code's hash:
  *
  * <pre>
- *   slots:  code | value + 1 | code | value + 1 | ...      (0 marks an empty slot)
+ *   slot:  | tag | position + 1 |      (32 bits in all; 0 marks an empty slot)
  * </pre>
+ *
+ * <p>So small a table stays in the cache four times as long as one that holds the codes, and the
+ * tag turns away most absent codes without a look at the array.
  */
 final class CodeTable {
   static final int ABSENT = -1;
 
-  /** How far one step of growth trusts the expected size. */
-  private static final int LONGEST_STRIDE = 8;
+  /** What {@link #peek} gives if only {@link #get} can tell. */
+  static final int UNSURE = -2;
 
-  private final long expectedSize;
-  private final MemoryAccount memory;
-  private long[] slots;
-  private int shift;
-  private int size;
+  private final int[] slots;
+  private final int shift;
+  private final int positionBits;
 
-  CodeTable(int initialSize, long expectedSize, MemoryAccount memory) {
-    this.expectedSize = expectedSize;
-    this.memory = memory;
-    this.slots = allocate(initialSize);
+  /** A table with room for at least so many codes, whose positions are below {@code positions}. */
+  CodeTable(long codes, int positions, MemoryAccount memory) {
+    int bits = Long.SIZE - Long.numberOfLeadingZeros(Math.max(8, 2 * codes - 1));
+    this.slots = memory.newInts(1L << bits);
+    this.shift = Long.SIZE - bits;
+    this.positionBits = Math.max(bits, Integer.SIZE - Integer.numberOfLeadingZeros(positions));
   }
 
-  int size() {
-    return size;
+  /** How many codes it takes until it is half full. Positions below this always fit. */
+  int capacity() {
+    return slots.length / 2;
   }
 
-  /** Grows, if need be, so that {@code more} codes can be added while the table stays sparse. */
-  void ensureRoom(int more) {
-    if (3L * (size + (long) more) <= slots.length) {
-      return;
-    }
-    long[] old = slots;
-    long needed = size + (long) more;
-    slots = allocate(nextCapacity(size, needed, expectedSize));
-    for (int from = 0; from < old.length; from += 2) {
-      if (old[from + 1] != 0) {
-        int to = slotOf(old[from]);
-        slots[to] = old[from];
-        slots[to + 1] = old[from + 1];
-      }
-    }
-    memory.release((long) old.length * Long.BYTES);
-  }
-
-  /** How many entries a table that must grow makes room for. */
-  static long nextCapacity(int size, long needed, long expectedSize) {
-    return Math.clamp(expectedSize, needed, Math.max(needed, (long) LONGEST_STRIDE * size));
-  }
-
-  private long[] allocate(long codes) {
-    int bits = Long.SIZE - Long.numberOfLeadingZeros(Math.max(8, codes * 3 / 2));
-    shift = Long.SIZE - bits;
-    return memory.newLongs(2L << bits);
-  }
-
-  int get(long code) {
-    return (int) slots[slotOf(code) + 1] - 1;
-  }
-
-  /** Stores the value and returns the one before it, or {@link #ABSENT}. Needs room. */
-  int put(long code, int value) {
-    int slot = slotOf(code);
-    int previous = (int) slots[slot + 1] - 1;
-    slots[slot] = code;
-    slots[slot + 1] = value + 1L;
-    size += previous >>> 31;
-    return previous;
-  }
-
-  /** The code's value; a new code gets the number of codes before it. Needs room. */
-  int idOf(long code) {
-    int slot = slotOf(code);
-    if (slots[slot + 1] == 0) {
-      slots[slot] = code;
-      slots[slot + 1] = ++size;
-    }
-    return (int) slots[slot + 1] - 1;
+  long byteSize() {
+    return (long) slots.length * Integer.BYTES;
   }
 
   /**
-   * The value if the code lies in its first slot, else {@link #ABSENT}. It has no branch to
-   * mispredict, so a loop over it keeps many cache misses in flight.
+   * What the code's first slot says: a position that has yet to be {@link #confirm confirmed},
+   * {@link #ABSENT} or {@link #UNSURE}. It has no branch to mispredict, so a loop over it keeps
+   * many cache misses in flight.
    */
   int peek(long code) {
-    int slot = (int) (KeyHasher.mix(code) >>> shift) << 1;
-    long difference = slots[slot] ^ code;
-    return (int) (slots[slot + 1] - 1 | (difference | -difference) >> 63);
+    long hash = KeyHasher.mix(code);
+    int entry = slots[(int) (hash >>> shift)];
+    int withoutTag = entry ^ (int) hash << positionBits;
+    int otherTag = -(withoutTag >>> positionBits) >> 31;
+    int occupied = (entry | -entry) >> 31;
+    return withoutTag - 1 & ~otherTag | ABSENT + occupied & otherTag;
   }
 
-  private int slotOf(long code) {
-    long[] table = slots;
-    int slot = (int) (KeyHasher.mix(code) >>> shift) << 1;
-    while (table[slot + 1] != 0 && table[slot] != code) {
-      slot = slot + 2 & table.length - 1;
+  /** Makes {@link #UNSURE} each position from {@link #peek} at which another code is stored. */
+  static void confirm(long[] stored, long[] codes, int count, int[] positions) {
+    for (int i = 0; i < count && stored.length > 0; i++) {
+      int position = positions[i];
+      int found = ~position >> 31;
+      long difference = stored[position & found] ^ codes[i];
+      int wrong = (int) ((difference | -difference) >> 63) & found;
+      positions[i] = position & ~wrong | UNSURE & wrong;
+    }
+  }
+
+  /** The code's position, or {@link #ABSENT}. */
+  int get(long code, long[] stored) {
+    return positionIn(slots[slotOf(code, stored)]);
+  }
+
+  /** Enters the code at this position, and returns its earlier one or {@link #ABSENT}. */
+  int put(long code, int position, long[] stored) {
+    int slot = slotOf(code, stored);
+    int earlier = positionIn(slots[slot]);
+    slots[slot] = entry(code, position);
+    return earlier;
+  }
+
+  /** The code's position. A new code gets the one given, where the caller must store it. */
+  int putIfAbsent(long code, int position, long[] stored) {
+    int slot = slotOf(code, stored);
+    if (slots[slot] == 0) {
+      slots[slot] = entry(code, position);
+    }
+    return positionIn(slots[slot]);
+  }
+
+  private int entry(long code, int position) {
+    return (int) KeyHasher.mix(code) << positionBits | position + 1;
+  }
+
+  private int positionIn(int entry) {
+    return (entry & ~(-1 << positionBits)) - 1;
+  }
+
+  private int slotOf(long code, long[] stored) {
+    long hash = KeyHasher.mix(code);
+    int tag = (int) hash << positionBits;
+    int slot = (int) (hash >>> shift);
+    for (int entry; (entry = slots[slot]) != 0; slot = slot + 1 & slots.length - 1) {
+      if ((entry ^ tag) >>> positionBits == 0 && stored[positionIn(entry)] == code) {
+        break;
+      }
     }
     return slot;
   }

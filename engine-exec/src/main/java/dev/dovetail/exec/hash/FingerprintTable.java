@@ -3,23 +3,23 @@ package dev.dovetail.exec.hash;
 import dev.dovetail.exec.memory.MemoryAccount;
 
 /**
- * Numbers 32-bit fingerprints from 0, by open addressing with linear probing. It is half the size
- * of a {@link CodeTable}, for callers who must compare the keys anyway. A fingerprint is part of a
- * hash, so its upper bits serve as its slot.
+ * Numbers 32-bit fingerprints from 0, by open addressing with linear probing. It serves callers who
+ * must compare the keys anyway. A fingerprint is part of a hash, so its upper bits serve as its
+ * slot.
  *
  * <pre>
  *   slot:  | fingerprint: 32 bits | number + 1: 32 bits |      (0 marks an empty slot)
  * </pre>
  */
 final class FingerprintTable {
-  private final long expectedSize;
+  private final GroupTable.Sizing sizing;
   private final MemoryAccount memory;
   private long[] slots;
   private int shift;
   private int size;
 
-  FingerprintTable(long expectedSize, MemoryAccount memory) {
-    this.expectedSize = expectedSize;
+  FingerprintTable(GroupTable.Sizing sizing, MemoryAccount memory) {
+    this.sizing = sizing;
     this.memory = memory;
     this.slots = allocate(0);
   }
@@ -35,7 +35,7 @@ final class FingerprintTable {
       return;
     }
     long[] old = slots;
-    slots = allocate(CodeTable.nextCapacity(size, needed, expectedSize));
+    slots = allocate(sizing.nextCapacity(size, needed));
     for (long entry : old) {
       if (entry != 0) {
         slots[slotOf((int) (entry >>> 32))] = entry;

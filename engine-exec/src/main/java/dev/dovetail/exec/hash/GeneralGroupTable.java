@@ -38,7 +38,7 @@ final class GeneralGroupTable implements GroupTable {
     this.runs = fastPaths ? new KeyRuns() : null;
     this.types = fastPaths ? KeyHasher.typesWithCodes(shapes) : ColumnShape.typesOf(shapes);
     this.memory = memory;
-    this.table = new FingerprintTable(sizing.expectedGroups(), memory);
+    this.table = new FingerprintTable(sizing, memory);
     this.storedKeys = new RowsBuilder(ColumnShape.typesOf(shapes), memory);
     this.comparer = new KeyComparer(types);
     this.keysView = storedKeys.view();

@@ -20,6 +20,14 @@ public sealed interface GroupTable permits PackedGroupTable, GeneralGroupTable {
    */
   record Sizing(long arraySlots, long expectedGroups) {
     public static final Sizing HASHED = new Sizing(0, 0);
+
+    /** How far one step of growth trusts the expected size. */
+    private static final int LONGEST_STRIDE = 8;
+
+    /** How many entries a table that must grow makes room for. */
+    long nextCapacity(int size, long needed) {
+      return Math.clamp(expectedGroups, needed, Math.max(needed, (long) LONGEST_STRIDE * size));
+    }
   }
 
   /** The fastest table for keys of these shapes. */

@@ -4,6 +4,7 @@ import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.task.Blocks;
 import dev.dovetail.exec.task.Workers;
 import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,59 +14,79 @@ final class HashChainIndex implements ChainIndex {
   /** Codes whose slots are brought into the cache together. */
   private static final int PREFETCHED_CODES = 1024;
 
+  /** The code of each row. */
+  private final long[] stored;
+
   private final CodeTable[] tables;
   private final int @Nullable [] next;
 
-  HashChainIndex(int rowCount, KeyPartitions partitions, Workers workers, MemoryAccount memory) {
+  HashChainIndex(KeyCodes keys, KeyPartitions partitions, Workers workers, MemoryAccount memory) {
+    int rowCount = keys.count();
+    stored = keys.codes();
     tables = new CodeTable[partitions.count()];
     int[] links = memory.newInts(rowCount);
     Blocks.forEach(workers, 0, rowCount, (from, to) -> Arrays.fill(links, from, to, END));
+    AtomicBoolean repeats = new AtomicBoolean();
     workers.forEach(
         tables.length,
         partition -> {
-          CodeTable table = new CodeTable(partitions.size(partition), 0, memory);
+          CodeTable table = new CodeTable(partitions.size(partition), rowCount, memory);
           int[] scratch = new int[Math.min(PREFETCHED_CODES, rowCount)];
           // Rows are inserted from the last back, so that chains ascend.
           for (KeyPartitions.Slice slice : partitions.slices(partition).reversed()) {
             for (int to = slice.to(); to > slice.from(); to -= PREFETCHED_CODES) {
               workers.cancellation().check();
               int from = Math.max(slice.from(), to - PREFETCHED_CODES);
-              insert(slice, from, to, table, links, scratch);
+              if (insert(slice, from, to, table, links, scratch)) {
+                repeats.set(true);
+              }
             }
           }
           tables[partition] = table;
         });
-    boolean repeats = Arrays.stream(tables).mapToInt(CodeTable::size).sum() < partitions.size();
-    next = repeats ? links : null;
-    memory.release(repeats ? 0 : (long) Integer.BYTES * rowCount);
+    next = repeats.get() ? links : null;
+    memory.release(repeats.get() ? 0 : (long) Integer.BYTES * rowCount);
   }
 
-  private static void insert(
+  /** Returns whether any of the codes was in the table already. */
+  private boolean insert(
       KeyPartitions.Slice slice, int from, int to, CodeTable table, int[] links, int[] scratch) {
     long[] codes = slice.codes();
     // This loop has no branch, so its cache misses overlap. Its results are not needed.
     for (int i = from; i < to; i++) {
       scratch[i - from] = table.peek(codes[i]);
     }
+    boolean repeats = false;
     for (int i = to - 1; i >= from; i--) {
       int row = slice.rowAt(i);
-      int following = table.put(codes[i], row);
+      int following = table.put(codes[i], row, stored);
       if (following != CodeTable.ABSENT) {
         links[row] = following;
+        repeats = true;
       }
     }
+    return repeats;
   }
 
   @Override
   public void find(long[] codes, int count, int[] heads) {
+    peekAll(codes, count, heads);
+    CodeTable.confirm(stored, codes, count, heads);
     for (int i = 0; i < count; i++) {
-      heads[i] = tables[KeyHasher.partition(codes[i], tables.length)].peek(codes[i]);
-    }
-    for (int i = 0; i < count; i++) {
-      if (heads[i] < 0) {
-        heads[i] = tables[KeyHasher.partition(codes[i], tables.length)].get(codes[i]);
+      if (heads[i] == CodeTable.UNSURE) {
+        heads[i] = tableOf(codes[i]).get(codes[i], stored);
       }
     }
+  }
+
+  private void peekAll(long[] codes, int count, int[] heads) {
+    for (int i = 0; i < count; i++) {
+      heads[i] = tableOf(codes[i]).peek(codes[i]);
+    }
+  }
+
+  private CodeTable tableOf(long code) {
+    return tables[KeyHasher.partition(code, tables.length)];
   }
 
   @Override

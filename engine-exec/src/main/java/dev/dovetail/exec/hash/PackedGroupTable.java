@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 final class PackedGroupTable implements GroupTable {
   private final KeyPacker packer;
   private final MemoryAccount memory;
-  private final CodeTable hashed;
+  private final Sizing sizing;
+  private CodeTable hashed;
 
   /** Group + 1 by code, or empty if the table is hashed. */
   private final int[] array;
@@ -25,7 +26,8 @@ final class PackedGroupTable implements GroupTable {
   PackedGroupTable(KeyPacker packer, Sizing sizing, MemoryAccount memory) {
     this.packer = packer;
     this.memory = memory;
-    this.hashed = new CodeTable(0, sizing.expectedGroups(), memory);
+    this.sizing = sizing;
+    this.hashed = new CodeTable(0, 0, memory);
     this.array = memory.newInts(packer.codeCount() <= sizing.arraySlots() ? packer.codeCount() : 0);
   }
 
@@ -46,10 +48,16 @@ final class PackedGroupTable implements GroupTable {
 
   @Override
   public void expect(int groups) {
-    groupCodes = memory.grow(groupCodes, Math.min(size + (long) groups, packer.codeCount()));
-    if (array.length == 0) {
-      hashed.ensureRoom(groups);
+    long needed = Math.min(size + (long) groups, packer.codeCount());
+    if (array.length == 0 && needed > hashed.capacity()) {
+      needed = sizing.nextCapacity(size, needed);
+      memory.release(hashed.byteSize());
+      hashed = new CodeTable(needed, 0, memory);
+      for (int group = 0; group < size; group++) {
+        hashed.put(groupCodes[group], group, groupCodes);
+      }
     }
+    groupCodes = memory.grow(groupCodes, needed);
   }
 
   @Override
@@ -98,17 +106,21 @@ final class PackedGroupTable implements GroupTable {
   }
 
   private void assignByHash(long[] codes, int count, int[] groups) {
-    CodeTable table = hashed;
+    peekAll(hashed, codes, count, groups);
+    CodeTable.confirm(groupCodes, codes, count, groups);
+    for (int i = 0; i < count; i++) {
+      if (groups[i] < 0) {
+        groups[i] = hashed.putIfAbsent(codes[i], size, groupCodes);
+        groupCodes[groups[i]] = codes[i];
+        size = Math.max(size, groups[i] + 1);
+      }
+    }
+  }
+
+  private static void peekAll(CodeTable table, long[] codes, int count, int[] groups) {
     for (int i = 0; i < count; i++) {
       groups[i] = table.peek(codes[i]);
     }
-    for (int i = 0; i < count; i++) {
-      if (groups[i] < 0) {
-        groups[i] = table.idOf(codes[i]);
-        groupCodes[groups[i]] = codes[i];
-      }
-    }
-    size = table.size();
   }
 
   @Override

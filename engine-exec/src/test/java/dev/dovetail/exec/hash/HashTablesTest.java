@@ -100,6 +100,35 @@ class HashTablesTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {1, 4, 32})
+  void codesAreNumberedInTheOrderOfTheirFirstAppearance(int threads) {
+    long[] codes = new Random(threads).longs(200_000, 0, 70_000).map(KeyHasher::mix).toArray();
+    Map<Long, Integer> seen = new HashMap<>();
+    int[] expected =
+        Arrays.stream(codes)
+            .mapToInt(code -> seen.computeIfAbsent(code, _ -> seen.size()))
+            .toArray();
+    int[] numbers = CodeNumbers.of(codes, 1000, new Workers(threads, new Cancellation()), MEMORY);
+    assertThat(Arrays.equals(numbers, expected)).isTrue();
+  }
+
+  @Test
+  void aTableWhosePositionsLeaveOneBitOfTagStillTellsCodesApart() {
+    long[] stored = new Random(1).longs(1000).toArray();
+    CodeTable table = new CodeTable(500, Integer.MAX_VALUE, MEMORY);
+    for (int position = 0; position < 500; position++) {
+      assertThat(table.put(stored[position], position, stored)).isEqualTo(CodeTable.ABSENT);
+    }
+    int[] peeked = Arrays.stream(stored).mapToInt(table::peek).toArray();
+    CodeTable.confirm(stored, stored, stored.length, peeked);
+    for (int position = 0; position < stored.length; position++) {
+      int expected = position < 500 ? position : CodeTable.ABSENT;
+      assertThat(table.get(stored[position], stored)).isEqualTo(expected);
+      assertThat(peeked[position]).isIn(expected, CodeTable.UNSURE);
+    }
+  }
+
   private static void checkChains(long[] codes, boolean[] skipped, long spread) {
     int count = codes.length;
     Map<Long, List<Integer>> expected = new HashMap<>();

@@ -62,17 +62,19 @@ public final class JoinTable {
     this.packer =
         plain && keys.size() > 1 ? KeyPacker.forShapes(actualShapes(skipped, workers)) : null;
     this.exact = keys.isEmpty() || (plain && (keys.size() == 1 || packer != null));
-    try (MemoryAccount temporary = context.memory().temporary()) {
-      long[] codes =
-          exact && keys.size() == 1
-              ? buildKeys.column(0).values()
-              : KeyCodes.encode(buildKeys, this::encode, workers, temporary);
-      this.index =
-          ChainIndex.build(
-              KeyCodes.measure(codes, skipped, rows.rowCount(), workers),
-              context.settings().fastPaths(),
-              workers,
-              context.memory());
+    MemoryAccount ofCodes = context.memory().temporary();
+    long[] codes =
+        exact && keys.size() == 1
+            ? buildKeys.column(0).values()
+            : KeyCodes.encode(buildKeys, this::encode, workers, ofCodes);
+    this.index =
+        ChainIndex.build(
+            KeyCodes.measure(codes, skipped, rows.rowCount(), workers),
+            context.settings().fastPaths(),
+            workers,
+            context.memory());
+    if (index.bitmap() != null) {
+      ofCodes.close();
     }
   }
 
