@@ -18,6 +18,7 @@ import dev.dovetail.core.rewrite.RewriteContext;
 import dev.dovetail.core.rewrite.aggregate.AnswerFromStatistics;
 import dev.dovetail.core.rewrite.aggregate.CountMatches;
 import dev.dovetail.core.rewrite.aggregate.FetchLate;
+import dev.dovetail.core.rewrite.aggregate.GroupByConditions;
 import dev.dovetail.core.rewrite.aggregate.MergeAggregateCalls;
 import dev.dovetail.core.rewrite.aggregate.PushAggregates;
 import dev.dovetail.core.rewrite.aggregate.ReduceGroupingKeys;
@@ -112,6 +113,7 @@ public final class Optimizer implements Replanner {
           optional("remove_implied_equalities", RemoveImpliedEqualities::apply),
           // Place the remaining work, now that the size of each join can be estimated.
           optional("defer_costly_filters", DeferCostlyFilters::apply),
+          optional("group_by_conditions", GroupByConditions::apply),
           optional("count_matches", CountMatches::apply),
           optional("push_aggregates", PushAggregates::apply),
           optional("share_subplans", ShareSubplans::apply),

@@ -1,7 +1,6 @@
 package dev.dovetail.core.rewrite.aggregate;
 
 import dev.dovetail.core.estimate.CardinalityEstimator;
-import dev.dovetail.core.expr.Cast;
 import dev.dovetail.core.expr.Coalesce;
 import dev.dovetail.core.expr.Column;
 import dev.dovetail.core.expr.EqualValues;
@@ -11,7 +10,6 @@ import dev.dovetail.core.expr.Literal;
 import dev.dovetail.core.expr.NullRejection;
 import dev.dovetail.core.plan.Aggregate;
 import dev.dovetail.core.plan.AggregateCall;
-import dev.dovetail.core.plan.AggregateFunction;
 import dev.dovetail.core.plan.Join;
 import dev.dovetail.core.plan.JoinKind;
 import dev.dovetail.core.plan.NodeExpressions;
@@ -26,7 +24,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -165,23 +162,15 @@ public final class PushAggregates {
   }
 
   private Plan combine(Aggregate aggregate, Plan joined, Map<Column, Expr> partials) {
-    List<AggregateCall> calls = new ArrayList<>();
-    Map<Column, Expr> values = new HashMap<>();
+    SecondAggregate second = new SecondAggregate(aggregate, ids);
     for (AggregateCall call : aggregate.calls()) {
       Expr partial = partials.get(call.column());
       if (partial == null) {
-        calls.add(call);
-        continue;
+        second.keep(call);
+      } else {
+        second.combine(call, partial, Literal.TRUE);
       }
-      AggregateFunction function = Objects.requireNonNull(call.combiner());
-      Column total = ids.newColumn(call.column().name(), function.resultType(partial.type()));
-      calls.add(new AggregateCall(total, function, List.of(partial)));
-      Expr value = Cast.to(total, call.column().type());
-      values.put(
-          call.column(),
-          call.function().isCount() ? new Coalesce(List.of(value, Literal.bigint(0))) : value);
     }
-    return Projections.restore(
-        new Aggregate(joined, aggregate.keys(), calls), aggregate.output(), values);
+    return second.over(joined);
   }
 }
