@@ -17,6 +17,7 @@ import dev.dovetail.core.plan.PlanWalk;
 import dev.dovetail.core.plan.Project;
 import dev.dovetail.core.plan.RecursiveUnion;
 import dev.dovetail.core.plan.SharedScan;
+import dev.dovetail.core.plan.SortKey;
 import dev.dovetail.core.plan.With;
 import dev.dovetail.core.settings.Settings;
 import dev.dovetail.exec.physical.JoinKey;
@@ -104,6 +105,7 @@ final class JoinLowering {
 
   PhysicalNode lower(Join join, Set<Column> needed) {
     Conditions split = new Conditions(join, limits.remove(join));
+    boolean buildsLeft = split.buildsLeft();
     Set<Column> kept = NodeFactory.plus(needed, split.residual);
     split.test.forEach(term -> term.collectColumns(kept));
     for (JoinKey key : Stream.concat(split.keys.stream(), split.alternatives.stream()).toList()) {
@@ -112,13 +114,15 @@ final class JoinLowering {
     }
     PhysicalNode left = side(join.left(), kept, split.leftComputed);
     PhysicalNode right = side(join.right(), kept, split.rightComputed);
+    if (split.isDecidedByExtreme()) {
+      right = extremeOf(right, split.inequalities.removeFirst());
+    }
     PhysicalNode.Header header =
         nodes.header(
             estimator.rows(join), join.output().stream().filter(needed::contains).toList());
     Join.Mark mark =
         join.mark() == null ? null : new Join.Mark(join.mark().column(), And.of(split.test));
 
-    boolean buildsLeft = split.buildsLeft();
     buildSides.put(header.id(), buildsLeft ? join.left() : join.right());
     PhysicalNode.HashJoin lowered =
         new PhysicalNode.HashJoin(
@@ -132,6 +136,15 @@ final class JoinLowering {
             mark,
             split.search(buildsLeft));
     return settings.fastPaths() ? CyclicJoins.intersecting(lowered) : lowered;
+  }
+
+  /**
+   * The one row that passes the inequality if any does: {@code x > ALL} needs only the greatest.
+   */
+  private PhysicalNode extremeOf(PhysicalNode rows, PairSearch.Inequality inequality) {
+    SortKey best =
+        new SortKey(inequality.build(), !inequality.looksDown(), inequality.nullMatches());
+    return new PhysicalNode.TopN(nodes.header(1, rows.output()), rows, List.of(best), 1, 0);
   }
 
   private static List<JoinKey> oriented(List<JoinKey> keys, boolean buildsLeft) {
@@ -155,7 +168,7 @@ final class JoinLowering {
     final List<Project.Assignment> leftComputed = new ArrayList<>();
     final List<Project.Assignment> rightComputed = new ArrayList<>();
     final List<JoinKey> alternatives = new ArrayList<>();
-    private final List<PairSearch.Inequality> inequalities = new ArrayList<>();
+    final List<PairSearch.Inequality> inequalities = new ArrayList<>();
     private int wildcardKeys;
     private final @Nullable MatchLimit limit;
 
@@ -210,6 +223,14 @@ final class JoinLowering {
           && test.isEmpty()
           && (!searches || join.kind().outputsRight())
           && estimator.overrides().buildsLeft(join).orElse(isLeftCheaperToBuild());
+    }
+
+    /** Whether all that is asked is if some right row passes one inequality. */
+    boolean isDecidedByExtreme() {
+      return (join.kind() == JoinKind.SEMI || join.kind() == JoinKind.ANTI)
+          && keys.isEmpty()
+          && inequalities.size() == 1
+          && residual.size() == 1;
     }
 
     private boolean isLeftCheaperToBuild() {

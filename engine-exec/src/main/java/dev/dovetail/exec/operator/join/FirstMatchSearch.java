@@ -28,19 +28,24 @@ final class FirstMatchSearch implements ExistenceTest {
       }
       return;
     }
+    if (matching.table().isUnique() && matching.candidates() == null) {
+      flag(matcher.keepMatches(probe, matcher.listHeads(cursors, count)), matched);
+      return;
+    }
     int[] rows = searching.setRange(0, count).rows();
     int capacity = Math.max(count, matching.context().batchSize());
     int quota = 1;
     while ((count = stillSearching(rows, count, cursors, matched)) > 0) {
-      int found =
-          matcher.keepMatches(
-              probe,
-              matcher.listCandidates(rows, count, cursors, Math.min(quota, capacity / count)));
-      int[] probeRows = matcher.probeRows(found);
-      for (int i = 0; i < found; i++) {
-        matched[probeRows[i]] = true;
-      }
+      int listed = matcher.listCandidates(rows, count, cursors, Math.min(quota, capacity / count));
+      flag(matcher.keepMatches(probe, listed), matched);
       quota = Math.min(2 * quota, capacity);
+    }
+  }
+
+  private void flag(int matches, boolean[] matched) {
+    int[] probeRows = matcher.probeRows(matches);
+    for (int i = 0; i < matches; i++) {
+      matched[probeRows[i]] = true;
     }
   }
 
