@@ -23,9 +23,9 @@ public record WindowCall(
     CUME_DIST,
     /** Takes a BIGINT number of buckets. */
     NTILE,
-    /** Takes the value, a BIGINT offset, and a default of the value's type. */
+    /** Takes the value, and then perhaps a BIGINT offset and a default of the value's type. */
     LAG,
-    /** Takes the same three arguments as LAG. */
+    /** Takes the same arguments as LAG. */
     LEAD,
     FIRST_VALUE,
     LAST_VALUE,

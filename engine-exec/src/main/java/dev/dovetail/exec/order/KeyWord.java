@@ -16,6 +16,9 @@ sealed interface KeyWord permits PackedWord, TextWord {
    */
   void encode(long[] entries, int from, int to, int depth);
 
+  /** Brings this word of some entries into the cache, and overwrites those entries. */
+  void prefetch(long[] entries, int count);
+
   /** The {@link SortedRows#changes change} between entries whose highest differing bit is this. */
   byte changeAt(int bit);
 }

@@ -44,6 +44,11 @@ final class PackedWord implements KeyWord {
   }
 
   @Override
+  public void prefetch(long[] entries, int count) {
+    encode(entries, 0, count, 0);
+  }
+
+  @Override
   public byte changeAt(int bit) {
     return changeOfBit[bit];
   }

@@ -205,26 +205,22 @@ public final class RowSorter {
     void sortTies(Run sorted, int from, int to) {
       for (int start = from, end; start < to; start = end) {
         end = endOfTies(start + Math.min(PREFETCH_ROWS, to - start) - 1, to);
-        prefetchText(sorted, start, Math.min(end, start + PREFETCH_ROWS));
+        prefetchKeys(sorted, start, Math.min(end, start + PREFETCH_ROWS));
         pushTies(sorted, start, end);
         drain();
       }
     }
 
     /** Short runs would each wait for their own cache misses. One pass over many overlaps them. */
-    private void prefetchText(Run sorted, int from, int to) {
-      int next = words.get(sorted.word()) instanceof TextWord ? sorted.word() : sorted.word() + 1;
-      if (words.get(next) instanceof TextWord text) {
-        int tied = 0;
-        for (int i = from; i < to; i++) {
-          tiedEntries[tied] = entries[i];
-          tied +=
-              changes[i] == SortedRows.NONE || (i + 1 < to && changes[i + 1] == SortedRows.NONE)
-                  ? 1
-                  : 0;
-        }
-        text.prefetch(tiedEntries, tied);
+    private void prefetchKeys(Run sorted, int from, int to) {
+      int tied = 0;
+      for (int i = from; i < to; i++) {
+        tiedEntries[tied] = entries[i];
+        boolean tiesWithNext = i + 1 < to && changes[i + 1] == SortedRows.NONE;
+        tied += changes[i] == SortedRows.NONE || tiesWithNext ? 1 : 0;
       }
+      int next = words.get(sorted.word()) instanceof TextWord ? sorted.word() : sorted.word() + 1;
+      words.get(next).prefetch(tiedEntries, tied);
     }
 
     private void drain() {

@@ -66,11 +66,9 @@ final class TextWord implements KeyWord {
     return bit >= Long.bitCount(rowMask) ? change : SortedRows.NONE;
   }
 
-  /**
-   * Brings the text of some entries into the cache, a step at a time so that no load waits for
-   * another. It overwrites the entries, which also keeps the compiler from dropping the loads.
-   */
-  void prefetch(long[] entries, int count) {
+  /** It goes a step at a time, so that no load waits for another. */
+  @Override
+  public void prefetch(long[] entries, int count) {
     for (int i = 0; i < count; i++) {
       int row = (int) (entries[i] & rowMask);
       entries[i] = nulls != null && nulls[row] ? 0 : codes[row];

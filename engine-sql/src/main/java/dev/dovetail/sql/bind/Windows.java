@@ -271,15 +271,17 @@ final class Windows {
   }
 
   private List<Expr> shiftArguments(List<Expr> written, String name) {
-    Expr offset =
-        written.size() > 1 ? typing.wholeNumber(written.get(1), "the offset") : Literal.bigint(1);
-    List<Expr> values =
-        typing.unify(
-            List.of(
-                written.getFirst(),
-                written.size() > 2 ? written.get(2) : Literal.nullOf(SqlType.NULL)),
-            name);
-    return List.of(values.getFirst(), offset, values.getLast());
+    List<Expr> arguments = new ArrayList<>(written);
+    if (written.size() > 1) {
+      arguments.set(1, typing.wholeNumber(written.get(1), "the offset"));
+    }
+    Expr fallback = written.size() > 2 ? written.get(2) : Literal.nullOf(SqlType.NULL);
+    List<Expr> values = typing.unify(List.of(written.getFirst(), fallback), name);
+    arguments.set(0, values.getFirst());
+    if (written.size() > 2) {
+      arguments.set(2, values.getLast());
+    }
+    return arguments;
   }
 
   private static SqlType resultType(Pending call) {

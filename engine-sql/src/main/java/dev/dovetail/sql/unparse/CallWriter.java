@@ -74,13 +74,8 @@ final class CallWriter {
               distinct ? "count" : function.name(), distinct, resolve(arguments), "", over),
           scope.exprs());
     }
-    List<Expr> given = resolve(arguments);
-    // LAG and LEAD always have three arguments in a plan, but the defaults need not be written.
-    if (given.size() == 3 && given.getLast() instanceof Literal last && last.isNull()) {
-      given = given.subList(0, given.get(1).equals(Literal.bigint(1)) ? 1 : 2);
-    }
     List<Fragment> texts = new ArrayList<>();
-    for (Expr argument : given) {
+    for (Expr argument : resolve(arguments)) {
       boolean isValue = texts.isEmpty() && call.kind() != WindowCall.Kind.NTILE;
       texts.add(isValue ? scope.exprs().write(argument) : scope.exprs().untyped(argument));
     }

@@ -183,6 +183,7 @@ final class Candidates {
             rows);
       }
     }
+    values.prefetchText(count);
     int found = 0;
     for (int i = 0; i < count; i++) {
       if (key.compare(values, i, bound, 0) <= 0) {

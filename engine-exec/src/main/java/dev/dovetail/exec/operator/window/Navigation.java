@@ -20,18 +20,19 @@ final class Navigation {
       Partitions partitions, WindowCall call, List<Vector> arguments, int direction) {
     Vector value = arguments.get(0);
     Candidates candidates = new Candidates(partitions, value, call.frame().ignoresNulls());
-    Vector offset = arguments.get(1);
-    Vector fallback = arguments.get(2);
+    Vector offset = arguments.size() > 1 ? arguments.get(1) : null;
+    Vector fallback = arguments.size() > 2 ? arguments.get(2) : null;
     int size = partitions.size();
     int[] picks = partitions.memory().newInts(size);
     AtomicBoolean anyDefault = new AtomicBoolean();
     partitions.forEachPartition((start, end, from, to) -> {
       for (int row = from; row < to; row++) {
-        long source =
-            candidates.rowAway(
-                row, direction * Math.clamp(offset.values()[row], (long) -size, (long) size));
+        long distance =
+            offset == null ? 1 : Math.clamp(offset.values()[row], (long) -size, (long) size);
+        long source = candidates.rowAway(row, direction * distance);
         boolean inside = source >= start && source < end;
-        if (offset.isNull(row) || (!inside && fallback.isNull(row))) {
+        if ((offset != null && offset.isNull(row))
+            || (!inside && (fallback == null || fallback.isNull(row)))) {
           picks[row] = -1;
         } else if (inside) {
           picks[row] = (int) source;
@@ -41,7 +42,7 @@ final class Navigation {
         }
       }
     });
-    if (!anyDefault.get()) {
+    if (fallback == null || !anyDefault.get()) {
       return partitions.pick(value, picks);
     }
     // The defaults that are used go after the values, so that one gather serves both.

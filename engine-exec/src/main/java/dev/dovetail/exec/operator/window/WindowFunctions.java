@@ -29,7 +29,11 @@ final class WindowFunctions {
       case ROW_NUMBER, RANK, DENSE_RANK -> new ColumnShape(type, false, POSITIONS, null);
       case PERCENT_RANK, CUME_DIST -> ColumnShape.of(type).withNullable(false);
       case NTILE -> new ColumnShape(type, arguments.getFirst().nullable(), POSITIONS, null);
-      case LAG, LEAD -> arguments.getFirst().union(arguments.get(2)).withNullable(true);
+      case LAG, LEAD ->
+          arguments
+              .getFirst()
+              .union(arguments.get(arguments.size() > 2 ? 2 : 0))
+              .withNullable(true);
       case FIRST_VALUE, LAST_VALUE, NTH_VALUE -> arguments.getFirst().withNullable(true);
       case AGGREGATE ->
           Aggregates.resultShape(
