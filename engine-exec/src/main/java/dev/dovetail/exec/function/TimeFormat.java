@@ -29,6 +29,9 @@ final class TimeFormat implements Kernel {
   private int secondOfDay;
   private int microOfSecond;
 
+  /** The shortest unit of time that the last text shows, in microseconds. */
+  private long finestUnit;
+
   /** The page being written, and the position in it. */
   private byte[] page = {};
 
@@ -43,13 +46,24 @@ final class TimeFormat implements Kernel {
   public void apply(Vector[] arguments, int count, Vector out) {
     StringPool target = out.resetStrings();
     StringPool formats = arguments[formatArgument].strings();
+    long[] times = arguments[timeArgument].values();
+    // Neighbouring rows of a log mostly give the same text, and then share it.
+    int lastFormat = -1;
+    long lastTime = 0;
+    int lastText = 0;
     for (int i = 0; i < count; i++) {
-      if (!out.isNull(i)) {
-        setTime(arguments[timeArgument].values()[i]);
-        int code = (int) arguments[formatArgument].values()[i];
-        out.values()[i] =
-            write(formats.bytes(code), formats.start(code), formats.end(code), target);
+      if (out.isNull(i)) {
+        continue;
       }
+      int format = (int) arguments[formatArgument].values()[i];
+      if (format != lastFormat || times[i] < lastTime || times[i] >= lastTime + finestUnit) {
+        setTime(times[i]);
+        finestUnit = Interval.MICROS_PER_DAY;
+        lastText = write(formats.bytes(format), formats.start(format), formats.end(format), target);
+        lastFormat = format;
+        lastTime = times[i] - Math.floorMod(times[i], finestUnit);
+      }
+      out.values()[i] = lastText;
     }
   }
 
@@ -93,6 +107,7 @@ final class TimeFormat implements Kernel {
 
   /** Returns false for an unknown letter. Numbers take {@code padding} times their usual width. */
   private boolean field(int letter, int padding) {
+    finestUnit = Math.min(finestUnit, unitOf(letter));
     int hour = secondOfDay / 3600;
     switch (letter) {
       case 'Y' -> number(date.getYear(), date.getYear() < 0 ? 0 : 4 * padding);
@@ -124,6 +139,16 @@ final class TimeFormat implements Kernel {
       }
     }
     return true;
+  }
+
+  private static long unitOf(int letter) {
+    return switch (letter) {
+      case 'H', 'I', 'p' -> 3600 * MICROS_PER_SECOND;
+      case 'M' -> 60 * MICROS_PER_SECOND;
+      case 'S' -> MICROS_PER_SECOND;
+      case 'g', 'f' -> 1;
+      default -> Interval.MICROS_PER_DAY;
+    };
   }
 
   private void fields(String letters, char separator) {
