@@ -105,13 +105,19 @@ final class DenseChainIndex implements ChainIndex {
 
   @Override
   public void find(long[] codes, int count, int[] found) {
-    for (int i = 0; i < count; i++) {
-      long bit = bitmap.bitOf(codes[i]);
-      int present = words[(int) (bit >>> 5)] >>> bit & 1;
-      found[i] = rankOf(bit) | present - 1;
-    }
+    bitmap.bitsOf(codes, count, found);
+    bitsToRanks(words, bitsBeforeWord, count, found);
     if (heads != null) {
       ranksToRows(heads, count, found);
+    }
+  }
+
+  private static void bitsToRanks(int[] words, int[] bitsBeforeWord, int count, int[] found) {
+    for (int i = 0; i < count; i++) {
+      int bit = found[i];
+      int word = words[bit >>> 5];
+      int rank = bitsBeforeWord[bit >>> 5] + Integer.bitCount(word & (1 << bit) - 1);
+      found[i] = rank | (word >>> bit & 1) - 1;
     }
   }
 

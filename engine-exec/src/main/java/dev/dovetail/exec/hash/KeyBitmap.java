@@ -128,13 +128,26 @@ public final class KeyBitmap {
 
   /** Writes the positions of the values that are in the set, and returns how many. */
   public int select(long[] values, int count, int[] positions) {
+    bitsOf(values, count, positions);
+    return keepSet(words, count, positions);
+  }
+
+  /** Replaces the numbers of bits by the positions of those that are set. */
+  private static int keepSet(int[] words, int count, int[] bits) {
     int found = 0;
     for (int i = 0; i < count; i++) {
-      long bit = bitOf(values[i]);
-      positions[found] = i;
-      found += words[(int) (bit >>> 5)] >>> bit & 1;
+      int bit = bits[i];
+      bits[found] = i;
+      found += words[bit >>> 5] >>> bit & 1;
     }
     return found;
+  }
+
+  /** In a loop of its own, the compiler vectorizes this step. */
+  void bitsOf(long[] values, int count, int[] bits) {
+    for (int i = 0; i < count; i++) {
+      bits[i] = (int) bitOf(values[i]);
+    }
   }
 
   long bitOf(long value) {

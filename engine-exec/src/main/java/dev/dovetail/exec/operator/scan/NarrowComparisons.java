@@ -33,14 +33,16 @@ final class NarrowComparisons {
   private static void longsBetween(
       MemorySegment data, long low, long high, int from, int words, long[] mask) {
     long address = NarrowIntegers.addressOf(data, Long.BYTES, from, words * Long.SIZE);
+    long span = high - low;
     for (int word = 0; word < words; word++) {
       if (mask[word] != 0) {
-        long result = 0;
-        for (int i = 0; i < Long.SIZE; i++) {
-          long value = MemoryUtil.getLong(address + 8L * (word * Long.SIZE + i));
-          result |= (Long.compareUnsigned(value - low, high - low) <= 0 ? 1L : 0L) << i;
+        long failing = 0;
+        for (int i = Long.SIZE - 1; i >= 0; i--) {
+          long offset = MemoryUtil.getLong(address + 8L * (word * Long.SIZE + i)) - low;
+          // This is the borrow out of span - offset, which says that the offset is the greater.
+          failing = failing << 1 | (~span & offset | ~(span ^ offset) & span - offset) >>> 63;
         }
-        mask[word] &= result;
+        mask[word] &= ~failing;
       }
     }
   }
