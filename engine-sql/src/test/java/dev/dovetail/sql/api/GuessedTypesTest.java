@@ -69,7 +69,18 @@ class GuessedTypesTest extends FileFixture {
       assertAsWholeFile("f.csv", csv(values[0], values[1]), distinct);
     }
     for (String pair :
-        List.of("7~8", "7~2.5", "7~\"x\"", "\"a\"~[1]", "null~5", "7~7,\"w\":1", "7~7,")) {
+        List.of(
+            "7~8",
+            "7~2.5",
+            "7~\"x\"",
+            "\"a\"~[1]",
+            "null~5",
+            "7~7,\"w\":1",
+            "7~7,",
+            "7~null",
+            "7~99999999999999999999",
+            "2.5~true",
+            "2.5~0.12345678901234567890123")) {
       String[] values = pair.split("~");
       String all = "SELECT * FROM FILE WHERE id IN (1, 4000)";
       assertAsWholeFile("f.json", json(values[0], values[1], "\n"), all);

@@ -130,6 +130,7 @@ final class JsonFile implements DataFile {
     private final int[] ends = new int[starts.length];
     private final BitSet columnsWithEnds = new BitSet();
 
+    private final BitSet plainNumbers = new BitSet();
     private final Map<Integer, Vector> vectors = new HashMap<>();
     private byte[] bytes = {};
     private @Nullable JsonRecords records;
@@ -175,6 +176,7 @@ final class JsonFile implements DataFile {
     public int next() throws IOException {
       Arrays.fill(starts, -1);
       columnsWithEnds.clear();
+      plainNumbers.clear();
       rowCount = 0;
       while (rowCount < capacity && Objects.requireNonNull(records).next()) {
         rowCount++;
@@ -198,7 +200,7 @@ final class JsonFile implements DataFile {
 
     @Override
     public void checkGuess(int column) {
-      if (ranges != null) {
+      if (ranges != null && !readPlainNumbers(column)) {
         findEnds(column);
         JsonEvidence more = new JsonEvidence();
         for (int cell = column * capacity; cell < column * capacity + rowCount; cell++) {
@@ -212,15 +214,11 @@ final class JsonFile implements DataFile {
 
     @Override
     public Vector column(int column) throws IOException {
+      Vector out = vectorOf(column);
+      if (readPlainNumbers(column)) {
+        return out;
+      }
       SqlType type = columns.get(column).type();
-      Vector out =
-          vectors.computeIfAbsent(
-              column,
-              _ -> {
-                Vector vector = new Vector();
-                vector.countTextAgainst(memory);
-                return vector;
-              });
       findEnds(column);
       long[] values = out.reset(rowCount);
       StringPool strings = type.isText() ? out.resetStrings() : null;
@@ -243,6 +241,49 @@ final class JsonFile implements DataFile {
         }
       }
       return out;
+    }
+
+    private Vector vectorOf(int column) {
+      return vectors.computeIfAbsent(
+          column,
+          _ -> {
+            Vector vector = new Vector();
+            vector.countTextAgainst(memory);
+            return vector;
+          });
+    }
+
+    /**
+     * Fast path: fills the vector of a column of numbers, unless one of them is long or unusual.
+     * Plain numbers cannot contradict a guess, so reading them also checks it.
+     */
+    private boolean readPlainNumbers(int column) {
+      SqlType type = columns.get(column).type();
+      boolean whole = type.equals(SqlType.BIGINT);
+      if (plainNumbers.get(column) || !(whole || type.equals(SqlType.DOUBLE))) {
+        return plainNumbers.get(column);
+      }
+      findEnds(column);
+      Vector out = vectorOf(column);
+      long[] values = out.reset(rowCount);
+      for (int row = 0; row < rowCount; row++) {
+        int from = starts[column * capacity + row];
+        int to = ends[column * capacity + row];
+        if (to == 0) {
+          out.writableNulls(rowCount)[row] = true;
+        }
+        values[row] =
+            to == 0
+                ? 0
+                : whole
+                    ? PlainNumbers.unscaled(bytes, from, to, (byte) '.', 0)
+                    : PlainNumbers.doubleBits(bytes, from, to, (byte) '.');
+        if (values[row] == PlainNumbers.NOT_PLAIN) {
+          return false;
+        }
+      }
+      plainNumbers.set(column);
+      return true;
     }
 
     /** An end of 0 stands for NULL. */
@@ -272,12 +313,7 @@ final class JsonFile implements DataFile {
     private long slot(SqlType type, int from, int to) {
       return switch (type.kind()) {
         case BOOLEAN -> bytes[from] == 't' ? 1 : 0;
-        case BIGINT -> {
-          long plain = PlainNumbers.unscaled(bytes, from, to, (byte) '.', 0);
-          yield plain != PlainNumbers.NOT_PLAIN
-              ? plain
-              : Long.parseLong(JsonEvidence.text(bytes, from, to));
-        }
+        case BIGINT -> Long.parseLong(JsonEvidence.text(bytes, from, to));
         case DATE -> DateParser.plainDays(bytes, from, to);
         case TIMESTAMP -> JsonEvidence.micros(bytes, from, to);
         default -> {

@@ -124,6 +124,21 @@ final class JsonRecords implements Closeable {
 
   /** Where a value ends. Most values are never asked for, so that is not found while parsing. */
   static int endOfValue(byte[] bytes, int start) {
+    byte first = bytes[start];
+    if (first == '"') {
+      return JsonText.endOfString(bytes, start, bytes.length);
+    }
+    if (first == '{' || first == '[') {
+      return endOfNested(bytes, start);
+    }
+    int at = start + 1;
+    while (isPartOfScalar(bytes[at])) {
+      at++;
+    }
+    return at;
+  }
+
+  private static int endOfNested(byte[] bytes, int start) {
     int at = start;
     int depth = 0;
     do {
@@ -131,11 +146,7 @@ final class JsonRecords implements Closeable {
         case '"' -> at = JsonText.endOfString(bytes, at, bytes.length) - 1;
         case '{', '[' -> depth++;
         case '}', ']' -> depth--;
-        default -> {
-          while (depth == 0 && isPartOfScalar(bytes[at + 1])) {
-            at++;
-          }
-        }
+        default -> {}
       }
       at++;
     } while (depth > 0 && at < bytes.length);
@@ -143,7 +154,8 @@ final class JsonRecords implements Closeable {
   }
 
   private static boolean isPartOfScalar(byte b) {
-    return b > ' ' && b != ',' && b != '"' && (b | 0x20) != '{' && (b | 0x20) != '}';
+    return (b >= '-' && b <= '9')
+        || (b > ' ' && b != ',' && b != '"' && (b | 0x20) != '{' && (b | 0x20) != '}');
   }
 
   static void checkUtf8(Path path, JsonBlocks.Block block) {
