@@ -52,7 +52,9 @@ final class TextComparer {
     }
   }
 
-  /** Compares the first and the last word, which also brings most strings into the cache. */
+  /**
+   * Compares the first two and the last two words, which also brings most strings into the cache.
+   */
   private void compareEnds(StringPool left, StringPool right, int count) {
     for (int i = 0; i < count; i++) {
       byte[] leftBytes = left.bytes(leftCodes[i]);
@@ -60,8 +62,13 @@ final class TextComparer {
       int leftStart = left.start(leftCodes[i]);
       int rightStart = right.start(rightCodes[i]);
       int last = Math.max(0, lengths[i] - Long.BYTES);
+      int inward = Math.min(last, Long.BYTES);
       long ends =
           (Utf8.word(leftBytes, leftStart) ^ Utf8.word(rightBytes, rightStart))
+              | (Utf8.word(leftBytes, leftStart + inward)
+                  ^ Utf8.word(rightBytes, rightStart + inward))
+              | (Utf8.word(leftBytes, leftStart + last - inward)
+                  ^ Utf8.word(rightBytes, rightStart + last - inward))
               | (Utf8.word(leftBytes, leftStart + last) ^ Utf8.word(rightBytes, rightStart + last));
       mismatches[i] |= ends & Utf8.maskOfFirst(lengths[i]);
     }
@@ -71,7 +78,7 @@ final class TextComparer {
     for (int i = 0; i < count; i++) {
       differs[pairs[i]] |=
           mismatches[i] != 0
-              || (lengths[i] > 2 * Long.BYTES && !left.isEqual(leftCodes[i], right, rightCodes[i]));
+              || (lengths[i] > 4 * Long.BYTES && !left.isEqual(leftCodes[i], right, rightCodes[i]));
     }
   }
 }

@@ -2,16 +2,14 @@ package dev.dovetail.exec.storage;
 
 import dev.dovetail.core.catalog.ColumnStatistics;
 import dev.dovetail.core.type.SqlType;
-import dev.dovetail.exec.hash.GroupTable;
+import dev.dovetail.exec.hash.CodeNumbers;
 import dev.dovetail.exec.hash.KeyComparer;
 import dev.dovetail.exec.hash.KeyHasher;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.memory.MemoryPool;
 import dev.dovetail.exec.task.Workers;
-import dev.dovetail.exec.vector.ColumnShape;
 import dev.dovetail.exec.vector.Rows;
 import dev.dovetail.exec.vector.Selection;
-import dev.dovetail.exec.vector.SlicedBatch;
 import dev.dovetail.exec.vector.StringPool;
 import dev.dovetail.exec.vector.Vector;
 import java.util.Arrays;
@@ -34,7 +32,7 @@ final class LargeDictionary {
   static final int MAX_BYTES = 512 << 20;
 
   private static final int BATCH_ROWS = 2048;
-  private static final int HASH_TABLE_BYTES_PER_ENTRY = 96;
+  private static final int HASH_TABLE_BYTES_PER_ENTRY = 48;
   private static final List<SqlType> TEXT = List.of(SqlType.VARCHAR);
 
   private final List<Chunk> chunks;
@@ -42,19 +40,21 @@ final class LargeDictionary {
   private final Workers workers;
   private final MemoryAccount memory;
 
-  /** By chunk and row: first the hashes, and then the codes. A NULL counts as the empty string. */
-  private final long[][] keys;
+  /** The number of each chunk's first row, and then the number of rows. */
+  private final int[] firstRows;
 
-  /** The first code that each chunk adds. */
-  private final int[] firstCodes;
+  /** The code of each row. A NULL counts as the empty string. */
+  private int[] codes = {};
 
   private LargeDictionary(List<Chunk> chunks, int ordinal, Workers workers, MemoryAccount memory) {
     this.chunks = chunks;
     this.ordinal = ordinal;
     this.workers = workers;
     this.memory = memory;
-    this.keys = new long[chunks.size()][];
-    this.firstCodes = new int[chunks.size()];
+    this.firstRows = new int[chunks.size() + 1];
+    for (int chunk = 0; chunk < chunks.size(); chunk++) {
+      firstRows[chunk + 1] = firstRows[chunk] + chunks.get(chunk).rowCount();
+    }
   }
 
   /** The same rows, which the caller must close as well as {@code table}. */
@@ -80,8 +80,9 @@ final class LargeDictionary {
     long bytes = table.chunks().stream().mapToLong(each -> each.column(ordinal).byteSize()).sum();
     // Frequent values are often the short ones, so the entries may hold nearly all of the bytes.
     double mostMemory =
-        16.0 * table.rowCount() + HASH_TABLE_BYTES_PER_ENTRY * entries + 2.0 * bytes;
-    return entries > Dictionary.FEW_ENTRIES
+        24.0 * table.rowCount() + HASH_TABLE_BYTES_PER_ENTRY * entries + 2.0 * bytes;
+    return table.rowCount() <= MemoryAccount.MAX_ARRAY_LENGTH
+        && entries > Dictionary.FEW_ENTRIES
         && entries <= table.rowCount() / 2.0
         && entries * bytes / values < MAX_BYTES
         && 2 * mostMemory < pool.limit() - pool.used();
@@ -94,8 +95,7 @@ final class LargeDictionary {
     StoredTable result = null;
     try (MemoryAccount memory = storage.pool().open("loading table " + table.schema().name())) {
       LargeDictionary work = new LargeDictionary(recoded, ordinal, workers, memory);
-      work.forEachChunk((chunk, text) -> work.hash(chunk, text, hashBits));
-      work.number((long) table.statistics(ordinal).distinctCount());
+      work.number((long) table.statistics(ordinal).distinctCount(), hashBits);
       StringPool entries = work.collectEntries();
       if (entries != null && work.allRowsMatch(entries)) {
         Dictionary dictionary = new Dictionary().setStrings(entries);
@@ -127,43 +127,40 @@ final class LargeDictionary {
         () -> false);
   }
 
-  private void hash(int chunk, Vector text, long hashBits) {
-    long[] hashes = memory.newLongs(chunks.get(chunk).rowCount());
-    KeyHasher.hash(new Rows(List.of(text), hashes.length), TEXT, hashes);
-    Arrays.setAll(hashes, row -> hashes[row] & hashBits);
-    keys[chunk] = hashes;
+  private void number(long expectedEntries, long hashBits) {
+    long[] all = memory.newLongs(firstRows[chunks.size()]);
+    forEachChunk((chunk, text) -> {
+      long[] hashes = new long[chunks.get(chunk).rowCount()];
+      KeyHasher.hash(new Rows(List.of(text), hashes.length), TEXT, hashes);
+      for (int row = 0; row < hashes.length; row++) {
+        all[firstRows[chunk] + row] = hashes[row] & hashBits;
+      }
+    });
+    codes = CodeNumbers.of(all, expectedEntries, workers, memory);
+    memory.release((long) Long.BYTES * all.length);
   }
 
-  private void number(long expectedEntries) {
-    try (MemoryAccount scratch = memory.temporary()) {
-      GroupTable table =
-          GroupTable.create(
-              List.of(ColumnShape.of(SqlType.BIGINT).withNullable(false)),
-              new GroupTable.Sizing(0, expectedEntries),
-              true,
-              scratch);
-      table.expect((int) expectedEntries);
-      SlicedBatch batch = new SlicedBatch();
-      int[] codes = new int[BATCH_ROWS];
-      for (int chunk = 0; chunk < keys.length; chunk++) {
-        workers.cancellation().check();
-        firstCodes[chunk] = table.size();
-        long[] own = keys[chunk];
-        Rows hashes = new Rows(List.of(new Vector(own, null, null, null)), own.length);
-        for (int from = 0; from < own.length; from += BATCH_ROWS) {
-          table.assign(batch.slice(hashes, from, Math.min(BATCH_ROWS, own.length - from)), codes);
-          for (int i = 0; i < batch.rowCount(); i++) {
-            own[from + i] = codes[i];
-          }
-        }
-      }
+  private long[] codesOf(int chunk) {
+    long[] own = new long[chunks.get(chunk).rowCount()];
+    for (int row = 0; row < own.length; row++) {
+      own[row] = codes[firstRows[chunk] + row];
     }
+    return own;
   }
 
   /** Null if they are too long after all. */
   private @Nullable StringPool collectEntries() {
-    StringPool[] added = new StringPool[keys.length];
-    forEachChunk((chunk, text) -> added[chunk] = firstAppearances(chunk, text.strings()));
+    int[] firstCodes = new int[chunks.size() + 1];
+    for (int chunk = 0; chunk < chunks.size(); chunk++) {
+      int next = firstCodes[chunk];
+      for (int row = firstRows[chunk]; row < firstRows[chunk + 1]; row++) {
+        next = Math.max(next, codes[row] + 1);
+      }
+      firstCodes[chunk + 1] = next;
+    }
+    StringPool[] added = new StringPool[chunks.size()];
+    forEachChunk(
+        (chunk, text) -> added[chunk] = firstAppearances(chunk, firstCodes[chunk], text.strings()));
     long bytes = Arrays.stream(added).mapToLong(StringPool::byteCount).sum();
     if (bytes > MAX_BYTES) {
       return null;
@@ -177,12 +174,12 @@ final class LargeDictionary {
     return entries.freezeAsDictionary();
   }
 
-  private StringPool firstAppearances(int chunk, StringPool text) {
-    long[] rows = new long[keys[chunk].length];
+  private StringPool firstAppearances(int chunk, int firstCode, StringPool text) {
+    long[] rows = new long[chunks.get(chunk).rowCount()];
     int count = 0;
     for (int row = 0; row < rows.length; row++) {
       rows[count] = row;
-      count += keys[chunk][row] == firstCodes[chunk] + count ? 1 : 0;
+      count += codes[firstRows[chunk] + row] == firstCode + count ? 1 : 0;
     }
     StringPool added = new StringPool(memory);
     added.addAndRecode(text, rows, null, 0, count);
@@ -192,9 +189,9 @@ final class LargeDictionary {
   private boolean allRowsMatch(StringPool entries) {
     AtomicBoolean collided = new AtomicBoolean();
     forEachChunk((chunk, text) -> {
-      int count = keys[chunk].length;
+      int count = chunks.get(chunk).rowCount();
       Rows plain = new Rows(List.of(text), count);
-      Rows coded = new Rows(List.of(new Vector(keys[chunk], null, null, entries)), count);
+      Rows coded = new Rows(List.of(new Vector(codesOf(chunk), null, null, entries)), count);
       KeyComparer comparer = new KeyComparer(TEXT);
       Selection rows = new Selection();
       for (int from = 0; from < count; from += BATCH_ROWS) {
@@ -214,11 +211,11 @@ final class LargeDictionary {
         chunks.size(),
         index -> {
           Chunk chunk = chunks.get(index);
-          Vector codes = new Vector(keys[index], null, null, null);
+          Vector own = new Vector(codesOf(index), null, null, null);
           if (chunk.column(ordinal).nullCount() > 0) {
-            chunk.column(ordinal).readNulls(0, chunk.rowCount(), codes);
+            chunk.column(ordinal).readNulls(0, chunk.rowCount(), own);
           }
-          chunk.replace(ordinal, encoder.integers(codes, chunk.rowCount(), 1, dictionary));
+          chunk.replace(ordinal, encoder.integers(own, chunk.rowCount(), 1, dictionary));
         });
   }
 }

@@ -213,7 +213,7 @@ public final class TableBuilder implements AutoCloseable {
     return finish(_ -> {});
   }
 
-  /** The same, after {@code check} has seen all inserted and updated rows without failing. */
+  /** The same for a table with CHECK constraints, which {@code check} tests on the new rows. */
   public StoredTable finish(Consumer<Batch> check) {
     writer.flush(chunks);
     long rows = chunks.stream().mapToLong(Chunk::rowCount).sum();
@@ -230,7 +230,9 @@ public final class TableBuilder implements AutoCloseable {
     });
     ConstraintCheck.notNull(schema, chunks);
     NewRows newRows = new NewRows(chunks, updatedRows, inheritedRows);
-    newRows.forEach(check);
+    if (!schema.constraints(Constraint.Check.class).isEmpty()) {
+      newRows.forEach(check);
+    }
     for (Constraint.Key key : schema.constraints(Constraint.Key.class)) {
       if (rows > inheritedRows || !Collections.disjoint(updatedColumns, key.columns())) {
         ConstraintCheck.unique(schema, key, newRows, memory, helpers);
