@@ -1,6 +1,5 @@
 package dev.dovetail.exec.task;
 
-import java.util.function.BooleanSupplier;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -8,6 +7,7 @@ import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -56,12 +56,12 @@ public final class ThreadPool {
   private int waking;
 
   private int idle;
-  private int started; 
+  private int started;
 
   /** Counts the times that a job began or lost its last helper. Written under the lock. */
   private volatile int changes;
 
-public ThreadPool(int cores) {
+  public ThreadPool(int cores) {
     this(cores, false);
   }
 
@@ -97,7 +97,8 @@ public ThreadPool(int cores) {
     running += outermost ? 1 : 0;
     job.parent = slots.switchTo(slot, job);
     try {
-      jobs.add(job); signalChange(slots);
+      jobs.add(job);
+      signalChange(slots);
       wakeHelpers(job, job.tasksLeft() - 1);
       workUnlocked(job, slot, false);
     } finally {
@@ -169,7 +170,8 @@ public ThreadPool(int cores) {
     job.helpers++;
     workUnlocked(job, slot, true);
     job.slots.switchTo(slot, outer);
-    if (--job.helpers == 0) { signalChange(job.slots);
+    if (--job.helpers == 0) {
+      signalChange(job.slots);
     }
   }
 

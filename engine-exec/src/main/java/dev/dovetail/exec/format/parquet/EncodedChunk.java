@@ -105,6 +105,7 @@ final class EncodedChunk {
       return null;
     }
     Vector values = plain.values();
+    boolean comparesText = type.isText() && !values.strings().isDictionary();
     StringInterner texts = new StringInterner(MemoryAccount.unlimited());
     LongDictionaryEncoder numbers = new LongDictionaryEncoder();
     int[] entries = new int[Math.max(FEW_DISTINCT, (int) (MOST_DISTINCT_SHARE * present.length))];
@@ -112,8 +113,7 @@ final class EncodedChunk {
     int size = 0;
     for (int i = 0; i < present.length; i++) {
       long slot = values.values()[present[i]];
-      int index =
-          type.isText() ? texts.intern(values.strings(), (int) slot) : numbers.indexOf(slot);
+      int index = comparesText ? texts.intern(values.strings(), (int) slot) : numbers.indexOf(slot);
       indexes[i] = index < 0 ? numbers.add(slot) : index;
       if (indexes[i] == entries.length || (i == TRIAL_VALUES && size > 0.99 * TRIAL_VALUES)) {
         return null;

@@ -171,7 +171,11 @@ final class PageCursor {
       }
     }
     int size = header.uncompressedPageSize();
-    buffer = memory.grow(buffer, (long) size + RunDecoder.PADDING);
+    if (buffer.length - RunDecoder.PADDING < size) {
+      // A column's pages are about equally long, so a little slack spares growing it again.
+      memory.release(buffer.length);
+      buffer = memory.grow(new byte[0], size + size / 16L + RunDecoder.PADDING);
+    }
     // In a page of the second version, the levels are never compressed, and the values need not be.
     DataPageHeaderV2 second = header.dataPageHeaderV2();
     int levels =
