@@ -85,6 +85,30 @@
           <artifactId>maven-install-plugin</artifactId>
           <version>3.1.4</version>
         </plugin>
+        <!-- Turns lambdas into ordinary classes, so that a new process need not: see Desugar. -->
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>exec-maven-plugin</artifactId>
+          <version>3.6.4</version>
+          <executions>
+            <execution>
+              <id>desugar</id>
+              <phase>process-classes</phase>
+              <goals>
+                <goal>exec</goal>
+              </goals>
+              <configuration>
+                <executable>${java.home}/bin/java</executable>
+                <arguments>
+                  <argument>-classpath</argument>
+                  <classpath/>
+                  <argument>dev.dovetail.build.Desugar</argument>
+                  <argument>${project.build.outputDirectory}</argument>
+                </arguments>
+              </configuration>
+            </execution>
+          </executions>
+        </plugin>
         <plugin>
           <artifactId>maven-shade-plugin</artifactId>
           <version>3.6.2</version>
@@ -116,6 +140,8 @@
           <compilerArgs>
             <arg>--add-modules=jdk.incubator.vector</arg>
             <arg>--add-exports=java.base/jdk.internal.module=ALL-UNNAMED</arg>
+            <!-- Otherwise the JVM generates code for each "+" on strings when it is first used. -->
+            <arg>-XDstringConcat=inline</arg>
           </compilerArgs>
         </configuration>
       </plugin>

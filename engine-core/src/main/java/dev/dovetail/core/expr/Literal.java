@@ -2,7 +2,6 @@ package dev.dovetail.core.expr;
 
 import dev.dovetail.core.type.SqlType;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,18 +45,5 @@ public record Literal(SqlType type, @Nullable Object value) implements Expr {
   @Override
   public Expr withChildren(List<Expr> children) {
     return this;
-  }
-
-  // Written out for the reason given in SqlType.
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof Literal literal
-        && type.equals(literal.type)
-        && Objects.equals(value, literal.value);
-  }
-
-  @Override
-  public int hashCode() {
-    return 31 * type.hashCode() + Objects.hashCode(value);
   }
 }

@@ -100,7 +100,7 @@ public record SqlType(Kind kind, int precision, int scale) {
     return kind == Kind.DECIMAL ? "DECIMAL(" + precision + "," + scale + ")" : kind.name();
   }
 
-  // Planning calls these very often, and a record's own are slow until they have been compiled.
+  // An enum's own hash differs from run to run, which would change the order of hash tables.
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof SqlType type
