@@ -1,6 +1,7 @@
 package dev.dovetail.build;
 
 import java.io.IOException;
+import java.lang.classfile.Attribute;
 import java.lang.classfile.Attributes;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.ClassModel;
@@ -141,6 +142,10 @@ public final class Desugar {
 
     private void copy(CodeModel code, CodeBuilder out) {
       for (CodeElement element : code) {
+        // Annotations on local variables hold offsets into the old code, and nothing reads them.
+        if (element instanceof Attribute<?>) {
+          continue;
+        }
         if (!(element instanceof InvokeDynamicInstruction call && replace(call, out))) {
           out.with(element);
         }
