@@ -27,7 +27,6 @@ import dev.dovetail.sql.parse.ast.QueryNode;
 import dev.dovetail.sql.parse.ast.StatementNode;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -36,6 +35,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -96,10 +96,9 @@ public final class SqlSession implements AutoCloseable {
 
   /** Sets several, so that {@code file_access} does not lock out others that come with it. */
   public void setAll(Map<String, String> values) {
+    ToIntFunction<String> turn = name -> Safeguards.NAMES.indexOf(name.toLowerCase(Locale.ROOT));
     values.entrySet().stream()
-        .sorted(
-            Comparator.comparing(
-                entry -> Safeguards.NAMES.indexOf(entry.getKey().toLowerCase(Locale.ROOT))))
+        .sorted((one, other) -> turn.applyAsInt(one.getKey()) - turn.applyAsInt(other.getKey()))
         .forEach(entry -> set(entry.getKey(), entry.getValue()));
   }
 

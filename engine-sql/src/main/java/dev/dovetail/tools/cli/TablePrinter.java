@@ -55,8 +55,11 @@ final class TablePrinter implements RowPrinter {
   public void finish(long rowCount) {
     int[] shown = printPending();
     printRule(shown, "└", "┴", "┘");
+    // Formatting first loads the locale's data, which a small result should not wait for.
+
     console.println(
-        String.format(Locale.ROOT, "%,d row%s", rowCount, rowCount == 1 ? "" : "s")
+        (rowCount < 1000 ? Long.toString(rowCount) : String.format(Locale.ROOT, "%,d", rowCount))
+            + (rowCount == 1 ? " row" : " rows")
             + (rowsShown == rowCount
                 ? ""
                 : "; the first " + rowsShown + " are shown (see .maxrows)")

@@ -21,7 +21,6 @@ import dev.dovetail.exec.scan.ZoneMap;
 import dev.dovetail.exec.vector.Layout;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
@@ -301,7 +300,7 @@ public final class TableScanSource implements Source {
       if (inMemory) {
         maskTests.forEach(test -> survivors.retainByMask(mask -> test.apply(morsel, mask)));
       }
-      steps.sort(Comparator.comparingDouble(JoinFilterStep::share));
+      steps.sort((one, other) -> Double.compare(one.share(), other.share()));
       for (JoinFilterStep step : steps) {
         step.apply(survivors);
       }

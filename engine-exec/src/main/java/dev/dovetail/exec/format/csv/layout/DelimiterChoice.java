@@ -102,6 +102,10 @@ final class DelimiterChoice {
   /** Whether each line is one number, below one name or for a table of one column. */
   private boolean isOneColumnOfNumbers(Split byCommas) {
     List<TextRow> rows = byCommas.rows();
+    if (target == null && rows.stream().noneMatch(row -> row.width() == 1)) {
+      return false;
+    }
+
     List<TextRow> numbers =
         rows.stream().dropWhile(row -> !ColumnEvidence.looksTyped(whole(row))).toList();
     int above = rows.size() - numbers.size();

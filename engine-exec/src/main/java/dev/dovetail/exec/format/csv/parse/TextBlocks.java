@@ -8,7 +8,6 @@ import dev.dovetail.exec.memory.MemoryPool;
 import dev.dovetail.exec.storage.Chunk;
 import dev.dovetail.exec.task.Workers;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
@@ -64,7 +63,7 @@ public final class TextBlocks implements Iterator<TextBlocks.Task>, AutoCloseabl
     private synchronized void add(long rows, List<TextRow> lastOfBlock) {
       List<TextRow> all =
           Stream.concat(lastRows.stream(), lastOfBlock.stream())
-              .sorted(Comparator.comparingLong(TextRow::line))
+              .sorted((one, other) -> Long.compare(one.line(), other.line()))
               .toList();
       lastRows = all.subList(Math.max(0, all.size() - LAST_ROWS), all.size());
       rowCount += rows;
