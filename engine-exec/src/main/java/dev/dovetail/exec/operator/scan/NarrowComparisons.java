@@ -33,18 +33,26 @@ final class NarrowComparisons {
   private static void longsBetween(
       MemorySegment data, long low, long high, int from, int words, long[] mask) {
     long address = NarrowIntegers.addressOf(data, Long.BYTES, from, words * Long.SIZE);
-    long span = high - low;
     for (int word = 0; word < words; word++) {
       if (mask[word] != 0) {
-        long failing = 0;
-        for (int i = Long.SIZE - 1; i >= 0; i--) {
-          long offset = MemoryUtil.getLong(address + 8L * (word * Long.SIZE + i)) - low;
-          // This is the borrow out of span - offset, which says that the offset is the greater.
-          failing = failing << 1 | (~span & offset | ~(span ^ offset) & span - offset) >>> 63;
-        }
-        mask[word] &= ~failing;
+        long at = address + 8L * Long.SIZE * word;
+        // A range so wide that its width overflows is tested in two parts, below and from zero.
+        mask[word] &=
+            high - low >= 0
+                ? ~outside(at, low, high - low)
+                : ~outside(at, low, -1 - low) | ~outside(at, 0, high);
       }
     }
+  }
+
+  /** A bit for each of 64 longs that is not from {@code low} to {@code low + width}. */
+  private static long outside(long address, long low, long width) {
+    long bits = 0;
+    for (int i = 0; i < Long.SIZE; i++) {
+      long offset = MemoryUtil.getLong(address + 8L * i) - low;
+      bits = bits >>> 1 | (offset | width - offset) & Long.MIN_VALUE;
+    }
+    return bits;
   }
 
   /** Keeps the rows where {@code left >= right} is as {@code wanted}. */
