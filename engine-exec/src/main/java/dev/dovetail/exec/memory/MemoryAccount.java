@@ -59,6 +59,11 @@ public final class MemoryAccount implements AutoCloseable {
     }
   }
 
+  /** What the limit leaves for all accounts together. */
+  public long freeInPool() {
+    return pool.limit() - pool.used();
+  }
+
   public long held() {
     return held.get();
   }

@@ -13,6 +13,7 @@ import dev.dovetail.exec.pipeline.Source;
 import dev.dovetail.exec.vector.Batch;
 import dev.dovetail.exec.vector.Layout;
 import dev.dovetail.exec.vector.PairedBatch;
+import java.util.Arrays;
 import java.util.Objects;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,10 @@ public final class PairJoin implements Operator {
   private static final int PREFETCHED_CHAINS = 48;
 
   private static final int PREFETCHED_LINKS = 128;
+
+  /** From this average length on, copying a chain is faster than following it. */
+  private static final int LONG_CHAIN = 8;
+
   private static final int NO_ROW = -1;
 
   private final Matching matching;
@@ -38,6 +43,7 @@ public final class PairJoin implements Operator {
   private final boolean single;
   private final @Nullable RowMarks matchedBuildRows;
   private final PairSearch.@Nullable TopMatches top;
+  private final ContiguousChains.@Nullable WhenWorthwhile contiguous;
 
   public PairJoin(
       PhysicalNode.HashJoin join, Matching matching, Layout probeLayout, Layout buildLayout) {
@@ -50,6 +56,11 @@ public final class PairJoin implements Operator {
     this.matchedBuildRows =
         join.keepsUnmatchedBuild()
             ? new RowMarks(matching.table().rows().rowCount(), matching.context().memory())
+            : null;
+    int[] next = matching.table().next();
+    this.contiguous =
+        next != null && matching.candidates() == null && matching.context().settings().fastPaths()
+            ? new ContiguousChains.WhenWorthwhile(next, matching.context().memory())
             : null;
   }
 
@@ -127,9 +138,38 @@ public final class PairJoin implements Operator {
       nextRow = 0;
       boolean wanted = true;
       while (wanted && nextRow < probe.rowCount()) {
-        wanted = emit(probe, listPairs(heads, probe.rowCount(), wholeChains ? next : null));
+        ContiguousChains chains = contiguous == null ? null : contiguous.get();
+        int firstRow = nextRow;
+        int pairs =
+            chains != null
+                ? copyPairs(heads, probe.rowCount(), chains)
+                : listPairs(heads, probe.rowCount(), wholeChains ? next : null);
+        if (contiguous != null && chains == null && pairs >= LONG_CHAIN * (nextRow - firstRow)) {
+          contiguous.countPairsInLongChains(pairs);
+        }
+        wanted = emit(probe, pairs);
       }
       return wanted;
+    }
+
+    /** Does what {@link #listPairs} does, a chain at a time. */
+    private int copyPairs(int[] heads, int rowCount, ContiguousChains chains) {
+      int capacity = matching.context().batchSize();
+      int[] probeRows = matcher.probeRows(capacity);
+      int[] buildRows = matcher.buildRows(capacity);
+      int count = 0;
+      for (; nextRow < rowCount; nextRow++) {
+        if (heads[nextRow] != ChainIndex.END) {
+          int length = Math.min(chains.remaining(heads[nextRow]), capacity - count);
+          heads[nextRow] = chains.copy(heads[nextRow], length, buildRows, count);
+          Arrays.fill(probeRows, count, count + length, nextRow);
+          count += length;
+          if (heads[nextRow] != ChainIndex.END) {
+            break;
+          }
+        }
+      }
+      return count;
     }
 
     /**
