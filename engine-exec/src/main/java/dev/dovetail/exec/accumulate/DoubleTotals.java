@@ -1,5 +1,6 @@
 package dev.dovetail.exec.accumulate;
 
+import dev.dovetail.exec.kernel.Prefetch;
 import dev.dovetail.exec.memory.MemoryAccount;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -23,7 +24,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class DoubleTotals {
   private static final int REFERENCE_BYTES = 8;
-  private static final int CELLS_IN_CACHE = 1 << 20;
 
   private final int sums;
   private final boolean counted;
@@ -35,10 +35,6 @@ final class DoubleTotals {
   private volatile @Nullable Superaccumulator @Nullable [] remainders;
 
   private MemoryAccount remainderMemory;
-
-  /** Only written, so that the compiler keeps the reads of {@link #prefetch}. */
-  @SuppressWarnings("unused")
-  private long prefetched;
 
   /** For each sum, the bits of a double that no term in any group is below in size, except 0. */
   private final long[] smallest;
@@ -73,25 +69,12 @@ final class DoubleTotals {
   /** Adds each row's term, given by its bits, to one of the sums of the row's group. */
   void add(int sum, long[] terms, int[] groupOfRow, int count) {
     noteSmallest(sum, terms, count);
-    if (cells.length > CELLS_IN_CACHE) {
-      prefetch(sum, groupOfRow, count);
-    }
+    Prefetch.of(cells, stride, 2 * sum + 1, groupOfRow, count);
     for (int row = addWhileExact(sum, terms, groupOfRow, 0, count);
         row < count;
         row = addWhileExact(sum, terms, groupOfRow, row + 1, count)) {
       addInexact(groupOfRow[row], sum, Double.longBitsToDouble(terms[row]));
     }
-  }
-
-  /** A short loop keeps many cache misses in flight, which the longer loop that adds cannot. */
-  private void prefetch(int sum, int[] groupOfRow, int count) {
-    double[] pairs = cells;
-    int width = stride;
-    long bits = 0;
-    for (int row = 0; row < count; row++) {
-      bits |= Double.doubleToRawLongBits(pairs[groupOfRow[row] * width + 2 * sum + 1]);
-    }
-    prefetched = bits;
   }
 
   private void noteSmallest(int sum, long[] terms, int count) {
@@ -203,6 +186,8 @@ final class DoubleTotals {
   void merge(DoubleTotals other, int[] otherGroups, int[] ownGroups, int count) {
     // Threads that merge at once may race here, but no rows are added after such merges.
     Arrays.setAll(smallest, sum -> Math.min(smallest[sum], other.smallest[sum]));
+    Prefetch.of(other.cells, stride, 0, otherGroups, count);
+    Prefetch.of(cells, stride, 0, ownGroups, count);
     for (int i = 0; i < count; i++) {
       int group = ownGroups[i];
       int source = otherGroups[i] * stride;

@@ -1,6 +1,7 @@
 package dev.dovetail.exec.accumulate;
 
 import dev.dovetail.core.type.SqlType;
+import dev.dovetail.exec.kernel.Prefetch;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.vector.Batch;
 import dev.dovetail.exec.vector.Layout;
@@ -118,6 +119,8 @@ final class SumTable {
   void merge(SumTable other, int[] otherGroups, int[] ownGroups, int count) {
     rowsAdded = Long.MAX_VALUE;
     long[] from = other.totals;
+    Prefetch.of(from, stride, otherGroups, count);
+    Prefetch.of(totals, stride, ownGroups, count);
     for (int i = 0; i < count; i++) {
       int source = otherGroups[i] * stride;
       int target = ownGroups[i] * stride;

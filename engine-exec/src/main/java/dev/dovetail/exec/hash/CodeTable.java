@@ -1,5 +1,6 @@
 package dev.dovetail.exec.hash;
 
+import dev.dovetail.exec.kernel.Prefetch;
 import dev.dovetail.exec.memory.MemoryAccount;
 
 /**
@@ -41,14 +42,46 @@ final class CodeTable {
   }
 
   /**
-   * What the code's first slot says: a position that has yet to be {@link #confirm confirmed},
-   * {@link #ABSENT} or {@link #UNSURE}. It has no branch to mispredict, so a loop over it keeps
-   * many cache misses in flight.
+   * What the first slot of each of {@code codes[from, from + count)} says: a position that has yet
+   * to be {@link #confirm confirmed}, {@link #ABSENT} or {@link #UNSURE}. Reading the slots has a
+   * loop of its own, for the reason given in {@link Prefetch}.
    */
-  int peek(long code) {
-    long hash = KeyHasher.mix(code);
-    int entry = slots[(int) (hash >>> shift)];
-    int withoutTag = entry ^ (int) hash << positionBits;
+  void peek(long[] codes, int from, int count, int[] positions) {
+    for (int i = 0; i < count; i++) {
+      positions[i] = firstSlot(codes[from + i]);
+    }
+    int[] entries = slots;
+    for (int i = 0; i < count; i++) {
+      positions[i] = entries[positions[i]];
+    }
+    for (int i = 0; i < count; i++) {
+      positions[i] = interpret(positions[i], codes[from + i]);
+    }
+  }
+
+  /** Like {@link #peek}, in the table of each code's {@link KeyHasher#partition}. */
+  static void peekPartitions(CodeTable[] tables, long[] codes, int count, int[] positions) {
+    short[] partitions = new short[count];
+    for (int i = 0; i < count; i++) {
+      int partition = KeyHasher.partition(codes[i], tables.length);
+      partitions[i] = (short) partition;
+      positions[i] = tables[partition].firstSlot(codes[i]);
+    }
+    for (int i = 0; i < count; i++) {
+      positions[i] = tables[partitions[i]].slots[positions[i]];
+    }
+    for (int i = 0; i < count; i++) {
+      positions[i] = tables[partitions[i]].interpret(positions[i], codes[i]);
+    }
+  }
+
+  private int firstSlot(long code) {
+    return (int) (KeyHasher.mix(code) >>> shift);
+  }
+
+  /** It has no branch, since a processor could not predict one. */
+  private int interpret(int entry, long code) {
+    int withoutTag = entry ^ (int) KeyHasher.mix(code) << positionBits;
     int otherTag = -(withoutTag >>> positionBits) >> 31;
     int occupied = (entry | -entry) >> 31;
     return withoutTag - 1 & ~otherTag | ABSENT + occupied & otherTag;
@@ -56,6 +89,7 @@ final class CodeTable {
 
   /** Makes {@link #UNSURE} each position from {@link #peek} at which another code is stored. */
   static void confirm(long[] stored, long[] codes, int count, int[] positions) {
+    Prefetch.of(stored, 1, positions, count);
     for (int i = 0; i < count && stored.length > 0; i++) {
       int position = positions[i];
       int found = ~position >> 31;

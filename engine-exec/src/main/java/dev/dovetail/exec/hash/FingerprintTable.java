@@ -1,5 +1,6 @@
 package dev.dovetail.exec.hash;
 
+import dev.dovetail.exec.kernel.Prefetch;
 import dev.dovetail.exec.memory.MemoryAccount;
 
 /**
@@ -59,11 +60,20 @@ final class FingerprintTable {
     return (int) slots[slot] - 1;
   }
 
-  /** The number if the fingerprint lies in its first slot, else -1; see {@link CodeTable#peek}. */
-  int peek(int fingerprint) {
-    long entry = slots[fingerprint >>> shift];
-    int difference = (int) (entry >>> 32) ^ fingerprint;
-    return (int) entry - 1 | (difference | -difference) >> 31;
+  /**
+   * Writes the number of each fingerprint that lies in its first slot, and -1 for the others. See
+   * {@link CodeTable#peek}.
+   */
+  void peek(int[] fingerprints, int count, int[] numbers) {
+    for (int i = 0; i < count; i++) {
+      numbers[i] = fingerprints[i] >>> shift;
+    }
+    Prefetch.of(slots, 1, numbers, count);
+    for (int i = 0; i < count; i++) {
+      long entry = slots[numbers[i]];
+      int difference = (int) (entry >>> 32) ^ fingerprints[i];
+      numbers[i] = (int) entry - 1 | (difference | -difference) >> 31;
+    }
   }
 
   private int slotOf(int fingerprint) {

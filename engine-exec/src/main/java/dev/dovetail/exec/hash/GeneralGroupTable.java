@@ -73,9 +73,12 @@ final class GeneralGroupTable implements GroupTable {
     int[] rows = pending.setRange(0, count).rows();
     int[] found = candidates.writable(count);
     for (int attempt = 0; count > 0; attempt++) {
+      // The array of opening rows is free until the groups are opened.
+      int[] fingerprints = opening.writable(count);
       for (int i = 0; i < count; i++) {
-        found[i] = table.peek(fingerprint(hashes[rows[i]], attempt));
+        fingerprints[i] = fingerprint(hashes[rows[i]], attempt);
       }
+      table.peek(fingerprints, count, found);
       int unconfirmed = openGroups(keys, hashes, attempt, count, groups);
       boolean[] differs = comparer.differences(keys, rows, keysView, found, unconfirmed);
       count = 0;

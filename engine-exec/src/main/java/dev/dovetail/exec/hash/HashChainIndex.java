@@ -52,10 +52,8 @@ final class HashChainIndex implements ChainIndex {
   private boolean insert(
       KeyPartitions.Slice slice, int from, int to, CodeTable table, int[] links, int[] scratch) {
     long[] codes = slice.codes();
-    // This loop has no branch, so its cache misses overlap. Its results are not needed.
-    for (int i = from; i < to; i++) {
-      scratch[i - from] = table.peek(codes[i]);
-    }
+    // This brings the slots into the cache. Its results are not needed.
+    table.peek(codes, from, to - from, scratch);
     boolean repeats = false;
     for (int i = to - 1; i >= from; i--) {
       int row = slice.rowAt(i);
@@ -70,18 +68,16 @@ final class HashChainIndex implements ChainIndex {
 
   @Override
   public void find(long[] codes, int count, int[] heads) {
-    peekAll(codes, count, heads);
+    if (tables.length == 1) {
+      tables[0].peek(codes, 0, count, heads);
+    } else {
+      CodeTable.peekPartitions(tables, codes, count, heads);
+    }
     CodeTable.confirm(stored, codes, count, heads);
     for (int i = 0; i < count; i++) {
       if (heads[i] == CodeTable.UNSURE) {
         heads[i] = tableOf(codes[i]).get(codes[i], stored);
       }
-    }
-  }
-
-  private void peekAll(long[] codes, int count, int[] heads) {
-    for (int i = 0; i < count; i++) {
-      heads[i] = tableOf(codes[i]).peek(codes[i]);
     }
   }
 

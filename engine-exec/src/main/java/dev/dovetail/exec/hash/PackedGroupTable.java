@@ -106,7 +106,7 @@ final class PackedGroupTable implements GroupTable {
   }
 
   private void assignByHash(long[] codes, int count, int[] groups) {
-    peekAll(hashed, codes, count, groups);
+    hashed.peek(codes, 0, count, groups);
     CodeTable.confirm(groupCodes, codes, count, groups);
     for (int i = 0; i < count; i++) {
       if (groups[i] < 0) {
@@ -114,12 +114,6 @@ final class PackedGroupTable implements GroupTable {
         groupCodes[groups[i]] = codes[i];
         size = Math.max(size, groups[i] + 1);
       }
-    }
-  }
-
-  private static void peekAll(CodeTable table, long[] codes, int count, int[] groups) {
-    for (int i = 0; i < count; i++) {
-      groups[i] = table.peek(codes[i]);
     }
   }
 

@@ -5,6 +5,7 @@ import dev.dovetail.core.type.SqlType;
 import dev.dovetail.exec.hash.KeyCodes;
 import dev.dovetail.exec.hash.KeyHasher;
 import dev.dovetail.exec.hash.KeyPartitions;
+import dev.dovetail.exec.kernel.Prefetch;
 import dev.dovetail.exec.memory.MemoryAccount;
 import dev.dovetail.exec.pipeline.OperatorContext;
 import dev.dovetail.exec.task.Workers;
@@ -158,6 +159,12 @@ public final class BloomFilter implements KeyFilter {
   public int select(Batch keys, long[] hashes, int[] positions) {
     KeyHasher.hash(keys, types, hashes);
     int count = keys.rowCount();
+    if (words.length > Prefetch.CACHED_ELEMENTS) {
+      for (int i = 0; i < count; i++) {
+        positions[i] = wordOf(hashes[i]);
+      }
+      Prefetch.of(words, 1, positions, count);
+    }
     int found = 0;
     for (int i = 0; i < count; i++) {
       long missing = bitsOf(hashes[i]) & ~words[wordOf(hashes[i])];

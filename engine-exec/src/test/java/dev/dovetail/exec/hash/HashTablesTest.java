@@ -120,7 +120,8 @@ class HashTablesTest {
     for (int position = 0; position < 500; position++) {
       assertThat(table.put(stored[position], position, stored)).isEqualTo(CodeTable.ABSENT);
     }
-    int[] peeked = Arrays.stream(stored).mapToInt(table::peek).toArray();
+    int[] peeked = new int[stored.length];
+    table.peek(stored, 0, stored.length, peeked);
     CodeTable.confirm(stored, stored, stored.length, peeked);
     for (int position = 0; position < stored.length; position++) {
       int expected = position < 500 ? position : CodeTable.ABSENT;
