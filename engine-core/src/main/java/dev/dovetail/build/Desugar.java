@@ -11,16 +11,19 @@ import java.lang.classfile.CodeElement;
 import java.lang.classfile.CodeModel;
 import java.lang.classfile.attribute.NestMembersAttribute;
 import java.lang.classfile.constantpool.ClassEntry;
+import java.lang.classfile.constantpool.PoolEntry;
 import java.lang.classfile.instruction.InvokeDynamicInstruction;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.MethodTypeDesc;
 import java.lang.reflect.AccessFlag;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -49,7 +52,7 @@ public final class Desugar {
   /**
    * By top-level class, the lambdas' classes, which must join its nest to reach private methods.
    */
-  private final Map<ClassDesc, List<ClassDesc>> newNestMembers = new HashMap<>();
+  private final Map<ClassDesc, Set<ClassDesc>> lambdasByHost = new HashMap<>();
 
   private Desugar(Path folder) {
     this.folder = folder;
@@ -90,14 +93,33 @@ public final class Desugar {
     byte[] calling = rewrite.replaceCalls();
     for (Map.Entry<ClassDesc, byte[]> lambda : rewrite.lambdas.entrySet()) {
       Files.write(beside(file, lambda.getKey()), lambda.getValue());
-      newNestMembers.computeIfAbsent(rewrite.nestHost, _ -> new ArrayList<>()).add(lambda.getKey());
     }
-    List<ClassDesc> added = newNestMembers.getOrDefault(rewrite.self, List.of());
-    List<ClassDesc> members = Stream.concat(rewrite.oldNestMembers(), added.stream()).toList();
+    Set<ClassDesc> nest =
+        lambdasByHost.computeIfAbsent(rewrite.nestHost, _ -> new LinkedHashSet<>());
+    nest.addAll(lambdasCalledBy(calling));
+    List<ClassDesc> before = rewrite.oldNestMembers();
+    Set<ClassDesc> members = new LinkedHashSet<>(before);
+    members.addAll(lambdasByHost.getOrDefault(rewrite.self, Set.of()));
     members.forEach(member -> liveMembers.add(beside(file, member)));
-    if (!rewrite.lambdas.isEmpty() || !rewrite.helpers.isEmpty() || !added.isEmpty()) {
-      Files.write(file, rewrite.addHelpers(calling, members));
+    if (!rewrite.lambdas.isEmpty()
+        || !rewrite.helpers.isEmpty()
+        || members.size() > before.size()) {
+      // Nothing would compile a half-written class again, since its source has not changed.
+      Path unfinished = file.resolveSibling(file.getFileName() + ".tmp");
+      Files.write(unfinished, rewrite.addHelpers(calling, List.copyOf(members)));
+      Files.move(unfinished, file, StandardCopyOption.ATOMIC_MOVE);
     }
+  }
+
+  /** These include the lambdas of an earlier run, which may have been stopped before their host. */
+  private static List<ClassDesc> lambdasCalledBy(byte[] bytes) {
+    List<ClassDesc> lambdas = new ArrayList<>();
+    for (PoolEntry entry : ClassFile.of().parse(bytes).constantPool()) {
+      if (entry instanceof ClassEntry type && type.asInternalName().contains(LAMBDA)) {
+        lambdas.add(type.asSymbol());
+      }
+    }
+    return lambdas;
   }
 
   private static Path beside(Path file, ClassDesc type) {
@@ -171,9 +193,10 @@ public final class Desugar {
       return body != null;
     }
 
-    Stream<ClassDesc> oldNestMembers() {
+    List<ClassDesc> oldNestMembers() {
       return model.findAttribute(Attributes.nestMembers()).stream()
-          .flatMap(nest -> nest.nestMembers().stream().map(ClassEntry::asSymbol));
+          .flatMap(nest -> nest.nestMembers().stream().map(ClassEntry::asSymbol))
+          .toList();
     }
 
     byte[] addHelpers(byte[] bytes, List<ClassDesc> members) {

@@ -90,6 +90,19 @@ class DesugarTest {
   }
 
   @Test
+  void aBuildThatWasInterruptedBeforeANestsHostIsCompletedByTheNext() throws Exception {
+    compile(SAMPLE);
+    List<?> before = run();
+    byte[] host = Files.readAllBytes(folder.resolve("Sample.class"));
+    desugar();
+    Files.write(folder.resolve("Sample.class"), host);
+
+    desugar();
+
+    assertThat(run()).isEqualTo(before);
+  }
+
+  @Test
   void lambdasThatTheSourceNoLongerHasAreDeleted() throws Exception {
     compile("class Sample { Runnable first = () -> {}, second = () -> {}; }");
     desugar();
