@@ -79,7 +79,10 @@ final class CodeTable {
     return (int) (KeyHasher.mix(code) >>> shift);
   }
 
-  /** It has no branch, since a processor could not predict one. */
+  /**
+   * The entry's position if it has the code's tag, {@link #ABSENT} if it is empty, and otherwise
+   * {@link #UNSURE}. Masks take the place of branches, which a processor could not predict.
+   */
   private int interpret(int entry, long code) {
     int withoutTag = entry ^ (int) KeyHasher.mix(code) << positionBits;
     int otherTag = -(withoutTag >>> positionBits) >> 31;

@@ -114,7 +114,7 @@ public final class MemoryAccount implements AutoCloseable {
    */
   public void checkRoomForText(long bytes) {
     // What passes the limit is left to the limit's own error.
-    if (bytes >= LONG_TEXT_BYTES && bytes <= pool.limit() - pool.used()) {
+    if (bytes >= LONG_TEXT_BYTES && bytes <= freeInPool()) {
       pool.checkHeapHasRoom(bytes + Math.min(3 * bytes, MOST_ROOM_FOR_COPIES), owner);
     }
   }

@@ -66,7 +66,10 @@ final class TextWord implements KeyWord {
     return bit >= Long.bitCount(rowMask) ? change : SortedRows.NONE;
   }
 
-  /** It goes a step at a time, so that no load waits for another. */
+  /**
+   * Reads the codes, the offsets and the text in a loop each, so that no load waits for another.
+   * Storing what was read keeps the compiler from dropping the loads.
+   */
   @Override
   public void prefetch(long[] entries, int count) {
     for (int i = 0; i < count; i++) {

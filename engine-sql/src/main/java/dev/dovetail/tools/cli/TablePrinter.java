@@ -56,7 +56,6 @@ final class TablePrinter implements RowPrinter {
     int[] shown = printPending();
     printRule(shown, "└", "┴", "┘");
     // Formatting first loads the locale's data, which a small result should not wait for.
-
     console.println(
         (rowCount < 1000 ? Long.toString(rowCount) : String.format(Locale.ROOT, "%,d", rowCount))
             + (rowCount == 1 ? " row" : " rows")

@@ -97,7 +97,7 @@ public final class GroupByConditions {
     return second.over(new Aggregate(aggregate.input(), keys, List.copyOf(early.values())));
   }
 
-  /** The early call serves several, so it must not have the name of one. */
+  /** A call of the first aggregate. It stands for several calls, so it gets a column of its own. */
   private static AggregateCall named(AggregateCall plain, IdAllocator ids) {
     AggregateFunction function = plain.partial();
     SqlType type =
@@ -140,7 +140,10 @@ public final class GroupByConditions {
         : null;
   }
 
-  /** A sum of wide values could overflow on the rows that no condition wants. */
+  /**
+   * The first aggregate also sees the rows that no condition wants. There the value must not fail,
+   * nor be so wide that its sum could overflow.
+   */
   private static boolean isSafeInEveryRow(Expr value, PlanProperties properties) {
     return !value.isVolatile()
         && properties.riskOf(value) == Risk.NONE

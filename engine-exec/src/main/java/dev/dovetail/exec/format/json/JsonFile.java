@@ -130,7 +130,9 @@ final class JsonFile implements DataFile {
     private final int[] ends = new int[starts.length];
     private final BitSet columnsWithEnds = new BitSet();
 
+    /** The columns of this batch whose vectors {@link #readPlainNumbers} has filled. */
     private final BitSet plainNumbers = new BitSet();
+
     private final Map<Integer, Vector> vectors = new HashMap<>();
     private byte[] bytes = {};
     private @Nullable JsonRecords records;

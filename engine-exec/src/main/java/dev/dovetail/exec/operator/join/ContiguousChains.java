@@ -25,7 +25,7 @@ final class ContiguousChains {
     rows = memory.newInts(next.length);
     places = memory.newInts(next.length);
     remaining = memory.newInts(next.length);
-    // Chains ascend, and the link of a row that was left out does not.
+    // A link counts only if it leads to a later row: one that is in no chain may link to row 0.
     for (int row = next.length - 1; row >= 0; row--) {
       remaining[row] = 1 + (next[row] > row ? remaining[next[row]] : 0);
     }
@@ -58,7 +58,7 @@ final class ContiguousChains {
     private static final int PAIRS_PER_BUILD_ROW = 3;
     private static final int FEWEST_PAIRS = 100_000;
 
-    /** The copy may take this share of the memory that is free, since a query can do without it. */
+    /** A query can do without the copy, so it may take only an eighth of the free memory. */
     private static final int MEMORY_DIVISOR = 8;
 
     private final int[] next;

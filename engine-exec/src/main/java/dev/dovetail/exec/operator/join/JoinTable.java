@@ -73,6 +73,7 @@ public final class JoinTable {
             context.settings().fastPaths(),
             workers,
             context.memory());
+    // A hashed index goes on reading the codes, so only a dense one frees them.
     if (index.bitmap() != null) {
       ofCodes.close();
     }

@@ -105,7 +105,6 @@ final class DelimiterChoice {
     if (target == null && rows.stream().noneMatch(row -> row.width() == 1)) {
       return false;
     }
-
     List<TextRow> numbers =
         rows.stream().dropWhile(row -> !ColumnEvidence.looksTyped(whole(row))).toList();
     int above = rows.size() - numbers.size();
