@@ -61,7 +61,7 @@ public final class MemoryAccount implements AutoCloseable {
 
   /** What the limit leaves for all accounts together. */
   public long freeInPool() {
-    return pool.limit() - pool.used();
+    return pool.free();
   }
 
   public long held() {

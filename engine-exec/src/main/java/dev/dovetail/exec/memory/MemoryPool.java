@@ -32,6 +32,11 @@ public final class MemoryPool {
     return used.get();
   }
 
+  /** What the limit leaves. It is negative if the limit was lowered below what is in use. */
+  public long free() {
+    return limit - used();
+  }
+
   /** Opens an account. The owner's name appears in the error when it asks for too much. */
   public MemoryAccount open(String owner) {
     return new MemoryAccount(this, null, owner);

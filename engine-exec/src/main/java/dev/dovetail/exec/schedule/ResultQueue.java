@@ -104,8 +104,7 @@ final class ResultQueue implements Sink {
   void start(
       Flow flow, double estimatedRows, boolean deep, Function<Workers, PipelineRunner> runner) {
     // Each thread may have a morsel under way, and together they must leave memory for others.
-    capacity =
-        Math.clamp((pool.limit() - pool.used()) / (4L * workers.threads()), 1, MOST_BYTES_AHEAD);
+    capacity = Math.clamp(pool.free() / (4L * workers.threads()), 1, MOST_BYTES_AHEAD);
     if (flow.maxRows() <= capacity / rowBytes(flow, LONG_TEXT_BYTES)) {
       runner.apply(workers).runUntil(() -> false);
       return;

@@ -85,7 +85,7 @@ final class LargeDictionary {
         && entries > Dictionary.FEW_ENTRIES
         && entries <= table.rowCount() / 2.0
         && entries * bytes / values < MAX_BYTES
-        && 2 * mostMemory < pool.limit() - pool.used();
+        && 2 * mostMemory < pool.free();
   }
 
   /** A test passes fewer {@code hashBits} than all, to cause collisions. */

@@ -120,7 +120,7 @@ public enum Dataset {
   private void checkScale(double scale, MemoryPool pool) {
     checkRange(scale);
     long needed = (long) (scale * bytesPerScale);
-    long free = Math.max(0, pool.limit() - pool.used());
+    long free = Math.max(0, pool.free());
     if (needed > free) {
       throw new SqlException(
           ErrorCode.OUT_OF_MEMORY,

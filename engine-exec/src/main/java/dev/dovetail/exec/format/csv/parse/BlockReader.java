@@ -73,10 +73,7 @@ public final class BlockReader implements AutoCloseable {
 
   /** The largest block of which each thread can hold one, with the buffers' room to grow. */
   public static int blockBytes(MemoryPool pool, Workers workers) {
-    return Math.clamp(
-        (pool.limit() - pool.used()) / (4L * (workers.threads() + 2)),
-        READ_BYTES,
-        FULL_BLOCK_BYTES);
+    return Math.clamp(pool.free() / (4L * (workers.threads() + 2)), READ_BYTES, FULL_BLOCK_BYTES);
   }
 
   /** The blocks cut since the last call, divided into splits that fit a processor's cache. */
