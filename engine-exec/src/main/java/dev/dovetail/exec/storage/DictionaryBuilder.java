@@ -7,6 +7,7 @@ import dev.dovetail.exec.vector.Vector;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,11 @@ import org.jspecify.annotations.Nullable;
 final class DictionaryBuilder {
   private static final int MAX_GATHERED_BYTES = 64 << 20;
 
+  /** The entries grow by doubling, and are copied once more at the end. */
+  private static final long MOST_COPIES = 4;
+
+  private static final long INDEX_BYTES_PER_ENTRY = 64;
+
   private final Dictionary dictionary = new Dictionary();
   private final Dictionary inherited;
   private final MemoryAccount memory;
@@ -27,10 +33,30 @@ final class DictionaryBuilder {
 
   private volatile boolean abandoned;
 
+  /** Whether it may have more entries and bytes than are worth gathering on a guess. */
+  private boolean large;
+
+  private @Nullable BorrowedText borrowed;
+
   /** Starts from the entries of an earlier version, which keep their codes. */
   DictionaryBuilder(Dictionary inherited, MemoryAccount memory) {
     this.inherited = inherited;
     this.memory = memory;
+    this.large =
+        inherited.strings().size() > Dictionary.MAX_GATHERED_ENTRIES
+            || inherited.strings().byteCount() > MAX_GATHERED_BYTES;
+  }
+
+  /** Null unless chunks may keep this pool's codes. A column borrows one pool at most. */
+  @Nullable BorrowedText borrow(StringPool input) {
+    if (!BorrowedText.suits(input) || input == inherited.strings()) {
+      return null;
+    }
+    synchronized (this) {
+      BorrowedText first = borrowed != null ? borrowed : new BorrowedText(input);
+      borrowed = first;
+      return first.pool() == input ? first : null;
+    }
   }
 
   Dictionary dictionary() {
@@ -55,9 +81,6 @@ final class DictionaryBuilder {
    */
   boolean add(StringPool strings, int first, int[] codes) {
     StringInterner index = index();
-    boolean large =
-        inherited.strings().size() > Dictionary.MAX_GATHERED_ENTRIES
-            || inherited.strings().byteCount() > MAX_GATHERED_BYTES;
     synchronized (index) {
       StringPool pool = index.pool();
       dictionary.setStrings(pool);
@@ -86,6 +109,10 @@ final class DictionaryBuilder {
    */
   @Nullable Dictionary finish(
       List<Chunk> chunks, int ordinal, ArrowEncoder encoder, Workers workers) {
+    long rows = chunks.stream().mapToLong(Chunk::rowCount).sum();
+    if (borrowed != null) {
+      takeOver(borrowed, rows, chunks, ordinal, encoder, workers);
+    }
     StringInterner index = entries;
     if (index != null) {
       synchronized (index) {
@@ -93,7 +120,6 @@ final class DictionaryBuilder {
       }
     }
     StringPool found = index == null ? inherited.strings() : dictionary.strings();
-    long rows = chunks.stream().mapToLong(Chunk::rowCount).sum();
     if (abandoned
         || found.size() == 0
         || found.size() > Math.max(Dictionary.FEW_ENTRIES, rows / 2)) {
@@ -101,10 +127,8 @@ final class DictionaryBuilder {
           chunks,
           ordinal,
           workers,
-          (codes, count) -> {
-            codes.useStrings(found);
-            return encoder.text(codes, count);
-          });
+          IntegerChunk.class::isInstance,
+          (codes, count) -> asPlainText(codes, count, encoder));
       return null;
     }
     if (found.size() == inherited.strings().size()) {
@@ -118,8 +142,11 @@ final class DictionaryBuilder {
       return dictionary;
     }
     // Sorting makes the codes independent of which thread came first, and their zone maps useful.
+    // A large dictionary stays in order of first appearance, as a LargeDictionary does.
     int[] order = IntStream.range(0, found.size()).toArray();
-    IntArrays.quickSort(order, (a, b) -> found.compare(a, found, b));
+    if (found.size() <= Dictionary.MAX_GATHERED_ENTRIES) {
+      IntArrays.quickSort(order, (a, b) -> found.compare(a, found, b));
+    }
     int[] rank = new int[order.length];
     for (int i = 0; i < order.length; i++) {
       rank[order[i]] = i;
@@ -129,20 +156,70 @@ final class DictionaryBuilder {
         chunks,
         ordinal,
         workers,
-        (codes, count) -> {
-          long[] values = codes.values();
-          for (int i = 0; i < count; i++) {
-            values[i] = rank[(int) values[i]];
-          }
-          return encoder.integers(codes, count, 1, sorted);
-        });
+        IntegerChunk.class::isInstance,
+        translating(rank, sorted, encoder));
     return sorted;
+  }
+
+  /** Turns the borrowed codes into the dictionary's, unless it has to be abandoned. */
+  private void takeOver(
+      BorrowedText text,
+      long rows,
+      List<Chunk> chunks,
+      int ordinal,
+      ArrowEncoder encoder,
+      Workers workers) {
+    // The query that paid for the pool has ended. A dictionary is still paid for by its table.
+    long bytes = text.byteSize();
+    memory.reserve(text.pool().isDictionary() ? 0 : bytes);
+    int size = text.pool().size();
+    large |=
+        size <= rows / 2
+            && MOST_COPIES * bytes + INDEX_BYTES_PER_ENTRY * size < memory.freeInPool();
+    List<ColumnChunk> columns =
+        chunks.stream().map(chunk -> chunk.column(ordinal)).filter(text::isUsedBy).toList();
+    try (MemoryAccount scratch = memory.temporary()) {
+      int[] translation =
+          abandoned
+              ? null
+              : text.translation(columns, (strings, codes) -> add(strings, 0, codes), scratch);
+      if (translation != null) {
+        recode(
+            chunks,
+            ordinal,
+            workers,
+            text::isUsedBy,
+            translating(translation, dictionary, encoder));
+      }
+    }
+  }
+
+  private ColumnChunk asPlainText(Vector codes, int count, ArrowEncoder encoder) {
+    try (MemoryAccount scratch = memory.temporary()) {
+      // A pool fetches scattered strings much faster than the encoder does.
+      StringPool inOrder = new StringPool(scratch);
+      inOrder.addAndRecode(codes.strings(), codes.values(), codes.nulls(), 0, count);
+      codes.useStrings(inOrder);
+      return encoder.text(codes, count);
+    }
+  }
+
+  private static BiFunction<Vector, Integer, ColumnChunk> translating(
+      int[] translation, Dictionary target, ArrowEncoder encoder) {
+    return (codes, count) -> {
+      long[] values = codes.values();
+      for (int i = 0; i < count; i++) {
+        values[i] = translation[(int) values[i]];
+      }
+      return encoder.integers(codes, count, 1, target);
+    };
   }
 
   private static void recode(
       List<Chunk> chunks,
       int ordinal,
       Workers workers,
+      Predicate<ColumnChunk> wanted,
       BiFunction<Vector, Integer, ColumnChunk> encoding) {
     workers.forEach(
         chunks.size(),
@@ -150,8 +227,8 @@ final class DictionaryBuilder {
           Vector codes = new Vector();
           return index -> {
             Chunk chunk = chunks.get(index);
-            if (chunk.column(ordinal) instanceof IntegerChunk coded) {
-              coded.read(0, chunk.rowCount(), codes);
+            if (wanted.test(chunk.column(ordinal))) {
+              chunk.column(ordinal).read(0, chunk.rowCount(), codes);
               chunk.replace(ordinal, encoding.apply(codes, chunk.rowCount()));
             }
           };

@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>So text that comes from a dictionary is hashed once for each entry, not for each row, and the
  * shared dictionary is locked only for strings that this thread has not met before. Without a
- * dictionary, the pool is simply the chunk's strings in order.
+ * dictionary, the pool is simply the chunk's strings in order. A chunk that comes wholly from
+ * {@link BorrowedText} keeps its codes.
  */
 final class TextBuffer {
   /** A larger pool is unlikely to repeat its codes in a column that keeps its dictionary. */
@@ -32,6 +33,9 @@ final class TextBuffer {
   private final OwnCodes ofDictionary = new OwnCodes();
   private int[] tableCodes = {};
   private int knownTableCodes;
+
+  /** Not null while all of the chunk's rows have codes of this, and not of {@link #pool}. */
+  private @Nullable BorrowedText borrowed;
 
   /** The bytes that the chunk's text would take without a dictionary. */
   private long byteCount;
@@ -54,6 +58,18 @@ final class TextBuffer {
    * Takes in the strings that {@code codes[from, to)} name, and replaces those codes by its own.
    */
   void add(StringPool input, long[] codes, boolean[] nulls, int from, int to) {
+
+    if (from == 0) {
+      borrowed = dictionary == null ? null : dictionary.borrow(input);
+    } else if (borrowed != null && borrowed.pool() != input) {
+      byteCount = 0;
+      recode(borrowed.pool(), codes, nulls, 0, from);
+      borrowed = null;
+    }
+    if (borrowed != null) {
+      byteCount += input.lengthOf(codes, nulls, from, to);
+      return;
+    }
     Object lock = dictionary == null ? null : dictionary.lockOf(input);
     if (lock != null) {
       // A chunk is being merged, and other threads still add to the dictionary that it refers to.
@@ -107,6 +123,10 @@ final class TextBuffer {
    * @return null, with nothing done, if the column is to be plain text
    */
   @Nullable Dictionary finishAsCodes(long[] codes, int count) {
+    if (borrowed != null) {
+      byteCount = 0;
+      return borrowed.holder();
+    }
     if (dictionary == null || dictionary.isAbandoned()) {
       return null;
     }
