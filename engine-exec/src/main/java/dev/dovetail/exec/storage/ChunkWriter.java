@@ -73,14 +73,15 @@ final class ChunkWriter {
 
   private ColumnChunk encodeWithout(Chunk chunk, int ordinal, int[] deleted) {
     int[] kept = new int[STEP_ROWS];
-    int next = 0;
+    boolean[] isDeleted = new boolean[chunk.rowCount()];
+    for (int row : deleted) {
+      isDeleted[row] = true;
+    }
     for (int from = 0; from < chunk.rowCount(); from += STEP_ROWS) {
       int count = 0;
-      for (int row = from; row < Math.min(chunk.rowCount(), from + STEP_ROWS); row++) {
-        int isDeleted = next < deleted.length && deleted[next] == row ? 1 : 0;
+      for (int row = from, end = Math.min(chunk.rowCount(), from + STEP_ROWS); row < end; row++) {
         kept[count] = row;
-        count += 1 - isDeleted;
-        next += isDeleted;
+        count += isDeleted[row] ? 0 : 1;
       }
       if (count > 0) {
         chunk.column(ordinal).gather(kept, count, decoded.get(ordinal));
