@@ -31,7 +31,6 @@ import java.util.Map;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Makes join filters of finished sources' keys, each once, and those of one scan side by side. */
@@ -210,10 +209,8 @@ final class FilterStages {
     FilterProfile profile =
         new FilterProfile(
             key.getFirst().source().node().id(),
-            key.stream().map(route -> route.sourceKey().toSql()).collect(Collectors.joining(", ")),
-            targetKeys.stream().map(Expr::toSql).collect(Collectors.joining(", ")),
-            key.stream().flatMap(route -> route.sourceKey().columns().stream()).distinct().toList(),
-            targetKeys.stream().flatMap(each -> each.columns().stream()).distinct().toList(),
+            key.stream().map(FilterRoutes.Route::sourceKey).toList(),
+            targetKeys,
             mechanism + filter.kind(),
             filter.byteSize(),
             new LongAdder(),
