@@ -30,7 +30,7 @@ final class JsonBlocks implements Iterator<JsonBlocks.Block>, Closeable {
   record Block(Place place, byte[] bytes) {}
 
   private final Path path;
-  private final TextInput.Opened input;
+  private final TextInput input;
   private final boolean headOnly;
   private final MemoryAccount memory;
   private final Queue<byte[]> spareBuffers = new ConcurrentLinkedQueue<>();
@@ -49,7 +49,7 @@ final class JsonBlocks implements Iterator<JsonBlocks.Block>, Closeable {
     this.memory = memory;
   }
 
-  TextInput.Opened input() {
+  TextInput input() {
     return input;
   }
 

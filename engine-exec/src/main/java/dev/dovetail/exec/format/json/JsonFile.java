@@ -38,7 +38,7 @@ final class JsonFile implements DataFile {
   private static final int MAX_CELLS = 16_384;
 
   /** What the first pass has found of one file. */
-  record Outline(Path path, List<JsonBlocks.Place> places, long rowCount, TextInput.Opened input) {}
+  record Outline(Path path, List<JsonBlocks.Place> places, long rowCount, TextInput input) {}
 
   private final Outline outline;
   private final List<FileColumn> columns;

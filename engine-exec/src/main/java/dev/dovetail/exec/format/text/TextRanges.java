@@ -30,7 +30,7 @@ public final class TextRanges {
   private final Boundary boundary;
 
   /** The ranges after {@code head}, the first split of a file that is {@code seekable}. */
-  public TextRanges(TextInput.Opened file, TextSplit head, Boundary boundary) {
+  public TextRanges(TextInput file, TextSplit head, Boundary boundary) {
     this.stamp = file.stamp();
     this.head = head;
     this.start =

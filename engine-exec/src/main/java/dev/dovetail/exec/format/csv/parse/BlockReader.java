@@ -32,7 +32,7 @@ public final class BlockReader implements AutoCloseable {
 
   private final Path file;
   private final Syntax syntax;
-  private final TextInput.Opened input;
+  private final TextInput input;
   private final TextDecoder decoder;
   private final MemoryAccount memory;
   private final int blockBytes;
@@ -83,7 +83,7 @@ public final class BlockReader implements AutoCloseable {
     return taken;
   }
 
-  TextInput.Opened input() {
+  TextInput input() {
     return input;
   }
 

@@ -50,7 +50,7 @@ public final class TextBlocks implements Iterator<TextBlocks.Task>, AutoCloseabl
   /** What a pass has learned of one file. Read it once all blocks are parsed. */
   public static final class Findings {
     private final TextDecoder decoder;
-    private final TextInput.Opened input;
+    private final TextInput input;
     private final List<TextSplit> splits = new ArrayList<>();
     private List<TextRow> lastRows = List.of();
     private long rowCount;
@@ -73,7 +73,7 @@ public final class TextBlocks implements Iterator<TextBlocks.Task>, AutoCloseabl
       return decoder;
     }
 
-    TextInput.Opened input() {
+    TextInput input() {
       return input;
     }
 
