@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.base.ParserBase;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import java.io.IOException;
 import java.util.Arrays;
@@ -33,7 +34,8 @@ public final class JsonText {
 
   /** Where the parser's current value starts. */
   public static int start(JsonParser parser) {
-    return (int) parser.currentTokenLocation().getByteOffset();
+    // This is the offset after the value's first byte. A JsonLocation would cost an object each.
+    return (int) ((ParserBase) parser).getTokenCharacterOffset() - 1;
   }
 
   /**

@@ -154,14 +154,20 @@ final class ColumnProfiler {
       return true;
     }
     try (MemoryAccount memory = pool.open("statistics")) {
-      return DistinctHashes.allDiffer(
-          table.schema(), table.chunks(), List.of(ordinal), memory, workers);
+      // Where a hundredth of the values repeat, two of them nearly always meet in the first chunk.
+      List<Chunk> all = table.chunks();
+      return (all.size() == 1 || allDiffer(all.subList(0, 1), memory, workers))
+          && allDiffer(all, memory, workers);
     } catch (SqlException e) {
       if (e.code() != ErrorCode.OUT_OF_MEMORY) {
         throw e;
       }
       return false; // Plans are still right without the guarantee.
     }
+  }
+
+  private boolean allDiffer(List<Chunk> chunks, MemoryAccount memory, Workers workers) {
+    return DistinctHashes.allDiffer(table.schema(), chunks, List.of(ordinal), memory, workers);
   }
 
   /** SQL's order of two values that are not NULL. */

@@ -67,6 +67,13 @@ final class DictionaryBuilder {
     return abandoned;
   }
 
+  /** Says that there will be more values than are gathered on a guess. */
+  void expectTooMany() {
+    if (!large) {
+      abandoned = true;
+    }
+  }
+
   /** If this is the growing pool of entries, the lock under which it may be read; or else null. */
   @Nullable Object lockOf(StringPool pool) {
     StringInterner growing = entries;

@@ -24,6 +24,9 @@ final class TextBuffer {
   /** A larger pool is unlikely to repeat its codes in a column that keeps its dictionary. */
   private static final int MAX_REMEMBERED_POOL = 2 * Dictionary.MAX_GATHERED_ENTRIES;
 
+  /** If one chunk has more distinct strings, the next is all but sure to bring too many. */
+  private static final int NEARLY_A_CHUNK = Chunk.MAX_ROWS / 100 * 99;
+
   private static final int UNKNOWN = -1;
 
   private final @Nullable DictionaryBuilder dictionary;
@@ -126,6 +129,9 @@ final class TextBuffer {
     if (borrowed != null) {
       byteCount = 0;
       return borrowed.holder();
+    }
+    if (dictionary != null && knownTableCodes == 0 && pool().size() > NEARLY_A_CHUNK) {
+      dictionary.expectTooMany();
     }
     if (dictionary == null || dictionary.isAbandoned()) {
       return null;

@@ -79,6 +79,11 @@ class GuessedTypesTest extends FileFixture {
             "7~7,",
             "7~null",
             "7~99999999999999999999",
+            "7~1e3",
+            "7~-0.0",
+            "2.5~-0.0",
+            "2.5~-Infinity",
+            "2.5~1234567890123456789",
             "2.5~true",
             "2.5~0.12345678901234567890123")) {
       String[] values = pair.split("~");

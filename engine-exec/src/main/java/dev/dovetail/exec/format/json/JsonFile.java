@@ -265,21 +265,16 @@ final class JsonFile implements DataFile {
       if (plainNumbers.get(column) || !(whole || type.equals(SqlType.DOUBLE))) {
         return plainNumbers.get(column);
       }
-      findEnds(column);
       Vector out = vectorOf(column);
       long[] values = out.reset(rowCount);
       for (int row = 0; row < rowCount; row++) {
         int from = starts[column * capacity + row];
-        int to = ends[column * capacity + row];
-        if (to == 0) {
+        if (from < 0 || bytes[from] == 'n') {
           out.writableNulls(rowCount)[row] = true;
+          values[row] = 0;
+        } else {
+          values[row] = PlainNumbers.ofJson(bytes, from, whole);
         }
-        values[row] =
-            to == 0
-                ? 0
-                : whole
-                    ? PlainNumbers.unscaled(bytes, from, to, (byte) '.', 0)
-                    : PlainNumbers.doubleBits(bytes, from, to, (byte) '.');
         if (values[row] == PlainNumbers.NOT_PLAIN) {
           return false;
         }

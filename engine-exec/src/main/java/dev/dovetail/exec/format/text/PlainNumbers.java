@@ -56,4 +56,40 @@ public final class PlainNumbers {
         ? NOT_PLAIN
         : Double.doubleToLongBits((double) digits / POWERS_OF_TEN[scale]);
   }
+
+  /**
+   * A well-formed JSON value as a BIGINT if {@code whole}, and otherwise as the bits of a double.
+   * It finds the number's end as it goes, so some other byte must follow.
+   */
+  public static long ofJson(byte[] bytes, int from, boolean whole) {
+    boolean negative = bytes[from] == '-';
+    int first = negative ? from + 1 : from;
+    int at = first;
+    long digits = 0;
+    for (; isDigit(bytes[at]); at++) {
+      digits = digits * 10 + bytes[at] - '0';
+    }
+    int point = at;
+    if (!whole && bytes[at] == '.') {
+      for (at++; isDigit(bytes[at]); at++) {
+        digits = digits * 10 + bytes[at] - '0';
+      }
+    }
+    if (at == first
+        || at - from > (whole ? SqlType.LONG_PRECISION : EXACT_DOUBLE_DIGITS)
+        || bytes[at] == '.'
+        || (bytes[at] | 0x20) == 'e') {
+      return NOT_PLAIN;
+    }
+    if (whole) {
+      return negative ? -digits : digits;
+    }
+    double value = (double) digits / POWERS_OF_TEN[Math.max(0, at - point - 1)];
+    // The bits of a negative zero are NOT_PLAIN, which leaves it to the general path.
+    return Double.doubleToLongBits(negative ? -value : value);
+  }
+
+  private static boolean isDigit(byte b) {
+    return b >= '0' && b <= '9';
+  }
 }
