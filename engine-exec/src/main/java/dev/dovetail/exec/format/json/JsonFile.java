@@ -150,7 +150,8 @@ final class JsonFile implements DataFile {
               this,
               ranges != null && split > 0
                   ? readRange(ranges, split - 1)
-                  : fetch(outline.places().get(split)));
+                  : fetch(outline.places().get(split)),
+              ranges != null);
     }
 
     private JsonBlocks.Block fetch(JsonBlocks.Place place) throws IOException {

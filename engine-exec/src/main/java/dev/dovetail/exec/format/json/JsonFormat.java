@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * <pre>
  *   JsonBlocks    blocks of whole records                   one thread at a time
  *   JsonRecords   where each value lies, by Jackson         all threads
+ *   RecordTemplate  the same, for records like the first     all threads, after a guess
  *   JsonSchema    the keys, each with a JsonEvidence        all threads, first pass
  *   JsonFile      vectors, for a scan or for COPY           all threads, second pass
  * </pre>

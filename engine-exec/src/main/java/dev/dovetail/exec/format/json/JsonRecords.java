@@ -14,7 +14,9 @@ import dev.dovetail.exec.kernel.Utf8;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -46,24 +48,41 @@ final class JsonRecords implements Closeable {
   private final Path path;
   private final JsonBlocks.Place place;
 
-  private final JsonParser parser;
+  private final byte[] bytes;
+  private final int limit;
   private final Visitor visitor;
   private final Map<String, Key> keys = new HashMap<>();
   private final Key startOfRecord = new Key("", -1);
 
-  JsonRecords(Path path, Visitor visitor, JsonBlocks.Block block) throws IOException {
+  private JsonParser parser;
+
+  /** The place from which the parser counts. */
+  private int origin;
+
+  /** The values of the first record, for as long as a template may be made of them. */
+  private @Nullable List<RecordTemplate.Value> model;
+
+  private int startOfModel = -1;
+  private @Nullable RecordTemplate template;
+
+  /** Where the next record starts if the template read the last one, and the parser is behind. */
+  private int afterTemplate = RecordTemplate.NO_MATCH;
+
+  /** With {@code useTemplate}, a value may be shown twice, and an error may name the wrong line. */
+  JsonRecords(Path path, Visitor visitor, JsonBlocks.Block block, boolean useTemplate)
+      throws IOException {
     this.path = path;
     this.visitor = visitor;
     this.place = block.place();
-    byte[] bytes = block.bytes();
-    int length = place.split().length();
+    this.bytes = block.bytes();
+    this.limit = place.split().length() + 1;
+    this.model = useTemplate ? new ArrayList<>() : null;
     // A part of an array is made an array of its own.
     if (place.inArray() && place.split().offset() > 0) {
       bytes[0] = '[';
     }
-    bytes[length] = (byte) (place.inArray() && !place.isLast() ? ']' : ' ');
-    length++;
-    this.parser = JsonText.parser(bytes, 0, length);
+    bytes[limit - 1] = (byte) (place.inArray() && !place.isLast() ? ']' : ' ');
+    this.parser = JsonText.parser(bytes, 0, limit);
     if (place.inArray()) {
       parser.nextToken();
     }
@@ -71,7 +90,16 @@ final class JsonRecords implements Closeable {
 
   /** Shows the next record, or returns false if there is none. */
   boolean next() throws IOException {
+    boolean mayMatch = true;
     try {
+      if (afterTemplate != RecordTemplate.NO_MATCH) {
+        int start = afterTemplate;
+        if (readByTemplate(start)) {
+          return true;
+        }
+        restartParser(start);
+        mayMatch = false;
+      }
       JsonToken first = parser.nextToken();
       if (first == JsonToken.END_ARRAY && parser.nextToken() != null) {
         throw new JsonParseException(parser, "more follows the array that holds the records");
@@ -79,7 +107,13 @@ final class JsonRecords implements Closeable {
       if (first == null || first == JsonToken.END_ARRAY) {
         return false;
       }
+      if (model != null) {
+        learn(model, first);
+      }
       if (first == JsonToken.START_OBJECT) {
+        if (mayMatch && readByTemplate(position())) {
+          return true;
+        }
         for (Key key = startOfRecord; (key = keyAfter(key)) != null; ) {
           show(key, parser.nextToken());
         }
@@ -94,6 +128,40 @@ final class JsonRecords implements Closeable {
           place.split().firstLine() + parser.currentLocation().getLineNr() - 1,
           "this is not valid JSON: " + JsonText.reason(e));
     }
+  }
+
+  /** Is called at the start of the first record, and of the second. */
+  private void learn(List<RecordTemplate.Value> values, JsonToken first) {
+    if (first == JsonToken.START_OBJECT && startOfModel < 0) {
+      startOfModel = position();
+      return;
+    }
+    if (first == JsonToken.START_OBJECT) {
+      template = new RecordTemplate(bytes, limit, startOfModel, values, position());
+    }
+    model = null;
+  }
+
+  private boolean readByTemplate(int start) {
+    afterTemplate = template == null ? RecordTemplate.NO_MATCH : template.read(start, visitor);
+    return afterTemplate != RecordTemplate.NO_MATCH;
+  }
+
+  /** In an array, the comma or space before the record opens an array of the rest. */
+  private void restartParser(int startOfNext) throws IOException {
+    parser.close();
+    origin = place.inArray() ? startOfNext - 1 : startOfNext;
+    if (place.inArray()) {
+      bytes[origin] = '[';
+    }
+    parser = JsonText.parser(bytes, origin, limit);
+    if (place.inArray()) {
+      parser.nextToken();
+    }
+  }
+
+  private int position() {
+    return origin + JsonText.start(parser);
   }
 
   /** Moves to the record's next key, or returns null at its end. */
@@ -115,9 +183,12 @@ final class JsonRecords implements Closeable {
   }
 
   private void show(Key key, JsonToken token) throws IOException {
-    int start = JsonText.start(parser);
+    int start = position();
     if (token.isStructStart()) {
       parser.skipChildren();
+      model = null;
+    } else if (model != null) {
+      model.add(new RecordTemplate.Value(key.column, start));
     }
     visitor.value(key.column, start);
   }

@@ -97,7 +97,7 @@ final class JsonSchema {
           }
         };
     long rows = 0;
-    try (JsonRecords records = new JsonRecords(path, visitor, block)) {
+    try (JsonRecords records = new JsonRecords(path, visitor, block, false)) {
       while (records.next()) {
         rows++;
       }
