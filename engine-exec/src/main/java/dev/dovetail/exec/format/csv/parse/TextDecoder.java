@@ -38,6 +38,7 @@ public final class TextDecoder {
       return block;
     }
     // Windows-1252 now and then forms a valid sequence by chance, so the majority decides.
+    // General detectors would refuse or misread many more files: see docs/files.md.
     String asUtf8 = new String(bytes, 0, block.length(), StandardCharsets.UTF_8);
     long validLessInvalid = asUtf8.chars().map(c -> c == '\uFFFD' ? -1 : c > 0x7F ? 1 : 0).sum();
     note(validLessInvalid >= 0, block.lineAt(invalid));
