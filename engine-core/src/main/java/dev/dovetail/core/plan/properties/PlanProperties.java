@@ -1,10 +1,14 @@
 package dev.dovetail.core.plan.properties;
 
+import dev.dovetail.core.expr.Arithmetic;
+import dev.dovetail.core.expr.Bounds;
 import dev.dovetail.core.expr.Column;
 import dev.dovetail.core.expr.Expr;
 import dev.dovetail.core.expr.FailureAnalysis;
 import dev.dovetail.core.expr.Risk;
 import dev.dovetail.core.plan.Aggregate;
+import dev.dovetail.core.plan.AggregateCall;
+import dev.dovetail.core.plan.AggregateFunction;
 import dev.dovetail.core.plan.DependentJoin;
 import dev.dovetail.core.plan.Filter;
 import dev.dovetail.core.plan.Join;
@@ -40,6 +44,9 @@ import org.jspecify.annotations.Nullable;
  * true from one pass to the next. Not thread-safe.
  */
 public final class PlanProperties {
+  /** No query that ends in a day puts more rows in one group. */
+  private static final Bounds ROWS_OF_A_GROUP = Bounds.of(0, 1L << 48);
+
   private final Set<Plan> indexed = Collections.newSetFromMap(new IdentityHashMap<>());
   private final Map<Column, Plan> definers = new HashMap<>();
   private final Map<Integer, Plan> definitions = new HashMap<>();
@@ -134,6 +141,21 @@ public final class PlanProperties {
   /** Whether the expression may be evaluated more often, and on other rows, than it was written. */
   public boolean isMovable(Expr expr) {
     return !expr.isVolatile() && !canFail(expr);
+  }
+
+  /**
+   * Whether the call may be computed on other rows than it was written for. A sum of huge numbers
+   * may not, since rows that a join drops could make it overflow.
+   */
+  public boolean isMovable(AggregateCall call) {
+    boolean mayOverflow =
+        call.function().has(AggregateFunction.Property.ADDS)
+            && call.arguments().getFirst().type().isExact()
+            && !analysis
+                .boundsOf(call.arguments().getFirst())
+                .apply(Arithmetic.Operator.MULTIPLY, ROWS_OF_A_GROUP)
+                .fit(call.column().type());
+    return !mayOverflow && NodeExpressions.of(call).stream().allMatch(this::isMovable);
   }
 
   /** The risk of running the plan, with the shared definitions that it reads. */

@@ -265,8 +265,8 @@ public final class CountMatches {
     private boolean isComputedEarly(AggregateCall call) {
       return (call.combiner() != null || isExactAverage(call))
           && NodeExpressions.of(call).stream()
-              .allMatch(
-                  each -> Conditions.readsOnly(each, inputColumns) && properties.isMovable(each));
+              .allMatch(each -> Conditions.readsOnly(each, inputColumns))
+          && properties.isMovable(call);
     }
 
     /**

@@ -83,8 +83,8 @@ public final class PushAggregates {
 
   private boolean canSplit(AggregateCall call, Set<Column> columns, boolean padded) {
     return call.combiner() != null
-        && NodeExpressions.of(call).stream()
-            .allMatch(each -> Conditions.readsOnly(each, columns) && properties.isMovable(each))
+        && NodeExpressions.of(call).stream().allMatch(each -> Conditions.readsOnly(each, columns))
+        && properties.isMovable(call)
         // A padded row has no partial result, so it must be known what it would have contributed.
         && (!padded
             || (call.filter().equals(Literal.TRUE)
