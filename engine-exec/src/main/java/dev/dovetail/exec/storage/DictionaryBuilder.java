@@ -67,9 +67,9 @@ final class DictionaryBuilder {
     return abandoned;
   }
 
-  /** Says that there will be more values than are gathered on a guess. */
+  /** Gives up early on a new dictionary. One that a table has is kept until it is full. */
   void expectTooMany() {
-    if (!large) {
+    if (inherited.strings().size() == 0) {
       abandoned = true;
     }
   }
@@ -116,10 +116,21 @@ final class DictionaryBuilder {
    */
   @Nullable Dictionary finish(
       List<Chunk> chunks, int ordinal, ArrowEncoder encoder, Workers workers) {
-    long rows = chunks.stream().mapToLong(Chunk::rowCount).sum();
-    if (borrowed != null) {
-      takeOver(borrowed, rows, chunks, ordinal, encoder, workers);
+    BorrowedText text = borrowed;
+    if (text == null) {
+      return settle(chunks, ordinal, encoder, workers);
     }
+    try (MemoryAccount whileBorrowed = memory.temporary()) {
+      // The query that paid for the pool has ended. A dictionary is still paid for by its table.
+      whileBorrowed.reserve(text.pool().isDictionary() ? 0 : text.byteSize());
+      takeOver(text, chunks, ordinal, encoder, workers);
+      return settle(chunks, ordinal, encoder, workers);
+    }
+  }
+
+  /** Chooses between the dictionary and plain text, and recodes the chunks to match. */
+  private @Nullable Dictionary settle(
+      List<Chunk> chunks, int ordinal, ArrowEncoder encoder, Workers workers) {
     StringInterner index = entries;
     if (index != null) {
       synchronized (index) {
@@ -129,7 +140,7 @@ final class DictionaryBuilder {
     StringPool found = index == null ? inherited.strings() : dictionary.strings();
     if (abandoned
         || found.size() == 0
-        || found.size() > Math.max(Dictionary.FEW_ENTRIES, rows / 2)) {
+        || found.size() > Math.max(Dictionary.FEW_ENTRIES, rowCount(chunks) / 2)) {
       recode(
           chunks,
           ordinal,
@@ -170,19 +181,11 @@ final class DictionaryBuilder {
 
   /** Turns the borrowed codes into the dictionary's, unless it has to be abandoned. */
   private void takeOver(
-      BorrowedText text,
-      long rows,
-      List<Chunk> chunks,
-      int ordinal,
-      ArrowEncoder encoder,
-      Workers workers) {
-    // The query that paid for the pool has ended. A dictionary is still paid for by its table.
-    long bytes = text.byteSize();
-    memory.reserve(text.pool().isDictionary() ? 0 : bytes);
+      BorrowedText text, List<Chunk> chunks, int ordinal, ArrowEncoder encoder, Workers workers) {
     int size = text.pool().size();
     large |=
-        size <= rows / 2
-            && MOST_COPIES * bytes + INDEX_BYTES_PER_ENTRY * size < memory.freeInPool();
+        size <= rowCount(chunks) / 2
+            && MOST_COPIES * text.byteSize() + INDEX_BYTES_PER_ENTRY * size < memory.freeInPool();
     List<ColumnChunk> columns =
         chunks.stream().map(chunk -> chunk.column(ordinal)).filter(text::isUsedBy).toList();
     try (MemoryAccount scratch = memory.temporary()) {
@@ -201,7 +204,14 @@ final class DictionaryBuilder {
     }
   }
 
+  private static long rowCount(List<Chunk> chunks) {
+    return chunks.stream().mapToLong(Chunk::rowCount).sum();
+  }
+
   private ColumnChunk asPlainText(Vector codes, int count, ArrowEncoder encoder) {
+    if (borrowed == null || codes.strings() != borrowed.pool()) {
+      return encoder.text(codes, count);
+    }
     try (MemoryAccount scratch = memory.temporary()) {
       // A pool fetches scattered strings much faster than the encoder does.
       StringPool inOrder = new StringPool(scratch);

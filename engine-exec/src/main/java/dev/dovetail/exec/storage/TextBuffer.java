@@ -61,7 +61,6 @@ final class TextBuffer {
    * Takes in the strings that {@code codes[from, to)} name, and replaces those codes by its own.
    */
   void add(StringPool input, long[] codes, boolean[] nulls, int from, int to) {
-
     if (from == 0) {
       borrowed = dictionary == null ? null : dictionary.borrow(input);
     } else if (borrowed != null && borrowed.pool() != input) {

@@ -120,4 +120,36 @@ class BorrowedTextTest {
     Part second = new Part(i -> "w" + i, 200_000, row -> row % ENTRIES);
     assertThat(entriesAfter(true, first, second)).isEqualTo(ENTRIES + 5);
   }
+
+  @Test
+  void aChunkOfDistinctStringsKeepsTheDictionaryThatHasThem() {
+    Part first = new Part(i -> "w" + i, 200_000, row -> row / 3 % 65_000);
+    Part second = new Part(i -> "w" + i, Chunk.MAX_ROWS, row -> row % 65_000);
+    try (StoredTable table = load(false, true, first, second)) {
+      assertThat(table.dictionary(0)).isNotNull();
+    }
+  }
+
+  @Test
+  void columnsThatShareAPoolDoNotEachPayForIt() {
+    Vector text = new Part(i -> "w".repeat(100) + i, 3, row -> row).batch(true).column(0);
+    pool.setLimit(12 << 20);
+    TableSchema twice = schema(List.of(), SqlType.VARCHAR, SqlType.VARCHAR);
+    try (TableBuilder builder = storage.newTable(twice, workers(1))) {
+      builder.append(new Rows(List.of(text, text), 3));
+      try (StoredTable table = builder.finish()) {
+        assertThat(table.rowCount()).isEqualTo(3);
+      }
+    }
+  }
+
+  @Test
+  void textThatWasNotBorrowedTurnsPlainWithoutAPassingCopy() {
+    // The rows hold 20 MB, so the limit leaves no room for a second copy.
+    Part part = new Part(i -> i < 1100 ? "w".repeat(10_000) + i : "", 2000, row -> row % 1100);
+    pool.setLimit(58 << 20);
+    try (StoredTable table = load(false, false, part)) {
+      assertThat(table.dictionary(0)).isNull();
+    }
+  }
 }

@@ -21,11 +21,11 @@ import org.jspecify.annotations.Nullable;
  * A JSON array of objects, or objects one after another as in JSON Lines. Each key is a column.
  *
  * <pre>
- *   JsonBlocks    blocks of whole records                   one thread at a time
- *   JsonRecords   where each value lies, by Jackson         all threads
- *   RecordTemplate  the same, for records like the first     all threads, after a guess
- *   JsonSchema    the keys, each with a JsonEvidence        all threads, first pass
- *   JsonFile      vectors, for a scan or for COPY           all threads, second pass
+ *   JsonBlocks      blocks of whole records                   one thread at a time
+ *   JsonRecords     where each value lies, by Jackson         all threads
+ *   RecordTemplate  the same, for records like the first      all threads, after a guess
+ *   JsonSchema      the keys, each with a JsonEvidence        all threads, first pass
+ *   JsonFile        vectors, for a scan or for COPY           all threads, second pass
  * </pre>
  */
 public final class JsonFormat implements FileFormat {
