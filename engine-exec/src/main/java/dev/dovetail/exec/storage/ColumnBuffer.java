@@ -73,7 +73,7 @@ final class ColumnBuffer {
   ColumnChunk seal(ArrowEncoder encoder) {
     StringPool pool = text == null ? null : text.pool();
     Vector rows = new Vector(values, hasNulls ? nulls : null, hasUpperHalves() ? high : null, pool);
-    Dictionary dictionary = text == null ? null : text.finishAsCodes(values, size);
+    Dictionary dictionary = text == null ? null : text.finishAsCodes(values, nulls, size);
     ColumnChunk sealed;
     if (dictionary != null) {
       sealed = encoder.integers(rows, size, 1, dictionary);

@@ -117,7 +117,7 @@ final class DictionaryBuilder {
   @Nullable Dictionary finish(
       List<Chunk> chunks, int ordinal, ArrowEncoder encoder, Workers workers) {
     BorrowedText text = borrowed;
-    if (text == null) {
+    if (text == null || chunks.stream().noneMatch(chunk -> text.isUsedBy(chunk.column(ordinal)))) {
       return settle(chunks, ordinal, encoder, workers);
     }
     try (MemoryAccount whileBorrowed = memory.temporary()) {

@@ -64,9 +64,7 @@ final class TextBuffer {
     if (from == 0) {
       borrowed = dictionary == null ? null : dictionary.borrow(input);
     } else if (borrowed != null && borrowed.pool() != input) {
-      byteCount = 0;
-      recode(borrowed.pool(), codes, nulls, 0, from);
-      borrowed = null;
+      stopBorrowing(borrowed, codes, nulls, from);
     }
     if (borrowed != null) {
       byteCount += input.lengthOf(codes, nulls, from, to);
@@ -81,6 +79,12 @@ final class TextBuffer {
     } else {
       recode(input, codes, nulls, from, to);
     }
+  }
+
+  private void stopBorrowing(BorrowedText text, long[] codes, boolean[] nulls, int count) {
+    byteCount = 0;
+    recode(text.pool(), codes, nulls, 0, count);
+    borrowed = null;
   }
 
   private void recode(StringPool input, long[] codes, boolean[] nulls, int from, int to) {
@@ -124,7 +128,12 @@ final class TextBuffer {
    *
    * @return null, with nothing done, if the column is to be plain text
    */
-  @Nullable Dictionary finishAsCodes(long[] codes, int count) {
+  @Nullable Dictionary finishAsCodes(long[] codes, boolean[] nulls, int count) {
+    // Taking over a borrowed pool costs time for each of its entries, which a few rows do not
+    // repay.
+    if (borrowed != null && count <= TableBuilder.FEW_ROWS) {
+      stopBorrowing(borrowed, codes, nulls, count);
+    }
     if (borrowed != null) {
       byteCount = 0;
       return borrowed.holder();

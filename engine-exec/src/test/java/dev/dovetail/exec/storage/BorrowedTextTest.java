@@ -97,8 +97,11 @@ class BorrowedTextTest {
 
   @Test
   void stringsThatNoRowUsesGetNoEntry() {
-    assertThat(entriesAfter(false, new Part(i -> "w" + i, 3, row -> 500 * row))).isEqualTo(3);
-    assertThat(entriesAfter(false, new Part(i -> "w" + i, 3, _ -> NULL))).isEqualTo(-1);
+    for (int rows : List.of(3, 3000)) {
+      assertThat(entriesAfter(false, new Part(i -> "w" + i, rows, row -> row % 3 * 500)))
+          .isEqualTo(3);
+      assertThat(entriesAfter(false, new Part(i -> "w" + i, rows, _ -> NULL))).isEqualTo(-1);
+    }
   }
 
   @Test
