@@ -82,10 +82,16 @@ final class JsonRecords implements Closeable {
       bytes[0] = '[';
     }
     bytes[limit - 1] = (byte) (place.inArray() && !place.isLast() ? ']' : ' ');
-    this.parser = JsonText.parser(bytes, 0, limit);
+    this.parser = newParser();
+  }
+
+  /** A parser of the bytes from {@link #origin} on, which stands before their first record. */
+  private JsonParser newParser() throws IOException {
+    JsonParser fresh = JsonText.parser(bytes, origin, limit);
     if (place.inArray()) {
-      parser.nextToken();
+      fresh.nextToken();
     }
+    return fresh;
   }
 
   /** Shows the next record, or returns false if there is none. */
@@ -150,14 +156,11 @@ final class JsonRecords implements Closeable {
   /** In an array, the comma or space before the record opens an array of the rest. */
   private void restartParser(int startOfNext) throws IOException {
     parser.close();
-    origin = place.inArray() ? startOfNext - 1 : startOfNext;
+    origin = startOfNext;
     if (place.inArray()) {
-      bytes[origin] = '[';
+      bytes[--origin] = '[';
     }
-    parser = JsonText.parser(bytes, origin, limit);
-    if (place.inArray()) {
-      parser.nextToken();
-    }
+    parser = newParser();
   }
 
   private int position() {
