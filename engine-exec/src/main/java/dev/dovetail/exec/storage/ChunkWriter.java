@@ -2,6 +2,7 @@ package dev.dovetail.exec.storage;
 
 import dev.dovetail.exec.vector.Batch;
 import dev.dovetail.exec.vector.Rows;
+import dev.dovetail.exec.vector.Selection;
 import dev.dovetail.exec.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
@@ -60,6 +61,10 @@ final class ChunkWriter {
     if (deleted.length == chunk.rowCount()) {
       return;
     }
+    boolean[] isDeleted = new boolean[chunk.rowCount()];
+    for (int row : deleted) {
+      isDeleted[row] = true;
+    }
     out.add(
         Chunk.of(
             columns.size(),
@@ -67,22 +72,15 @@ final class ChunkWriter {
             i -> {
               ColumnChunk patched =
                   fastPaths ? ColumnPatches.delete(chunk.column(i), deleted, encoder) : null;
-              return patched != null ? patched : encodeWithout(chunk, i, deleted);
+              return patched != null ? patched : encodeWithout(chunk, i, isDeleted);
             }));
   }
 
-  private ColumnChunk encodeWithout(Chunk chunk, int ordinal, int[] deleted) {
-    int[] kept = new int[STEP_ROWS];
-    boolean[] isDeleted = new boolean[chunk.rowCount()];
-    for (int row : deleted) {
-      isDeleted[row] = true;
-    }
+  private ColumnChunk encodeWithout(Chunk chunk, int ordinal, boolean[] isDeleted) {
+    Selection step = new Selection();
     for (int from = 0; from < chunk.rowCount(); from += STEP_ROWS) {
-      int count = 0;
-      for (int row = from, end = Math.min(chunk.rowCount(), from + STEP_ROWS); row < end; row++) {
-        kept[count] = row;
-        count += isDeleted[row] ? 0 : 1;
-      }
+      int[] kept = step.setRange(from, Math.min(STEP_ROWS, chunk.rowCount() - from)).rows();
+      int count = Selection.dropFlagged(kept, step.count(), isDeleted);
       if (count > 0) {
         chunk.column(ordinal).gather(kept, count, decoded.get(ordinal));
         columns.get(ordinal).append(decoded.get(ordinal), 0, count);
