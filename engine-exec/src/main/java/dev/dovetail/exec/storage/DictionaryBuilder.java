@@ -122,7 +122,12 @@ final class DictionaryBuilder {
     }
     try (MemoryAccount whileBorrowed = memory.temporary()) {
       // The query that paid for the pool has ended. A dictionary is still paid for by its table.
-      whileBorrowed.reserve(text.pool().isDictionary() ? 0 : text.byteSize());
+      long bytes = text.byteSize();
+      whileBorrowed.reserve(text.pool().isDictionary() ? 0 : bytes);
+      int size = text.pool().size();
+      large |=
+          size <= rowCount(chunks) / 2
+              && MOST_COPIES * bytes + INDEX_BYTES_PER_ENTRY * size < memory.freeInPool();
       takeOver(text, chunks, ordinal, encoder, workers);
       return settle(chunks, ordinal, encoder, workers);
     }
@@ -154,17 +159,15 @@ final class DictionaryBuilder {
       return inherited;
     }
     if (inherited.strings().size() > 0) {
-      for (Chunk chunk : chunks) {
-        chunk.replace(ordinal, encoder.withDictionary(chunk.column(ordinal), dictionary));
-      }
-      return dictionary;
+      return keepCodes(chunks, ordinal, dictionary, encoder);
+    }
+    int[] order = IntStream.range(0, found.size()).toArray();
+    if (found.size() > Dictionary.MAX_GATHERED_ENTRIES) {
+      // It stays in order of first appearance, as a LargeDictionary does. The copy has no index.
+      return keepCodes(chunks, ordinal, new Dictionary().setStrings(copy(found, order)), encoder);
     }
     // Sorting makes the codes independent of which thread came first, and their zone maps useful.
-    // A large dictionary stays in order of first appearance, as a LargeDictionary does.
-    int[] order = IntStream.range(0, found.size()).toArray();
-    if (found.size() <= Dictionary.MAX_GATHERED_ENTRIES) {
-      IntArrays.quickSort(order, (a, b) -> found.compare(a, found, b));
-    }
+    IntArrays.quickSort(order, (a, b) -> found.compare(a, found, b));
     int[] rank = new int[order.length];
     for (int i = 0; i < order.length; i++) {
       rank[order[i]] = i;
@@ -179,13 +182,17 @@ final class DictionaryBuilder {
     return sorted;
   }
 
+  private static Dictionary keepCodes(
+      List<Chunk> chunks, int ordinal, Dictionary target, ArrowEncoder encoder) {
+    for (Chunk chunk : chunks) {
+      chunk.replace(ordinal, encoder.withDictionary(chunk.column(ordinal), target));
+    }
+    return target;
+  }
+
   /** Turns the borrowed codes into the dictionary's, unless it has to be abandoned. */
   private void takeOver(
       BorrowedText text, List<Chunk> chunks, int ordinal, ArrowEncoder encoder, Workers workers) {
-    int size = text.pool().size();
-    large |=
-        size <= rowCount(chunks) / 2
-            && MOST_COPIES * text.byteSize() + INDEX_BYTES_PER_ENTRY * size < memory.freeInPool();
     List<ColumnChunk> columns =
         chunks.stream().map(chunk -> chunk.column(ordinal)).filter(text::isUsedBy).toList();
     try (MemoryAccount scratch = memory.temporary()) {
